@@ -1,0 +1,65 @@
+import type { Position } from "./ast.ts";
+
+/** The Python exception to raise. `_IncompleteInputError` tells `codeop` that more lines may complete the source. */
+export type CompileErrorType =
+  | "SyntaxError"
+  | "IndentationError"
+  | "TabError"
+  | "_IncompleteInputError"
+  | "RecursionError"
+  | "MemoryError"
+  | "ValueError";
+
+/** The attributes of a Python SyntaxError. Lines and offsets count from 1. */
+export interface ErrorLocation {
+  lineno: number | null;
+  offset: number | null;
+  end_lineno: number | null;
+  end_offset: number | null;
+  text: string | null;
+}
+
+export class CompileError extends Error implements ErrorLocation {
+  readonly type: CompileErrorType;
+  lineno: number | null;
+  offset: number | null;
+  end_lineno: number | null;
+  end_offset: number | null;
+  text: string | null;
+
+  constructor(type: CompileErrorType, message: string, location: Partial<ErrorLocation> = {}) {
+    super(message);
+    this.name = "CompileError";
+    this.type = type;
+    this.lineno = location.lineno ?? null;
+    this.offset = location.offset ?? null;
+    this.end_lineno = location.end_lineno ?? null;
+    this.end_offset = location.end_offset ?? null;
+    this.text = location.text ?? null;
+  }
+}
+
+/** An error found after parsing. As in CPython, its offsets count bytes, and its text is left to whoever has the file. */
+export function errorAt(position: Position, message: string, type: CompileErrorType = "SyntaxError"): CompileError {
+  return new CompileError(type, message, {
+    lineno: position.lineno,
+    offset: position.col_offset + 1,
+    end_lineno: position.end_lineno,
+    end_offset: position.end_col_offset + 1,
+  });
+}
+
+/** A SyntaxWarning. */
+export interface CompileWarning {
+  message: string;
+  lineno: number;
+  /** The SyntaxError to throw in its place when the warning filters turn it into an error. */
+  toError(): CompileError;
+}
+
+/** Receives each warning once. Whatever it throws ends the compilation. */
+export type WarningSink = (warning: CompileWarning) => void;
+
+export function warningAt(position: Position, message: string): CompileWarning {
+  return { message, lineno: position.lineno, toError: () => errorAt(position, message) };
+}
