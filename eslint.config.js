@@ -1,0 +1,32 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["build/", "dist/", "assembly/generated/"]),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    rules: {
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }],
+    },
+  },
+  {
+    files: ["**/*.ts"],
+    ignores: ["assembly/**"],
+    rules: { eqeqeq: ["error", "smart"] },
+  },
+  {
+    files: ["assembly/**/*.ts"],
+    // TypeScript has no decorators on functions and constants; AssemblyScript does.
+    languageOptions: { parserOptions: { allowInvalidAST: true } },
+    rules: {
+      // Integer literals have 64 bits.
+      "no-loss-of-precision": "off",
+      // A native's parameter names are its Python signature, whether or not it reads them.
+      "@typescript-eslint/no-unused-vars": ["error", { args: "none", varsIgnorePattern: "^_" }],
+      // Namespaces are how AssemblyScript groups imports and constants.
+      "@typescript-eslint/no-namespace": "off",
+    },
+  },
+);
