@@ -54,7 +54,7 @@ function sourceFiles(root: string): string[] {
 
 function violations(root: string, file: string): string[] {
   const text = readFileSync(join(root, file), "utf8");
-  return typescript.preProcessFile(text, true, true).importedFiles.flatMap(({ fileName, pos }) => {
+  return typescript.preProcessFile(text).importedFiles.flatMap(({ fileName, pos }) => {
     const target = fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName) : fileName;
     return RULES.filter((rule) => rule.forbids(file, target)).map(
       (rule) => `${file}:${text.slice(0, pos).split("\n").length}: imports "${fileName}", but ${rule.reason}`,

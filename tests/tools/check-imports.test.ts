@@ -25,7 +25,7 @@ test("accepts imports that point the right way", { timeout: TIMEOUT_MS }, () => 
     "assembly/boot/start.ts": 'import { a } from "../modules/sys";',
     "assembly/index.ts": 'export { a } from "./modules/sys";',
     "assembly/modules/math.ts": 'import { a } from "./sys";\nimport { b } from "../types/float";',
-    "host/compiler/parser/index.ts": 'import { a } from "../tokens.ts";\n// import "node:fs";',
+    "host/compiler/parser/index.ts": 'import { a } from "../tokens.ts";\n// import "node:fs";\nparser.require(":");',
     "host/cli/main.ts": 'import "node:fs";',
     "host/node.ts": 'import "node:fs";',
   });
