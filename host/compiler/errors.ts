@@ -26,6 +26,8 @@ export class CompileError extends Error implements ErrorLocation {
   end_lineno: number | null;
   end_offset: number | null;
   text: string | null;
+  /** `SyntaxError._metadata`: the line and column where `traceback` looks for a misspelt keyword, and the source. */
+  metadata: [number, number, string] | null = null;
 
   constructor(type: CompileErrorType, message: string, location: Partial<ErrorLocation> = {}) {
     super(message);
@@ -39,7 +41,7 @@ export class CompileError extends Error implements ErrorLocation {
   }
 }
 
-/** An error found after parsing. As in CPython, its offsets count bytes, and its text is left to whoever has the file. */
+/** An error found after parsing. As in CPython, its offsets count bytes, and it has no text yet. */
 export function errorAt(position: Position, message: string, type: CompileErrorType = "SyntaxError"): CompileError {
   return new CompileError(type, message, {
     lineno: position.lineno,

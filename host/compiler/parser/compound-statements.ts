@@ -34,7 +34,9 @@ export function statements(parser: Parser): Block {
 
 export function compoundStatement(parser: Parser): ast.Statement | null {
   const start = parser.index;
-  return statementByKeyword(parser) ?? parser.fail(start);
+  const statement = statementByKeyword(parser);
+  if (statement && parser.memory && statement.lineno >= parser.lastBlock.lineno) parser.lastBlock = statement;
+  return statement ?? parser.fail(start);
 }
 
 function statementByKeyword(parser: Parser): ast.Statement | null {
@@ -75,7 +77,8 @@ function acceptIndent(parser: Parser, keyword: Token, owner?: string): boolean {
   if (!parser.accept("NEWLINE")) return false;
   if (parser.accept("INDENT")) return true;
   if (!parser.diagnosing) return false;
-  const message = `expected an indented block after ${owner ?? `'${keyword.text}' statement`} on line ${keyword.lineno}`;
+  owner ??= `'${keyword.text}' statement`;
+  const message = `expected an indented block after ${owner} on line ${keyword.lineno}`;
   throw parser.errorAtToken(message, parser.furthest, "IndentationError");
 }
 
@@ -222,7 +225,6 @@ function tryStatement(parser: Parser): ast.Statement | null {
   while (parser.at("except")) {
     if (isStar !== (parser.peekSecond().type === "*")) {
       parser.diagnose(diagnoseMixedHandlers);
-      parser.diagnose(diagnoseHandler);
       return null;
     }
     const handler = exceptHandler(parser);

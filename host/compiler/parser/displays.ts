@@ -115,7 +115,7 @@ function entry(parser: Parser): Entry | null {
 function entryWithKey(parser: Parser, key: ast.Expression): Entry | null {
   const value = parser.after(":", expression);
   if (value) return [key, value];
-  if (!parser.diagnosing) return null;
+  // CPython reports these mistakes in its first pass, ahead of any other reading of them.
   const colon = parser.accept(":");
   if (!colon) {
     const message = "':' expected after dictionary key";

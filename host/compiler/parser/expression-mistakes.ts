@@ -79,8 +79,8 @@ function diagnoseOldStatement(parser: Parser): void {
   const start = parser.index;
   const name = parser.peek();
   const isOld = wasStatementInPython2(name.text);
-  // What follows any other lone name is still searched for mistakes of its own.
-  if (!isOld && disjunction(parser)?.kind !== "Name") return;
+  // What follows any other name is still searched for mistakes of its own, unless it has parsed as part of it.
+  if (!isOld && disjunction(parser) && parser.index > start + 1) return;
   parser.index = start + 1;
   const operands = starExpressions(parser);
   if (operands && isOld) {
@@ -101,13 +101,13 @@ export function diagnoseNamedExpression(parser: Parser): void {
   if (!parser.at("=")) return;
 
   parser.index = start;
+  if (parser.atAny("True", "False", "None") || startsWithSequence(parser)) return;
+  parser.index = start;
   const target = bitwiseOr(parser);
   const isName = parser.index === start + 1 && parser.previous.type === "NAME";
   const value = target && parser.after("=", bitwiseOr);
   if (!value || parser.atAny("=", ":=")) return;
   if (isName) throw parser.error(MISTYPED_EQUALS, target, value);
-  parser.index = start;
-  if (parser.atAny("True", "False", "None") || startsWithSequence(parser)) return;
   throw parser.error(`cannot assign to ${describe(target)} here. Maybe you meant '==' instead of '='?`, target);
 }
 

@@ -6,7 +6,7 @@ import { call } from "./calls.ts";
 import { braces, brackets, parentheses } from "./displays.ts";
 import { diagnoseExpression, diagnoseMisplacedNot, diagnoseNamedExpression } from "./expression-mistakes.ts";
 import { constantAt, numberValue } from "./literals.ts";
-import { AND, BIT_OR, COMPARISON, COMPARISONS, INFIX, NOT, OR, PRODUCT, SUM } from "./operators.ts";
+import { AND, BIT_OR, COMPARISON, COMPARISONS, INFIX, NOT, OR, PRODUCT, SUM, UNARY_OPERATORS } from "./operators.ts";
 import { parameters } from "./parameters.ts";
 import type { Parser, Rule } from "./parser.ts";
 import { strings } from "./strings.ts";
@@ -91,13 +91,35 @@ export function conditional(parser: Parser): ast.Expression | null {
   const start = parser.index;
   const body = parser.memory ? disjunction(parser) : operation(parser, OR);
   if (!body) return lambda(parser);
-  if (!parser.at("if")) return body;
-  const bodyEnd = parser.index;
-  const test = parser.after("if", disjunction);
-  const orelse = test && parser.accept("else") && expression(parser);
-  if (orelse) return parser.finish(start, { kind: "IfExp", test, body, orelse });
-  parser.index = bodyEnd;
-  return body;
+  return parser.at("if") ? conditionalChain(parser, start, body) : body;
+}
+
+/** `a if b else c if d else ...`, in a loop so that a long chain takes no stack. */
+function conditionalChain(parser: Parser, start: number, first: ast.Expression): ast.Expression {
+  const branches: { start: number; body: ast.Expression; test: ast.Expression }[] = [];
+  let node = first;
+  while (parser.at("if")) {
+    const end = parser.index;
+    const test = parser.after("if", disjunction);
+    const nextStart = parser.index + 1;
+    const next =
+      test && parser.accept("else") && (parser.memory ? expression(parser) : (disjunction(parser) ?? lambda(parser)));
+    if (!next) {
+      parser.index = end;
+      break;
+    }
+    parser.descend();
+    branches.push({ start, body: node, test });
+    start = nextStart;
+    node = next;
+    // An `if` that the body of a lambda has left over has failed once already.
+    if (parser.tokens[start].type === "lambda") break;
+  }
+  parser.nesting -= branches.length;
+  return branches.reduceRight(
+    (orelse, { start, body, test }) => parser.finish(start, { kind: "IfExp", test, body, orelse }),
+    node,
+  );
 }
 
 function lambda(parser: Parser): ast.Lambda | null {
@@ -134,7 +156,7 @@ export function bitwiseOr(parser: Parser): ast.Expression | null {
 function operation(parser: Parser, loosest: number): ast.Expression | null {
   const start = parser.index;
   const negated = loosest <= NOT && parser.peek().type === "not";
-  let left = negated ? unary(parser, "Not", inversion) : factor(parser);
+  let left = negated ? unary(parser) : factor(parser);
   if (!left) return null;
   // A tighter operator that is left over has failed once already, and trying again would take exponential time.
   let tightest = negated ? AND : PRODUCT;
@@ -188,30 +210,36 @@ function comparisonOperator(parser: Parser): ast.CompareOperator | null {
   const { type } = token;
   if (type === "not" && !parser.accept("in")) return null;
   if (type === "is" && parser.accept("not")) return "IsNot";
-  if (type === "!=" && parser.barryAsFlufl) throw parser.error("with Barry as BDFL, use '<>' instead of '!='", token);
-  if (type === "<>" && !parser.barryAsFlufl) {
-    if (parser.diagnosing) throw parser.error("invalid syntax.  Maybe you meant '!=' instead of '<>'?", token);
-    return null;
+  if (type === "!=" && parser.tokenizer.barryAsFlufl && !parser.memory)
+    throw parser.error("with Barry as BDFL, use '<>' instead of '!='", token);
+  if (type === "<" && parser.diagnosing && parser.at(">") && parser.peek().start === token.end) {
+    throw parser.error("invalid syntax.  Maybe you meant '!=' instead of '<>'?", token, parser.peek());
   }
   return COMPARISONS.get(type) ?? null;
 }
 
-function unary(parser: Parser, op: ast.UnaryOperator, rule: Rule<ast.Expression>): ast.Expression | null {
-  const start = parser.index++;
-  parser.descend();
-  const operand = rule(parser);
-  parser.nesting--;
-  if (operand) return parser.finish(start, { kind: "UnaryOp", op, operand });
-  if (op !== "Not") parser.diagnose(diagnoseMisplacedNot);
-  return parser.fail(start);
+/** A run of `not`, or a run of signs, and its operand. */
+function unary(parser: Parser): ast.Expression | null {
+  const start = parser.index;
+  const isNot = parser.at("not");
+  for (; isNot ? parser.at("not") : parser.atAny("-", "+", "~"); parser.index++) parser.descend();
+  const operandStart = parser.index;
+  let operand = isNot ? operation(parser, COMPARISON) : factor(parser);
+  parser.nesting -= operandStart - start;
+  if (!operand) {
+    parser.diagnose(diagnoseMisplacedNot);
+    return parser.fail(start);
+  }
+  for (let index = operandStart - 1; index >= start; index--) {
+    operand = parser.finish(index, { kind: "UnaryOp", op: UNARY_OPERATORS.get(parser.tokens[index].type)!, operand });
+  }
+  return operand;
 }
 
 function factor(parser: Parser): ast.Expression | null {
   const start = parser.index;
   const { type } = parser.peek();
-  if (type === "-" || type === "+" || type === "~") {
-    return unary(parser, type === "-" ? "USub" : type === "+" ? "UAdd" : "Invert", factor);
-  }
+  if (type === "-" || type === "+" || type === "~") return unary(parser);
   const left = type === "await" ? awaited(parser) : parser.memory ? primary(parser) : atomWithTrailers(parser);
   if (!left || parser.peek().type !== "**") return left;
   parser.descend();

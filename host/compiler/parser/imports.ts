@@ -55,7 +55,7 @@ export function importFromStatement(parser: Parser): ast.ImportFrom | null {
   const names = (module !== null || level > 0) && parser.accept("import") && importedNames(parser);
   if (!names) return parser.fail(start);
   if (level === 0 && module === "__future__" && names.some(({ name }) => name === "barry_as_FLUFL")) {
-    parser.barryAsFlufl = true;
+    parser.tokenizer.barryAsFlufl = true;
   }
   return parser.finish(start, { kind: "ImportFrom", module, names, level });
 }

@@ -148,6 +148,6 @@ function warnOfEscape(parser: Parser, token: Token, index: number, escape: strin
   const lines = token.text.slice(0, index).split("\n");
   const lineno = token.lineno + lines.length - 1;
   const offset = (lines.length === 1 ? token.col_offset : 0) + utf8Length(lines.at(-1)!) + 1;
-  const toError = (message: string) => parser.tokenizer.rangeError(message, [lineno, offset], [lineno, offset + 1]);
+  const toError = (message: string) => parser.tokenizer.rangeError(message, [lineno, offset], [lineno, offset + 2]);
   parser.options.warn?.(invalidEscapeWarning(escape, lineno, toError));
 }

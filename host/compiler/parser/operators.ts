@@ -23,6 +23,13 @@ export const COMPARISONS = new Map<TokenType, ast.CompareOperator>([
   ["is", "Is"],
 ]);
 
+export const UNARY_OPERATORS = new Map<TokenType, ast.UnaryOperator>([
+  ["not", "Not"],
+  ["-", "USub"],
+  ["+", "UAdd"],
+  ["~", "Invert"],
+]);
+
 /** Each binary operator with its precedence. `**` binds tighter than a sign, so `factor` deals with it. */
 const BINARY_OPERATORS: readonly [TokenType, ast.Operator, number][] = [
   ["|", "BitOr", BIT_OR],

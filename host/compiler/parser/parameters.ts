@@ -114,7 +114,8 @@ function keywordOnlyParameters(parser: Parser, list: ast.Arguments, closer: Clos
   } else {
     list.vararg = parameter(parser, closer, starExpression);
     if (!list.vararg) return null;
-    if (parser.at("=")) return mistake(parser, "var-positional argument cannot have default value");
+    if (parser.at("=") && list.vararg.annotation?.kind !== "Starred")
+      return mistake(parser, "var-positional argument cannot have default value");
     if (!endParameter(parser, list.vararg, closer)) return null;
   }
 

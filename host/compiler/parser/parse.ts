@@ -30,7 +30,11 @@ export function parse<Mode extends ParseMode = "exec">(source: string, options: 
   const rule: Rule<Roots[Mode]> = ROOT_RULES[mode];
 
   const root = attempt(parser, rule);
-  if (root === null || root instanceof CompileError) throw explainFailure(parser, rule, root);
+  if (root === null || root instanceof CompileError) {
+    const error = explainFailure(parser, rule, root);
+    error.metadata = [parser.lastBlock.lineno, parser.lastBlock.col_offset, parser.tokenizer.source];
+    throw error;
+  }
   if (mode === "single" && /^[ \t\f]*[^ \t\f\n#]/m.test(parser.tokenizer.source.slice(parser.tokenizer.position))) {
     throw parser.errorAtToken("multiple statements found while compiling a single statement");
   }

@@ -51,25 +51,27 @@ export class Parser {
   readonly typeIgnores: ast.TypeIgnore[] = [];
   index = 0;
   diagnosing = false;
-  barryAsFlufl: boolean;
   /** Literals before this index have given their warnings, and stay quiet when they are parsed again. */
   warnedUpTo = 0;
   /** Results by rule and position. Only the second pass tries rules often enough to need them. */
   memory: Map<Rule<ast.Expression>, Map<number, Parsed>> | null = null;
   /** How deep the recursive rules are. `descend` raises it, and the rule lowers it on its way out. */
   nesting = 0;
+  /** The compound statement that starts last among those that the second pass has finished. */
+  lastBlock = { lineno: 0, col_offset: 0 };
   private owesNewline = false;
 
   constructor(source: string, options: ParseOptions) {
     this.options = options;
-    this.barryAsFlufl = options.barryAsFlufl ?? false;
+
     this.tokenizer = new Tokenizer(source, { warn: options.warn, typeComments: options.typeComments });
+    this.tokenizer.barryAsFlufl = options.barryAsFlufl ?? false;
   }
 
   startDiagnosing(): void {
     this.index = this.nesting = 0;
     this.diagnosing = true;
-    this.barryAsFlufl = this.options.barryAsFlufl ?? false;
+
     this.warnedUpTo = Infinity;
     this.memory = new Map();
   }

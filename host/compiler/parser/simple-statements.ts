@@ -1,7 +1,15 @@
 // Statements that have no block.
 
 import type * as ast from "../ast.ts";
-import { assignedValue, atom, expression, name, starExpressions, starNamedExpression } from "./expressions.ts";
+import {
+  assignedValue,
+  atom,
+  bareTuple,
+  expression,
+  name,
+  starExpressions,
+  starNamedExpression,
+} from "./expressions.ts";
 import { identifier, importFromStatement, importStatement } from "./imports.ts";
 import { AUGMENTED_OPERATORS } from "./operators.ts";
 import { typeParameters } from "./parameters.ts";
@@ -137,9 +145,8 @@ function diagnoseAnnotatedTarget(parser: Parser): void {
 
   parser.index = start;
   const first = starNamedExpression(parser);
-  if (first && parser.at(",")) {
-    parser.more([], starNamedExpression);
-    parser.accept(",");
+  if (first && parser.accept(",")) {
+    while (bareTuple(parser, starNamedExpression));
     if (parser.after(":", expression)) throw parser.error("only single target (not tuple) can be annotated", first);
   }
 

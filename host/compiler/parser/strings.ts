@@ -175,7 +175,7 @@ function formatSpecification(parser: Parser, style: Style): ast.Expression | nul
   const start = parser.index;
   if (!parser.accept(":")) return null;
   // Even in a t-string, the fields of a specification are formatted at once.
-  const values = decodeText(parser, textAndFields(parser, { ...style, name: "f-string" }, false), style);
+  const values = decodeText(parser, textAndFields(parser, style, false), style);
   return parser.finish(start, { kind: "JoinedStr", values });
 }
 

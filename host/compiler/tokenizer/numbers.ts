@@ -68,10 +68,9 @@ function rejectLeadingZeros(scanner: Scanner, start: number, end: number): void 
   if (zeros < 0 || scanner.options.extraTokens) return;
   const error = scanner.tokenError(
     "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers",
-    start,
+    start + 1,
   );
-  error.offset = scanner.column(start) + 1;
-  error.end_offset = error.offset + zeros;
+  error.end_offset! += zeros;
   throw scanner.stop(error);
 }
 
@@ -79,7 +78,7 @@ function rejectLeadingZeros(scanner: Scanner, start: number, end: number): void 
 function checkedEnd(scanner: Scanner, end: number, name: string): number {
   const code = scanner.source.charCodeAt(end);
   const isLetter = (code | 32) >= 97 && (code | 32) <= 122;
-  if (!(isLetter || code === 95) || scanner.options.extraTokens) return end;
+  if (!(isLetter || isDigit(code) || code === 95) || scanner.options.extraTokens) return end;
   const message = `invalid ${name} literal`;
   const { line } = scanner;
   const toError = () => scanner.stop(scanner.tokenError(message, end, line));

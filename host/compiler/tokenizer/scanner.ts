@@ -105,6 +105,12 @@ export class Scanner {
     this.position = end;
   }
 
+  returnTo(position: number, line: number): void {
+    this.line = line - 1;
+    this.enterLine(this.startOfLine(line));
+    this.position = position;
+  }
+
   /** Makes a token from here to `end`, which may be on a later line. */
   takeLines(type: TokenType, end: number): Token {
     const token = this.take(type, this.position, this.position, this.source.slice(this.position, end));

@@ -88,9 +88,8 @@ function find(pattern: RegExp, source: string, from: number): number {
 function checkPrefix(scanner: Scanner, prefix: string, start: number): void {
   const clash = CLASHING_PREFIXES.find((pair) => prefix.includes(pair[0]) && prefix.includes(pair[1]));
   if (!clash) return;
-  const error = scanner.tokenError(`'${clash[0]}' and '${clash[1]}' prefixes are incompatible`, start);
-  error.offset = scanner.column(start) + 1;
-  error.end_offset = error.offset + prefix.length;
+  const error = scanner.tokenError(`'${clash[0]}' and '${clash[1]}' prefixes are incompatible`, start + 1);
+  error.end_offset! += prefix.length;
   throw scanner.stop(error);
 }
 
@@ -106,7 +105,9 @@ function unterminated(
   const style = quote.length === 3 ? "triple-quoted " : "";
   const message = `unterminated ${style}${name} literal (detected at line ${scanner.line})${hint}`;
   const error = scanner.tokenError(message, opening.start + 1, opening.lineno);
-  return scanner.stop(error, end >= scanner.source.length ? "unfinished string" : "token");
+  const mayGoOn = end >= scanner.source.length && (name === "string" || quote.length === 3);
+  scanner.returnTo(opening.start + 1, opening.lineno);
+  return scanner.stop(error, mayGoOn ? "unfinished string" : "token");
 }
 
 /** Scans a template's literal text or its closing quote. Returns null if a replacement field starts right here. */

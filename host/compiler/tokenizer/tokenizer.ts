@@ -30,6 +30,8 @@ const CLOSER_OF: Partial<Record<TokenType, TokenType>> = { "(": ")", "[": "]", "
 export class Tokenizer extends Scanner {
   /** The f-strings and t-strings that are open, innermost last. */
   readonly templates: Template[] = [];
+  /** Whether `<>` is one token, as it is under `from __future__ import barry_as_FLUFL`. */
+  barryAsFlufl = false;
   // Each indentation is measured with tabs of 8 and of 1, and the two must agree on every comparison.
   private readonly indents = [{ wide: 0, narrow: 0 }];
   /** How many INDENT tokens are owed, or DEDENT tokens if negative. */
@@ -234,7 +236,7 @@ export class Tokenizer extends Scanner {
     const candidates = OPERATORS[code];
     for (let index = 0; index < candidates.length; index++) {
       const type = candidates[index];
-      if (type.length > 1 && !this.source.startsWith(type, start)) continue;
+      if (type.length > 1 && (!this.source.startsWith(type, start) || (type === "<>" && !this.barryAsFlufl))) continue;
       const token = this.take(type, start, start + type.length, type);
       if (type === "(" || type === "[" || type === "{") this.openBracket(token);
       else if (type === ")" || type === "]" || type === "}") this.closeBracket(token);
