@@ -65,3 +65,8 @@ export type WarningSink = (warning: CompileWarning) => void;
 export function warningAt(position: Position, message: string): CompileWarning {
   return { message, lineno: position.lineno, toError: () => errorAt(position, message) };
 }
+
+/** Whether the engine ran out of stack. Firefox has an error type of its own for that. */
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError || (error instanceof Error && error.name === "InternalError");
+}

@@ -1,5 +1,5 @@
 import type * as ast from "../ast.ts";
-import { CompileError } from "../errors.ts";
+import { CompileError, isStackOverflow } from "../errors.ts";
 import { compoundStatement, statements } from "./compound-statements.ts";
 import { expression, expressions } from "./expressions.ts";
 import { Parser, tooComplexError, type ParseMode, type ParseOptions, type Rule } from "./parser.ts";
@@ -48,8 +48,7 @@ function attempt<Result>(parser: Parser, rule: Rule<Result>): Result | CompileEr
   } catch (error) {
     if (error instanceof CompileError && error.lineno !== null) return error;
     // The engine's stack can run out before our own limit, if the caller has used most of it.
-    const overflowed = error instanceof RangeError || (error instanceof Error && error.name === "InternalError");
-    throw overflowed ? tooComplexError() : error;
+    throw isStackOverflow(error) ? tooComplexError() : error;
   }
 }
 

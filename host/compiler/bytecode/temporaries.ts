@@ -1,0 +1,119 @@
+// The part of the verifier that follows temporaries: at each instruction the same ones are full, whichever way it is
+// reached. Each is written while empty, and then consumed exactly once.
+
+import { consumed, indexOf, type Instruction, NOTHING, Op, operandKind, SHAPES, tagOf, targetOf } from "./code.ts";
+import { SourceTag } from "./format.ts";
+
+/** The full temporaries, highest first. Lists share their tails, and compiled code works near the head. */
+type Full = { register: number; isSelf: boolean; below: Full } | null;
+
+export function verifyTemporaries(
+  instructions: readonly Instruction[],
+  localCount: number,
+  fail: (index: number, problem: string) => never,
+): void {
+  const entering = new Array<Full | undefined>(instructions.length);
+  const pending = [0];
+  entering[0] = null;
+  let index = 0;
+  /** The temporaries that the current instruction has looked at so far, and the rest. */
+  const open = new Map<number, boolean>();
+  let rest: Full = null;
+
+  /** Undefined if the temporary is empty, and otherwise whether it is the second half of a pair. */
+  const lookUp = (register: number): boolean | undefined => {
+    for (; rest !== null && rest.register >= register; rest = rest.below) open.set(rest.register, rest.isSelf);
+    return open.get(register);
+  };
+  const current = (): Full =>
+    [...open]
+      .sort(([a], [b]) => a - b)
+      .reduce<Full>((below, [register, isSelf]) => ({ register, isSelf, below }), rest);
+  const read = (register: number, isSelf = false): void => {
+    if (register >= localCount && lookUp(register) !== isSelf)
+      fail(index, `register ${register} holds no value for it`);
+  };
+  const write = (register: number, isSelf = false): void => {
+    if (register < localCount) return;
+    if (lookUp(register) !== undefined) fail(index, `register ${register} is still in use`);
+    open.set(register, isSelf);
+  };
+  const flow = (target: number, full: Full): void => {
+    let known = entering[target];
+    if (known === undefined) {
+      entering[target] = full;
+      pending.push(target);
+      return;
+    }
+    for (; known !== full; known = known.below, full = full.below) {
+      if (known === null || full === null || known.register !== full.register || known.isSelf !== full.isSelf) {
+        fail(target, "reached with different temporaries in use");
+      }
+    }
+  };
+  const flowToHandler = (full: Full): void => {
+    const { handler } = instructions[index];
+    if (handler === null) return;
+    while (full !== null && full.register >= handler.register) full = full.below;
+    flow(handler.target, { register: handler.register, isSelf: false, below: full });
+  };
+
+  while (pending.length > 0) {
+    index = pending.pop()!;
+    const instruction = instructions[index];
+    const { opcode, operands } = instruction;
+    const shape = SHAPES[opcode];
+    open.clear();
+    rest = entering[index]!;
+    flowToHandler(rest);
+
+    const takesPair = (opcode === Op.Call || opcode === Op.CallExit) && operands[2] !== NOTHING;
+    if (
+      takesPair &&
+      (tagOf(operands[1]) !== SourceTag.Consumed || operands[2] !== consumed(indexOf(operands[1]) + 1))
+    ) {
+      fail(index, "callee and self are not a pair");
+    }
+    // Consuming as it goes catches a second use in the same instruction, so the borrowed are checked afterwards.
+    operands.forEach((operand, at) => {
+      const kind = operandKind(shape, at);
+      if ((kind !== "source" && kind !== "optional") || tagOf(operand) !== SourceTag.Consumed) return;
+      read(indexOf(operand), takesPair && at === 2);
+      open.delete(indexOf(operand));
+    });
+    operands.forEach((operand, at) => {
+      const kind = operandKind(shape, at);
+      if (kind === "register") read(operand);
+      else if ((kind === "source" || kind === "optional") && tagOf(operand) === SourceTag.Borrowed)
+        read(indexOf(operand));
+    });
+
+    if (opcode === Op.ForNext) {
+      const before = new Map(open);
+      const restBefore: Full = rest;
+      write(operands[0]);
+      flow(targetOf(instruction), current());
+      open.clear();
+      before.forEach((isSelf, register) => open.set(register, isSelf));
+      rest = restBefore;
+    }
+    if (opcode === Op.YieldFrom && operands[0] === operands[1]) fail(index, "value and iterator share a register");
+    if (opcode === Op.Drop) open.delete(operands[0]);
+    if (opcode === Op.ForNext || opcode === Op.YieldFrom) open.delete(operands[1]);
+    // An instruction may raise before or after it releases its sources.
+    if (instruction.handler !== null) flowToHandler(current());
+
+    if (opcode !== Op.ForNext) {
+      operands.forEach((operand, at) => {
+        const kind = operandKind(shape, at);
+        if (kind === "destination" || kind === "pair") write(operand);
+        if (kind === "pair") write(operand + 1, true);
+        if (kind === "result" && operand > 0) write(operand - 1);
+      });
+    }
+    const leaving = current();
+    if (opcode === Op.Return && leaving !== null) fail(index, `register ${leaving.register} is still in use`);
+    if (shape.targetIndex >= 0 && opcode !== Op.ForNext) flow(targetOf(instruction), leaving);
+    if (!shape.ends) flow(index + 1, leaving);
+  }
+}

@@ -1,0 +1,113 @@
+// Tidies the control flow of one code object. No step hides a line that CPython would report to a tracer.
+
+import { type Handler, type Instruction, Op, requiredSafePoints, SHAPES, targetOf } from "../bytecode/code.ts";
+import { findEntries, findUnboundReads } from "../bytecode/unbound.ts";
+
+export function optimize(
+  instructions: Instruction[],
+  handlers: readonly Handler[],
+  localKinds: Uint8Array,
+  parameterCount: number,
+): Instruction[] {
+  const mayFail = new Uint8Array(instructions.length);
+  findUnboundReads(instructions, localKinds, parameterCount, (index) => (mayFail[index] = 1));
+  instructions = keep(instructions, handlers, ({ opcode }, index) => opcode !== Op.CheckBound || mayFail[index] === 1);
+
+  threadJumps(instructions);
+  const isReachable = findReachable(instructions);
+  instructions = keep(instructions, handlers, (_, index) => isReachable[index] === 1, false);
+
+  instructions = removeFiller(instructions, handlers);
+  for (const index of requiredSafePoints(instructions)) instructions[index].isSafePoint = true;
+  return instructions;
+}
+
+/** Filters instructions. What led to a removed one now leads to the next, which by default takes over its safe point. */
+function keep(
+  instructions: Instruction[],
+  handlers: readonly Handler[],
+  isKept: (instruction: Instruction, index: number) => boolean,
+  passesSafePoints = true,
+): Instruction[] {
+  const kept: Instruction[] = [];
+  const newIndexes: number[] = [];
+  instructions.forEach((instruction, index) => {
+    newIndexes.push(kept.length);
+    if (isKept(instruction, index)) kept.push(instruction);
+    else if (passesSafePoints && instruction.isSafePoint) instructions[index + 1].isSafePoint = true;
+  });
+  if (kept.length === instructions.length) return kept;
+  for (const { opcode, operands } of kept) {
+    const { targetIndex } = SHAPES[opcode];
+    if (targetIndex >= 0) operands[targetIndex] = newIndexes[operands[targetIndex]];
+  }
+  for (const handler of handlers) handler.target = newIndexes[handler.target];
+  return kept;
+}
+
+function addsNoLine(instruction: Instruction, neighbour: Instruction): boolean {
+  return instruction.position === null || instruction.position.lineno === neighbour.position?.lineno;
+}
+
+/** Goes backwards, so that the jump at a target has already been threaded. */
+function threadJumps(instructions: Instruction[]): void {
+  for (let index = instructions.length - 1; index >= 0; index--) {
+    const jump = instructions[index];
+    const { targetIndex } = SHAPES[jump.opcode];
+    if (targetIndex < 0 || jump.operands[targetIndex] <= index) continue;
+    let landing = instructions[jump.operands[targetIndex]];
+    if (landing.opcode === Op.Jump && addsNoLine(landing, jump)) {
+      jump.operands[targetIndex] = landing.operands[0];
+      landing = instructions[landing.operands[0]];
+    }
+    const isExit = landing.opcode === Op.Return || (landing.opcode === Op.Loop && landing.operands[0] <= index);
+    if (jump.opcode === Op.Jump && isExit && (jump.position === null || addsNoLine(landing, jump))) {
+      jump.opcode = landing.opcode;
+      jump.operands = landing.operands.slice();
+      jump.position = landing.position ?? jump.position;
+      jump.handler = landing.handler;
+      jump.isSafePoint ||= landing.isSafePoint;
+    } else if (landing.opcode === Op.Return && landing.position === null) {
+      // An implicit return belongs to the line that led to it, so each branch gets its own.
+      jump.operands[targetIndex] = instructions.length;
+      instructions.push({ ...landing, operands: landing.operands.slice(), position: jump.position });
+    }
+  }
+}
+
+function findReachable(instructions: readonly Instruction[]): Uint8Array {
+  const isReachable = new Uint8Array(instructions.length);
+  const pending = [0];
+  for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
+    for (; !isReachable[index]; index++) {
+      isReachable[index] = 1;
+      const instruction = instructions[index];
+      const target = targetOf(instruction);
+      if (target >= 0) pending.push(target);
+      if (instruction.handler !== null) pending.push(instruction.handler.target);
+      if (SHAPES[instruction.opcode].ends) break;
+    }
+  }
+  return isReachable;
+}
+
+/** Hands positions on to instructions that have none, then removes the jumps and Nops that achieve nothing. */
+function removeFiller(instructions: Instruction[], handlers: readonly Handler[]): Instruction[] {
+  const isEntry = findEntries(instructions);
+  let previous: Instruction | null = null;
+  return keep(instructions, handlers, (instruction, index) => {
+    if (isEntry[index]) previous = null;
+    instruction.position ??= previous?.position ?? null;
+    if (instruction.opcode === Op.Jump && instruction.operands[0] === index + 1) {
+      instruction.opcode = Op.Nop;
+      instruction.operands = [];
+    }
+    if (instruction.opcode === Op.Nop) {
+      const next = instructions[index + 1];
+      if (!isEntry[index + 1]) next.position ??= instruction.position;
+      if (addsNoLine(instruction, next) || (previous !== null && addsNoLine(instruction, previous))) return false;
+    }
+    previous = instruction;
+    return true;
+  });
+}

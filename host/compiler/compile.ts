@@ -1,0 +1,61 @@
+// Source text to code: the compiler's entry point.
+
+import type { Root } from "./ast.ts";
+import { CodeFlag, type CodeUnit } from "./bytecode/code.ts";
+import { compileModule } from "./codegen/definitions.ts";
+import { CompileError, isStackOverflow, type WarningSink } from "./errors.ts";
+import { parse, type ParseOptions } from "./parser/parse.ts";
+import { findFutures } from "./scopes/future.ts";
+import { buildSymbolTable } from "./scopes/table.ts";
+
+export type { CodeUnit };
+export { marshalCode } from "./bytecode/marshal.ts";
+
+const DONT_IMPLY_DEDENT = 0x200;
+const ALLOW_INCOMPLETE_INPUT = 0x4000;
+
+export interface CompileOptions {
+  filename: string;
+  mode: "exec" | "eval" | "single";
+  /** As for Python's `compile`: the flags of future features, and the PyCF_ flags that apply to making code. */
+  flags?: number;
+  /** 1 leaves out assertions, and 2 docstrings as well. */
+  optimize?: number;
+  /** Leaves the code's frames out of tracebacks and introspection. */
+  hidden?: boolean;
+  warn?: WarningSink;
+  /** Gives the code point that `\N{name}` stands for. */
+  lookupName?: ParseOptions["lookupCharacterName"];
+}
+
+/** Throws a CompileError if the source is wrong. */
+export function compile(source: string, options: CompileOptions): CodeUnit {
+  const { mode, flags = 0, warn, lookupName } = options;
+  const root = parse(source, {
+    mode,
+    warn,
+    lookupCharacterName: lookupName,
+    barryAsFlufl: (flags & CodeFlag.FutureBarry) !== 0,
+    dontImplyDedent: (flags & DONT_IMPLY_DEDENT) !== 0,
+    allowIncompleteInput: (flags & ALLOW_INCOMPLETE_INPUT) !== 0,
+  });
+  return compileTree(root, options);
+}
+
+/** The tree must be well formed, as the parser's are. */
+export function compileTree(root: Exclude<Root, { kind: "FunctionType" }>, options: CompileOptions): CodeUnit {
+  const { filename, optimize = 0, hidden = false, warn } = options;
+  const futures = findFutures(root);
+  const flags = (futures.flags |= options.flags ?? 0);
+  try {
+    const table = buildSymbolTable(root, futures, warn);
+    const isInteractive = root.kind === "Interactive";
+    return compileModule(
+      { table, filename, flags, optimize, hidden, isInteractive, warn, warned: new Set(), compiled: new Map() },
+      root,
+    );
+  } catch (error) {
+    if (!isStackOverflow(error)) throw error;
+    throw new CompileError("RecursionError", "maximum recursion depth exceeded during compilation");
+  }
+}
