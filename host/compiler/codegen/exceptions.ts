@@ -72,19 +72,18 @@ export function tryStatement(unit: Unit, node: Try): void {
 function tryExcept(unit: Unit, node: Try): void {
   const saved = unit.top++;
   const handler = unit.newHandler();
-  const [otherwise, end] = [unit.newLabel(), unit.newLabel()];
+  const end = unit.newLabel();
   unit.pushBlock(node, handler, {});
   statements(unit, node.body);
   unit.popBlock();
-  unit.jump(otherwise);
+  unit.top = saved;
+  statements(unit, node.orelse);
+  unit.jump(end);
 
   const cleanup = enterHandler(unit, null, handler, saved);
   if (node.kind === "Try") exceptClauses(unit, node, cleanup, saved, end);
   else exceptStarClauses(unit, node, cleanup, saved, end);
-
   unit.top = saved;
-  unit.place(otherwise);
-  statements(unit, node.orelse);
   unit.place(end);
 }
 

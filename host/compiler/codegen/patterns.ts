@@ -3,6 +3,7 @@
 
 import type * as ast from "../ast.ts";
 import { borrowed, consumed, indexOf, lend, Op, type Source } from "../bytecode/code.ts";
+import type { ConstantValue } from "../constant.ts";
 import { errorAt } from "../errors.ts";
 import { binaryOperator, evaluate, evaluateInto } from "./expressions.ts";
 import { ANYWHERE, type Label } from "./builder.ts";
@@ -33,6 +34,11 @@ export function matchStatement(unit: Unit, node: ast.Match): void {
   });
   unit.drop(consumed(subject), node.cases.at(-1)!.pattern);
   unit.place(end);
+}
+
+/** An f-string is not a literal, even if it has no fields. */
+function literalOf(unit: Unit, node: ast.Expression, source: Source): ConstantValue | undefined {
+  return node.kind === "JoinedStr" ? undefined : unit.valueOf(source);
 }
 
 function isWildcard(node: ast.Pattern): boolean {
@@ -79,7 +85,7 @@ class Attempt {
     switch (node.kind) {
       case "MatchValue": {
         const value = evaluate(unit, node.value);
-        if (node.value.kind !== "Attribute" && unit.valueOf(value) === undefined) {
+        if (node.value.kind !== "Attribute" && literalOf(unit, node.value, value) === undefined) {
           throw errorAt(node, "patterns may only match literals and attribute lookups");
         }
         return this.require(node, "Eq", borrowed(subject), value, mark);
@@ -188,7 +194,7 @@ class Attempt {
     const seen = new Set<string>();
     const items = node.keys.map((key) => {
       const source = evaluate(unit, key);
-      const value = unit.valueOf(source);
+      const value = literalOf(unit, key, source);
       if (value === undefined) {
         if (key.kind === "Attribute") return source;
         throw errorAt(node, "mapping pattern keys may only match literals and attribute lookups");

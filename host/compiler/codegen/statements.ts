@@ -136,19 +136,14 @@ function returnStatement(unit: Unit, node: ast.Return): void {
   }
   let value = evaluateOrNone(unit, node.value);
   if (blocks.some((block) => block.assigns)) value = unit.snapshot(node, value);
-  if (blocks.length === 0) return unit.emit(node, Op.Return, [value]);
+  // CPython places the return of a literal at the literal.
+  const position = node.value?.kind === "Constant" && node.value.lineno === node.lineno ? node.value : node;
+  if (blocks.length === 0) return unit.emit(position, Op.Return, [value]);
 
-  unit.markLine(node);
+  unit.markLine(position);
   const pending = tagOf(value) === SourceTag.Consumed ? indexOf(value) : null;
-  // After the code of a `finally` or `with`, the return belongs to the last line that ran.
-  const { length } = unit.instructions;
-  leaveBlocks(unit, node, 0, pending, () =>
-    unit.emit(stayedOnLine(unit, length, node) ? node : null, Op.Return, [value]),
-  );
-}
-
-function stayedOnLine(unit: Unit, start: number, node: ast.Position): boolean {
-  return unit.instructions.slice(start).every(({ position }) => position === null || position === node);
+  // With no position, the return belongs to the last line that ran, which may be that of a `finally` or `with`.
+  leaveBlocks(unit, position, 0, pending, () => unit.emit(null, Op.Return, [value]));
 }
 
 function loopExit(unit: Unit, node: ast.Break | ast.Continue): void {

@@ -116,8 +116,6 @@ export function cleanDocstring(docstring: StrConstant): StrConstant {
     const indentation = line.search(/[^ ]/);
     if (indentation >= 0) margin = Math.min(margin, indentation);
   }
-  // The last line counts even when it is blank, as it holds the closing quotes.
-  if (rest.at(-1)) margin = Math.min(margin, rest.at(-1)!.length);
   if (margin === Infinity) margin = 0;
   return [first.replace(/^ +/, ""), ...rest.map((line) => line.slice(margin))].join("\n");
 }

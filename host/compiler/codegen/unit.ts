@@ -213,6 +213,6 @@ function qualify(parent: Unit | null, scope: Scope, name: string): string {
   const outer = parent.scope;
   const isDefinition = scope.kind === ScopeKind.Function || scope.kind === ScopeKind.Class;
   if (isDefinition && outer.symbols.get(outer.mangle(name))?.binding === Binding.ExplicitGlobal) return name;
-  const hasLocals = outer.isFunctionLike && outer.comprehension === null;
+  const hasLocals = outer.kind === ScopeKind.Function && outer.comprehension === null;
   return `${parent.qualifiedName}${hasLocals ? ".<locals>" : ""}.${name}`;
 }
