@@ -72,7 +72,7 @@ def match_group(exception: Any, classes: Any) -> tuple[Any, Any]:
     if not all(isinstance(choice, type) and issubclass(choice, BaseException) for choice in choices):
         raise TypeError("catching classes that do not inherit from BaseException is not allowed")
     if any(issubclass(choice, BaseExceptionGroup) for choice in choices):
-        raise TypeError("catching ExceptionGroups with except* is not allowed. Use except instead.")
+        raise TypeError("catching ExceptionGroup with except* is not allowed. Use except instead.")
     if exception is None:
         return None, None
 

@@ -49,13 +49,11 @@ export function findUnboundReads(
       }
     }
     const first = group * GROUP_SIZE;
-    for (
-      let local = Math.max(first, parameterCount);
-      local < Math.min(first + GROUP_SIZE, localKinds.length);
-      local++
-    ) {
-      if (!(localKinds[local] & LocalKind.Free)) entering[0] |= 1 << (local - first);
-    }
+    localKinds.subarray(first, first + GROUP_SIZE).forEach((kind, bit) => {
+      // A parameter that is a cell counts as unbound until MakeCell, which proves that cell registers hold cells.
+      const arrivesBound = first + bit < parameterCount ? !(kind & LocalKind.Cell) : kind & LocalKind.Free;
+      if (!arrivesBound) entering[0] |= 1 << bit;
+    });
 
     const pending: number[] = [];
     const flow = (index: number, unbound: number, swept: number): void => {

@@ -1,5 +1,5 @@
-// Proves that stored code keeps the core inside its frame, and never reads an empty register. The core checks the
-// types of values itself.
+// Proves that stored code keeps the core inside its frame, and never reads an empty register. It also proves that
+// a cell's register holds a cell. The core checks the types of all other values itself.
 
 import { isStr } from "../constant.ts";
 import {
@@ -75,7 +75,7 @@ const INTEGER_RANGES = new Map<number, number[]>([
 ]);
 
 const ON_TEMPORARIES = [Op.Drop, Op.ForNext, Op.YieldFrom];
-const ON_VARIABLES = [Op.Unbind, Op.CheckBound];
+const ON_NAMESPACE = [Op.LoadName, Op.StoreName, Op.DeleteName, Op.LoadNamespace];
 
 /** Throws a BadCodeError if the code is not safe to run. It does not look inside the code among the constants. */
 export function verify(code: StoredCode): void {
@@ -102,6 +102,7 @@ export function verify(code: StoredCode): void {
     if (problem !== null) fail(index, problem);
     if (opcode === Op.MakeGenerator && index !== bodyStart - 1) fail(index, "not at the start of a generator");
     if ((opcode === Op.Yield || opcode === Op.YieldFrom) && !isResumable) fail(index, "not in a generator");
+    if (code.flags & CodeFlag.Optimized && ON_NAMESPACE.includes(opcode)) fail(index, "a function has no namespace");
     const { targetIndex } = SHAPES[opcode];
     if (targetIndex >= 0) {
       if (!isTarget(operands[targetIndex])) fail(index, "target out of range");
@@ -187,7 +188,8 @@ function operandProblem(code: StoredCode, { opcode, operands }: Instruction): st
       isValid = operand < (INTEGER_RANGES.get(opcode)?.[integerIndex++] ?? MAXIMUM_REGISTERS);
     else if (kind === "register") {
       if (ON_TEMPORARIES.includes(opcode)) isValid = isTemporary(code, operand);
-      else if (ON_VARIABLES.includes(opcode)) isValid = (localKinds[operand] & LocalKind.Variable) !== 0;
+      else if (opcode === Op.CheckBound) isValid = operand < localKinds.length && !holdsCell(code, operand);
+      else if (opcode === Op.Unbind) isValid = (localKinds[operand] & LocalKind.Variable) !== 0;
       else if (opcode === Op.MakeCell) isValid = (localKinds[operand] & LocalKind.Cell) !== 0;
       else isValid = holdsCell(code, operand);
     } else if (kind !== "target") {

@@ -56,12 +56,15 @@ function unpack(unit: Unit, node: ast.Tuple | ast.List, value: Source): void {
   }
   const elements = node.elts.map((element) => (element.kind === "Starred" ? element.value : element));
   // Locals are written at once, as far as the first target that could read them or raise.
-  let isDirect = true;
-  const registers = elements.map((element) => {
-    const local = isDirect ? targetFor(unit, element) : ANYWHERE;
-    isDirect = local >= 0;
-    return unit.destination(unit.top, local);
-  });
+  const registers: number[] = [];
+  for (const element of elements) {
+    const local = targetFor(unit, element);
+    if (local < 0) break;
+    registers.push(local);
+  }
+  // The others wait in temporaries, with the first to be stored on top.
+  unit.top += elements.length - registers.length;
+  for (let register = unit.top - 1; registers.length < elements.length; register--) registers.push(register);
   if (star < 0) unit.emit(node, Op.Unpack, [value].concat(registers));
   else unit.emit(node, Op.UnpackStar, [value, star].concat(registers));
   elements.forEach((element, index) => assign(unit, element, unit.sourceOf(registers[index])));

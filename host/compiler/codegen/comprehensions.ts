@@ -87,7 +87,7 @@ function clause(unit: Unit, node: Comprehension, index: number, collection: numb
     }
     getIterator(unit, iter, isAsync);
   }
-  iterate(unit, generator, isAsync, body);
+  iterate(unit, isAsync ? node : iter, generator.target, isAsync, body);
 }
 
 function addItem(unit: Unit, node: Comprehension, collection: Source): void {

@@ -21,7 +21,8 @@ export function getIterator(unit: Unit, iterable: ast.Expression, isAsync: boole
  */
 export function iterate(
   unit: Unit,
-  { target, iter }: { target: ast.Expression; iter: ast.Expression },
+  position: ast.Position,
+  target: ast.Expression,
   isAsync: boolean,
   body: (next: Label) => void,
 ): void {
@@ -32,25 +33,25 @@ export function iterate(
     const exhausted = unit.newHandler();
     unit.place(next);
     unit.handler = exhausted;
-    const item = unit.delegate(iter, Op.GetAsyncNext, iterator + 1, [borrowed(iterator)]);
+    const item = unit.delegate(position, Op.GetAsyncNext, iterator + 1, [borrowed(iterator)]);
     unit.handler = outer;
     assign(unit, target, item);
     unit.top = iterator + 1;
     body(next);
     unit.emit(null, Op.Loop, [next]);
     unit.placeHandler(exhausted);
-    unit.emit(iter, Op.EndAsyncFor, [consumed(exhausted.register)]);
+    unit.emit(position, Op.EndAsyncFor, [consumed(exhausted.register)]);
     unit.drop(consumed(iterator));
   } else {
     const start = unit.newLabel();
     const item = unit.destination(unit.top, targetFor(unit, target));
-    unit.jump(next, iter);
+    unit.jump(next, position);
     unit.place(start);
     assign(unit, target, unit.sourceOf(item));
     unit.top = iterator + 1;
     body(next);
     unit.place(next);
-    unit.emit(iter, Op.ForNext, [item, iterator, start]);
+    unit.emit(position, Op.ForNext, [item, iterator, start]);
   }
   unit.top = iterator;
 }
@@ -59,7 +60,7 @@ export function forStatement(unit: Unit, node: ast.For | ast.AsyncFor): void {
   const isAsync = node.kind === "AsyncFor";
   const iterator = getIterator(unit, node.iter, isAsync);
   const end = unit.newLabel();
-  iterate(unit, node, isAsync, (next) => {
+  iterate(unit, node.iter, node.target, isAsync, (next) => {
     const loop = { next, nextIsBehind: isAsync, end };
     unit.pushBlock(node, unit.handler, { loop, leave: (position) => unit.drop(iterator, position) });
     statements(unit, node.body);

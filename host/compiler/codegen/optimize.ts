@@ -1,6 +1,14 @@
 // Tidies the control flow of one code object. No step hides a line that CPython would report to a tracer.
 
-import { type Handler, type Instruction, Op, requiredSafePoints, SHAPES, targetOf } from "../bytecode/code.ts";
+import {
+  consumed,
+  type Handler,
+  type Instruction,
+  Op,
+  requiredSafePoints,
+  SHAPES,
+  targetOf,
+} from "../bytecode/code.ts";
 import { findEntries, findUnboundReads } from "../bytecode/unbound.ts";
 
 export function optimize(
@@ -49,10 +57,20 @@ function addsNoLine(instruction: Instruction, neighbour: Instruction): boolean {
   return instruction.position === null || instruction.position.lineno === neighbour.position?.lineno;
 }
 
+/** An arm of `return a if test else b` need not move its value to where the other arm's is. */
+function returnDirectly(move: Instruction, next: Instruction): void {
+  if (next.opcode !== Op.Return || next.operands[0] !== consumed(move.operands[0]) || !addsNoLine(move, next)) return;
+  move.opcode = Op.Return;
+  move.operands = [move.operands[1]];
+  move.position = next.position;
+  move.handler = next.handler;
+}
+
 /** Goes backwards, so that the jump at a target has already been threaded. */
 function threadJumps(instructions: Instruction[]): void {
   for (let index = instructions.length - 1; index >= 0; index--) {
     const jump = instructions[index];
+    if (jump.opcode === Op.Move) returnDirectly(jump, instructions[index + 1]);
     const { targetIndex } = SHAPES[jump.opcode];
     if (targetIndex < 0 || jump.operands[targetIndex] <= index) continue;
     let landing = instructions[jump.operands[targetIndex]];

@@ -76,7 +76,7 @@ class Attempt {
     for (const [name, register] of this.captures) {
       bind(name, lastUses.get(register) === name && unused.delete(register) ? consumed(register) : borrowed(register));
     }
-    for (const register of unused) this.unit.drop(consumed(register));
+    for (const register of [...unused].reverse()) this.unit.drop(consumed(register));
   }
 
   match(node: ast.Pattern, subject: number): void {
