@@ -6,7 +6,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def sealed(module: str, *fields: str, computed: tuple[str, ...] = (), accepts_attributes: bool = False) -> Callable[[Any], Any]:
+def sealed(
+    module: str, *fields: str, computed: tuple[str, ...] = (), accepts_attributes: bool = False
+) -> Callable[[Any], Any]:
     """Refuse subclasses, and changes to `fields` and properties. The class itself sets fields with `initialize`.
 
     `computed` are fields that are refused in the words for a property.

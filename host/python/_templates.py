@@ -80,7 +80,9 @@ class Template:
 
     def __add__(self, other: Template) -> Template:
         if not isinstance(other, Template):
-            raise TypeError(f'can only concatenate {_MODULE}.Template (not "{_name_type(other)}") to {_MODULE}.Template')
+            raise TypeError(
+                f'can only concatenate {_MODULE}.Template (not "{_name_type(other)}") to {_MODULE}.Template'
+            )
         strings = (*self.strings[:-1], self.strings[-1] + other.strings[0], *other.strings[1:])
         return from_parts(strings, self.interpolations + other.interpolations)
 

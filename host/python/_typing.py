@@ -128,7 +128,9 @@ class _Parameter:
     @classmethod
     def _create(cls, name: str, default: object, **fields: object) -> Any:
         fields.update(__name__=name, __module__=_calling_module())
-        return initialize(object.__new__(cls), _default=_NO_DEFAULT if default is NoDefault else _known(default), **fields)
+        return initialize(
+            object.__new__(cls), _default=_NO_DEFAULT if default is NoDefault else _known(default), **fields
+        )
 
     @property
     def __default__(self) -> Any:
