@@ -51,8 +51,8 @@ export const SPECIAL_METHODS = ["__enter__", "__exit__", "__aenter__", "__aexit_
 /** What asked for an awaitable, which decides the wording of the error. */
 export const AWAIT_REASONS = ["await", "__aenter__", "__aexit__"] as const;
 
-const attributeCache = ["version", "guardOffset", "guard", "payload"];
-const namespaceCache = ["version", "builtinsVersion", "address"];
+const attributeCache = ["version", "guardOffset", "guard", "payload", "detail"];
+const namespaceCache = ["version", "builtinsVersion", "valueAddress"];
 const methodCache = ["version", "method"];
 
 export const INSTRUCTIONS = {
@@ -144,7 +144,7 @@ export const INSTRUCTIONS = {
   LoadSpecial: { operands: { destination: "pair", owner: "source", method: "integer" } },
   StoreAttribute: {
     operands: { owner: "source", name: "name", value: "source" },
-    cache: [...attributeCache, "nextShape"],
+    cache: attributeCache,
     specializations: ["StoreAttributeSlot", "StoreAttributeNew", "StoreAttributePolymorphic"],
   },
   DeleteAttribute: { operands: { owner: "source", name: "name" } },
@@ -233,8 +233,16 @@ export const INSTRUCTIONS = {
   /** The last of `items` are named by `keywords`. `self` is the second half of a pair, or nothing. */
   Call: {
     operands: { destination: "result", callee: "source", self: "optional", keywords: "keywords", items: "sources" },
-    cache: ["version", "payload"],
-    specializations: ["CallPython", "CallClass", "CallNative", "CallLength", "CallIsInstance", "CallListAppend"],
+    cache: [],
+    specializations: [
+      "CallPython",
+      "CallPythonGeneral",
+      "CallClass",
+      "CallNative",
+      "CallLength",
+      "CallIsInstance",
+      "CallListAppend",
+    ],
   },
   /** `callee(*positional, **named)`: any iterable, and a dict that `DictMerge` built. */
   CallStar: { operands: { destination: "destination", callee: "source", positional: "source", named: "optional" } },

@@ -1,0 +1,59 @@
+// Makes the runtime out of nothing. This runs once, in the build, which saves the memory that it leaves.
+
+/** Where tools/core/static-data.ts keeps the head of the chain of string literals. */
+const FIRST_LITERAL: usize = 256;
+
+function looksLikeName(text: PyStr): bool {
+  for (let index = 0; index < text.length; index++) {
+    const character = text.at(index);
+    if ((character | 32) - char("a") >= 26 && character - char("0") >= 10 && character != char("_")) return false;
+  }
+  return true;
+}
+
+function initializeLiterals(): void {
+  for (let text = load<PyStr | null>(FIRST_LITERAL); text;) {
+    const literal: PyStr = text;
+    text = changetype<PyStr | null>(literal.type);
+    literal.type = strType;
+    if (literal.length == 1 || looksLikeName(literal)) internOwned(literal);
+  }
+}
+
+function initializeTypes(): void {
+  defineTypes();
+  for (let type = registry.firstType; type; type = type.nextStatic) layOutStaticType(type);
+  initializeSingletons();
+  initializeLiterals();
+  initializeSlotNames();
+  for (let type = registry.firstType; type; type = type.nextStatic) prepareStaticType(type);
+  defineMembers();
+  for (let type = registry.firstType; type; type = type.nextStatic) completeStaticType(type);
+  for (let type = registry.firstType; type; type = type.nextStatic) {
+    invalidateType(type);
+    updateSlots(type);
+  }
+}
+
+function addNativeModule(definition: ModuleDefinition): PyDict {
+  using module = changetype<PyModule>(newNativeModule(definition));
+  dictSet(interpreter.modules, definition.name.value, module.value);
+  return retain(module.dict);
+}
+
+export function bootRuntime(): void {
+  initializeHeap();
+  initializeThread();
+  grantFuel(i32.MAX_VALUE);
+  initializeTypes();
+  prepareSpareErrors();
+  refillReserve();
+  interpreter.modules = changetype<PyDict>(newDict());
+  interpreter.builtins = addNativeModule(builtinsModule);
+  interpreter.length = retain(dictGetString(interpreter.builtins, "len"));
+  interpreter.isInstance = retain(dictGetString(interpreter.builtins, "isinstance"));
+  interpreter.listAppend = retain(lookupType(listType, "append"));
+  collector.isEnabled = true;
+  scheduleCollection();
+  grantFuel(0);
+}

@@ -1,0 +1,179 @@
+// Code objects. The stored fields are described in host/compiler/bytecode/format.ts.
+
+export const enum CodeFlag {
+  Optimized = 1,
+  NewLocals = 2,
+  VariablePositional = 4,
+  VariableKeywords = 8,
+  Generator = 0x20,
+  Coroutine = 0x80,
+  IterableCoroutine = 0x100,
+  AsyncGenerator = 0x200,
+  HasDocstring = 0x4000000,
+  Hidden = 0x40000000,
+}
+
+export const enum LocalKind {
+  Hidden = 0x10,
+  Variable = 0x20,
+  Cell = 0x40,
+  Free = 0x80,
+}
+
+@unmanaged
+export class PyCode extends PyObject {
+  /** The number of arguments that fill the parameters as they are, or -1 if binding is never that simple. */
+  directArity: i32;
+  /** Ended frames, chained by `previous`. They own nothing, and all their locals are unbound. */
+  spareFrames: Frame | null;
+  /** The first instruction of the executable form, or 0 until the code first runs. */
+  instructions: usize;
+  localCount: i32;
+  freeCount: i32;
+
+  @member("co_argcount")
+  argumentCount: i32;
+  @member("co_posonlyargcount")
+  positionalOnlyCount: i32;
+  @member("co_kwonlyargcount")
+  keywordOnlyCount: i32;
+  registerCount: i32;
+  flags: u32;
+  @member("co_firstlineno")
+  firstLine: i32;
+  @member("co_code")
+  bytecode: Own<PyBytes>;
+  @member("co_consts")
+  constants: Own<PyTuple>;
+  localNames: Own<PyTuple>;
+  localKinds: Own<PyBytes>;
+  @member("co_filename")
+  filename: Own<PyStr>;
+  @member("co_name")
+  name: Own<PyStr>;
+  @member("co_qualname")
+  qualifiedName: Own<PyStr>;
+  @member("co_linetable")
+  positions: Own<PyBytes>;
+  @member("co_exceptiontable")
+  exceptionTable: Own<PyBytes>;
+
+  /** It came straight from the compiler, or has passed the verifier. */
+  isVerified: bool;
+  /** The allocation that holds the executable form. */
+  executable: usize;
+  handlers: usize;
+  handlerCount: i32;
+  frameSize: usize;
+  framesMade: i32;
+  /** The tables of its polymorphic caches, chained. */
+  cacheTables: usize;
+
+  @inline
+  has(flags: CodeFlag): bool {
+    return (this.flags & flags) != 0;
+  }
+
+  localName(index: i32): PyStr {
+    return cast<PyStr>(this.localNames.items[index]);
+  }
+
+  visitContents(): void {
+    for (let frame = this.spareFrames; frame; frame = frame.previous) visit(frame);
+  }
+
+  clearContents(): void {
+    freeSpareFrames(this);
+    freeCacheTables(this);
+    free(this.executable);
+    this.executable = this.instructions = 0;
+  }
+}
+
+/** Compiled Python source. */
+export const codeType = defineType<PyCode>("code", TypeFlag.Acyclic | TypeFlag.AllowsWeakReferences);
+
+/** Works out the fields that follow from the stored ones. */
+export function completeCode(code: PyCode): Status {
+  code.localCount = code.localNames.length;
+  const stars = <i32>code.has(CodeFlag.VariablePositional) + <i32>code.has(CodeFlag.VariableKeywords);
+  let isSound = code.localKinds.length == code.localCount && code.registerCount >= code.localCount;
+  isSound = isSound && (code.argumentCount | code.positionalOnlyCount | code.keywordOnlyCount) >= 0;
+  for (let index = 0; isSound && index < code.localCount; index++) {
+    isSound = hasType(code.localNames.items[index], strType);
+    if (code.localKinds.at(index) & LocalKind.Free) code.freeCount++;
+  }
+  const parameterCount = <i64>code.argumentCount + code.keywordOnlyCount + stars;
+  if (!isSound || code.positionalOnlyCount > code.argumentCount || code.registerCount > 1 << 24) {
+    return raise(ValueError, "code: its counts and names do not agree");
+  }
+  if (parameterCount > <i64>(code.localCount - code.freeCount))
+    return raise(ValueError, "code: co_varnames is too small");
+  code.directArity = stars || code.keywordOnlyCount ? -1 : code.argumentCount;
+  return true;
+}
+
+/** Reads the unsigned LEB128 numbers of a table. Past the end it gives 0. */
+@unmanaged
+export class NumberReader {
+  position: usize;
+  end: usize;
+
+  @inline
+  get isDone(): bool {
+    return this.position >= this.end;
+  }
+
+  open(table: PyBytes): NumberReader {
+    this.position = table.data;
+    this.end = table.data + table.length;
+    return this;
+  }
+
+  read(): u32 {
+    let number: u32 = 0;
+    for (let shift: u32 = 0; !this.isDone; shift += 7) {
+      const byte = <u32>load<u8>(this.position);
+      this.position++;
+      number |= (byte & 0x7f) << shift;
+      if (byte < 0x80) break;
+    }
+    return number;
+  }
+}
+
+/** Line 0 means none, and column -1 unknown. */
+@unmanaged
+export class SourcePosition {
+  line: i32;
+  endLine: i32;
+  column: i32;
+  endColumn: i32;
+
+  /** Moves to the next instruction's position. Before the first, `line` is the code's first line. */
+  advance(reader: NumberReader): void {
+    const change = reader.read();
+    this.line += (<i32>(change >> 1)) ^ -(<i32>(change & 1));
+    this.endLine = this.line + <i32>reader.read();
+    this.column = <i32>reader.read() - 1;
+    this.endColumn = <i32>reader.read() - 1;
+  }
+}
+
+const positionReader = staticData<NumberReader>();
+const position = staticData<SourcePosition>();
+
+/** The result is shared: read it before the next call. */
+export function positionOf(code: PyCode, instructionIndex: i32): SourcePosition {
+  positionReader.open(code.positions);
+  position.line = code.firstLine;
+  for (let index = 0; index <= instructionIndex && !positionReader.isDone; index++) position.advance(positionReader);
+  return position;
+}
+
+/** Which instruction of the stored form is at an address in the executable one. */
+export function instructionIndexAt(code: PyCode, address: usize): i32 {
+  let index = 0;
+  for (let pc = code.instructions; pc < address; pc = instructionAfter(pc)) index++;
+  return index;
+}

@@ -1,0 +1,63 @@
+// One counter falls at every backward jump, at every entry to a frame, and inside long native loops. When it runs out,
+// the host decides what happens next.
+
+/** What the host may answer in place of a number of steps. */
+const enum Verdict {
+  Pause = 0,
+  Terminate = -1,
+  Interrupt = -2,
+}
+
+/** How far a run goes on while a pause has to wait for a native frame to end. */
+const STEPS_WHILE_PAUSE_WAITS = 1000;
+
+@unmanaged
+class Fuel {
+  remaining: i32;
+  granted: i32;
+  wantsPause: bool;
+  /** Sticky, so that no `except` can swallow it. No handler or finaliser runs while it is set. */
+  isTerminating: bool;
+}
+
+export const fuel = staticData<Fuel>();
+
+/** Tells the host how many steps were taken since it was last asked. It answers with steps to take, or a Verdict. */
+@external("krait", "refuel")
+declare function hostRefuel(stepsTaken: i32): i32;
+
+export function grantFuel(steps: i32): void {
+  fuel.remaining = fuel.granted = steps;
+}
+
+/** Asks the host for more. It fails if the run is to be interrupted or terminated. */
+export function refuel(): Status {
+  const answer = fuel.isTerminating ? Verdict.Terminate : hostRefuel(fuel.granted - fuel.remaining);
+  if (answer == Verdict.Terminate) {
+    fuel.isTerminating = true;
+    grantFuel(-1);
+    requestInterrupt(Interrupt.Fuel);
+    return raiseWith(BaseException, 0);
+  }
+  grantFuel(answer > 0 ? answer : STEPS_WHILE_PAUSE_WAITS);
+  if (answer == Verdict.Interrupt) return raiseWith(KeyboardInterrupt, 0);
+  fuel.wantsPause = answer == Verdict.Pause;
+  if (fuel.wantsPause) requestInterrupt(Interrupt.Fuel);
+  return true;
+}
+
+/** For the interpreter, whose next instruction is then a safe point. */
+@inline
+export function spendStep(): void {
+  const remaining = fuel.remaining - 1;
+  fuel.remaining = remaining;
+  if (remaining < 0) requestInterrupt(Interrupt.Fuel);
+}
+
+/** For a native loop whose time a script can make long. A step is about as much work as a few instructions. */
+@inline
+export function spendFuel(steps: i32): Status {
+  const remaining = fuel.remaining - steps;
+  fuel.remaining = remaining;
+  return remaining >= 0 || refuel();
+}

@@ -1,0 +1,86 @@
+// Building tuples, lists, slices and strings.
+
+@fastPath(Op.BuildTuple)
+function buildTuple(frame: Frame, instruction: BuildTupleInstruction): Next {
+  const count = instruction.count;
+  const address = count ? tryAllocate(offsetof<PyTuple>() + (count << 3), Contents.Container) : 0;
+  if (!address) return DECLINE;
+  const tuple = changetype<PyTuple>(address);
+  tuple.refcount = 1;
+  tuple.type = tupleType;
+  tuple.length = count;
+  takeSources(frame, instruction, instruction.list, count, tuple.items);
+  write(frame, instruction.destination, tuple.value);
+  return instruction.following;
+}
+
+export function executeBuildTuple(items: Vector, count: i32): PyTuple | null {
+  return tupleFrom(items, count);
+}
+
+export function executeBuildList(items: Vector, count: i32): PyList | null {
+  return listFrom(items, count);
+}
+
+export function executeBuildSlice(start: Value, stop: Value, step: Value): PySlice | null {
+  return newSlice(start, stop, step);
+}
+
+export function executeBuildDict(items: Vector, count: i32): PyDict | null {
+  using dict = newDict();
+  if (!dict || (count && !rebuildDict(dict, count >> 1))) return null;
+  for (let index = 0; index + 1 < count; index += 2) if (!dictSet(dict, items[index], items[index + 1])) return null;
+  return dict;
+}
+
+export function executeDictAdd(dict: Value, key: Value, value: Value): Status {
+  return checkOperand(dict, dictType) && dictSet(cast<PyDict>(dict), key, value);
+}
+
+@fastPath(Op.ListAppend)
+function appendToList(frame: Frame, instruction: ListAppendInstruction): Next {
+  const value = read(frame, instruction, instruction.list);
+  const list = cast<PyList>(value);
+  if (!hasType(value, listType) || list.length == list.capacity || instruction.list & 1) return DECLINE;
+  list.items[list.length] = take(frame, instruction, instruction.item);
+  list.length++;
+  return instruction.following;
+}
+
+export function executeListAppend(list: Value, item: Value): Status {
+  return checkOperand(list, listType) && listAppend(cast<PyList>(list), item);
+}
+
+export function executeListExtend(list: Value, iterable: Value): Deferred {
+  if (!isIterable(iterable)) return raise(TypeError, `Value after * must be an iterable, not ${typeName(iterable)}`);
+  return checkOperand(list, listType) ? startListExtend(cast<PyList>(list), iterable) : 0;
+}
+
+export function executeListToTuple(list: Value): Deferred {
+  return startTupleOf(list);
+}
+
+export function executeBuildString(items: Vector, count: i32): PyStr | null {
+  let length: i64 = 0;
+  let widest: u32 = 0;
+  for (let index = 0; index < count; index++) {
+    if (!isStr(items[index])) return raise(SystemError, "bad bytecode: expected a str");
+    length += cast<PyStr>(items[index]).length;
+    widest = max(widest, cast<PyStr>(items[index]).widest);
+  }
+  const text = newString(length, widest);
+  for (let index = 0, at = 0; text && index < count; index++) {
+    const part = cast<PyStr>(items[index]);
+    copyCharacters(text, at, part, 0, part.length);
+    at += part.length;
+  }
+  return text;
+}
+
+export function executeFormat(value: Value, specification: Value, conversion: i32): Deferred {
+  if (specification && !isStr(specification)) return raise(SystemError, "bad bytecode: expected a str");
+  const text: PyStr = specification ? cast<PyStr>(specification) : "";
+  if (!conversion) return startFormat(value, text);
+  using converted = wait(conversion == 1 ? startStr(value) : conversion == 2 ? startRepr(value) : startAscii(value));
+  return converted ? startFormat(converted, text) : 0;
+}

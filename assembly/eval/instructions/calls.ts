@@ -1,0 +1,285 @@
+// Calls and returns.
+
+/** Whether a value is a function that can be entered at once with this many arguments. */
+@inline
+export function isReadyToCall(frame: Frame, callee: Value, count: i32): bool {
+  if (!hasType(callee, functionType)) return false;
+  const code = cast<PyFunction>(callee).code;
+  return code.directArity == count && code.spareFrames != null && hasRoomAbove(frame);
+}
+
+/** An address as `returnMode` needs the instruction's first operand to be its destination. */
+@inline
+export function enterCallee(callee: Frame, frame: Frame, instruction: Instruction, returnMode: usize): Next {
+  frame.pc = instruction.address;
+  linkFrame(callee, frame, returnMode);
+  return callee.code.instructions;
+}
+
+export function executeCall(callee: Value, self: Value, keywords: Keywords, items: Vector, count: i32): Deferred {
+  return startCallVector(callee, self, items, count - keywordCountOf(keywords), keywords);
+}
+
+export function specializeCall(instruction: CallInstruction, callee: Value, self: Value, keywords: Keywords): void {
+  const count = instruction.count;
+  const isPlain = !keywords && !self;
+  let form = Op.CallNative;
+  if (hasType(callee, functionType)) {
+    const isDirect = !keywords && cast<PyFunction>(callee).code.directArity == count + <i32>(self != 0);
+    form = isDirect ? Op.CallPython : Op.CallPythonGeneral;
+  } else if (hasType(callee, boundMethodType)) {
+    form = Op.CallPythonGeneral;
+  } else if (isType(callee) && cast<PyType>(callee).has(TypeFlag.Heap)) {
+    form = Op.CallClass;
+  } else if (isPlain && count == 1 && callee == interpreter.length) {
+    form = Op.CallLength;
+  } else if (isPlain && count == 2 && callee == interpreter.isInstance) {
+    form = Op.CallIsInstance;
+  } else if (self && !keywords && count == 1 && callee == interpreter.listAppend) {
+    form = Op.CallListAppend;
+  }
+  instruction.opcode = <u8>form;
+}
+
+@fastPath(Op.CallPython)
+function callPython(frame: Frame, instruction: CallInstruction): Next {
+  const callee = read(frame, instruction, instruction.callee);
+  const self = read(frame, instruction, instruction.self);
+  if (!isReadyToCall(frame, callee, instruction.count + <i32>(self != 0))) return DECLINE;
+  const next = claimFrame(cast<PyFunction>(keep(frame, instruction.callee, callee)), cast<PyFunction>(callee).code);
+  let parameters = next.registers;
+  if (self) {
+    parameters[0] = keep(frame, instruction.self, self);
+    parameters = parameters.skip(1);
+  }
+  takeSources(frame, instruction, instruction.list, instruction.count, parameters);
+  return switchTo(next, enterCallee(next, frame, instruction, instruction.following));
+}
+
+/** Enters a function with the call's arguments, however they bind. The frame then returns by the fast path. */
+function enterFunction(frame: Frame, instruction: CallInstruction, callee: PyFunction, self: Value): Next {
+  const count = instruction.count;
+  if (!instruction.keywords && isReadyToCall(frame, callee.value, count + <i32>(self != 0))) {
+    const next = claimFrame(retain(callee), callee.code);
+    if (self) next.registers[0] = retain(self);
+    takeSources(frame, instruction, instruction.list, count, next.registers.skip(<i32>(self != 0)));
+    enterCallee(next, frame, instruction, instruction.following);
+  } else {
+    frame.pc = instruction.address;
+    const items = gatherSources(frame, instruction, instruction.list, count);
+    if (!begin(startFunction(callee, self, items, count - keywordCountOf(instruction.keywords), instruction.keywords)))
+      return 0;
+    thread.frame.returnMode = instruction.following;
+    consumeSources(frame, instruction.list, count);
+  }
+  consumeSource(frame, instruction.callee);
+  consumeSource(frame, instruction.self);
+  return thread.frame.code.instructions;
+}
+
+export function callPythonGenerally(frame: Frame, instruction: CallInstruction): Next {
+  let callee = read(frame, instruction, instruction.callee);
+  let self = read(frame, instruction, instruction.self);
+  if (!self && hasType(callee, boundMethodType)) {
+    self = cast<PyBoundMethod>(callee).self;
+    callee = cast<PyBoundMethod>(callee).callable;
+  }
+  if (!hasType(callee, functionType)) return runCall(frame, instruction);
+  const next = enterFunction(frame, instruction, cast<PyFunction>(callee), self);
+  return next ? next : divert(0);
+}
+
+@fastPath(Op.CallPythonGeneral)
+function callGeneral(frame: Frame, instruction: CallInstruction): Next {
+  return transfer(callPythonGenerally(frame, instruction));
+}
+
+/** Makes an instance of an ordinary class, and enters its `__init__`. */
+export function instantiate(frame: Frame, instruction: CallInstruction): Next {
+  const callee = read(frame, instruction, instruction.callee);
+  if (!isType(callee) || read(frame, instruction, instruction.self)) return runCall(frame, instruction);
+  const type = cast<PyType>(callee);
+  const isOrdinary =
+    type.slot(Slot.Construct) == objectType.slot(Slot.Construct) &&
+    type.type.slot(Slot.Call) == typeType.slot(Slot.Call);
+  const address = isOrdinary && !type.has(TypeFlag.Abstract) ? lookupAddress(type, "__init__") : 0;
+  if (!address || !hasType(load<Value>(address), functionType)) return runCall(frame, instruction);
+  frame.pc = instruction.address;
+  const instance = newInstance<PyObject>(type);
+  const next = instance ? enterFunction(frame, instruction, cast<PyFunction>(load<Value>(address)), instance.value) : 0;
+  if (next) thread.frame.instance = instance;
+  else release(instance);
+  return next ? next : divert(0);
+}
+
+@fastPath(Op.CallClass)
+function callClass(frame: Frame, instruction: CallInstruction): Next {
+  return transfer(instantiate(frame, instruction));
+}
+
+/** The loop is on the Wasm stack only as often as `runPendingFrame` allows, so this needs no check of depth. */
+export function callNatively(frame: Frame, instruction: CallInstruction): Next {
+  const callee = read(frame, instruction, instruction.callee);
+  let self = read(frame, instruction, instruction.self);
+  let entry: u32 = 0;
+  if (self) {
+    if (!hasType(callee, methodDescriptorType) || !isInstance(self, cast<PyMethodDescriptor>(callee).owner)) {
+      return runCall(frame, instruction);
+    }
+    entry = cast<PyMethodDescriptor>(callee).definition.entry;
+  } else if (hasType(callee, nativeFunctionType)) {
+    entry = cast<PyNativeFunction>(callee).definition.entry;
+    self = cast<PyNativeFunction>(callee).self;
+  } else {
+    if (!hasType(callee, typeType) || cast<PyType>(callee).has(TypeFlag.Heap)) return runCall(frame, instruction);
+    const type = cast<PyType>(callee);
+    const needsOnlyNew =
+      type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize) && type.slot(Slot.Construct) != 0;
+    entry = needsOnlyNew ? type.slot(Slot.Construct) : typeType.slot(Slot.Call);
+    self = callee;
+  }
+  if (thread.nativeHeadroom <= 0) return runCall(frame, instruction);
+  frame.pc = instruction.address;
+  const items = gatherSources(frame, instruction, instruction.list, instruction.count);
+  const keywords = instruction.keywords;
+  const result = call_indirect<Owned>(entry, self, items, instruction.count - keywordCountOf(keywords), keywords);
+  if (!result || result == PENDING) return divert(result);
+  consumeSource(frame, instruction.callee);
+  consumeSource(frame, instruction.self);
+  consumeSources(frame, instruction.list, instruction.count);
+  writeResult(frame, instruction.destination, result);
+  return instruction.following;
+}
+
+@fastPath(Op.CallNative)
+function callNative(frame: Frame, instruction: CallInstruction): Next {
+  return transfer(callNatively(frame, instruction));
+}
+
+@inline
+export function isPlainCallOf(frame: Frame, instruction: CallInstruction, callee: Value): bool {
+  return read(frame, instruction, instruction.callee) == callee && !read(frame, instruction, instruction.self);
+}
+
+@fastPath(Op.CallLength)
+function callLength(frame: Frame, instruction: CallInstruction): Next {
+  const subject = read(frame, instruction, instruction.item(0));
+  if (!isPlainCallOf(frame, instruction, interpreter.length) || !isPointer(subject)) return DECLINE;
+  const type = cast<PyObject>(subject).type;
+  if (type != listType && type != strType && type != dictType && type != tupleType)
+    return transfer(callNatively(frame, instruction));
+  const length = tagInt(itemCountOf(subject));
+  consumeSource(frame, instruction.callee);
+  consume(frame, instruction.item(0), subject);
+  writeResult(frame, instruction.destination, length);
+  return instruction.following;
+}
+
+/** `isinstance` where nothing can override it: 1, 0, or -1 for "ask the builtin". */
+export function quickIsInstance(subject: Value, classes: Value): i32 {
+  const type = typeOf(subject);
+  if (type.value == classes) return 1;
+  if (hasType(classes, tupleType)) {
+    for (let index = 0; index < itemCountOf(classes); index++) {
+      const each = cast<PyTuple>(classes).items[index];
+      const answer = isType(each) ? quickIsInstance(subject, each) : -1;
+      if (answer) return answer;
+    }
+    return 0;
+  }
+  if (!hasType(classes, typeType)) return -1;
+  if (isSubtype(type, cast<PyType>(classes))) return 1;
+  return hasGenericGetAttribute(type) && lookupAddress(type, "__class__") == lookupAddress(objectType, "__class__")
+    ? 0
+    : -1;
+}
+
+@fastPath(Op.CallIsInstance)
+function callIsInstance(frame: Frame, instruction: CallInstruction): Next {
+  if (!isPlainCallOf(frame, instruction, interpreter.isInstance)) return DECLINE;
+  const answer = quickIsInstance(
+    read(frame, instruction, instruction.item(0)),
+    read(frame, instruction, instruction.item(1)),
+  );
+  if (answer < 0) return transfer(callNatively(frame, instruction));
+  consumeSource(frame, instruction.callee);
+  consumeSources(frame, instruction.list, 2);
+  writeResult(frame, instruction.destination, boolValue(answer > 0));
+  return instruction.following;
+}
+
+@fastPath(Op.CallListAppend)
+function callListAppend(frame: Frame, instruction: CallInstruction): Next {
+  const self = read(frame, instruction, instruction.self);
+  if (read(frame, instruction, instruction.callee) != interpreter.listAppend || !isList(self)) return DECLINE;
+  const list = cast<PyList>(self);
+  if (list.length == list.capacity) return transfer(callNatively(frame, instruction));
+  list.items[list.length] = take(frame, instruction, instruction.item(0));
+  list.length++;
+  consumeSource(frame, instruction.callee);
+  consume(frame, instruction.self, self);
+  if (instruction.destination) write(frame, instruction.destination, None);
+  return instruction.following;
+}
+
+@fastPath(Op.Return)
+function returnValue(frame: Frame, instruction: ReturnInstruction): Next {
+  let result = take(frame, instruction, instruction.value);
+  const next = frame.returnMode;
+  if (next < <usize>ReturnMode.Count || frame.refcount != 1 || (frame.instance != null && result != None)) {
+    frame.pc = instruction.address;
+    return transfer(returnFrom(frame, result));
+  }
+  if (frame.instance) {
+    result = valueOf(frame.instance);
+    frame.instance = null;
+  }
+  const caller = frame.caller;
+  thread.frame = caller;
+  recycleFrame(frame);
+  writeResult(caller, changetype<CallInstruction>(caller.pc).destination, result);
+  return switchTo(caller, next);
+}
+
+/** A callable as error messages name it, such as `math.sqrt()`. */
+export function describeCallable(callable: Value): PyStr | null {
+  using name = getOptionalAttribute(callable, "__qualname__");
+  if (!name || name == ABSENT) return name ? strOf(callable) : null;
+  using module = getOptionalAttribute(callable, "__module__");
+  if (!module) return null;
+  if (!isStr(module) || equalStrings(cast<PyStr>(module), "builtins")) return `${showStr(name)}()`;
+  return `${showStr(module)}.${showStr(name)}()`;
+}
+
+export function executeCallStar(callee: Value, positional: Value, named: Value): Deferred {
+  if (named && !checkOperand(named, dictType)) return 0;
+  if (!isIterable(positional)) {
+    using name = describeCallable(callee);
+    return name ? raise(TypeError, `${name} argument after * must be an iterable, not ${typeName(positional)}`) : 0;
+  }
+  using items = wait(startTupleOf(positional));
+  return items ? startCallSpread(callee, cast<PyTuple>(items), cast<PyDict | null>(named)) : 0;
+}
+
+export function executeMakeFunction(
+  frame: Frame,
+  code: PyCode,
+  defaults: Value,
+  keywordDefaults: Value,
+  annotate: Value,
+  items: Vector,
+  count: i32,
+): PyFunction | null {
+  if ((defaults && !checkOperand(defaults, tupleType)) || (keywordDefaults && !checkOperand(keywordDefaults, dictType)))
+    return null;
+  for (let index = 0; index < count; index++) if (!checkOperand(items[index], cellType)) return null;
+  if (count != code.freeCount) return raise(SystemError, "bad bytecode: wrong number of cells");
+  using made = newFunction(code, frame.globals);
+  if (!made) return null;
+  made.defaults = retain(cast<PyTuple | null>(defaults));
+  made.keywordDefaults = retain(cast<PyDict | null>(keywordDefaults));
+  made.annotate = retain(annotate);
+  if (count) made.closure = tupleFrom(items, count);
+  if (count && !made.closure) return null;
+  return made;
+}

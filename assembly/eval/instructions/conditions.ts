@@ -1,0 +1,129 @@
+// Comparisons, tests and jumps.
+
+@fastPath(Op.Jump)
+function jump(frame: Frame, instruction: JumpInstruction): Next {
+  return instruction.target;
+}
+
+@fastPath(Op.Loop)
+function loop(frame: Frame, instruction: LoopInstruction): Next {
+  spendStep();
+  return instruction.target;
+}
+
+// A conditional jump branches instead of selecting, so that the processor can guess the next instruction.
+
+@fastPath(Op.JumpIf)
+function jumpIf(frame: Frame, instruction: JumpIfInstruction): Next {
+  const value = read(frame, instruction, instruction.value);
+  const truth = quickTruth(value);
+  if (truth < 0) return DECLINE;
+  consume(frame, instruction.value, value);
+  if (truth == instruction.expected) return instruction.target;
+  return instruction.following;
+}
+
+export function executeJumpIf(value: Value): Deferred {
+  return startTruth(value);
+}
+
+@fastPath(Op.JumpIfIs)
+function jumpIfIs(frame: Frame, instruction: JumpIfIsInstruction): Next {
+  const left = read(frame, instruction, instruction.left);
+  const right = read(frame, instruction, instruction.right);
+  consume(frame, instruction.left, left);
+  consume(frame, instruction.right, right);
+  if (<i32>(left == right) == instruction.expected) return instruction.target;
+  return instruction.following;
+}
+
+export function executeIs(left: Value, right: Value, expected: i32): Owned {
+  return boolValue(<i32>(left == right) == expected);
+}
+
+export function executeNot(value: Value): Deferred {
+  const truth = wait(startTruth(value));
+  return truth ? boolValue(truth == False) : 0;
+}
+
+export function executeJumpIfContains(item: Value, container: Value): Deferred {
+  if (!hasType(container, dictType)) return startContains(container, item);
+  const position = dictLocate(cast<PyDict>(container), item);
+  return position == FIND_FAILED ? 0 : boolValue(position >= 0);
+}
+
+export function executeContains(item: Value, container: Value, expected: i32): Deferred {
+  const found = wait(executeJumpIfContains(item, container));
+  return found ? boolValue(<i32>(found == True) == expected) : 0;
+}
+
+/** The outcome of comparing two floats, as `outcomesOf` numbers them. Tagged floats are never NaN. */
+@inline
+export function floatOutcome(left: f64, right: f64): u32 {
+  return 1 << (<u32>(left >= right) + <u32>(left > right));
+}
+
+export function executeCompare(left: Value, right: Value, operator: i32): Deferred {
+  if (isSmallInt(left & right)) return boolValue(orderSatisfies(<i32>(left > right) - <i32>(left < right), operator));
+  if (areSmallFloats(left, right)) return boolValue((outcomesOf(operator) & floatOutcome(untagFloat(left), untagFloat(right))) != 0);
+  return startCompare(left, right, operator);
+}
+
+export function executeJumpIfCompare(left: Value, right: Value, operator: i32): Deferred {
+  return startCompareTruth(left, right, operator);
+}
+
+export function specializeJumpIfCompare(instruction: JumpIfCompareInstruction, left: Value, right: Value, operator: i32, expected: i32): void {
+  const outcomes = (expected ? outcomesOf(operator) : ~outcomesOf(operator)) & 7;
+  instruction.outcomes = outcomes;
+  let form = Op.JumpIfCompare;
+  if (isSmallInt(left & right)) {
+    let slot = Slot.Less;
+    while ((outcomesOf(slot) & 7) != outcomes) slot++;
+    form = Op.JumpIfLessInt + slot;
+  } else if (isExactAsFloat(left) && isExactAsFloat(right)) {
+    form = Op.JumpIfCompareFloat;
+  } else if (hasType(left, strType) && hasType(right, strType) && (operator == Slot.Equal || operator == Slot.NotEqual)) {
+    form = Op.JumpIfEqualString;
+  }
+  instruction.opcode = <u8>form;
+}
+
+@inline
+export function intsSatisfy(form: Op, left: Value, right: Value): bool {
+  if (form == Op.JumpIfLessInt) return left < right;
+  if (form == Op.JumpIfLessEqualInt) return left <= right;
+  if (form == Op.JumpIfEqualInt) return left == right;
+  if (form == Op.JumpIfNotEqualInt) return left != right;
+  return form == Op.JumpIfGreaterInt ? left > right : left >= right;
+}
+
+@fastPath(Op.JumpIfLessInt, Op.JumpIfLessEqualInt, Op.JumpIfEqualInt, Op.JumpIfNotEqualInt, Op.JumpIfGreaterInt, Op.JumpIfGreaterEqualInt)
+function compareInts(frame: Frame, instruction: JumpIfCompareInstruction, form: Op): Next {
+  const left = read(frame, instruction, instruction.left);
+  const right = read(frame, instruction, instruction.right);
+  if (!isSmallInt(left & right)) return DECLINE;
+  if (intsSatisfy(form, left, right)) return instruction.target;
+  return instruction.following;
+}
+
+@fastPath(Op.JumpIfCompareFloat)
+function compareFloats(frame: Frame, instruction: JumpIfCompareInstruction): Next {
+  const left = read(frame, instruction, instruction.left);
+  const right = read(frame, instruction, instruction.right);
+  if (!areSmallFloats(left, right) && !(isExactAsFloat(left) && isExactAsFloat(right))) return DECLINE;
+  if (instruction.outcomes & floatOutcome(taggedToFloat(left), taggedToFloat(right))) return instruction.target;
+  return instruction.following;
+}
+
+@fastPath(Op.JumpIfEqualString)
+function compareStringsForEquality(frame: Frame, instruction: JumpIfCompareInstruction): Next {
+  const left = read(frame, instruction, instruction.left);
+  const right = read(frame, instruction, instruction.right);
+  if (!hasType(left, strType) || !hasType(right, strType)) return DECLINE;
+  const isEqual = equalStrings(cast<PyStr>(left), cast<PyStr>(right));
+  consume(frame, instruction.left, left);
+  consume(frame, instruction.right, right);
+  if (instruction.outcomes & (isEqual ? 2 : 1)) return instruction.target;
+  return instruction.following;
+}

@@ -1,0 +1,129 @@
+// Making generators, `yield` and `yield from`.
+
+export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Next {
+  const code = frame.code;
+  const type = code.has(CodeFlag.Coroutine)
+    ? coroutineType
+    : code.has(CodeFlag.AsyncGenerator)
+      ? asyncGeneratorType
+      : generatorType;
+  const generator = allocateObject<PyGenerator>(type, offsetof<PyGenerator>(), Contents.Container);
+  if (!generator) return divert(0);
+  zeroWords(changetype<usize>(generator) + 8, offsetof<PyGenerator>() - 8);
+  generator.frame = frame;
+  generator.resumeAt = instruction.following;
+  generator.name = retain(frame.callee.name);
+  generator.qualifiedName = retain(frame.callee.qualifiedName);
+  frame.generator = generator;
+  thread.frame = frame.caller;
+  frame.previous = null;
+  const mode = frame.returnMode;
+  const chain = takeContinuation(frame);
+  return deliver(resultForCaller(frame, generator.value), mode, chain);
+}
+
+@inline
+function suspendInYieldFrom(frame: Frame): Frame {
+  return suspendGenerator(frame, GeneratorState.Delegating, frame.pc, changetype<YieldFromInstruction>(frame.pc).value);
+}
+
+/** Passes a value on from a frame that has just been suspended, and through every `yield from` that is waiting. */
+export function passYielded(frame: Frame, value: Owned): Next {
+  while (frame.returnMode == ReturnMode.Delegate) {
+    frame = thread.frame;
+    suspendInYieldFrom(frame);
+  }
+  return deliver(value, frame.returnMode, takeContinuation(frame));
+}
+
+@fastPath(Op.Yield)
+function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
+  const value = take(frame, instruction, instruction.value);
+  frame.pc = instruction.address;
+  const caller = suspendGenerator(frame, GeneratorState.Suspended, instruction.following, instruction.destination);
+  if (frame.returnMode != ReturnMode.ForNext) return transfer(passYielded(frame, value));
+  const loop = changetype<ForNextInstruction>(caller.pc);
+  write(caller, loop.destination, value);
+  return switchTo(caller, loop.target);
+}
+
+/** Suspends a frame whose `finishYieldFrom` asked to yield, and gives the value. */
+export function yieldDelegated(frame: Frame): Owned {
+  suspendInYieldFrom(frame);
+  return takeRunResult();
+}
+
+/** Gives ABSENT for an iterator that has raised StopIteration, and puts its value in the instruction's register. */
+function catchStop(frame: Frame, instruction: YieldFromInstruction, result: Owned): Owned {
+  if (result || !errorMatches(StopIteration)) return result;
+  using stop = changetype<PyStopIteration>(takeError());
+  write(frame, instruction.value, retain(orNone(stop.result)));
+  return ABSENT;
+}
+
+/** Closes the iterator that a generator delegates to. */
+function startCloseDelegate(iterator: Value): Deferred {
+  if (isGeneratorLike(iterator)) return startClose(cast<PyGenerator>(iterator));
+  using close = wait(startGetOptionalAttribute(iterator, "close"));
+  if (!close) reportUnraisable("Exception ignored while closing generator", iterator);
+  return close && close != ABSENT ? startCall(close) : None;
+}
+
+function startThrowIntoDelegate(frame: Frame, instruction: YieldFromInstruction, iterator: Value): Deferred {
+  const generator: PyGenerator = changetype<PyGenerator>(frame.generator);
+  using exception: PyException = changetype<PyException>(generator.thrown);
+  generator.thrown = null;
+  // An async generator that is being closed may still await, so its GeneratorExit is thrown in like any other.
+  if (isInstance(exception.value, GeneratorExit) && generator.type != asyncGeneratorType) {
+    const closed = wait(startCloseDelegate(iterator));
+    return succeeded(closed) ? raiseException(retain(exception)) : 0;
+  }
+  if (isGeneratorLike(iterator)) return startThrow(cast<PyGenerator>(iterator), exception);
+  using method = wait(startGetOptionalAttribute(iterator, "throw"));
+  if (!method || method == ABSENT) return method ? raiseException(retain(exception)) : 0;
+  const result = wait(startCall(method, exception.value));
+  return catchStop(frame, instruction, result);
+}
+
+function startSendToDelegate(frame: Frame, instruction: YieldFromInstruction, iterator: Value, sent: Value): Deferred {
+  if (isGeneratorLike(iterator)) return startSend(cast<PyGenerator>(iterator), sent);
+  const isNative: bool = isIterator(iterator) && typeOf(iterator).slot(Slot.Next) != dispatcherFor(Slot.Next);
+  const result = wait(
+    sent != None || !isIterator(iterator)
+      ? startCallMethod(iterator, "send", sent)
+      : isNative
+        ? startNext(iterator)
+        : startNextOrStop(iterator),
+  );
+  return catchStop(frame, instruction, result);
+}
+
+export function executeYieldFrom(frame: Frame, instruction: YieldFromInstruction, value: Value, iterator: Value): Next {
+  if (changetype<PyGenerator>(frame.generator).thrown)
+    return divert(begin(startThrowIntoDelegate(frame, instruction, iterator)));
+  const generator = cast<PyGenerator>(iterator);
+  const canResume = isGeneratorLike(iterator) && generator.state < GeneratorState.Running && hasRoomAbove(frame);
+  if (!canResume || (generator.state == GeneratorState.Created && value != None)) {
+    return divert(begin(startSendToDelegate(frame, instruction, iterator, value)));
+  }
+  linkFrame(wakeGenerator(generator, value), frame, ReturnMode.Delegate);
+  write(frame, instruction.value, None);
+  return generator.resumeAt;
+}
+
+export function finishYieldFrom(frame: Frame, instruction: YieldFromInstruction, result: Owned): Next {
+  if (result != ABSENT) {
+    thread.result = result;
+    return YIELD_NOW;
+  }
+  const iterator = readRegister(frame, instruction.iterator);
+  if (isGeneratorLike(iterator)) write(frame, instruction.value, takeGeneratorResult(cast<PyGenerator>(iterator)));
+  write(frame, instruction.iterator, SPENT);
+  return instruction.following;
+}
+
+export function executeGetYieldFromIterator(frame: Frame, iterable: Value): Deferred {
+  if (!hasType(iterable, coroutineType)) return startIterate(iterable);
+  if (frame.code.has(CodeFlag.Coroutine | CodeFlag.IterableCoroutine)) return retain(iterable);
+  return raise(TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
+}

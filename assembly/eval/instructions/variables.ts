@@ -1,0 +1,103 @@
+// Instructions on registers and cells.
+
+@fastPath(Op.Nop)
+function doNothing(frame: Frame, instruction: NopInstruction): Next {
+  return instruction.following;
+}
+
+@fastPath(Op.Move)
+function move(frame: Frame, instruction: MoveInstruction): Next {
+  write(frame, instruction.destination, take(frame, instruction, instruction.value));
+  return instruction.following;
+}
+
+@fastPath(Op.Drop)
+function drop(frame: Frame, instruction: DropInstruction): Next {
+  write(frame, instruction.temporary, SPENT);
+  return instruction.following;
+}
+
+@fastPath(Op.Unbind)
+function unbind(frame: Frame, instruction: UnbindInstruction): Next {
+  write(frame, instruction.local, 0);
+  return instruction.following;
+}
+
+@fastPath(Op.CheckBound)
+function checkBound(frame: Frame, instruction: CheckBoundInstruction): Next {
+  if (!readRegister(frame, instruction.local)) return DECLINE;
+  return instruction.following;
+}
+
+/** Raises NameError or a subclass with its `name`. It consumes the message. */
+export function raiseNameError(type: PyType, name: PyStr, message: PyStr | null): Raised {
+  raise(type, message);
+  if (errorMatches(NameError)) changetype<PyNameError>(thread.exception).name = retain(name.value);
+  return 0;
+}
+
+export function raiseUnbound(frame: Frame, offset: u32): Raised {
+  const index = registerIndex(offset);
+  if (index >= frame.code.localCount) return raise(SystemError, "a temporary is unbound");
+  const name = frame.code.localName(index);
+  const where = "where it is not associated with a value";
+  if (frame.code.localKinds.at(index) & LocalKind.Free) {
+    return raiseNameError(NameError, name, `cannot access free variable '${name}' ${where} in enclosing scope`);
+  }
+  return raise(UnboundLocalError, `cannot access local variable '${name}' ${where}`);
+}
+
+export function executeCheckBound(frame: Frame, instruction: CheckBoundInstruction): Raised {
+  return raiseUnbound(frame, instruction.local);
+}
+
+export function executeMakeCell(frame: Frame, instruction: MakeCellInstruction, local: Value): Status {
+  const cell = newCell(local);
+  if (cell) write(frame, instruction.local, cell.value);
+  return cell != null;
+}
+
+/** The verifier does not track types, so an instruction checks an operand that only forged code could get wrong. */
+export function checkOperand(value: Value, type: PyType): Status {
+  if (hasType(value, type)) return true;
+  return raise(SystemError, `bad bytecode: expected a ${type.name}`);
+}
+
+@fastPath(Op.LoadCell)
+function loadCell(frame: Frame, instruction: LoadCellInstruction): Next {
+  const cell = readRegister(frame, instruction.cell);
+  const value = hasType(cell, cellType) ? cast<PyCell>(cell).contents : 0;
+  if (!value) return DECLINE;
+  write(frame, instruction.destination, retain(value));
+  return instruction.following;
+}
+
+export function readCell(frame: Frame, offset: u32): Owned {
+  const cell = readRegister(frame, offset);
+  if (!checkOperand(cell, cellType)) return 0;
+  return cast<PyCell>(cell).contents ? retain(cast<PyCell>(cell).contents) : raiseUnbound(frame, offset);
+}
+
+export function executeLoadCell(frame: Frame, instruction: LoadCellInstruction): Owned {
+  return readCell(frame, instruction.cell);
+}
+
+@fastPath(Op.StoreCell)
+function storeCell(frame: Frame, instruction: StoreCellInstruction): Next {
+  const cell = readRegister(frame, instruction.cell);
+  if (!hasType(cell, cellType)) return DECLINE;
+  const old = cast<PyCell>(cell).contents;
+  cast<PyCell>(cell).contents = take(frame, instruction, instruction.value);
+  releaseInline(old);
+  return instruction.following;
+}
+
+export function executeStoreCell(cell: Value): Status {
+  return checkOperand(cell, cellType);
+}
+
+export function executeDeleteCell(frame: Frame, instruction: DeleteCellInstruction, cell: Value): Status {
+  if (!succeeded(readCell(frame, instruction.cell))) return false;
+  clearValueAt(<usize>cell + offsetof<PyCell>("contents"));
+  return true;
+}

@@ -1,0 +1,100 @@
+// Running the loop, for the host or for a native, and the work that it does between instructions.
+
+/** The loop and the natives under it take this many times the stack of an ordinary native call. */
+const RUN_STACK_UNITS = 2;
+
+export const enum RunOutcome {
+  /** With `thread.result`, or with an exception if that is 0. */
+  Finished,
+  Paused,
+}
+
+/** Leaving the loop and entering it again lets the engine swap in its optimised code. */
+function runLoop(): RunOutcome {
+  while (!thread.hasResult) {
+    if (fuel.wantsPause && !thread.nativeRuns) {
+      fuel.wantsPause = false;
+      return RunOutcome.Paused;
+    }
+    interpret(thread.frame, thread.frame.pc);
+  }
+  thread.hasResult = false;
+  return RunOutcome.Finished;
+}
+
+function enterLoop(result: Owned): RunOutcome {
+  const next = deliver(result, ReturnMode.Native, null);
+  if (next) thread.frame.pc = next;
+  return runLoop();
+}
+
+export function takeRunResult(): Owned {
+  const result = thread.result;
+  thread.result = 0;
+  return result;
+}
+
+/** Runs the frame that was just pushed, and its continuations, on top of the native that asked. */
+export function runPendingFrame(): Owned {
+  thread.nativeHeadroom -= RUN_STACK_UNITS;
+  thread.nativeRuns++;
+  enterLoop(PENDING);
+  thread.nativeRuns--;
+  thread.nativeHeadroom += RUN_STACK_UNITS;
+  return takeRunResult();
+}
+
+/** The host's way in: runs whatever `begin(start...())` has started. */
+export function runFromHost(started: Owned): RunOutcome {
+  return enterLoop(started);
+}
+
+export function resumeFromHost(): RunOutcome {
+  return runLoop();
+}
+
+function startFinalization(entry: usize): Deferred {
+  const object: Value = <Value>(entry & ~CALLBACK_ENTRY);
+  const isCallback: bool = (entry & CALLBACK_ENTRY) != 0;
+  using callback: Owned = isCallback ? cast<WeakLink>(object).callback : 0;
+  if (isCallback) cast<WeakLink>(object).callback = 0;
+  const finalize: u32 = typeOf(object).slot(Slot.Finalize);
+  if (isCallback ? !callback : !finalize) return None;
+  const result = wait(isCallback ? startCall(callback, object) : startSlot(finalize, Slot.Finalize, object));
+  if (succeeded(result) || fuel.isTerminating) return None;
+  const error = takeError();
+  const culprit = isCallback ? callback : orNone(lookupType(typeOf(object), "__del__"));
+  const message = `Exception ignored while calling ${isCallback ? "weakref callback" : "deallocator"} ${showRepr(culprit)}`;
+  restoreError(error);
+  reportUnraisable(message, None);
+  return None;
+}
+
+/** Runs the queued finalisers and callbacks in order, and those that they cause. Gives None. */
+export function startQueuedFinalizers(): Deferred {
+  if (thread.isRunningFinalizers) return None;
+  thread.isRunningFinalizers = true;
+  while (hasQueuedFinalizations() && !fuel.isTerminating) {
+    const entry: usize = dequeueFinalization();
+    const done = wait(startFinalization(entry));
+    release(done);
+    release(<Value>(entry & ~CALLBACK_ENTRY));
+  }
+  thread.isRunningFinalizers = false;
+  return None;
+}
+
+/** Collects cycles. It does not run the finalisers that this queues. */
+export function collectCycles(isFull: bool): i32 {
+  trimSpareFrames();
+  return collectGarbage(isFull);
+}
+
+/** Runs in place of a safe point's instruction while an interrupt is waiting. */
+export function serviceInterrupts(frame: Frame, pc: usize): Next {
+  frame.pc = pc;
+  if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuel() ? 0 : divert(0);
+  if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());
+  if (!takeInterrupt(Interrupt.Finalize)) return pc;
+  return deliver(begin(startQueuedFinalizers()), ReturnMode.Interrupt, null);
+}

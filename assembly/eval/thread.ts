@@ -1,0 +1,85 @@
+// The state of the interpreter, and of the thread that is running in it.
+
+/** What a thread or a generator is handling. A running generator's is linked in front of its caller's. */
+@unmanaged
+export class HandlerState {
+  handled: PyException | null;
+  outer: HandlerState | null;
+}
+
+@unmanaged
+export class ThreadState {
+  /** The innermost Python frame, or `rootFrame`. */
+  frame: Frame;
+  /** The exception that is being raised. */
+  exception: Own<PyException | null>;
+  handlerState: HandlerState;
+  /** The thread's own HandlerState. */
+  handled: Own<PyException | null>;
+  noOuterState: usize;
+  /** Where the next Continuation joins the chain of the frame that was pushed last. */
+  continuationLink: usize;
+  /** How much further native code may recurse. */
+  nativeHeadroom: i32;
+  /** How many natives are waiting on the Wasm stack for Python. A run can pause only when there are none. */
+  nativeRuns: i32;
+  /** Set when the frame that native code entered has ended with `result`. */
+  hasResult: bool;
+  isRunningFinalizers: bool;
+  result: Owned;
+  /** The `self` that a method lookup found, on its way to the second register of a pair. */
+  methodSelf: Owned;
+  /** An AddressList. */
+  reprItems: usize;
+  reprCount: i32;
+  reprCapacity: i32;
+
+  /** The containers whose repr is being made. */
+  get activeReprs(): AddressList {
+    return changetype<AddressList>(changetype<usize>(this) + offsetof<ThreadState>("reprItems"));
+  }
+}
+
+@unmanaged
+export class InterpreterState {
+  recursionLimit: i32;
+  /** The dicts of `builtins` and `sys`, and `sys.modules`. */
+  builtins: Own<PyDict>;
+  sys: Own<PyDict>;
+  modules: Own<PyDict>;
+  /** The original builtins that calls are specialised for. */
+  length: Owned;
+  isInstance: Owned;
+  listAppend: Owned;
+}
+
+export const thread = staticData<ThreadState>();
+export const interpreter = staticData<InterpreterState>();
+
+/** A unit of headroom stands for about this much of the 984 KB stack that V8 gives: see `runPendingFrame`. */
+const DEFAULT_NATIVE_HEADROOM = 3200;
+
+export function initializeThread(): void {
+  interpreter.recursionLimit = 1000;
+  thread.frame = rootFrame;
+  thread.handlerState = changetype<HandlerState>(changetype<usize>(thread) + offsetof<ThreadState>("handled"));
+  thread.nativeHeadroom = DEFAULT_NATIVE_HEADROOM;
+  interrupts.mask = OPCODE_MASK;
+}
+
+export function raiseRecursionError(): Raised {
+  return raise(RecursionError, "maximum recursion depth exceeded");
+}
+
+/** Native code that can recurse without limit calls this first, and `leaveNative` afterwards if it succeeded. */
+@inline
+export function enterNative(): Status {
+  if (thread.nativeHeadroom <= 0) return raiseRecursionError();
+  thread.nativeHeadroom--;
+  return true;
+}
+
+@inline
+export function leaveNative(): void {
+  thread.nativeHeadroom++;
+}

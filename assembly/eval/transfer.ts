@@ -1,0 +1,127 @@
+// Moving between frames: entering one that was pushed, delivering a result, and unwinding.
+
+/** From `finishYieldFrom`: the frame is to yield `thread.result`. */
+@inline
+export const YIELD_NOW: Next = 1;
+
+//  0 refcount | 4 type | 8 next | 12 frame | 16 pc | 20 index | 24 line
+@unmanaged
+export class PyTraceback extends PyObject {
+  next: Own<PyTraceback | null>;
+  @member("tb_frame")
+  frame: Own<Frame>;
+  /** The instruction's address, or 0 once `index` and `line` have been worked out from it. */
+  pc: usize;
+  index: i32;
+  line: i32;
+
+  resolve(): PyTraceback {
+    if (!this.pc) return this;
+    this.index = instructionIndexAt(this.frame.code, this.pc);
+    this.line = positionOf(this.frame.code, this.index).line;
+    this.pc = 0;
+    return this;
+  }
+}
+
+/** One frame that an exception has passed through, and a link to the next one in. */
+export const tracebackType = defineType<PyTraceback>("traceback");
+
+function addTraceback(frame: Frame): void {
+  if (!errorOccurred()) raise(SystemError, "error return without exception set");
+  if (frame.code.has(CodeFlag.Hidden) || fuel.isTerminating) return;
+  const exception = changetype<PyException>(takeError());
+  const entry = allocateObject<PyTraceback>(tracebackType, offsetof<PyTraceback>(), Contents.Container);
+  if (entry) {
+    entry.next = exception.traceback;
+    entry.frame = retain(frame);
+    entry.pc = frame.pc;
+    exception.traceback = entry;
+  }
+  restoreError(exception);
+}
+
+/** Enters the frame's handler for the exception that is being raised, or gives 0 if it has none. */
+function enterHandler(frame: Frame): Next {
+  const handler = fuel.isTerminating ? null : findHandler(frame.code, frame.pc);
+  if (!handler) return 0;
+  clearValues(frame.registers.skip(handler.register), frame.registerCount - handler.register);
+  frame.registers[handler.register] = valueOf(takeError());
+  return handler.target;
+}
+
+/** What the caller gets from a frame that stops with `result`: for an `__init__`, that is the instance. */
+export function resultForCaller(frame: Frame, result: Owned): Owned {
+  const instance = frame.instance;
+  if (!instance) return result;
+  frame.instance = null;
+  if (result == None) return instance.value;
+  release(instance);
+  return result ? rejectInitializerResult(result) : 0;
+}
+
+/** Pops a frame that has returned, or raised if `result` is 0. */
+function endFrame(frame: Frame, result: Owned): Owned {
+  thread.frame = frame.caller;
+  const generator = frame.generator;
+  result = generator ? finishGenerator(generator, result) : resultForCaller(frame, result);
+  retireFrame(frame);
+  return result;
+}
+
+@inline
+export function takeContinuation(frame: Frame): Continuation | null {
+  const chain = frame.continuation;
+  frame.continuation = null;
+  return chain;
+}
+
+/** Passes a result, which may be 0 or PENDING, along a chain and then to `thread.frame`. */
+export function deliver(result: Owned, mode: usize, chain: Continuation | null): Next {
+  while (true) {
+    if (chain) result = resumeContinuations(chain, result);
+    if (mode == ReturnMode.Operator && result == NotImplemented) {
+      result = begin(startReflectedOperator(thread.frame));
+      mode = ReturnMode.Finish;
+    }
+    const frame = thread.frame;
+    let next: Next = 0;
+    if (result == PENDING) {
+      frame.returnMode = mode;
+      // An exception that is already set is being thrown into a generator.
+      if (!errorOccurred()) return frame.pc;
+    } else if (mode == ReturnMode.Native) {
+      thread.result = result;
+      thread.hasResult = true;
+      return 0;
+    } else if (result) {
+      next = mode == ReturnMode.Interrupt ? frame.pc : finishInstruction(frame, result);
+      if (next > YIELD_NOW) return next;
+    }
+    if (next != YIELD_NOW) {
+      addTraceback(frame);
+      next = enterHandler(frame);
+      if (next) return next;
+    }
+    mode = frame.returnMode;
+    chain = takeContinuation(frame);
+    result = next == YIELD_NOW ? yieldDelegated(frame) : endFrame(frame, 0);
+  }
+}
+
+/** For an instruction whose handler gave 0 or PENDING. */
+export function divert(result: Owned): Next {
+  return deliver(result, ReturnMode.Finish, null);
+}
+
+export function returnFrom(frame: Frame, result: Owned): Next {
+  const mode = frame.returnMode;
+  const chain = takeContinuation(frame);
+  return deliver(endFrame(frame, result), mode, chain);
+}
+
+/** Unwinds without a new traceback entry for this frame. */
+export function unwindAgain(frame: Frame): Next {
+  const next = enterHandler(frame);
+  return next ? next : returnFrom(frame, 0);
+}

@@ -1,0 +1,79 @@
+// Allocation of any size. Failure gives 0 and sets no exception: see object/memory.ts for the forms that raise.
+
+const POISON: u8 = 0xdd;
+const RESERVE_SIZE: usize = 4 * PAGE_SIZE;
+
+@unmanaged
+class Reserve {
+  block: Block | null;
+}
+
+const reserve = staticData<Reserve>();
+
+function allocateLarge(size: usize, contents: Contents): usize {
+  const block = takeBlock(size, 16, contents);
+  return block ? block.payload : 0;
+}
+
+@inline
+export function tryAllocate(size: usize, contents: Contents): usize {
+  const address = size <= MAX_SMALL_SIZE ? allocateSmall(size, contents) : allocateLarge(size, contents);
+  if (DEBUG && address) memory.fill(address, POISON, size);
+  return address;
+}
+
+/** Sets memory aside for `allocateFromReserve`, if none is. */
+export function refillReserve(): void {
+  if (!reserve.block) reserve.block = takeBlock(RESERVE_SIZE, 16, Contents.Bytes);
+}
+
+/** For the runtime's own small records, which it cannot go on without. They may pass the memory limit. */
+export function allocateFromReserve(size: usize): usize {
+  const limit = heap.limit;
+  heap.limit = usize.MAX_VALUE;
+  let address = tryAllocate(size, Contents.Bytes);
+  const block = reserve.block;
+  if (!address && block) {
+    reserve.block = null;
+    returnBlock(block);
+    address = tryAllocate(size, Contents.Bytes);
+  }
+  heap.limit = limit;
+  return address;
+}
+
+/** How many bytes an allocation really has. */
+@inline
+export function usableSize(address: usize): usize {
+  return pageMarkOf(address) ? pageOf(address).slotSize : blockOf(address).size - BLOCK_HEADER_SIZE;
+}
+
+@inline
+export function freeInline(address: usize): void {
+  if (DEBUG && address) {
+    memory.fill(address, POISON, usableSize(address));
+    store<u64>(address, 0);
+  }
+  if (pageMarkOf(address)) freeSmall(address);
+  else if (address) returnBlock(blockOf(address));
+}
+
+/** Frees an allocation, or does nothing for 0. */
+export function free(address: usize): void {
+  freeInline(address);
+}
+
+/** Changes an allocation's size, moving it if need be. On failure the old one stands. */
+export function tryReallocate(address: usize, size: usize, contents: Contents): usize {
+  if (!address) return tryAllocate(size, contents);
+  const oldSize = usableSize(address);
+  const isSmall = pageMarkOf(address) != PageMark.NoPage;
+  if (isSmall ? slotSizeFor(size) == oldSize : size > MAX_SMALL_SIZE && resizeBlock(blockOf(address), size)) {
+    return address;
+  }
+  const moved = tryAllocate(size, contents);
+  if (!moved) return size <= oldSize ? address : 0;
+  copyBytes(moved, address, min(size, oldSize));
+  free(address);
+  return moved;
+}

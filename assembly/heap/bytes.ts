@@ -1,0 +1,41 @@
+// memory.copy and memory.fill call out of Wasm in V8, which costs more than a short run of bytes does.
+
+const SHORT_RUN: usize = 256;
+
+/** Copies between ranges that do not overlap. */
+export function copyBytes(target: usize, source: usize, size: usize): void {
+  if (size >= 16) {
+    if (size > SHORT_RUN) return memory.copy(target, source, size);
+    const last = size - 16;
+    for (let offset: usize = 0; offset < last; offset += 16) v128.store(target + offset, v128.load(source + offset));
+    v128.store(target + last, v128.load(source + last));
+  } else if (size >= 8) {
+    store<u64>(target, load<u64>(source));
+    store<u64>(target + size - 8, load<u64>(source + size - 8));
+  } else if (size >= 4) {
+    store<u32>(target, load<u32>(source));
+    store<u32>(target + size - 4, load<u32>(source + size - 4));
+  } else if (size) {
+    store<u8>(target, load<u8>(source));
+    store<u8>(target + (size >> 1), load<u8>(source + (size >> 1)));
+    store<u8>(target + size - 1, load<u8>(source + size - 1));
+  }
+}
+
+/** Zeroes `size` bytes, rounded up to a multiple of 8. */
+@inline
+export function zeroWords(target: usize, size: usize): void {
+  if (size > SHORT_RUN) memory.fill(target, 0, (size + 7) & ~7);
+  else for (let offset: usize = 0; offset < size; offset += 8) store<u64>(target + offset, 0);
+}
+
+export function equalBytes(left: usize, right: usize, size: usize): bool {
+  let offset: usize = 0;
+  for (; offset + 8 <= size; offset += 8) {
+    if (load<u64>(left + offset) != load<u64>(right + offset)) return false;
+  }
+  for (; offset < size; offset++) {
+    if (load<u8>(left + offset) != load<u8>(right + offset)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,178 @@
+// The cycle collector. It needs no header on objects and no work when they are made or freed.
+//
+// It takes a set of blocks, and subtracts from each container in them the references that come from the set. What
+// still has a count is referred to from outside; whatever that does not reach is garbage. A young collection takes the
+// blocks that were used since the last one. Collections are paced by the growth of the heap, so a program whose
+// garbage dies by counting alone never has one.
+
+const REACHABLE: u32 = 0x80000000;
+const MIN_YOUNG_GROWTH: usize = 1 << 20;
+
+@unmanaged
+class Collector {
+  isEnabled: bool;
+  isRunning: bool;
+  /** A work list could not grow, so this collection frees nothing. */
+  overflowed: bool;
+  firstBlock: Block | null;
+  usedAfterFullCollection: usize;
+  youngCollections: u32;
+  fullCollections: u32;
+  /** Objects freed by all collections. */
+  collected: u32;
+}
+
+export const collector = staticData<Collector>();
+const unscanned = staticData<AddressList>();
+const garbage = staticData<AddressList>();
+
+@inline
+export function isBeingCollected(object: usize): bool {
+  const mark = pageMarkOf(object);
+  if (mark != PageMark.NoPage) return mark == PageMark.Collecting;
+  return object >= heap.start && blockOf(object).previous != null;
+}
+
+/** Whether a collection in progress has found the object unreachable. */
+export function isCondemned(object: usize): bool {
+  return collector.isRunning && isBeingCollected(object) && !(load<u32>(object) & REACHABLE);
+}
+
+function markReachable(object: usize): void {
+  store<u32>(object, load<u32>(object) | REACHABLE);
+  if (unscanned.push(object)) return;
+  // With no room to remember it, give its references back at once.
+  collector.overflowed = true;
+  walker.action = Visit.Restore;
+  traverseObject(object);
+  walker.action = Visit.Rescue;
+}
+
+@inline
+export function adjustCollected(object: usize, action: Visit): void {
+  const count = load<u32>(object);
+  store<u32>(object, action == Visit.Subtract ? count - 1 : count + 1);
+  if (action == Visit.Rescue && !(count & REACHABLE)) markReachable(object);
+}
+
+function setCollecting(block: Block, isCollecting: bool): void {
+  if (block.word & BLOCK_IS_PAGE) markPage(changetype<Page>(block), isCollecting ? PageMark.Collecting : PageMark.Page);
+  else block.previous = isCollecting ? block : null;
+}
+
+function chooseBlocks(isFull: bool): void {
+  let last: Block | null = null;
+  collector.firstBlock = null;
+  for (let block = changetype<Block>(heap.start); block.size; block = block.following) {
+    if (block.contents != Contents.Container) continue;
+    const isCurrent = (block.word & BLOCK_IS_PAGE) != 0 && isCurrentPage(changetype<Page>(block));
+    if (!isFull && !isCurrent && !(block.word & BLOCK_IS_YOUNG)) continue;
+    block.word &= ~BLOCK_IS_YOUNG;
+    block.next = null;
+    if (last) last.next = block;
+    else collector.firstBlock = block;
+    last = block;
+    setCollecting(block, true);
+  }
+}
+
+function forEachChosen(action: (object: usize) => void): void {
+  for (let block = collector.firstBlock; block; block = block.next) forEachObjectIn(block, action);
+}
+
+function scanReferences(object: usize): void {
+  traverseObject(object);
+}
+
+function rescueIfReferenced(object: usize): void {
+  if (<i32>load<u32>(object) <= 0) return;
+  markReachable(object);
+  while (unscanned.length) traverseObject(unscanned.pop());
+}
+
+function gatherIfUnreachable(object: usize): void {
+  if (load<u32>(object) & REACHABLE) return;
+  traverseObject(object);
+  if (!garbage.push(object)) collector.overflowed = true;
+}
+
+function unmark(object: usize): void {
+  store<u32>(object, load<u32>(object) & ~REACHABLE);
+}
+
+/** Fills `garbage`. Counts are right again afterwards, and reachable objects are still marked. */
+function findGarbage(): void {
+  garbage.length = 0;
+  walker.action = Visit.Subtract;
+  forEachChosen(scanReferences);
+  walker.action = Visit.Rescue;
+  forEachChosen(rescueIfReferenced);
+  walker.action = Visit.Restore;
+  forEachChosen(gatherIfUnreachable);
+  if (collector.overflowed) garbage.length = 0;
+}
+
+/** Breaks the weak references to the garbage and queues its finalisers. Says whether there were any finalisers. */
+function notifyGarbage(): bool {
+  let anyQueued = false;
+  for (let index = 0; index < garbage.length; index++) {
+    const object = garbage.at(index);
+    if (layoutOf(object).flags & LayoutFlag.WeaklyReferenced) clearWeakReferences(object);
+    if (queueFinalizer(object)) anyQueued = true;
+  }
+  return anyQueued;
+}
+
+function freeGarbage(): void {
+  for (let index = 0; index < garbage.length; index++) retain(<Value>garbage.at(index));
+  for (let index = 0; index < garbage.length; index++) {
+    const object = garbage.at(index);
+    const layout = layoutOf(object);
+    if (layout.clear) call_indirect<void>(layout.clear, object);
+  }
+  for (let index = 0; index < garbage.length; index++) release(<Value>garbage.at(index));
+}
+
+export function scheduleCollection(): void {
+  const growth = max(MIN_YOUNG_GROWTH, heap.used >> 3);
+  const threshold = <usize>min<u64>(<u64>heap.used + growth, usize.MAX_VALUE);
+  heap.collectionThreshold = collector.isEnabled ? threshold : usize.MAX_VALUE;
+  takeInterrupt(Interrupt.Collect);
+}
+
+/**
+ * Frees unreachable objects and returns how many. Garbage with a finaliser to run is queued and, with all that it
+ * refers to, left for a later collection. Every container that exists must be fit to traverse.
+ */
+export function collectGarbage(isFull: bool): i32 {
+  collector.isRunning = true;
+  collector.overflowed = false;
+  chooseBlocks(isFull);
+  findGarbage();
+  if (notifyGarbage()) {
+    forEachChosen(unmark);
+    findGarbage();
+  }
+  forEachChosen(unmark);
+  for (let block = collector.firstBlock; block; block = block.next) setCollecting(block, false);
+  collector.isRunning = false;
+  const count = garbage.length;
+  freeGarbage();
+  garbage.reset();
+  unscanned.reset();
+  collector.collected += count;
+  if (isFull) {
+    collector.fullCollections++;
+    collector.usedAfterFullCollection = heap.used;
+  } else {
+    collector.youngCollections++;
+  }
+  refillReserve();
+  scheduleCollection();
+  return count;
+}
+
+/** A full collection is due when the heap has doubled since the last, which keeps the total work linear. */
+export function isFullCollectionDue(): bool {
+  return heap.used >> 1 > max(collector.usedAfterFullCollection, MIN_YOUNG_GROWTH);
+}

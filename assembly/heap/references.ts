@@ -1,0 +1,170 @@
+// Reference counts, and what happens when one reaches zero. Dropping a reference never runs Python.
+//
+// Everything below the heap is immortal, address 0 included: its count is kept like any other, and put back up if it
+// ever reaches zero. So no increment or decrement tests for null or for immortality.
+
+/** A tagged number, the address of an object, or 0. See object/value.ts. In a signature it is borrowed. */
+export type Value = i64;
+/** A value that carries a reference. As a result, 0 means that an exception is set. */
+export type Owned = i64;
+/** A field that holds a reference. The build derives the struct's traversal and clearing from these and Owned. */
+export type Own<T> = T;
+
+export const IMMORTAL_COUNT: u32 = 0x40000000;
+/** Nested containers are freed by recursion down to this depth, and from a list below it. */
+const MAX_DESTRUCTION_DEPTH = 64;
+
+export const enum LayoutFlag {
+  Container = 1,
+  /** Instances hold a reference to the type. */
+  OwnedByInstances = 2,
+  Finalizer = 4,
+  /** An instance has had a weak reference, so a dying one has to be looked up. */
+  WeaklyReferenced = 8,
+}
+
+//  0 refcount | 4 type | 8 flags | 12 traverse | 16 clear | 20 needsFinalizing
+/** The start of a type object: all that the heap knows of types. The last three are function table indexes, or 0. */
+@unmanaged
+export class Layout {
+  refcount: u32;
+  metatype: usize;
+  flags: u32;
+  /** Calls `visit` on each reference that an instance owns. */
+  traverse: u32;
+  /** Releases all that an instance owns. It may be called twice. */
+  clear: u32;
+  /** Says whether this instance's finaliser has anything to do. Without it, every instance's has. */
+  needsFinalizing: u32;
+}
+
+@unmanaged
+class Destruction {
+  depth: i32;
+  /** Dead objects that were too deep to clear, chained through their counts. */
+  postponed: usize;
+}
+
+const destruction = staticData<Destruction>();
+
+@inline
+export function layoutOf(object: usize): Layout {
+  return load<Layout>(object, 4);
+}
+
+@inline
+export function isPointer(value: Value): bool {
+  return ((<u32>value) & 3) == 0;
+}
+
+/** The address in a value or in a reference to a struct. */
+@inline
+export function addressOf<T>(reference: T): usize {
+  if (isReference<T>()) return changetype<usize>(reference);
+  else return <usize>reference;
+}
+
+/** Whether a value or a struct reference has a count. */
+@inline
+export function isCounted<T>(reference: T): bool {
+  if (isReference<T>()) return true;
+  else return isPointer(<i64>reference);
+}
+
+@inline
+function checkAlive(object: usize): void {
+  if (DEBUG && object >= heap.start && !load<u32>(object, 4)) unreachable();
+}
+
+/** Takes a reference to a value or an object, and returns it. Null and 0 are fine. */
+@inline
+export function retain<T>(reference: T): T {
+  if (isCounted(reference)) {
+    const object = addressOf(reference);
+    checkAlive(object);
+    store<u32>(object, load<u32>(object) + 1);
+  }
+  return reference;
+}
+
+/** `release`, for the hottest paths. */
+@inline
+export function releaseInline<T>(reference: T): void {
+  if (isCounted(reference)) {
+    const object = addressOf(reference);
+    checkAlive(object);
+    const count = load<u32>(object) - 1;
+    store<u32>(object, count);
+    if (!count) destroy(object);
+  }
+}
+
+function releaseValue(value: Value): void {
+  releaseInline(value);
+}
+
+/** Drops a reference to a value or an object. Null and 0 are fine. */
+@inline
+export function release<T>(reference: T): void {
+  if (isReference<T>()) releaseValue(<i64>changetype<usize>(reference));
+  else releaseValue(<i64>reference);
+}
+
+@inline
+export function clearValueAt(field: usize): void {
+  const value = load<Value>(field);
+  store<Value>(field, 0);
+  releaseInline(value);
+}
+
+@inline
+export function clearObjectAt(field: usize): void {
+  const object = load<Layout>(field);
+  store<usize>(field, 0);
+  releaseInline(object);
+}
+
+@inline
+function freeObject(object: usize, layout: Layout): void {
+  freeInline(object);
+  if (layout.flags & LayoutFlag.OwnedByInstances) releaseInline(layout);
+}
+
+function destroyPostponed(): void {
+  while (destruction.postponed) {
+    const object = destruction.postponed;
+    destruction.postponed = load<usize>(object);
+    store<u32>(object, 0);
+    const layout = layoutOf(object);
+    destruction.depth++;
+    call_indirect<void>(layout.clear, object);
+    freeObject(object, layout);
+    destruction.depth--;
+  }
+}
+
+export function destroy(object: usize): void {
+  if (object < heap.start) {
+    store<u32>(object, IMMORTAL_COUNT);
+    return;
+  }
+  const layout = layoutOf(object);
+  if (layout.flags & (LayoutFlag.Finalizer | LayoutFlag.WeaklyReferenced)) {
+    if (queueFinalizer(object)) return;
+    forgetFinalized(object);
+    clearWeakReferences(object);
+  }
+  const clear = layout.clear;
+  if (!clear) return freeObject(object, layout);
+  const depth = destruction.depth;
+  if (depth >= MAX_DESTRUCTION_DEPTH) {
+    store<usize>(object, destruction.postponed);
+    destruction.postponed = object;
+    return;
+  }
+  destruction.depth = depth + 1;
+  call_indirect<void>(clear, object);
+  freeObject(object, layout);
+  destruction.depth = depth;
+  if (!depth && destruction.postponed) destroyPostponed();
+}

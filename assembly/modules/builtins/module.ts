@@ -1,0 +1,32 @@
+/** The functions, types and exceptions that every module can use without an import. */
+export const builtinsModule = defineModule("builtins");
+
+/** The static types that are builtins, apart from the exceptions. */
+const TYPE_NAMES =
+  " bool bytearray bytes classmethod complex dict enumerate filter float frozenset int list map memoryview object property range reversed set slice staticmethod str super tuple type zip ";
+
+function isBuiltinType(type: PyType): bool {
+  if (type.has(TypeFlag.Exception)) return type.name == type.fullName;
+  using word = changetype<PyStr>(` ${type.fullName} `);
+  for (let start = 0; start + word.length <= TYPE_NAMES.length; start++) {
+    if (equalBytes(TYPE_NAMES.data + start, word.data, word.length)) return true;
+  }
+  return false;
+}
+
+@moduleSetup
+function setUp(module: PyModule): Status {
+  for (let type = registry.firstType; type; type = type.nextStatic) {
+    if (isBuiltinType(type) && !addTypeToModule(module, type)) return false;
+  }
+  return (
+    addToModule(module, "None", None) &&
+    addToModule(module, "True", True) &&
+    addToModule(module, "False", False) &&
+    addToModule(module, "Ellipsis", Ellipsis) &&
+    addToModule(module, "NotImplemented", NotImplemented) &&
+    addToModule(module, "__debug__", True) &&
+    addToModule(module, "EnvironmentError", OSError.value) &&
+    addToModule(module, "IOError", OSError.value)
+  );
+}

@@ -1,0 +1,159 @@
+// The exception that is being raised. Functions report it by their return value; nothing unwinds the Wasm stack.
+
+@inline
+export function errorOccurred(): bool {
+  return thread.exception != null;
+}
+
+/** Whether the exception being raised is of this class. A run that is being terminated matches nothing. */
+export function errorMatches(type: PyType): bool {
+  const exception = thread.exception;
+  return exception != null && !fuel.isTerminating && isSubtype(exception.type, type);
+}
+
+/** Takes the exception that is being raised, with its reference. */
+export function takeError(): PyException | null {
+  const exception = thread.exception;
+  thread.exception = null;
+  return exception;
+}
+
+/** Raises an exception again as it is, consuming it. Null clears. */
+export function restoreError(exception: PyException | null): Raised {
+  release(thread.exception);
+  thread.exception = exception;
+  return 0;
+}
+
+export function clearError(): void {
+  restoreError(null);
+}
+
+/** Clears the exception being raised if it is of this class, and says whether it did. */
+export function swallowError(type: PyType): bool {
+  if (!errorMatches(type)) return false;
+  clearError();
+  return true;
+}
+
+/** The exception that the innermost `except` or `finally` is handling, borrowed. */
+export function handledException(): PyException | null {
+  for (let state: HandlerState | null = thread.handlerState; state; state = state.outer) {
+    if (state.handled) return state.handled;
+  }
+  return null;
+}
+
+/** Makes `context`, which is borrowed, the exception's `__context__`, without closing a cycle. */
+export function setContext(exception: PyException, context: PyException): void {
+  if (exception == context) return;
+  // The chain may have a cycle already. A second walker at half speed finds that.
+  let slow = context;
+  let isSlowTurn = false;
+  for (let link = context; link.context; link = changetype<PyException>(link.context)) {
+    const next = link.context;
+    if (next == exception) {
+      link.context = null;
+      release(next);
+      break;
+    }
+    if (next == slow) break;
+    if (isSlowTurn) slow = changetype<PyException>(slow.context);
+    isSlowTurn = !isSlowTurn;
+  }
+  retain(context);
+  release(exception.context);
+  exception.context = context;
+}
+
+/** Raises an exception object, consuming it. Null means that making it has raised something else. */
+export function raiseException(exception: PyException | null): Raised {
+  if (!exception) return 0;
+  const handled = handledException();
+  if (handled) setContext(exception, handled);
+  return restoreError(exception);
+}
+
+/** Calls an exception class with one borrowed argument, or with none for 0. */
+export function newException(type: PyType, argument: Value): PyException | null {
+  if (type.has(TypeFlag.Heap) || !hasPlainConstructor(type)) {
+    using made = call(type.value, argument);
+    if (!made || isException(made)) return cast<PyException | null>(retain(made));
+    const expectation = "should have returned an instance of BaseException";
+    return raise(TypeError, `calling ${showRepr(type.value)} ${expectation}, not ${typeName(made)}`);
+  }
+  using exception = newInstance<PyException>(type);
+  using args = tupleOf(argument);
+  if (!exception || !args) return null;
+  exception.args = retain(args!);
+  if (type == StopIteration) changetype<PyStopIteration>(exception).result = retain(orNone(argument));
+  return exception;
+}
+
+function hasPlainConstructor(type: PyType): bool {
+  const isKnown = type == AttributeError || type == NameError || type == StopIteration;
+  return isKnown || type.basicSize == BaseException.basicSize;
+}
+
+/** Raises `type(argument)`. The argument is borrowed; 0 stands for none. */
+export function raiseWith(type: PyType, argument: Value): Raised {
+  clearError();
+  return raiseException(newException(type, argument));
+}
+
+/** Raises an exception with a message: a literal or a template, which it consumes. */
+export function raise(type: PyType, message: PyStr | null): Raised {
+  if (!message) return 0;
+  raiseWith(type, message.value);
+  release(message);
+  return 0;
+}
+
+/** Replaces the exception being raised with a new one, whose cause it becomes. */
+export function raiseFromCause(type: PyType, message: PyStr | null): Raised {
+  using cause = takeError();
+  raise(type, message);
+  const exception = thread.exception;
+  if (!cause || !exception || exception.cause) return 0;
+  setContext(exception, cause);
+  exception.cause = retain(cause);
+  exception.suppressesContext = true;
+  return 0;
+}
+
+@unmanaged
+class SpareErrors {
+  /** For when there is no memory even for a MemoryError. */
+  memoryError: Own<PyException | null>;
+  isMakingOne: bool;
+}
+
+const spareErrors = staticData<SpareErrors>();
+
+export function prepareSpareErrors(): void {
+  spareErrors.memoryError = newException(MemoryError, 0);
+}
+
+export function raiseMemoryError(): Raised {
+  if (spareErrors.isMakingOne) return 0;
+  spareErrors.isMakingOne = true;
+  const fresh = newException(MemoryError, 0);
+  spareErrors.isMakingOne = false;
+  return fresh ? raiseException(fresh) : restoreError(retain(spareErrors.memoryError));
+}
+
+/** Issues a warning, consuming the message. It fails if warnings are errors. */
+export function warn(category: PyType, message: PyStr | null, stackLevel: i32 = 1): Status {
+  using text = message;
+  if (!text) return false;
+  return succeeded(settle(startCallImported("warnings", "warn", text.value, category.value, tagInt(stackLevel))));
+}
+
+/** Hands the exception being raised, which has nowhere to go, to `sys.unraisablehook`. It consumes the message. */
+export function reportUnraisable(message: PyStr | null, object: Value): void {
+  using text = message;
+  using exception = takeError();
+  if (!exception || fuel.isTerminating) return;
+  release(settle(startCallImported("_errors", "report_unraisable", exception.value, orNone(text), orNone(object))));
+  clearError();
+}

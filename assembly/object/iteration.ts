@@ -1,0 +1,62 @@
+// The iterator protocol.
+
+export function raiseNotIterable(value: Value): Raised {
+  return raise(TypeError, `'${typeName(value)}' object is not iterable`);
+}
+
+/** Whether the value can be indexed by position, as far as its type tells. */
+export function isSequenceLike(value: Value): bool {
+  const type = typeOf(value);
+  return (
+    type.slot(Slot.GetItem) != 0 && !type.has(TypeFlag.Dict) && (type.has(TypeFlag.Heap) || !type.has(TypeFlag.Mapping))
+  );
+}
+
+export function isIterable(value: Value): bool {
+  return typeOf(value).slot(Slot.Iterate) != 0 || isSequenceLike(value);
+}
+
+@inline
+export function isIterator(value: Value): bool {
+  return typeOf(value).slot(Slot.Next) != 0;
+}
+
+export function startIterate(iterable: Value): Deferred {
+  const entry: u32 = typeOf(iterable).slot(Slot.Iterate);
+  if (!entry)
+    return isSequenceLike(iterable)
+      ? valueOf(newSequenceIterator(sequenceIteratorType, iterable))
+      : raiseNotIterable(iterable);
+  using iterator = wait(startSlot(entry, Slot.Iterate, iterable));
+  if (!iterator || isIterator(iterator)) return iterator;
+  return raise(TypeError, `iter() returned non-iterator of type '${typeName(iterator)}'`);
+}
+
+/** The next item, or ABSENT. Each item costs a step, so a native loop over an endless iterator can be stopped. */
+export function startNext(iterator: Value): Deferred {
+  const entry = typeOf(iterator).slot(Slot.Next);
+  if (!entry) return raise(TypeError, `'${typeName(iterator)}' object is not an iterator`);
+  return spendFuel(1) ? startSlot(entry, Slot.Next, iterator) : 0;
+}
+
+/** Raises the StopIteration that an exhausted iterator owes, with a generator's return value. */
+export function raiseStopIterationFor(iterator: Value): Raised {
+  using result = isGeneratorLike(iterator) ? takeGeneratorResult(cast<PyGenerator>(iterator)) : None;
+  return raiseWith(StopIteration, result == None ? 0 : result);
+}
+
+/** `next(iterator)`: the end is a StopIteration, the iterator's own if it raised one. */
+export function startNextOrStop(iterator: Value): Deferred {
+  if (typeOf(iterator).slot(Slot.Next) == dispatcherFor(Slot.Next))
+    return startCallOptionalSpecial(iterator, "__next__");
+  const item = wait(startNext(iterator));
+  return item == ABSENT ? raiseStopIterationFor(iterator) : item;
+}
+
+export function iterate(iterable: Value): Owned {
+  return settle(startIterate(iterable));
+}
+
+export function nextItem(iterator: Value): Owned {
+  return settle(startNext(iterator));
+}

@@ -1,0 +1,51 @@
+// Allocation that raises MemoryError. Sizes are 64 bits wide, so that a count times an item size cannot wrap.
+
+/** Uninitialised bytes for `free`, or 0. */
+export function allocateBytes(size: i64): usize {
+  const address = <u64>size <= <u64>MAX_ALLOCATION ? tryAllocate(<usize>size, Contents.Bytes) : 0;
+  if (!address) raiseMemoryError();
+  return address;
+}
+
+/** Resizes bytes, which may be 0. On failure it gives 0 and the old bytes stand. */
+export function reallocateBytes(address: usize, size: i64): usize {
+  const moved = <u64>size <= <u64>MAX_ALLOCATION ? tryReallocate(address, <usize>size, Contents.Bytes) : 0;
+  if (!moved) raiseMemoryError();
+  return moved;
+}
+
+/** For hot paths: an uninitialised instance of a static type. `contents` must agree with the type's flags. */
+@inline
+export function allocateObject<T>(type: PyType, size: usize, contents: Contents): T | null {
+  const address = tryAllocate(size, contents);
+  if (address) store<u64>(address, ((<u64>changetype<usize>(type)) << 32) | 1);
+  else raiseMemoryError();
+  return changetype<T | null>(address);
+}
+
+function allocateInstance(type: PyType, itemBytes: i64): usize {
+  let shape = type.rootShape;
+  if (!shape && type.attributesOffset) {
+    shape = newRootShape(type);
+    if (!shape) return 0;
+  }
+  if (<u64>itemBytes > <u64>MAX_ALLOCATION) return raiseMemoryError();
+  const size = ((type.basicSize + <usize>itemBytes + 7) & ~7) + (shape ? shape.inlineCapacity << 3 : 0);
+  const contents = type.has(TypeFlag.Container) ? Contents.Container : Contents.Leaf;
+  const address = changetype<usize>(allocateObject<PyObject>(type, size, contents));
+  if (!address) return 0;
+  zeroWords(address + 8, (type.extensionStart < 0 ? usableSize(address) : size) - 8);
+  if (type.has(TypeFlag.Heap)) type.refcount++;
+  if (shape) {
+    const attributes = attributesOf(<Value>address);
+    attributes.shape = shape;
+    if (shape.inlineCapacity) attributes.values = changetype<Vector>(address + type.basicSize);
+  }
+  return address;
+}
+
+/** A zeroed instance of any type, a subclass included. `itemBytes` is for types with the flag VariableSize. */
+@inline
+export function newInstance<T>(type: PyType, itemBytes: i64 = 0): T | null {
+  return changetype<T | null>(allocateInstance(type, itemBytes));
+}

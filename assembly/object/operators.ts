@@ -1,0 +1,218 @@
+// Arithmetic and comparison: which operand is asked, and in what order.
+
+function operatorSymbol(slot: Slot): PyStr {
+  switch (slot) {
+    case Slot.Less:
+      return "<";
+    case Slot.LessEqual:
+      return "<=";
+    case Slot.Equal:
+      return "==";
+    case Slot.NotEqual:
+      return "!=";
+    case Slot.Greater:
+      return ">";
+    case Slot.GreaterEqual:
+      return ">=";
+    case Slot.Add:
+      return "+";
+    case Slot.Subtract:
+      return "-";
+    case Slot.Multiply:
+      return "*";
+    case Slot.Divide:
+      return "/";
+    case Slot.FloorDivide:
+      return "//";
+    case Slot.Remainder:
+      return "%";
+    case Slot.Power:
+      return "**";
+    case Slot.ShiftLeft:
+      return "<<";
+    case Slot.ShiftRight:
+      return ">>";
+    case Slot.And:
+      return "&";
+    case Slot.Or:
+      return "|";
+    case Slot.Xor:
+      return "^";
+    case Slot.MatrixMultiply:
+      return "@";
+    default:
+      return "divmod()";
+  }
+}
+
+@inline
+function isInPlaceSlot(slot: Slot): bool {
+  return slot >= Slot.InPlaceAdd && slot <= Slot.InPlaceMatrixMultiply;
+}
+
+/** The count for a sequence's Repeat slot, as a tagged int, or 0. */
+export function toRepeatCount(count: Value): Value {
+  if (isSmallInt(count)) return count;
+  const times = toIndexOr(count, OverflowError);
+  return errorOccurred() ? 0 : tagInt(max(min(times, MAX_SMALL_INT), 0));
+}
+
+function startRepeat(entry: u32, sequence: Value, count: Value): Deferred {
+  if (!hasIndex(count)) return raise(TypeError, `can't multiply sequence by non-int of type '${typeName(count)}'`);
+  const times = toRepeatCount(count);
+  return times ? startSlot(entry, Slot.Repeat, sequence, times) : 0;
+}
+
+/** What is left when neither operand's number slots took the operation. */
+export function startSequenceOperator(left: Value, right: Value, modulus: Value, slot: Slot): Deferred {
+  const type = typeOf(left);
+  const inPlace = isInPlaceSlot(slot);
+  const plain = inPlace ? slot - BINARY_OPERATOR_COUNT : slot;
+  if (plain == Slot.Add || plain == Slot.Multiply) {
+    const sequenceSlot = plain == Slot.Add ? Slot.Concatenate : Slot.Repeat;
+    const entry = inPlace && type.slot(sequenceSlot + 1) ? type.slot(sequenceSlot + 1) : type.slot(sequenceSlot);
+    if (entry) return plain == Slot.Add ? startSlot(entry, sequenceSlot, left, right) : startRepeat(entry, left, right);
+    const reflected = plain == Slot.Multiply ? typeOf(right).slot(Slot.Repeat) : 0;
+    if (reflected) return startRepeat(reflected, right, left);
+  }
+  const suffix = inPlace ? "=" : plain == Slot.Power ? " or pow()" : "";
+  const start = "unsupported operand type(s) for";
+  const symbol = operatorSymbol(plain);
+  if (!modulus) return raise(TypeError, `${start} ${symbol}${suffix}: '${type.fullName}' and '${typeName(right)}'`);
+  return raise(
+    TypeError,
+    `${start} ${symbol}${suffix}: '${type.fullName}', '${typeName(right)}', '${typeName(modulus)}'`,
+  );
+}
+
+function overridesReflection(subclass: PyType, type: PyType, slot: Slot): bool {
+  const name = slotName(reflectionOf(slot));
+  return isSubtype(subclass, type) && lookupType(subclass, name) != lookupType(type, name);
+}
+
+/** A binary or in-place operator, or `divmod`. `modulus` is for a three-argument `pow`. */
+export function startBinary(left: Value, right: Value, slot: Slot, modulus: Value = 0): Deferred {
+  let result: Owned = 0;
+  const plain: Slot = isInPlaceSlot(slot) ? slot - BINARY_OPERATOR_COUNT : slot;
+  if (plain != slot && typeOf(left).slot(slot)) {
+    result = wait(startSlot(typeOf(left).slot(slot), slot, left, right));
+    if (result != NotImplemented) return result;
+  }
+  const forward: u32 = typeOf(left).slot(plain);
+  let reflected: u32 = typeOf(left) == typeOf(right) ? 0 : typeOf(right).slot(reflectionOf(plain));
+  if (reflected == forward) reflected = 0;
+  if (forward && reflected && overridesReflection(typeOf(right), typeOf(left), plain)) {
+    result = wait(startSlot(reflected, plain, left, right, modulus));
+    if (result != NotImplemented) return result;
+    reflected = 0;
+  }
+  if (forward) {
+    result = wait(startSlot(forward, plain, left, right, modulus));
+    if (result != NotImplemented) return result;
+  }
+  if (reflected) {
+    result = wait(startSlot(reflected, plain, left, right, modulus));
+    if (result != NotImplemented) return result;
+  }
+  return startSequenceOperator(left, right, modulus, slot);
+}
+
+export function binary(left: Value, right: Value, slot: Slot): Owned {
+  return settle(startBinary(left, right, slot));
+}
+
+/** Negative, Positive, Invert or Absolute. */
+export function startUnary(value: Value, slot: Slot): Deferred {
+  const entry = typeOf(value).slot(slot);
+  if (entry) return startSlot(entry, slot, value);
+  const symbol = slot == Slot.Negative ? "unary -" : slot == Slot.Positive ? "unary +" : "unary ~";
+  return raise(TypeError, `bad operand type for ${slot == Slot.Absolute ? "abs()" : symbol}: '${typeName(value)}'`);
+}
+
+/** Whether a comparison holds, given the order of its operands: negative, zero or positive. */
+@inline
+export function orderSatisfies(order: i32, slot: Slot): bool {
+  return (outcomesOf(slot) & (order < 0 ? 1 : order == 0 ? 2 : 4)) != 0;
+}
+
+/** The outcomes for which a comparison holds: less 1, equal 2, greater 4, unordered 8. */
+@inline
+export function outcomesOf(slot: Slot): u32 {
+  return (0x64d231 >>> (slot << 2)) & 15;
+}
+
+@inline
+function mirrored(slot: Slot): Slot {
+  return (0x103254 >>> (slot << 2)) & 15;
+}
+
+export function startCompare(left: Value, right: Value, slot: Slot): Deferred {
+  let result: Owned = 0;
+  const isSubclassFirst: bool = typeOf(left) != typeOf(right) && isSubtype(typeOf(right), typeOf(left));
+  for (let attempt: i32 = 0; attempt < 2; attempt++) {
+    if (isSubclassFirst == (attempt == 0)) {
+      result = wait(startSlot(typeOf(right).slot(mirrored(slot)), mirrored(slot), right, left));
+    } else {
+      result = wait(startSlot(typeOf(left).slot(slot), slot, left, right));
+    }
+    if (result != NotImplemented) return result;
+  }
+  if (slot == Slot.Equal || slot == Slot.NotEqual) return boolValue((left == right) == (slot == Slot.Equal));
+  const symbol = operatorSymbol(slot);
+  return raise(
+    TypeError,
+    `'${symbol}' not supported between instances of '${typeName(left)}' and '${typeName(right)}'`,
+  );
+}
+
+/** The comparison's truth: True or False. */
+export function startCompareTruth(left: Value, right: Value, slot: Slot): Deferred {
+  using result = wait(startCompare(left, right, slot));
+  if (!result || result == True || result == False) return result;
+  return startTruth(result);
+}
+
+/** Turns True, False or 0 into a Truth. */
+@inline
+export function asTruth(result: Owned): Truth {
+  return result == True ? 1 : result ? 0 : -1;
+}
+
+function compareSlowly(left: Value, right: Value, slot: Slot): Truth {
+  if (hasType(left, strType) && hasType(right, strType)) {
+    return <Truth>orderSatisfies(compareStrings(cast<PyStr>(left), cast<PyStr>(right)), slot);
+  }
+  if (isSmallFloat(left) && isSmallFloat(right)) {
+    return <Truth>(
+      orderSatisfies(<i32>(untagFloat(left) > untagFloat(right)) - <i32>(untagFloat(left) < untagFloat(right)), slot)
+    );
+  }
+  // The comparison can run code that drops either one from the container that lent it.
+  using heldLeft = retain(left);
+  using heldRight = retain(right);
+  return asTruth(settle(startCompareTruth(heldLeft, heldRight, slot)));
+}
+
+@inline
+export function compare(left: Value, right: Value, slot: Slot): Truth {
+  if (isSmallInt(left & right)) return <Truth>orderSatisfies(<i32>(left > right) - <i32>(left < right), slot);
+  return compareSlowly(left, right, slot);
+}
+
+function equalsSlowly(left: Value, right: Value): Truth {
+  if (isPointer(left | right)) {
+    const type = cast<PyObject>(left).type;
+    if (type == cast<PyObject>(right).type) {
+      if (type == strType) return <Truth>equalStrings(cast<PyStr>(left), cast<PyStr>(right));
+      if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return 0;
+    }
+  }
+  return compareSlowly(left, right, Slot.Equal);
+}
+
+/** Equality as containers see it: a value is equal to itself. */
+@inline
+export function equals(left: Value, right: Value): Truth {
+  if (left == right) return 1;
+  return isSmallInt(left & right) ? 0 : equalsSlowly(left, right);
+}

@@ -1,0 +1,169 @@
+// The operations that any object may support: truth, length, hashing, items and text.
+
+/** The truth of the common types without a call: 1, 0, or -1 for "ask `startTruth`". */
+@inline
+export function quickTruth(value: Value): i32 {
+  if (value == True) return 1;
+  if (value == False || value == None) return 0;
+  if (isSmallInt(value)) return <i32>(value != tagInt(0));
+  if (!isPointer(value)) return <i32>(untagFloat(value) != 0);
+  const type = cast<PyObject>(value).type;
+  // These four all keep their length at the same offset.
+  if (type == listType || type == strType || type == tupleType || type == dictType) {
+    return <i32>(cast<PyTuple>(value).length != 0);
+  }
+  return type.slot(Slot.Truth) | type.slot(Slot.Length) ? -1 : 1;
+}
+
+/** Gives True or False. */
+export function startTruth(value: Value): Deferred {
+  const quick: i32 = quickTruth(value);
+  if (quick >= 0) return boolValue(quick > 0);
+  if (typeOf(value).slot(Slot.Truth)) return startSlot(typeOf(value).slot(Slot.Truth), Slot.Truth, value);
+  const length = wait(startLength(value));
+  if (!length) return 0;
+  release(length);
+  return boolValue(length != tagInt(0));
+}
+
+export function truthOf(value: Value): Truth {
+  return asTruth(settle(startTruth(value)));
+}
+
+export function startLength(value: Value): Deferred {
+  const entry = typeOf(value).slot(Slot.Length);
+  if (!entry) return raise(TypeError, `object of type '${typeName(value)}' has no len()`);
+  return startSlot(entry, Slot.Length, value);
+}
+
+/** The length, or -1. */
+export function lengthOf(value: Value): i64 {
+  using length = settle(startLength(value));
+  return length ? intToInt64(length) : -1;
+}
+
+export function raiseUnhashable(value: Value): Raised {
+  return raise(TypeError, `unhashable type: '${typeName(value)}'`);
+}
+
+@inline
+export function hashAddress(address: usize): Hash {
+  return <Hash>(address >> 3);
+}
+
+export function hashOf(value: Value): Hash {
+  if (isSmallInt(value)) return hashSmallInt(untagInt(value));
+  if (hasType(value, strType)) return hashString(cast<PyStr>(value));
+  return begin(startSlot(typeOf(value).slot(Slot.Hash), Slot.Hash, value));
+}
+
+export function startGetItem(container: Value, key: Value): Deferred {
+  const entry = typeOf(container).slot(Slot.GetItem);
+  if (entry) return startSlot(entry, Slot.GetItem, container, key);
+  if (isType(container)) return startGetClassItem(cast<PyType>(container), key);
+  return raise(TypeError, `'${typeName(container)}' object is not subscriptable`);
+}
+
+function startGetClassItem(type: PyType, key: Value): Deferred {
+  if (type == typeType) return startGenericAlias(type.value, key);
+  using method = wait(startGetOptionalAttribute(type.value, "__class_getitem__"));
+  if (method == ABSENT || method == None) return raise(TypeError, `type '${type.fullName}' is not subscriptable`);
+  return method ? startCall(method, key) : 0;
+}
+
+/** `origin[parameters]`, for a native's `__class_getitem__`. */
+export function startGenericAlias(origin: Value, parameters: Value): Deferred {
+  return startCallImported("_generic_alias", "GenericAlias", origin, parameters);
+}
+
+/** Deletes the item if `value` is 0. */
+export function startSetItem(container: Value, key: Value, value: Value): Deferred {
+  const entry = typeOf(container).slot(Slot.SetItem);
+  if (entry) return startSlot(entry, Slot.SetItem, container, key, value);
+  if (value) return raise(TypeError, `'${typeName(container)}' object does not support item assignment`);
+  const verb = typeOf(container).slot(Slot.Length) && hasIndex(key) ? "doesn't" : "does not";
+  return raise(TypeError, `'${typeName(container)}' object ${verb} support item deletion`);
+}
+
+export function getItem(container: Value, key: Value): Owned {
+  return settle(startGetItem(container, key));
+}
+
+export function setItem(container: Value, key: Value, value: Value): Status {
+  return succeeded(settle(startSetItem(container, key, value)));
+}
+
+/** Gives True or False. */
+export function startContains(container: Value, item: Value): Deferred {
+  const entry: u32 = typeOf(container).slot(Slot.Contains);
+  if (entry) return startSlot(entry, Slot.Contains, container, item);
+  if (!isIterable(container)) {
+    return raise(TypeError, `argument of type '${typeName(container)}' is not a container or iterable`);
+  }
+  using iterator = wait(startIterate(container));
+  while (iterator) {
+    using next = wait(startNext(iterator));
+    if (!next || next == ABSENT) return next ? False : 0;
+    const found = wait(next == item ? True : startCompareTruth(next, item, Slot.Equal));
+    if (found != False) return found;
+  }
+  return 0;
+}
+
+function startText(value: Value, slot: Slot): Deferred {
+  using text = wait(startSlot(typeOf(value).slot(slot), slot, value));
+  if (!text || isStr(text)) return text;
+  return raise(TypeError, `${slotName(slot)} returned non-string (type ${typeName(text)})`);
+}
+
+export function startRepr(value: Value): Deferred {
+  return startText(value, Slot.Repr);
+}
+
+export function startStr(value: Value): Deferred {
+  return hasType(value, strType) ? retain(value) : startText(value, Slot.Str);
+}
+
+export function reprOf(value: Value): PyStr | null {
+  return cast<PyStr | null>(settle(startRepr(value)));
+}
+
+export function strOf(value: Value): PyStr | null {
+  return cast<PyStr | null>(settle(startStr(value)));
+}
+
+export function startFormat(value: Value, specification: PyStr): Deferred {
+  if (!specification.length && (!isPointer(value) || hasType(value, strType))) return startStr(value);
+  using text = wait(startCallOptionalSpecial(value, "__format__", specification.value));
+  if (text == ABSENT) return raise(TypeError, `Type ${typeName(value)} doesn't define __format__`);
+  if (!text || isStr(text)) return text;
+  return raise(TypeError, `__format__ must return a str, not ${typeName(text)}`);
+}
+
+/** Notes that a container's repr has begun. Gives 0 if it had already, and else needs a `leaveRepr`. */
+export function enterRepr(container: Value): Truth {
+  const active = thread.activeReprs;
+  for (let index = 0; index < active.length; index++) if (active.at(index) == <usize>container) return 0;
+  if (!active.push(<usize>container)) return raiseMemoryError();
+  return 1;
+}
+
+export function leaveRepr(container: Value): void {
+  thread.activeReprs.remove(<usize>container);
+}
+
+/** `ascii()`. */
+export function startAscii(value: Value): Deferred {
+  using repr = wait(startRepr(value));
+  if (!repr || cast<PyStr>(repr).isAscii) return repr;
+  const text = cast<PyStr>(repr);
+  const escaped = newBuilder();
+  for (let index = 0; index < text.length; index++) {
+    const character = text.at(index);
+    if (character < 0x80) escaped.addCharacter(character);
+    else if (character < 0x100) escaped.add("\\x").addHexadecimal(character, 2);
+    else if (character < 0x10000) escaped.add("\\u").addHexadecimal(character, 4);
+    else escaped.add("\\U").addHexadecimal(character, 8);
+  }
+  return valueOf(escaped.finish());
+}

@@ -1,0 +1,273 @@
+// A dict is an array of entries in order of insertion, and a hash table of their positions.
+//
+// Removing an item zeroes its entry and leaves the table alone, so searches step over it until the next rebuild.
+
+const ENTRY_SIZE = 20;
+const MIN_SLOTS = 8;
+export const NOT_FOUND = -1;
+export const FIND_FAILED = -2;
+
+//  0 key | 8 value | 16 hash
+@unmanaged
+export class DictEntry {
+  /** 0 if the item was removed. */
+  key: Value;
+  value: Value;
+  hash: u32;
+
+  @inline
+  get valueAddress(): usize {
+    return changetype<usize>(this) + 8;
+  }
+}
+
+//  0 refcount | 4 type | 8 length | 12 version | 16 used | 20 room | 24 mask | 28 entries
+//
+//  slots, each a position + 1 or 0, counted backwards | entries -> DictEntry[]
+@unmanaged
+export class PyDict extends PyObject {
+  length: i32;
+  /** Given by a cache that keeps the address of a value. It goes back to 0 when a key is added or removed. */
+  version: u32;
+  /** Entries up to here are items or removed items. */
+  used: i32;
+  /** How many more items can be added before a rebuild. */
+  room: i32;
+  mask: u32;
+  entries: usize;
+
+  @inline
+  entry(position: i32): DictEntry {
+    return changetype<DictEntry>(this.entries + position * ENTRY_SIZE);
+  }
+
+  @inline
+  slotAddress(index: u32): usize {
+    return this.entries + (~(index & this.mask) << 2);
+  }
+
+  @inline
+  get allocation(): usize {
+    return this.entries ? this.entries - ((this.mask + 1) << 2) : 0;
+  }
+
+  @inline
+  visitContents(): void {
+    for (let position = 0; position < this.used; position++) {
+      visit(this.entry(position).key);
+      visit(this.entry(position).value);
+    }
+  }
+
+  /** Empties the dict. */
+  clearContents(): void {
+    const allocation = this.allocation;
+    const entries = this.entries;
+    const end = entries + this.used * ENTRY_SIZE;
+    zeroWords(changetype<usize>(this) + 8, offsetof<PyDict>() - 8);
+    for (let entry = entries; entry < end; entry += ENTRY_SIZE) {
+      releaseInline(changetype<DictEntry>(entry).key);
+      releaseInline(changetype<DictEntry>(entry).value);
+    }
+    free(allocation);
+  }
+}
+
+/** A mapping that keeps its keys in order of insertion. */
+export const dictType = defineType<PyDict>(
+  "dict",
+  TypeFlag.Base | TypeFlag.Dict | TypeFlag.Mapping | TypeFlag.MatchesSelf,
+);
+
+@inline
+export function isDict(value: Value): bool {
+  return hasTypeFlag(value, TypeFlag.Dict);
+}
+
+export function newDict(): PyDict | null {
+  const dict = allocateObject<PyDict>(dictType, offsetof<PyDict>(), Contents.Container);
+  if (!dict) return null;
+  store<u64>(changetype<usize>(dict), 0, 8);
+  v128.store(changetype<usize>(dict), i64x2.splat(0), 16);
+  return dict;
+}
+
+/** The 32 bits of a hash that a dict keeps. */
+@inline
+export function foldHash(hash: Hash): u32 {
+  return <u32>hash + <u32>(hash >> 32) * 0x9e3779b1;
+}
+
+/** Adds to an unhashable key's TypeError what the key was for: "dict key" or "set element". */
+export function explainUnhashable(key: Value, role: PyStr): Raised {
+  const error = thread.exception;
+  if (!error || error.type != TypeError) return 0;
+  using cause = takeError();
+  using name = qualifiedTypeName(typeOf(key));
+  return name ? raise(TypeError, `cannot use '${name}' as a ${role} (${showStr(valueOf(cause))})`) : 0;
+}
+
+function hashKeySlowly(key: Value): Hash {
+  const hash = hashOf(key);
+  if (hash == -1) explainUnhashable(key, "dict key");
+  return hash;
+}
+
+@inline
+export function hashDictKey(key: Value): Hash {
+  if (isSmallInt(key)) return hashSmallInt(untagInt(key));
+  return hasType(key, strType) && cast<PyStr>(key).hash ? cast<PyStr>(key).hash : hashKeySlowly(key);
+}
+
+/** The position of a key, NOT_FOUND or FIND_FAILED. */
+export function dictFind(dict: PyDict, key: Value, hash: u32): i32 {
+  if (!dict.length) return NOT_FOUND;
+  for (let index = hash, perturbation = hash; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const position = load<i32>(dict.slotAddress(index)) - 1;
+    if (position < 0) return NOT_FOUND;
+    const entry = dict.entry(position);
+    const candidate = entry.key;
+    if (candidate == key) return position;
+    if (entry.hash != hash || !candidate) continue;
+    const entries = dict.entries;
+    const mask = dict.mask;
+    const same = equals(candidate, key);
+    if (same < 0) return FIND_FAILED;
+    // __eq__ can run any code, including code that changes this dict: then start again.
+    if (dict.entries != entries || dict.mask != mask || position >= dict.used || entry.key != candidate) break;
+    if (same) return position;
+  }
+  if (!enterNative()) return FIND_FAILED;
+  const found = dictFind(dict, key, hash);
+  leaveNative();
+  return found;
+}
+
+/** The position of a key with this text, or NOT_FOUND. It runs no Python and cannot fail. */
+export function dictFindString(dict: PyDict, key: PyStr): i32 {
+  if (!dict.length) return NOT_FOUND;
+  const hash = foldHash(hashString(key));
+  for (let index = hash, perturbation = hash; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const position = load<i32>(dict.slotAddress(index)) - 1;
+    if (position < 0) return NOT_FOUND;
+    const entry = dict.entry(position);
+    if (entry.key == key.value) return position;
+    if (entry.hash == hash && entry.key && isStr(entry.key) && equalStrings(cast<PyStr>(entry.key), key))
+      return position;
+  }
+  return unreachable();
+}
+
+/** A borrowed value, or 0 if there is none. It cannot fail. */
+export function dictGetString(dict: PyDict, key: PyStr): Value {
+  const position = dictFindString(dict, key);
+  return position < 0 ? 0 : dict.entry(position).value;
+}
+
+/** Like `dictFind`, and hashes the key. */
+@inline
+export function dictLocate(dict: PyDict, key: Value): i32 {
+  const hash = hashDictKey(key);
+  return hash == -1 ? FIND_FAILED : dictFind(dict, key, foldHash(hash));
+}
+
+/** A borrowed value, ABSENT, or 0 on failure. */
+export function dictGet(dict: PyDict, key: Value): Value {
+  const position = dictLocate(dict, key);
+  return position >= 0 ? dict.entry(position).value : position == NOT_FOUND ? ABSENT : 0;
+}
+
+/** Adds an entry for which there is room. It takes no references. */
+@inline
+function placeEntry(dict: PyDict, key: Value, value: Value, hash: u32, reusesSlots: bool): void {
+  let index = hash;
+  for (let perturbation = hash; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const position = load<i32>(dict.slotAddress(index)) - 1;
+    if (position < 0 || (reusesSlots && !dict.entry(position).key)) break;
+  }
+  const entry = dict.entry(dict.used);
+  entry.key = key;
+  entry.value = value;
+  entry.hash = hash;
+  dict.used++;
+  dict.room--;
+  store<i32>(dict.slotAddress(index), dict.used);
+}
+
+/** Moves the items to a table with room for `capacity` in all, and drops the removed ones. */
+export function rebuildDict(dict: PyDict, capacity: i64): Status {
+  const slotCount = max<i64>((<i64>1) << (64 - clz(capacity + ((capacity + 1) >> 1) - 1)), MIN_SLOTS);
+  const room = (slotCount << 1) / 3;
+  const allocation = allocateBytes((slotCount << 2) + room * ENTRY_SIZE);
+  if (!allocation) return false;
+  zeroWords(allocation, (<usize>slotCount) << 2);
+  const oldAllocation = dict.allocation;
+  const oldEntries = dict.entries;
+  const oldEnd = oldEntries + dict.used * ENTRY_SIZE;
+  dict.entries = allocation + ((<usize>slotCount) << 2);
+  dict.mask = <u32>slotCount - 1;
+  dict.room = <i32>room;
+  dict.used = dict.version = 0;
+  for (let address = oldEntries; address < oldEnd; address += ENTRY_SIZE) {
+    const entry = changetype<DictEntry>(address);
+    if (entry.key) placeEntry(dict, entry.key, entry.value, entry.hash, false);
+  }
+  free(oldAllocation);
+  return true;
+}
+
+/** Adds a key that is known not to be there. */
+export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: u32): Status {
+  if (!dict.room && !rebuildDict(dict, ((<i64>dict.length) << 1) + 1)) return false;
+  placeEntry(dict, retain(key), retain(value), hash, true);
+  dict.length++;
+  dict.version = 0;
+  return true;
+}
+
+@inline
+export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: u32): Status {
+  const position = dictFind(dict, key, hash);
+  if (position < 0) return position == NOT_FOUND && dictInsertNew(dict, key, value, hash);
+  const entry = dict.entry(position);
+  const old = entry.value;
+  entry.value = retain(value);
+  releaseInline(old);
+  return true;
+}
+
+export function dictSet(dict: PyDict, key: Value, value: Value): Status {
+  const hash = hashDictKey(key);
+  return hash != -1 && dictSetHashed(dict, key, value, foldHash(hash));
+}
+
+/** Stores an owned value under a name, and consumes it. 0, from a call that failed, fails. */
+export function dictSetOwned(dict: PyDict, name: PyStr, value: Owned): Status {
+  using held = value;
+  return held != 0 && dictSet(dict, name.value, held);
+}
+
+/** Removes an item, and gives its value. */
+export function dictRemoveAt(dict: PyDict, position: i32): Owned {
+  const entry = dict.entry(position);
+  const key = entry.key;
+  const value = entry.value;
+  entry.key = entry.value = 0;
+  dict.length--;
+  dict.version = 0;
+  release(key);
+  return value;
+}
+
+/** Gives 0 if the key is not there. */
+export function dictDelete(dict: PyDict, key: Value): Truth {
+  const position = dictLocate(dict, key);
+  if (position < 0) return position == NOT_FOUND ? 0 : -1;
+  release(dictRemoveAt(dict, position));
+  return 1;
+}
+
+export function dictVersionOf(dict: PyDict): u32 {
+  if (!dict.version) dict.version = nextVersion();
+  return dict.version;
+}

@@ -1,0 +1,99 @@
+//  0 refcount | 4 type | 8 size | 12 limbs
+/** An int that is too large for a tag, or any instance of a subclass, bool included. */
+@unmanaged
+export class PyInt extends PyObject {
+  /** The number of 32-bit limbs, least significant first, negated for a negative number. The top limb is not 0. */
+  size: i32;
+
+  @inline
+  get limbs(): usize {
+    return changetype<usize>(this) + offsetof<PyInt>();
+  }
+
+  @inline
+  get limbCount(): i32 {
+    return abs(this.size);
+  }
+
+  @inline
+  limb(index: i32): u32 {
+    return load<u32>(this.limbs + (index << 2));
+  }
+
+  /** The low 64 bits of the magnitude. */
+  @inline
+  get lowBits(): u64 {
+    return this.limbCount > 1 ? load<u64>(this.limbs) : this.size ? <u64>this.limb(0) : 0;
+  }
+}
+
+/** An integer of any size. */
+export const intType = defineType<PyInt>(
+  "int",
+  TypeFlag.Base | TypeFlag.Int | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
+);
+/** True or False. */
+export const boolType = defineType<PyInt>("bool", 0, intType);
+
+/** Numbers hash to their value modulo this prime, as in a 64-bit CPython. */
+@inline
+export const HASH_MODULUS: i64 = 0x1fffffffffffffff;
+
+@inline
+export function isInt(value: Value): bool {
+  return isSmallInt(value) || hasTypeFlag(value, TypeFlag.Int);
+}
+
+/** An exact int of two limbs, for a magnitude that is too large for a tag. */
+export function newWideInt(magnitude: u64, isNegative: bool): Owned {
+  const integer = allocateObject<PyInt>(intType, offsetof<PyInt>() + 8, Contents.Leaf);
+  if (!integer) return 0;
+  integer.size = isNegative ? -2 : 2;
+  store<u64>(integer.limbs, magnitude);
+  return integer.value;
+}
+
+@inline
+export function newInt(integer: i64): Owned {
+  return fitsSmallInt(integer) ? tagInt(integer) : newWideInt(<u64>abs(integer), integer < 0);
+}
+
+// The rest take any value for which `isInt` holds.
+
+/** -1, 0 or 1. */
+export function intSign(value: Value): i32 {
+  const number = isSmallInt(value) ? untagInt(value) : <i64>cast<PyInt>(value).size;
+  return <i32>(number > 0) - <i32>(number < 0);
+}
+
+export function intFitsInt64(value: Value): bool {
+  if (isSmallInt(value)) return true;
+  const integer = cast<PyInt>(value);
+  return integer.limbCount <= 2 && integer.lowBits <= <u64>i64.MAX_VALUE + <u64>(integer.size < 0);
+}
+
+/** The low 64 bits, in two's complement. */
+export function intToInt64(value: Value): i64 {
+  if (isSmallInt(value)) return untagInt(value);
+  const integer = cast<PyInt>(value);
+  return integer.size < 0 ? -(<i64>integer.lowBits) : <i64>integer.lowBits;
+}
+
+@inline
+export function hashSmallInt(integer: i64): Hash {
+  if (<u64>integer < <u64>HASH_MODULUS) return integer;
+  const hash = integer % HASH_MODULUS;
+  return hash == -1 ? -2 : hash;
+}
+
+export function hashInt(value: Value): Hash {
+  if (isSmallInt(value)) return hashSmallInt(untagInt(value));
+  const integer = cast<PyInt>(value);
+  let hash: u64 = 0;
+  for (let index = integer.limbCount - 1; index >= 0; index--) {
+    // Multiplying by 2**32 modulo 2**61 - 1 is a rotation of 61 bits.
+    hash = (((hash << 32) & HASH_MODULUS) | (hash >> 29)) + integer.limb(index);
+    if (hash >= <u64>HASH_MODULUS) hash -= HASH_MODULUS;
+  }
+  return hashSmallInt(integer.size < 0 ? -(<i64>hash) : <i64>hash);
+}

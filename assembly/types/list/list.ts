@@ -1,0 +1,137 @@
+//  0 refcount | 4 type | 8 length | 12 capacity | 16 items -> Value[capacity]
+@unmanaged
+export class PyList extends PyObject {
+  length: i32;
+  capacity: i32;
+  items: Vector;
+
+  @inline
+  visitContents(): void {
+    visitValues(this.items, this.length);
+  }
+
+  /** Empties the list. */
+  clearContents(): void {
+    const items = this.items;
+    const length = this.length;
+    this.length = this.capacity = 0;
+    this.items = changetype<Vector>(0);
+    for (let index = 0; index < length; index++) releaseInline(items[index]);
+    freeInline(items.address);
+  }
+}
+
+/** A mutable sequence. */
+export const listType = defineType<PyList>(
+  "list",
+  TypeFlag.Base | TypeFlag.List | TypeFlag.Sequence | TypeFlag.MatchesSelf,
+);
+
+@inline
+export function isList(value: Value): bool {
+  return hasTypeFlag(value, TypeFlag.List);
+}
+
+/** An empty list with room for `capacity` items. */
+export function newList(capacity: i64 = 0): PyList | null {
+  const list = allocateObject<PyList>(listType, offsetof<PyList>(), Contents.Container);
+  if (!list) return null;
+  list.length = list.capacity = 0;
+  list.items = changetype<Vector>(0);
+  if (!capacity || setListCapacity(list, capacity)) return list;
+  release(list);
+  return null;
+}
+
+export function listFrom(items: Vector, count: i32): PyList | null {
+  const list = newList(count);
+  if (!list) return null;
+  copyValues(list.items, items, count);
+  list.length = count;
+  return list;
+}
+
+export function setListCapacity(list: PyList, capacity: i64): Status {
+  const size = min<i64>(capacity, i32.MAX_VALUE) << 3;
+  const items = list.capacity ? reallocateBytes(list.items.address, size) : allocateBytes(size);
+  if (!items) return false;
+  list.items = changetype<Vector>(items);
+  list.capacity = <i32>(usableSize(items) >> 3);
+  return true;
+}
+
+/** Makes room for `count` more items, and some to spare. */
+@inline
+export function reserveList(list: PyList, count: i64): Status {
+  if (count <= <i64>(list.capacity - list.length)) return true;
+  const spare = list.length < 64 ? max(list.length, 4) : list.length >> 2;
+  return setListCapacity(list, max<i64>(min<i64>(count, i32.MAX_VALUE), spare) + list.length);
+}
+
+/** Appends an owned value, and consumes it even on failure. 0, from a call that failed, fails. */
+@inline
+export function listAppendOwned(list: PyList, item: Owned): Status {
+  if (!item || !reserveList(list, 1)) {
+    release(item);
+    return false;
+  }
+  list.items[list.length] = item;
+  list.length++;
+  return true;
+}
+
+export function listAppend(list: PyList, item: Value): Status {
+  return listAppendOwned(list, retain(item));
+}
+
+/** Whether a value is an exact list or tuple, whose items can be read directly. */
+@inline
+export function isExactSequence(value: Value): bool {
+  return isPointer(value) && (cast<PyObject>(value).type == listType || cast<PyObject>(value).type == tupleType);
+}
+
+/** The items of a list or a tuple. A list's move or shrink whenever Python runs. */
+@inline
+export function itemsOf(sequence: Value): Vector {
+  return isList(sequence) ? cast<PyList>(sequence).items : cast<PyTuple>(sequence).items;
+}
+
+/** The length of a list or a tuple. */
+@inline
+export function itemCountOf(sequence: Value): i32 {
+  return cast<PyTuple>(sequence).length;
+}
+
+/** Gives None. */
+export function startListExtend(list: PyList, iterable: Value): Deferred {
+  if (isExactSequence(iterable) || iterable == list.value) {
+    const count = itemCountOf(iterable);
+    if (!reserveList(list, count)) return 0;
+    copyValues(list.items.skip(list.length), itemsOf(iterable), count);
+    list.length += count;
+    return None;
+  }
+  using iterator = wait(startIterate(iterable));
+  while (iterator) {
+    const item = wait(startNext(iterator));
+    if (item == ABSENT) return None;
+    if (!listAppendOwned(list, item)) break;
+  }
+  return 0;
+}
+
+/** A new list of an iterable's items. */
+export function startListOf(iterable: Value): Deferred {
+  using list: PyList | null = newList();
+  if (!list) return 0;
+  const extended = wait(startListExtend(list, iterable));
+  if (!extended) return 0;
+  return list.value;
+}
+
+/** An exact tuple of an iterable's items. */
+export function startTupleOf(iterable: Value): Deferred {
+  if (hasType(iterable, tupleType)) return retain(iterable);
+  using list = wait(hasType(iterable, listType) ? retain(iterable) : startListOf(iterable));
+  return list ? valueOf(tupleFrom(cast<PyList>(list).items, cast<PyList>(list).length)) : 0;
+}

@@ -1,0 +1,49 @@
+//  0 refcount | 4 type | 8 sequence | 16 index
+/** The layout of every iterator that walks a sequence by position. */
+@unmanaged
+export class PySequenceIterator extends PyObject {
+  /** 0 once the iterator is exhausted. */
+  sequence: Owned;
+  index: i64;
+
+  /** Lets the sequence go, and gives ABSENT. */
+  finish(): Value {
+    clearValueAt(changetype<usize>(this) + offsetof<PySequenceIterator>("sequence"));
+    return ABSENT;
+  }
+}
+
+export const sequenceIteratorType = defineType<PySequenceIterator>("iterator");
+export const listIteratorType = defineType<PySequenceIterator>("list_iterator");
+export const tupleIteratorType = defineType<PySequenceIterator>("tuple_iterator");
+
+@inline
+export function newSequenceIterator(type: PyType, sequence: Value): PySequenceIterator | null {
+  const iterator = allocateObject<PySequenceIterator>(type, offsetof<PySequenceIterator>(), Contents.Container);
+  if (!iterator) return null;
+  iterator.sequence = retain(sequence);
+  iterator.index = 0;
+  return iterator;
+}
+
+@slot(Slot.Iterate, listType, tupleType)
+function iterateStored(self: Value): PySequenceIterator | null {
+  return newSequenceIterator(isList(self) ? listIteratorType : tupleIteratorType, self);
+}
+
+@slot(Slot.Next, listIteratorType, tupleIteratorType)
+function nextStored(self: PySequenceIterator): Value {
+  if (!self.sequence || self.index >= <i64>itemCountOf(self.sequence)) return self.finish();
+  self.index++;
+  return itemsOf(self.sequence)[<i32>self.index - 1];
+}
+
+@slot(Slot.Next, sequenceIteratorType)
+function nextIndexed(self: PySequenceIterator): Deferred {
+  using sequence: Value = retain(self.sequence);
+  if (!sequence) return ABSENT;
+  if (self.index >= MAX_SMALL_INT) return raise(OverflowError, "iter index too large");
+  const item = wait(startGetItem(sequence, tagInt(self.index)));
+  if (item) self.index++;
+  return !item && (swallowError(IndexError) || swallowError(StopIteration)) ? self.finish() : item;
+}

@@ -1,0 +1,41 @@
+// SipHash-1-3, as in CPython: a script cannot make keys collide without knowing the key, and with the same
+// PYTHONHASHSEED the hashes are the same.
+
+@unmanaged
+class HashKey {
+  first: u64;
+  second: u64;
+}
+
+export const hashKey = staticData<HashKey>();
+
+export function hashBytes(data: usize, size: usize): Hash {
+  if (!size) return 0;
+  let a = hashKey.first ^ 0x736f6d6570736575;
+  let b = hashKey.second ^ 0x646f72616e646f6d;
+  let c = hashKey.first ^ 0x6c7967656e657261;
+  let d = hashKey.second ^ 0x7465646279746573;
+  const wordCount = <i32>(size >> 3);
+  let last = (<u64>size) << 56;
+  const tail = <u64>(size & 7);
+  // The load may read past the end, but never past the heap's closing block.
+  if (tail) last |= load<u64>(data + (size & ~7)) & (((<u64>1) << (tail << 3)) - 1);
+  // One round for each word, one for the tail, and three to finish.
+  for (let round = 0; round < wordCount + 4; round++) {
+    const word = round < wordCount ? load<u64>(data + (round << 3)) : round == wordCount ? last : 0;
+    if (round == wordCount + 1) c ^= 0xff;
+    d ^= word;
+    a += b;
+    c += d;
+    b = rotl(b, 13) ^ a;
+    d = rotl(d, 16) ^ c;
+    a = rotl(a, 32) + d;
+    c += b;
+    b = rotl(b, 17) ^ c;
+    d = rotl(d, 21) ^ a;
+    c = rotl(c, 32);
+    a ^= word;
+  }
+  const hash = <Hash>(a ^ b ^ c ^ d);
+  return hash == -1 ? -2 : hash;
+}

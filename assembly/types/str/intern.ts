@@ -1,0 +1,70 @@
+// The one copy of each name. The table does not own its strings: a dying one removes itself.
+
+const REMOVED: usize = 1;
+
+@unmanaged
+class InternTable {
+  slots: usize;
+  mask: u32;
+  count: u32;
+  /** Slots that are not empty, removed ones included. */
+  filled: u32;
+}
+
+const table = staticData<InternTable>();
+
+/** The slot of the string with this text, or the empty one where it belongs. */
+function findSlot(text: PyStr): usize {
+  const hash = hashString(text);
+  for (let index = <u32>hash; ; index++) {
+    const slot = table.slots + ((index & table.mask) << 2);
+    const found = load<PyStr>(slot);
+    if (!changetype<usize>(found)) return slot;
+    if (changetype<usize>(found) != REMOVED && found.hash == hash && equalStrings(found, text)) return slot;
+  }
+  return unreachable();
+}
+
+/** Moves the strings to a new table with room to spare, by their present hashes. */
+export function rebuildInternTable(): Status {
+  const capacity = max<u32>(1 << (32 - clz(table.count * 3)), 1024);
+  const slots = allocateBytes(capacity << 2);
+  if (!slots) return false;
+  zeroWords(slots, capacity << 2);
+  const old = table.slots;
+  const oldEnd = old ? old + ((table.mask + 1) << 2) : 0;
+  table.slots = slots;
+  table.mask = capacity - 1;
+  table.filled = table.count;
+  for (let slot = old; slot < oldEnd; slot += 4) {
+    if (load<usize>(slot) > REMOVED) store<usize>(findSlot(load<PyStr>(slot)), load<usize>(slot));
+  }
+  free(old);
+  return true;
+}
+
+/** Trades a reference to an exact str for one to the interned string of the same text. Null passes through. */
+export function internOwned(text: PyStr | null): PyStr | null {
+  if (!text || text.isInterned) return text;
+  if (table.filled * 3 >= table.mask * 2 && !rebuildInternTable()) {
+    release(text);
+    return null;
+  }
+  const slot = findSlot(text);
+  const found = load<PyStr | null>(slot);
+  if (found) {
+    release(text);
+    return retain(found);
+  }
+  store<PyStr>(slot, text);
+  text.isInterned = true;
+  table.count++;
+  table.filled++;
+  return text;
+}
+
+export function forgetInterned(text: PyStr): void {
+  store<usize>(findSlot(text), REMOVED);
+  text.isInterned = false;
+  table.count--;
+}

@@ -1,0 +1,197 @@
+/** The first of the 256 static strings of one character, which tools/core/static-data.ts lays out. */
+const FIRST_CHARACTER: usize = 264;
+const CHARACTER_STRIDE: usize = 32;
+export const MAX_CODE_POINT: u32 = 0x10ffff;
+
+//  0 refcount | 4 type | 8 length | 12 shift | 13 isAscii | 14 isInterned | 16 hash | 24 characters
+/** Characters are 1, 2 or 4 bytes wide: always the narrowest that holds them all, so equal strings have equal bytes. */
+@unmanaged
+export class PyStr extends PyObject {
+  length: i32;
+  /** A character takes `1 << shift` bytes. */
+  shift: u8;
+  isAscii: bool;
+  isInterned: bool;
+  /** 0 until it is needed. */
+  hash: i64;
+
+  @inline
+  get data(): usize {
+    return changetype<usize>(this) + offsetof<PyStr>();
+  }
+
+  @inline
+  get byteLength(): usize {
+    return (<usize>this.length) << (<usize>this.shift);
+  }
+
+  /** A bound on its characters that gives the same width and the same `isAscii`. */
+  @inline
+  get widest(): u32 {
+    return this.isAscii ? 0x7f : this.shift == 0 ? 0xff : this.shift == 1 ? 0xffff : MAX_CODE_POINT;
+  }
+
+  @inline
+  at(index: i32): u32 {
+    if (this.shift == 0) return load<u8>(this.data + index);
+    return this.shift == 1 ? <u32>load<u16>(this.data + (index << 1)) : load<u32>(this.data + (index << 2));
+  }
+
+  /** Only while the string is being made. */
+  @inline
+  put(index: i32, character: u32): void {
+    if (this.shift == 0) store<u8>(this.data + index, character);
+    else if (this.shift == 1) store<u16>(this.data + (index << 1), character);
+    else store<u32>(this.data + (index << 2), character);
+  }
+
+  clearContents(): void {
+    if (this.isInterned) forgetInterned(this);
+  }
+}
+
+/** Text: an immutable sequence of Unicode code points. */
+export const strType = defineType<PyStr>(
+  "str",
+  TypeFlag.Base | TypeFlag.Str | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
+);
+
+@inline
+export function isStr(value: Value): bool {
+  return hasTypeFlag(value, TypeFlag.Str);
+}
+
+@inline
+export function shiftFor(widest: u32): u32 {
+  return <u32>(widest > 0xff) + <u32>(widest > 0xffff);
+}
+
+/** An unfilled string. `widest` is its largest character, or the bitwise or of them all. */
+export function newString(length: i64, widest: u32): PyStr | null {
+  const shift = shiftFor(widest);
+  if (<u64>length > <u64>(MAX_ALLOCATION >> shift)) return raiseMemoryError();
+  const text = allocateObject<PyStr>(strType, offsetof<PyStr>() + ((<usize>length) << shift), Contents.Leaf);
+  if (!text) return null;
+  text.length = <i32>length;
+  store<u32>(changetype<usize>(text), shift | ((<u32>(widest < 0x80)) << 8), offsetof<PyStr>("shift"));
+  text.hash = 0;
+  return text;
+}
+
+@inline
+export function latin1Character(character: u32): PyStr {
+  return changetype<PyStr>(FIRST_CHARACTER + character * CHARACTER_STRIDE);
+}
+
+export function characterString(character: u32): PyStr | null {
+  if (character < 256) return latin1Character(character);
+  const text = newString(1, character);
+  if (text) text.put(0, character);
+  return text;
+}
+
+/** The bitwise or of some bytes, folded to one. */
+function unionOfBytes(data: usize, size: usize): u32 {
+  let union: u64 = 0;
+  let offset: usize = 0;
+  for (; offset + 8 <= size; offset += 8) union |= load<u64>(data + offset);
+  for (; offset < size; offset++) union |= <u64>load<u8>(data + offset);
+  return union & 0x8080808080808080 ? 0xff : 0x7f;
+}
+
+export function stringFromLatin1(data: usize, length: i32): PyStr | null {
+  if (length <= 1) return length ? latin1Character(load<u8>(data)) : "";
+  const text = newString(length, unionOfBytes(data, length));
+  if (text) copyBytes(text.data, data, length);
+  return text;
+}
+
+/** What `newString` needs for a part of a string. */
+export function widestIn(text: PyStr, start: i32, end: i32): u32 {
+  if (text.isAscii) return 0x7f;
+  if (text.shift == 0) return unionOfBytes(text.data + start, end - start);
+  let union: u32 = 0;
+  for (let index = start; index < end; index++) union |= text.at(index);
+  return min(union, MAX_CODE_POINT);
+}
+
+/** Copies into a string that is being made, and is wide enough. */
+export function copyCharacters(target: PyStr, at: i32, source: PyStr, start: i32, count: i32): void {
+  const shift = <i32>target.shift;
+  if (shift == <i32>source.shift)
+    copyBytes(target.data + (at << shift), source.data + (start << shift), count << shift);
+  else for (let index = 0; index < count; index++) target.put(at + index, source.at(start + index));
+}
+
+/** An exact str of the characters from `start` up to `end`, which must be in range. */
+export function substring(text: PyStr, start: i32, end: i32): PyStr | null {
+  const length = end - start;
+  if (length <= 1) return length > 0 ? characterString(text.at(start)) : "";
+  if (length == text.length && text.type == strType) return retain(text);
+  const part = newString(length, widestIn(text, start, end));
+  if (part) copyCharacters(part, 0, text, start, length);
+  return part;
+}
+
+/** The same text as an exact str. */
+export function exactString(text: PyStr): PyStr | null {
+  return text.type == strType ? retain(text) : substring(text, 0, text.length);
+}
+
+export function concatenateStrings(left: PyStr, right: PyStr): PyStr | null {
+  if (!left.length || !right.length) return exactString(left.length ? left : right);
+  const joined = newString(<i64>left.length + right.length, max(left.widest, right.widest));
+  if (!joined) return null;
+  copyCharacters(joined, 0, left, 0, left.length);
+  copyCharacters(joined, left.length, right, 0, right.length);
+  return joined;
+}
+
+/** Appends to an exact string that nobody else can see. It may move. Null means that it cannot, and sets no error. */
+export function tryAppendInPlace(left: PyStr, right: PyStr): PyStr | null {
+  if (left.isInterned || left == right || right.shift > left.shift) return null;
+  const size = <u64>offsetof<PyStr>() + ((<u64>left.length + right.length) << (<u64>left.shift));
+  let address = changetype<usize>(left);
+  if (size > <u64>usableSize(address)) {
+    // Room to spare keeps a loop of appends linear.
+    if (size + (size >> 2) > <u64>MAX_ALLOCATION) return null;
+    address = tryReallocate(address, <usize>(size + (size >> 2)), Contents.Leaf);
+    if (!address) return null;
+  }
+  const text = changetype<PyStr>(address);
+  copyCharacters(text, text.length, right, 0, right.length);
+  text.length += right.length;
+  text.isAscii = text.isAscii && right.isAscii;
+  text.hash = 0;
+  return text;
+}
+
+@inline
+export function equalStrings(left: PyStr, right: PyStr): bool {
+  if (left == right) return true;
+  if (left.length != right.length || left.shift != right.shift) return false;
+  return !(left.isInterned && right.isInterned) && equalBytes(left.data, right.data, left.byteLength);
+}
+
+/** Negative, zero or positive, by code point. */
+export function compareStrings(left: PyStr, right: PyStr): i32 {
+  const common = min(left.length, right.length);
+  let index = 0;
+  if ((left.shift | right.shift) == 0) {
+    while (index + 8 <= common && load<u64>(left.data + index) == load<u64>(right.data + index)) index += 8;
+    for (; index < common; index++) {
+      const difference = <i32>load<u8>(left.data + index) - <i32>load<u8>(right.data + index);
+      if (difference) return difference;
+    }
+  }
+  for (; index < common; index++) {
+    if (left.at(index) != right.at(index)) return <i32>left.at(index) - <i32>right.at(index);
+  }
+  return left.length - right.length;
+}
+
+@inline
+export function hashString(text: PyStr): Hash {
+  if (!text.hash) text.hash = hashBytes(text.data, text.byteLength);
+  return text.hash;
+}

@@ -1,0 +1,19 @@
+/** A type's `__module__`, owned, or ABSENT. */
+export function moduleOfType(type: PyType): Owned {
+  if (type.has(TypeFlag.Heap)) {
+    const module = dictGetString(type.dict, "__module__");
+    return module ? retain(module) : ABSENT;
+  }
+  const prefixLength = type.fullName.length - type.name.length - 1;
+  return valueOf(prefixLength > 0 ? internOwned(substring(type.fullName, 0, prefixLength)) : "builtins");
+}
+
+/** `module.qualname`, without the module if that is builtins or `__main__`. */
+export function qualifiedTypeName(type: PyType): PyStr | null {
+  using module = moduleOfType(type);
+  if (!module) return null;
+  const name = cast<PyStr>(module);
+  if (!isStr(module) || equalStrings(name, "builtins") || equalStrings(name, "__main__"))
+    return retain(type.qualifiedName);
+  return `${name}.${type.qualifiedName}`;
+}

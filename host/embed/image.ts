@@ -1,0 +1,38 @@
+// A memory image: the memory's size in bytes, then runs of offset, length and bytes. What is left out is zero.
+
+const CHUNK_SIZE = 4096;
+const WASM_PAGE_SIZE = 65536;
+
+export function saveImage(memory: WebAssembly.Memory): Uint8Array {
+  const size = memory.buffer.byteLength;
+  const runs: [start: number, end: number][] = [];
+  for (let offset = 0; offset < size; offset += CHUNK_SIZE) {
+    if (!new Int32Array(memory.buffer, offset, CHUNK_SIZE / 4).some(Boolean)) continue;
+    const last = runs.at(-1);
+    if (last?.[1] === offset) last[1] += CHUNK_SIZE;
+    else runs.push([offset, offset + CHUNK_SIZE]);
+  }
+  const image = new Uint8Array(runs.reduce((total, [start, end]) => total + 8 + end - start, 4));
+  const view = new DataView(image.buffer);
+  view.setUint32(0, size, true);
+  let position = 4;
+  for (const [start, end] of runs) {
+    view.setUint32(position, start, true);
+    view.setUint32(position + 4, end - start, true);
+    image.set(new Uint8Array(memory.buffer, start, end - start), position + 8);
+    position += 8 + end - start;
+  }
+  return image;
+}
+
+/** The memory must be fresh. */
+export function restoreImage(memory: WebAssembly.Memory, image: Uint8Array): void {
+  const view = new DataView(image.buffer, image.byteOffset, image.byteLength);
+  memory.grow((view.getUint32(0, true) - memory.buffer.byteLength) / WASM_PAGE_SIZE);
+  const bytes = new Uint8Array(memory.buffer);
+  for (let position = 4; position < image.length;) {
+    const end = position + 8 + view.getUint32(position + 4, true);
+    bytes.set(image.subarray(position + 8, end), view.getUint32(position, true));
+    position = end;
+  }
+}
