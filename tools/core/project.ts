@@ -37,6 +37,11 @@ export class Project {
   add(path: string, text: string): void {
     const file = parse(path, text);
     this.files.set(path, file);
+    // The parser recovers from an error by guessing, and the transform would then act on the guess.
+    for (const { start } of (file as unknown as { parseDiagnostics: ts.Diagnostic[] }).parseDiagnostics.slice(0, 1)) {
+      const line = file.getLineAndCharacterOfPosition(start ?? 0).line + 1;
+      this.complaints.push(`${path}:${line}: TypeScript cannot parse this; near a cast, try a variable or parentheses`);
+    }
     for (const statement of file.statements) {
       for (const name of isExported(statement) ? declaredNames(statement) : []) {
         const other = this.exports.get(name)?.getSourceFile().fileName;

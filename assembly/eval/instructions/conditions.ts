@@ -60,7 +60,8 @@ export function executeContains(item: Value, container: Value, expected: i32): D
 /** The outcome of comparing two floats, as `outcomesOf` numbers them. Tagged floats are never NaN. */
 @inline
 export function floatOutcome(left: f64, right: f64): u32 {
-  return 1 << (<u32>(left >= right) + <u32>(left > right));
+  const position = <u32>(left >= right) + <u32>(left > right);
+  return 1 << position;
 }
 
 export function executeCompare(left: Value, right: Value, operator: i32): Deferred {
