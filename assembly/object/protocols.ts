@@ -161,9 +161,7 @@ export function startAscii(value: Value): Deferred {
   for (let index = 0; index < text.length; index++) {
     const character = text.at(index);
     if (character < 0x80) escaped.addCharacter(character);
-    else if (character < 0x100) escaped.add("\\x").addHexadecimal(character, 2);
-    else if (character < 0x10000) escaped.add("\\u").addHexadecimal(character, 4);
-    else escaped.add("\\U").addHexadecimal(character, 8);
+    else addEscapedCharacter(escaped, character);
   }
   return valueOf(escaped.finish());
 }

@@ -45,7 +45,7 @@ export class SliceBounds {
 
 const bounds = staticData<SliceBounds>();
 
-function toBound(value: Value, otherwise: i64): i64 {
+export function toSliceBound(value: Value, otherwise: i64): i64 {
   if (value == None) return otherwise;
   if (hasIndex(value)) return toIndexOr(value, null);
   return raise(TypeError, "slice indices must be integers or None or have an __index__ method");
@@ -56,12 +56,12 @@ function toBound(value: Value, otherwise: i64): i64 {
  * is shared: copy what you need before Python runs again.
  */
 export function unpackSlice(slice: PySlice): SliceBounds | null {
-  const step = max(toBound(slice.step, 1), -i64.MAX_VALUE);
+  const step = max(toSliceBound(slice.step, 1), -i64.MAX_VALUE);
   if (errorOccurred()) return null;
   if (!step) return raise(ValueError, "slice step cannot be zero");
-  const start = toBound(slice.start, step < 0 ? i64.MAX_VALUE : 0);
+  const start = toSliceBound(slice.start, step < 0 ? i64.MAX_VALUE : 0);
   if (errorOccurred()) return null;
-  const stop = toBound(slice.stop, step < 0 ? i64.MIN_VALUE : i64.MAX_VALUE);
+  const stop = toSliceBound(slice.stop, step < 0 ? i64.MIN_VALUE : i64.MAX_VALUE);
   if (errorOccurred()) return null;
   bounds.start = start;
   bounds.stop = stop;

@@ -4,6 +4,8 @@ import { readFile } from "node:fs/promises";
 import { dirname, join, posix, relative } from "node:path";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
+import { cached } from "../unicode/cache.ts";
+import { unicodeTablesSource } from "../unicode/tables.ts";
 import { instructionsSource } from "./instructions.ts";
 import { loopSource } from "./loop.ts";
 import { Project } from "./project.ts";
@@ -24,9 +26,12 @@ export interface Core {
   staticData: Uint8Array;
 }
 
+const unicodeTables = await cached("tables", unicodeTablesSource);
+
 export function readProject(debug = false): Project {
   const project = Project.read();
   project.add("assembly/generated/options.ts", `@inline export const DEBUG: bool = ${debug};`);
+  project.add("assembly/generated/unicode.ts", unicodeTables);
   project.add("assembly/generated/instructions.ts", instructionsSource(project));
   project.add("assembly/generated/loop.ts", loopSource(project));
   project.add(REGISTRY_PATH, registrySource());

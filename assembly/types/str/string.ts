@@ -117,10 +117,8 @@ export function widestIn(text: PyStr, start: i32, end: i32): u32 {
 
 /** Copies into a string that is being made, and is wide enough. */
 export function copyCharacters(target: PyStr, at: i32, source: PyStr, start: i32, count: i32): void {
-  const shift = <i32>target.shift;
-  if (shift == <i32>source.shift)
-    copyBytes(target.data + (at << shift), source.data + (start << shift), count << shift);
-  else for (let index = 0; index < count; index++) target.put(at + index, source.at(start + index));
+  const shift = <i32>source.shift;
+  copyRun(target.data + (at << (<i32>target.shift)), target.shift, source.data + (start << shift), shift, count);
 }
 
 /** An exact str of the characters from `start` up to `end`, which must be in range. */

@@ -1,0 +1,54 @@
+// A string as a literal.
+
+/** Adds `\xhh`, `\uhhhh` or `\Uhhhhhhhh`. */
+export function addEscapedCharacter(builder: StringBuilder, character: u32): void {
+  if (character < 0x100) builder.add("\\x").addHexadecimal(character, 2);
+  else if (character < 0x10000) builder.add("\\u").addHexadecimal(character, 4);
+  else builder.add("\\U").addHexadecimal(character, 8);
+}
+
+/** The first position from `start` whose character may need an escape. */
+function skipPlain(text: PyStr, start: i32, quote: u32): i32 {
+  let index = start;
+  for (; !text.shift && index + 16 <= text.length; index += 16) {
+    const block = v128.load(text.data + index);
+    const special = v128.or(i8x16.eq(block, i8x16.splat(<i8>quote)), i8x16.eq(block, i8x16.splat(<i8>char("\\"))));
+    if (v128.any_true(v128.or(special, i8x16.gt_u(i8x16.sub(block, i8x16.splat(32)), i8x16.splat(94))))) break;
+  }
+  for (; index < text.length; index++) {
+    const character = text.at(index);
+    if (character == quote || character == char("\\")) break;
+    if (character - 32 > 94 && !hasTrait(character, Trait.Printable)) break;
+  }
+  return index;
+}
+
+@inline
+function hasCharacter(text: PyStr, character: u32): bool {
+  return findCharacter(text.data, text.length, text.shift, character) >= 0;
+}
+
+@slot(Slot.Repr)
+function represent(self: PyStr): PyStr | null {
+  chargeForScan(self.length);
+  const quote = hasCharacter(self, char("'")) && !hasCharacter(self, char('"')) ? char('"') : char("'");
+  let end = skipPlain(self, 0, quote);
+  if (end == self.length) {
+    const plain = newString(<i64>end + 2, self.widest);
+    if (plain) padRun(plain.data, self.shift, end + 2, self.data, end, self.shift, quote, Sides.Both);
+    return plain;
+  }
+  const literal = newBuilder().addCharacter(quote).addSlice(self, 0, end);
+  while (end < self.length) {
+    const character = self.at(end);
+    if (character == quote || character == char("\\")) literal.addCharacter(char("\\")).addCharacter(character);
+    else if (character == 9) literal.add("\\t");
+    else if (character == 10) literal.add("\\n");
+    else if (character == 13) literal.add("\\r");
+    else addEscapedCharacter(literal, character);
+    const start = end + 1;
+    end = skipPlain(self, start, quote);
+    literal.addSlice(self, start, end);
+  }
+  return literal.addCharacter(quote).finish();
+}

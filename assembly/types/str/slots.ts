@@ -1,0 +1,146 @@
+// A string as a sequence and as a value.
+
+export const asciiIteratorType = defineType<PySequenceIterator>("str_ascii_iterator");
+export const strIteratorType = defineType<PySequenceIterator>("str_iterator");
+
+@slot(Slot.Length)
+function countCharacters(self: PyStr): i32 {
+  return self.length;
+}
+
+@slot(Slot.Hash)
+function hashText(self: PyStr): Hash {
+  return hashString(self);
+}
+
+@slot(Slot.Str)
+function toExact(self: PyStr): PyStr | null {
+  return exactString(self);
+}
+
+@slot(Slot.Compare)
+function compareText(self: PyStr, other: Value, slot: Slot): Owned {
+  if (!isStr(other)) return NotImplemented;
+  const text = cast<PyStr>(other);
+  if (slot == Slot.Equal || slot == Slot.NotEqual) return boolValue(equalStrings(self, text) == (slot == Slot.Equal));
+  return boolValue(orderSatisfies(compareStrings(self, text), slot));
+}
+
+@slot(Slot.Concatenate)
+function concatenate(self: PyStr, other: Value): PyStr | null {
+  if (isStr(other)) return concatenateStrings(self, cast<PyStr>(other));
+  return raise(TypeError, `can only concatenate str (not "${typeName(other)}") to str`);
+}
+
+@slot(Slot.Repeat)
+function repeat(self: PyStr, count: Value): PyStr | null {
+  const times = untagInt(count);
+  if (times <= 0 || !self.length) return "";
+  if (times == 1) return exactString(self);
+  if (times > i32.MAX_VALUE && times > i64.MAX_VALUE / self.length) {
+    return raise(OverflowError, "repeated string is too long");
+  }
+  const repeated = newString(times * self.length, self.widest);
+  if (repeated) repeatRun(repeated.data, repeated.byteLength, self.data, self.byteLength);
+  return repeated;
+}
+
+@slot(Slot.Contains)
+function contains(self: PyStr, item: Value): bool {
+  if (!isStr(item)) return raise(TypeError, `'in <string>' requires string as left operand, not ${typeName(item)}`);
+  const part = cast<PyStr>(item);
+  const found = findRun(self.data, self.length, self.shift, part.data, part.length, part.shift);
+  chargeForScan(found < 0 ? self.length : found);
+  return found >= 0;
+}
+
+function steppedSlice(text: PyStr, start: i32, step: i32, count: i32): PyStr | null {
+  let widest: u32 = 0;
+  for (let index = 0; !text.isAscii && index < count; index++) widest |= text.at(start + index * step);
+  const part = newString(count, widest);
+  if (!part) return null;
+  const source = text.data + start;
+  const target = part.data;
+  if (!text.shift)
+    for (let index = 0; index < count; index++) store<u8>(target + index, load<u8>(source + index * step));
+  else for (let index = 0; index < count; index++) part.put(index, text.at(start + index * step));
+  return part;
+}
+
+@slot(Slot.GetItem)
+function subscript(self: PyStr, key: Value): PyStr | null {
+  if (hasType(key, sliceType)) {
+    const bounds = unpackSlice(cast<PySlice>(key));
+    if (!bounds) return null;
+    const count = bounds.fit(self.length);
+    const start = <i32>bounds.start;
+    if (bounds.step == 1 || count <= 1) return substring(self, start, start + count);
+    return steppedSlice(self, start, <i32>bounds.step, count);
+  }
+  if (!hasIndex(key)) return raise(TypeError, `string indices must be integers, not '${typeName(key)}'`);
+  let index = toIndexOr(key, IndexError);
+  if (errorOccurred()) return null;
+  if (index < 0) index += self.length;
+  if (<u64>index >= <u64>self.length) return raise(IndexError, "string index out of range");
+  return characterString(self.at(<i32>index));
+}
+
+@slot(Slot.Iterate)
+function iterateText(self: PyStr): PySequenceIterator | null {
+  return newSequenceIterator(self.isAscii ? asciiIteratorType : strIteratorType, self.value);
+}
+
+@slot(Slot.Next, asciiIteratorType, strIteratorType)
+function nextCharacter(self: PySequenceIterator): Owned {
+  const text = cast<PyStr>(self.sequence);
+  if (!self.sequence || self.index >= <i64>text.length) return self.finish();
+  self.index++;
+  return valueOf(characterString(text.at(<i32>self.index - 1)));
+}
+
+/** The same text as an instance of a subclass. */
+function copyAs(type: PyType, text: PyStr): PyStr | null {
+  const copy = newInstance<PyStr>(type, text.byteLength);
+  if (!copy) return null;
+  copy.length = text.length;
+  copy.shift = text.shift;
+  copy.isAscii = text.isAscii;
+  copyBytes(copy.data, text.data, text.byteLength);
+  return copy;
+}
+
+function startDecodeObject(object: Value, encoding: Value, errors: Value): Deferred {
+  if (isStr(object)) return raise(TypeError, "decoding str is not supported");
+  return raise(NotImplementedError, "decoding is not available");
+}
+
+@slot(Slot.Construct, strType)
+@keywords
+function construct(
+  type: PyType,
+  object: Value = MISSING,
+  encoding: Value = MISSING,
+  errors: Value = MISSING,
+): Deferred {
+  if (encoding && !isStr(encoding)) {
+    return raise(TypeError, `str() argument 'encoding' must be str, not ${typeName(encoding)}`);
+  }
+  if (errors && !isStr(errors)) return raise(TypeError, `str() argument 'errors' must be str, not ${typeName(errors)}`);
+  using text = wait(
+    !object ? "".value : encoding | errors ? startDecodeObject(object, encoding, errors) : startStr(object),
+  );
+  if (!text || type == strType) return text;
+  return valueOf(copyAs(type, cast<PyStr>(text)));
+}
+
+@method("__getnewargs__")
+function getNewArguments(self: PyStr): PyTuple | null {
+  using text = exactString(self);
+  return text ? tupleOf(text.value) : null;
+}
+
+/** The size of the string in memory, in bytes. */
+@method("__sizeof__")
+function sizeOf(self: PyStr): i64 {
+  return <i64>(self.type.basicSize + self.byteLength);
+}

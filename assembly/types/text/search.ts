@@ -1,0 +1,248 @@
+// Substring search. A vector filter on the needle's first and last characters proposes positions. When checking them
+// costs too much, the Two-Way algorithm (Crochemore and Perrin, 1991) takes over, so the time is always linear.
+
+/** The bits of a byte mask that stand for the low bytes of characters. */
+@inline
+function lowByteBits(shift: i32): i32 {
+  return !shift ? 0xffff : shift == 1 ? 0x5555 : 0x1111;
+}
+
+/** The first position of a character, or -1. */
+export function findCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
+  const lanes = 16 >> shift;
+  const wanted = i8x16.splat(<i8>character);
+  let index = 0;
+  for (; index + lanes <= length; index += lanes) {
+    let bits = i8x16.bitmask(i8x16.eq(v128.load(data + (index << shift)), wanted)) & lowByteBits(shift);
+    for (; bits; bits &= bits - 1) {
+      const position = index + (ctz(bits) >> shift);
+      if (characterAt(data, shift, position) == character) return position;
+    }
+  }
+  for (; index < length; index++) if (characterAt(data, shift, index) == character) return index;
+  return -1;
+}
+
+/** The start of the needle's greatest suffix, less one, with that suffix's period in the high half. */
+function greatestSuffix(needle: usize, size: i32, shift: i32, step: i32, isOrderReversed: bool): i64 {
+  let best = -1;
+  let candidate = 0;
+  let offset = 1;
+  let period = 1;
+  while (candidate + offset < size) {
+    const ours = characterAt(needle, shift, (candidate + offset) * step);
+    const theirs = characterAt(needle, shift, (best + offset) * step);
+    if (ours == theirs) {
+      if (offset == period) candidate += period;
+      offset = offset == period ? 1 : offset + 1;
+    } else if (isOrderReversed ? ours > theirs : ours < theirs) {
+      candidate += offset;
+      offset = 1;
+      period = candidate - best;
+    } else {
+      best = candidate++;
+      offset = period = 1;
+    }
+  }
+  return ((<i64>period) << 32) | (<i64>(<u32>best));
+}
+
+/** With a step of -1 both addresses are of last characters, and the result counts from the end. */
+function twoWay(data: usize, length: i32, shift: i32, needle: usize, size: i32, needleShift: i32, step: i32): i32 {
+  const ascending = greatestSuffix(needle, size, needleShift, step, false);
+  const descending = greatestSuffix(needle, size, needleShift, step, true);
+  const cut = max(<i32>ascending, <i32>descending);
+  let period = <i32>((cut == <i32>ascending ? ascending : descending) >> 32);
+  let isPeriodic = true;
+  for (let index = 0; isPeriodic && index <= cut; index++) {
+    const later = characterAt(needle, needleShift, (index + period) * step);
+    isPeriodic = characterAt(needle, needleShift, index * step) == later;
+  }
+  if (!isPeriodic) period = max(cut + 1, size - cut - 1) + 1;
+  // The needle up to here is known to match, from the attempt before.
+  let known = -1;
+  for (let position = 0; position <= length - size;) {
+    const window = data + ((position * step) << shift);
+    let index = max(cut, known) + 1;
+    while (index < size && characterAt(needle, needleShift, index * step) == characterAt(window, shift, index * step)) {
+      index++;
+    }
+    if (index < size) {
+      position += index - cut;
+      known = -1;
+      continue;
+    }
+    for (index = cut; index > known; index--) {
+      if (characterAt(needle, needleShift, index * step) != characterAt(window, shift, index * step)) break;
+    }
+    if (index <= known) return position;
+    position += period;
+    if (isPeriodic) known = size - period - 1;
+  }
+  return -1;
+}
+
+/** A bit for each position in the next 16 bytes where the needle's two ends may match. */
+@inline
+function candidatesAt(address: usize, span: i32, first: v128, last: v128, shift: i32): i32 {
+  const both = v128.and(i8x16.eq(v128.load(address), first), i8x16.eq(v128.load(address + span), last));
+  return i8x16.bitmask(both) & lowByteBits(shift);
+}
+
+@inline
+function isOverBudget(misses: i32, size: i32, scanned: i32): bool {
+  return size > 16 && <i64>(misses - 4) * size > (<i64>scanned) << 4;
+}
+
+/** The first position of a needle of `size` characters, or -1. */
+export function findRun(data: usize, length: i32, shift: i32, needle: usize, size: i32, needleShift: i32): i32 {
+  if (size > length) return -1;
+  if (!size) return 0;
+  const head = characterAt(needle, needleShift, 0);
+  if (size == 1) return findCharacter(data, length, shift, head);
+  const first = i8x16.splat(<i8>head);
+  const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
+  const lanes = 16 >> shift;
+  const end = length - size + 1;
+  let index = 0;
+  for (let misses = 0; index + lanes <= end; index += lanes) {
+    let bits = candidatesAt(data + (index << shift), (size - 1) << shift, first, last, shift);
+    for (; bits; bits &= bits - 1) {
+      const position = index + (ctz(bits) >> shift);
+      if (equalRuns(data + (position << shift), shift, needle, needleShift, size)) return position;
+      if (!isOverBudget(++misses, size, position)) continue;
+      const found = twoWay(data + (position << shift), length - position, shift, needle, size, needleShift, 1);
+      return found < 0 ? -1 : position + found;
+    }
+  }
+  for (; index < end; index++) {
+    if (characterAt(data, shift, index) != head) continue;
+    if (equalRuns(data + (index << shift), shift, needle, needleShift, size)) return index;
+  }
+  return -1;
+}
+
+/** The last position of a needle, or -1. */
+export function findLastRun(data: usize, length: i32, shift: i32, needle: usize, size: i32, needleShift: i32): i32 {
+  if (size > length) return -1;
+  if (!size) return length;
+  const head = characterAt(needle, needleShift, 0);
+  const first = i8x16.splat(<i8>head);
+  const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
+  const lanes = 16 >> shift;
+  let end = length - size + 1;
+  for (let misses = 0; end >= lanes; end -= lanes) {
+    let bits = candidatesAt(data + ((end - lanes) << shift), (size - 1) << shift, first, last, shift);
+    for (; bits; bits ^= 1 << (31 - clz(bits))) {
+      const position = end - lanes + ((31 - clz(bits)) >> shift);
+      if (equalRuns(data + (position << shift), shift, needle, needleShift, size)) return position;
+      if (!isOverBudget(++misses, size, length - size - position)) continue;
+      const dataEnd = data + ((position + size - 1) << shift);
+      const found = twoWay(
+        dataEnd,
+        position + size,
+        shift,
+        needle + ((size - 1) << needleShift),
+        size,
+        needleShift,
+        -1,
+      );
+      return found < 0 ? -1 : position - found;
+    }
+  }
+  while (end--) {
+    if (characterAt(data, shift, end) != head) continue;
+    if (equalRuns(data + (end << shift), shift, needle, needleShift, size)) return end;
+  }
+  return -1;
+}
+
+function countByte(data: usize, length: i32, byte: u32): i32 {
+  const wanted = i8x16.splat(<i8>byte);
+  let count = 0;
+  let index = 0;
+  for (; index + 16 <= length; index += 16) count += popcnt(i8x16.bitmask(i8x16.eq(v128.load(data + index), wanted)));
+  for (; index < length; index++) count += <i32>(<u32>load<u8>(data + index) == byte);
+  return count;
+}
+
+/** How many times a needle occurs without overlapping, up to `limit` if that is not negative. */
+export function countRuns(
+  data: usize,
+  length: i32,
+  shift: i32,
+  needle: usize,
+  size: i32,
+  needleShift: i32,
+  limit: i64 = -1,
+): i32 {
+  const most = <i32>min<u64>(<u64>limit, <u64>length + 1);
+  if (!size) return most;
+  if (size == 1 && !(shift | needleShift) && most >= length) return countByte(data, length, load<u8>(needle));
+  let count = 0;
+  for (let start = 0; count < most; count++) {
+    const found = findRun(data + (start << shift), length - start, shift, needle, size, needleShift);
+    if (found < 0) break;
+    start += found + size;
+  }
+  return count;
+}
+
+export const enum Search {
+  /** `find`: a position or -1. */
+  First,
+  /** `rfind` */
+  Last,
+  /** `count` */
+  Count,
+  /** `startswith`: 1 or 0. */
+  Prefix,
+  /** `endswith` */
+  Suffix,
+}
+
+/** The optional bounds of `find` and its like: declare `start: SearchStart = 0, end: SearchEnd = i64.MAX_VALUE`. */
+export type SearchStart = i64;
+export type SearchEnd = i64;
+
+@inline
+export function toSearchStart(value: Value): SearchStart {
+  return isSmallInt(value) ? untagInt(value) : toSliceBound(value, 0);
+}
+
+@inline
+export function toSearchEnd(value: Value): SearchEnd {
+  return isSmallInt(value) ? untagInt(value) : toSliceBound(value, i64.MAX_VALUE);
+}
+
+/** Searches between two bounds, as the script gave them. */
+export function searchRun(
+  search: Search,
+  data: usize,
+  length: i32,
+  shift: i32,
+  needle: usize,
+  size: i32,
+  needleShift: i32,
+  start: SearchStart,
+  end: SearchEnd,
+): i32 {
+  const from = clampPosition(start, length, 0, <i64>length + 1);
+  const span = <i32>(clampPosition(end, length, 0, length) - from);
+  if (span < size) return search <= Search.Last ? -1 : 0;
+  const window = data + ((<i32>from) << shift);
+  if (search >= Search.Prefix) {
+    const offset = search == Search.Prefix ? 0 : span - size;
+    return <i32>equalRuns(window + (offset << shift), shift, needle, needleShift, size);
+  }
+  if (search == Search.Count) {
+    chargeForScan(span);
+    return countRuns(window, span, shift, needle, size, needleShift);
+  }
+  const found =
+    search == Search.First
+      ? findRun(window, span, shift, needle, size, needleShift)
+      : findLastRun(window, span, shift, needle, size, needleShift);
+  chargeForScan(found < 0 ? span : search == Search.First ? found : span - found);
+  return found < 0 ? -1 : <i32>from + found;
+}

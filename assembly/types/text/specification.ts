@@ -1,0 +1,157 @@
+// The format specification mini-language: [[fill]align][sign][z][#][0][width][grouping][.precision[grouping]][type]
+
+/** The characters in it are code points, and 0 where the specification has none. */
+@unmanaged
+export class FormatSpecification {
+  fill: u32;
+  /** One of `<`, `>`, `^` and `=`. */
+  align: u32;
+  /** One of `+`, `-` and a space. */
+  sign: u32;
+  /** `,` or `_`. */
+  grouping: u32;
+  fractionGrouping: u32;
+  type: u32;
+  /** -1 if there is none. */
+  width: i64;
+  /** -1 if there is none. */
+  precision: i64;
+  /** `z` */
+  coercesZero: bool;
+  /** `#` */
+  isAlternate: bool;
+  /** How far parsing has come. */
+  position: i32;
+
+  @inline
+  peek(text: PyStr): u32 {
+    return this.position < text.length ? text.at(this.position) : 0;
+  }
+
+  @inline
+  accept(text: PyStr, character: u32): bool {
+    if (this.peek(text) != character) return false;
+    this.position++;
+    return true;
+  }
+
+  /** -1 if there are no digits, or too many. */
+  readNumber(text: PyStr): i64 {
+    const start = this.position;
+    while (unicodeDecimal(this.peek(text)) >= 0) this.position++;
+    return parseFormatNumber(text, start, this.position);
+  }
+
+  readGrouping(text: PyStr): u32 {
+    const separator = this.peek(text);
+    if (separator != char(",") && separator != char("_")) return 0;
+    this.position++;
+    if (this.peek(text) == char(",") + char("_") - separator) raise(ValueError, "Cannot specify both ',' and '_'.");
+    return separator;
+  }
+}
+
+const shared = staticData<FormatSpecification>();
+
+/** The number that a part of a format string spells, or -1 if it is not one. Too large a number also raises. */
+export function parseFormatNumber(text: PyStr, start: i32, end: i32): i64 {
+  let number: i64 = 0;
+  for (let index = start; index < end; index++) {
+    const digit = unicodeDecimal(text.at(index));
+    if (digit < 0) return -1;
+    if (number > 0xffffffff && number > (i64.MAX_VALUE - digit) / 10) {
+      return raise(ValueError, "Too many decimal digits in format string");
+    }
+    number = number * 10 + digit;
+  }
+  return start < end ? number : -1;
+}
+
+@inline
+function isAlignment(character: u32): bool {
+  return character - char("<") < 3 || character == char("^");
+}
+
+/** A presentation type as messages show it. */
+function showType(type: u32): PyStr | null {
+  return type > 32 && type < 128 ? latin1Character(type) : newBuilder().add("\\x").addHexadecimal(type).finish();
+}
+
+export function raiseUnknownFormatCode(type: u32, value: Value): Raised {
+  using code = showType(type);
+  return code ? raise(ValueError, `Unknown format code '${code}' for object of type '${typeName(value)}'`) : 0;
+}
+
+function raiseBadGrouping(separator: u32, type: u32): Raised {
+  using code = showType(type);
+  return code ? raise(ValueError, `Cannot specify '${latin1Character(separator)}' with '${code}'.`) : 0;
+}
+
+function allowsGrouping(separator: u32, type: u32): bool {
+  const types = separator == char("_") ? "deEfFgG%boxX" : "deEfFgG%";
+  return !type || findCharacter(types.data, types.length, 0, type) >= 0;
+}
+
+/** The one specification, cleared. Use it before Python runs again. */
+export function blankFormatSpecification(type: u32, align: u32): FormatSpecification {
+  zeroWords(changetype<usize>(shared), offsetof<FormatSpecification>());
+  shared.fill = char(" ");
+  shared.align = align;
+  shared.type = type;
+  shared.width = shared.precision = -1;
+  return shared;
+}
+
+/** `value` is only for messages. The result is shared: use it before Python runs again. */
+export function parseFormatSpecification(
+  text: PyStr,
+  value: Value,
+  defaultType: u32,
+  defaultAlign: u32,
+): FormatSpecification | null {
+  const parsed = blankFormatSpecification(defaultType, defaultAlign);
+  const hasFill = text.length > 1 && isAlignment(text.at(1));
+  if (hasFill) parsed.fill = text.at(parsed.position++);
+  const hasAlign = isAlignment(parsed.peek(text));
+  if (hasAlign) parsed.align = text.at(parsed.position++);
+  const sign = parsed.peek(text);
+  if (sign == char("+") || sign == char("-") || sign == char(" ")) parsed.sign = text.at(parsed.position++);
+  parsed.coercesZero = parsed.accept(text, char("z"));
+  parsed.isAlternate = parsed.accept(text, char("#"));
+  if (!hasFill && parsed.accept(text, char("0"))) {
+    parsed.fill = char("0");
+    if (!hasAlign && defaultAlign == char(">")) parsed.align = char("=");
+  }
+  parsed.width = parsed.readNumber(text);
+  if (!errorOccurred()) parsed.grouping = parsed.readGrouping(text);
+  if (!errorOccurred() && parsed.accept(text, char("."))) {
+    const start = parsed.position;
+    parsed.precision = parsed.readNumber(text);
+    if (!errorOccurred()) parsed.fractionGrouping = parsed.readGrouping(text);
+    if (parsed.position == start) return raise(ValueError, "Format specifier missing precision");
+  }
+  if (errorOccurred()) return null;
+  if (text.length - parsed.position > 1) {
+    return raise(ValueError, `Invalid format specifier '${text}' for object of type '${typeName(value)}'`);
+  }
+  if (parsed.position < text.length) parsed.type = parsed.peek(text);
+  const type = parsed.type;
+  if (parsed.grouping && !allowsGrouping(parsed.grouping, type)) return raiseBadGrouping(parsed.grouping, type);
+  if (parsed.fractionGrouping && type == char("n")) return raiseBadGrouping(parsed.fractionGrouping, type);
+  return parsed;
+}
+
+/** Pads borrowed text to the width. For `=`, the padding goes after the first `prefixLength` characters. */
+export function padFormatted(text: PyStr, specification: FormatSpecification, prefixLength: i32 = 0): PyStr | null {
+  if (specification.width <= <i64>text.length) return exactString(text);
+  const padded = newString(specification.width, max(text.widest, specification.fill));
+  if (!padded) return null;
+  const align = specification.align;
+  const margin = padded.length - text.length;
+  const left = align == char("<") ? 0 : align == char("^") ? margin >> 1 : margin;
+  const kept = align == char("=") ? prefixLength : 0;
+  fillRun(padded.data, padded.shift, specification.fill, padded.length);
+  copyCharacters(padded, 0, text, 0, kept);
+  copyCharacters(padded, kept + left, text, kept, text.length - kept);
+  return padded;
+}

@@ -1,0 +1,178 @@
+// Cutting a run of characters into parts. A negative `limit` allows any number of cuts.
+
+/** Makes the object for the characters of `source` from `start` up to `end`. It must not run Python. */
+export type MakePart = (source: Value, start: i32, end: i32) => Owned;
+
+function reverseParts(parts: PyList): void {
+  for (let low = 0, high = parts.length - 1; low < high; low++, high--) {
+    const part = parts.items[low];
+    parts.items[low] = parts.items[high];
+    parts.items[high] = part;
+  }
+}
+
+/** `split` and `rsplit` with a separator. */
+export function splitRun(
+  source: Value,
+  makePart: MakePart,
+  data: usize,
+  length: i32,
+  shift: i32,
+  separator: usize,
+  size: i32,
+  separatorShift: i32,
+  limit: i64,
+  isFromRight: bool,
+): PyList | null {
+  if (!size) return raise(ValueError, "empty separator");
+  chargeForScan(length);
+  using parts = newList(8);
+  if (!parts) return null;
+  let start = 0;
+  let end = length;
+  for (; limit; limit--) {
+    const found = isFromRight
+      ? findLastRun(data, end, shift, separator, size, separatorShift)
+      : findRun(data + (start << shift), end - start, shift, separator, size, separatorShift);
+    if (found < 0) break;
+    const part = makePart(source, isFromRight ? found + size : start, isFromRight ? end : start + found);
+    if (!listAppendOwned(parts, part)) return null;
+    if (isFromRight) end = found;
+    else start += found + size;
+  }
+  if (!listAppendOwned(parts, makePart(source, start, end))) return null;
+  if (isFromRight) reverseParts(parts);
+  return parts;
+}
+
+/** `split` and `rsplit` without a separator. */
+export function splitRunAtSpaces(
+  source: Value,
+  makePart: MakePart,
+  data: usize,
+  length: i32,
+  shift: i32,
+  isUnicode: bool,
+  limit: i64,
+  isFromRight: bool,
+): PyList | null {
+  chargeForScan(length);
+  using parts = newList(8);
+  if (!parts) return null;
+  const step = isFromRight ? -1 : 1;
+  const stop = isFromRight ? -1 : length;
+  for (let index = isFromRight ? length - 1 : 0; ; limit--) {
+    while (index != stop && isSpaceIn(characterAt(data, shift, index), isUnicode)) index += step;
+    if (index == stop) break;
+    const first = index;
+    if (!limit) index = stop;
+    while (index != stop && !isSpaceIn(characterAt(data, shift, index), isUnicode)) index += step;
+    const part = makePart(source, isFromRight ? index + 1 : first, isFromRight ? first + 1 : index);
+    if (!listAppendOwned(parts, part)) return null;
+  }
+  if (isFromRight) reverseParts(parts);
+  return parts;
+}
+
+@inline
+function isLineBreak(character: u32, isUnicode: bool): bool {
+  if (!isUnicode) return character == 10 || character == 13;
+  return character - 10 < 4 || character - 28 < 3 || character == 0x85 || character - 0x2028 < 2;
+}
+
+/** Skips whole blocks of bytes that are printable ASCII. */
+@inline
+function skipPlainBytes(data: usize, start: i32, length: i32): i32 {
+  let index = start;
+  for (; index + 16 <= length; index += 16) {
+    const bits = i8x16.bitmask(i8x16.lt_s(v128.load(data + index), i8x16.splat(31)));
+    if (bits) return index + ctz(bits);
+  }
+  return index;
+}
+
+/** `splitlines`. */
+export function splitRunIntoLines(
+  source: Value,
+  makePart: MakePart,
+  data: usize,
+  length: i32,
+  shift: i32,
+  isUnicode: bool,
+  keepsEnds: bool,
+): PyList | null {
+  chargeForScan(length);
+  using lines = newList();
+  for (let start = 0; lines && start < length;) {
+    let end = shift ? start : skipPlainBytes(data, start, length);
+    while (end < length && !isLineBreak(characterAt(data, shift, end), isUnicode)) end++;
+    let next = min(end + 1, length);
+    if (next < length && characterAt(data, shift, end) == 13 && characterAt(data, shift, next) == 10) next++;
+    if (!listAppendOwned(lines, makePart(source, start, keepsEnds ? next : end))) return null;
+    start = next;
+  }
+  return lines;
+}
+
+/** `partition` and `rpartition`. The middle part is cut from the source too. */
+export function partitionRun(
+  source: Value,
+  makePart: MakePart,
+  data: usize,
+  length: i32,
+  shift: i32,
+  separator: usize,
+  size: i32,
+  separatorShift: i32,
+  isFromRight: bool,
+): PyTuple | null {
+  if (!size) return raise(ValueError, "empty separator");
+  const search = isFromRight ? Search.Last : Search.First;
+  const found = searchRun(search, data, length, shift, separator, size, separatorShift, 0, length);
+  const start = found >= 0 ? found : isFromRight ? 0 : length;
+  const end = found >= 0 ? found + size : start;
+  using before = makePart(source, 0, start);
+  using middle = makePart(source, start, end);
+  using after = makePart(source, end, length);
+  return before && middle && after ? tupleOf(before, middle, after) : null;
+}
+
+export const enum Sides {
+  Left = 1,
+  Right = 2,
+  Both = 3,
+}
+
+/** `strip` and its like. They remove the `size` characters at `set`, or whitespace if `size` is negative. */
+export function stripRun(
+  source: Value,
+  makePart: MakePart,
+  data: usize,
+  length: i32,
+  shift: i32,
+  isUnicode: bool,
+  set: usize,
+  size: i32,
+  setShift: i32,
+  sides: Sides,
+): Owned {
+  let start = 0;
+  let end = length;
+  // A character that was just removed needs no second search of the set.
+  let removed = u32.MAX_VALUE;
+  for (let side = Sides.Left; side <= Sides.Right; side++) {
+    while (sides & side && start < end) {
+      const character = characterAt(data, shift, side == Sides.Left ? start : end - 1);
+      if (size < 0) {
+        if (!isSpaceIn(character, isUnicode)) break;
+      } else if (character != removed) {
+        if (findCharacter(set, size, setShift, character) < 0) break;
+        if (size > 256 && !spendFuel(size >> 6)) return 0;
+        removed = character;
+      }
+      if (side == Sides.Left) start++;
+      else end--;
+    }
+  }
+  return makePart(source, start, end);
+}
