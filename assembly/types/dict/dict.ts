@@ -2,7 +2,7 @@
 //
 // Removing an item zeroes its entry and leaves the table alone, so searches step over it until the next rebuild.
 
-const ENTRY_SIZE = 20;
+const ENTRY_SIZE = 24;
 const MIN_SLOTS = 8;
 export const NOT_FOUND = -1;
 export const FIND_FAILED = -2;
@@ -13,7 +13,8 @@ export class DictEntry {
   /** 0 if the item was removed. */
   key: Value;
   value: Value;
-  hash: u32;
+  /** In a removed first entry: how many entries are known to be removed. */
+  hash: Hash;
 
   @inline
   get valueAddress(): usize {
@@ -92,9 +93,9 @@ export function newDict(): PyDict | null {
   return dict;
 }
 
-/** The 32 bits of a hash that a dict keeps. */
+/** The 32 bits of a hash that choose its slots. */
 @inline
-export function foldHash(hash: Hash): u32 {
+function foldHash(hash: Hash): u32 {
   return <u32>hash + <u32>(hash >> 32) * 0x9e3779b1;
 }
 
@@ -119,10 +120,20 @@ export function hashDictKey(key: Value): Hash {
   return hasType(key, strType) && cast<PyStr>(key).hash ? cast<PyStr>(key).hash : hashKeySlowly(key);
 }
 
+/** Equality of two keys that have the same hash, and so are very likely equal. */
+export function equalKeys(stored: Value, key: Value): Truth {
+  if (hasType(stored, tupleType) && hasType(key, tupleType) && itemCountOf(stored) == itemCountOf(key)) {
+    let index = itemCountOf(key) - 1;
+    while (index >= 0 && cast<PyTuple>(stored).items[index] == cast<PyTuple>(key).items[index]) index--;
+    if (index < 0) return 1;
+  }
+  return equals(stored, key);
+}
+
 /** The position of a key, NOT_FOUND or FIND_FAILED. */
-export function dictFind(dict: PyDict, key: Value, hash: u32): i32 {
+export function dictFind(dict: PyDict, key: Value, hash: Hash): i32 {
   if (!dict.length) return NOT_FOUND;
-  for (let index = hash, perturbation = hash; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+  for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
     const position = load<i32>(dict.slotAddress(index)) - 1;
     if (position < 0) return NOT_FOUND;
     const entry = dict.entry(position);
@@ -131,7 +142,7 @@ export function dictFind(dict: PyDict, key: Value, hash: u32): i32 {
     if (entry.hash != hash || !candidate) continue;
     const entries = dict.entries;
     const mask = dict.mask;
-    const same = equals(candidate, key);
+    const same = equalKeys(candidate, key);
     if (same < 0) return FIND_FAILED;
     // __eq__ can run any code, including code that changes this dict: then start again.
     if (dict.entries != entries || dict.mask != mask || position >= dict.used || entry.key != candidate) break;
@@ -146,8 +157,8 @@ export function dictFind(dict: PyDict, key: Value, hash: u32): i32 {
 /** The position of a key with this text, or NOT_FOUND. It runs no Python and cannot fail. */
 export function dictFindString(dict: PyDict, key: PyStr): i32 {
   if (!dict.length) return NOT_FOUND;
-  const hash = foldHash(hashString(key));
-  for (let index = hash, perturbation = hash; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+  const hash = hashString(key);
+  for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
     const position = load<i32>(dict.slotAddress(index)) - 1;
     if (position < 0) return NOT_FOUND;
     const entry = dict.entry(position);
@@ -168,7 +179,7 @@ export function dictGetString(dict: PyDict, key: PyStr): Value {
 @inline
 export function dictLocate(dict: PyDict, key: Value): i32 {
   const hash = hashDictKey(key);
-  return hash == -1 ? FIND_FAILED : dictFind(dict, key, foldHash(hash));
+  return hash == -1 ? FIND_FAILED : dictFind(dict, key, hash);
 }
 
 /** A borrowed value, ABSENT, or 0 on failure. */
@@ -177,37 +188,49 @@ export function dictGet(dict: PyDict, key: Value): Value {
   return position >= 0 ? dict.entry(position).value : position == NOT_FOUND ? ABSENT : 0;
 }
 
-/** Adds an entry for which there is room. It takes no references. */
+/** Makes an entry findable. */
 @inline
-function placeEntry(dict: PyDict, key: Value, value: Value, hash: u32, reusesSlots: bool): void {
-  let index = hash;
-  for (let perturbation = hash; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
-    const position = load<i32>(dict.slotAddress(index)) - 1;
-    if (position < 0 || (reusesSlots && !dict.entry(position).key)) break;
+function linkEntry(dict: PyDict, position: i32, hash: Hash, reusesSlots: bool): void {
+  let index = foldHash(hash);
+  for (let perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const occupant = load<i32>(dict.slotAddress(index)) - 1;
+    if (occupant < 0 || (reusesSlots && !dict.entry(occupant).key)) break;
   }
-  const entry = dict.entry(dict.used);
+  store<i32>(dict.slotAddress(index), position + 1);
+}
+
+/** Fills a free entry, in a table that has room. It takes no references. */
+@inline
+function fillEntry(dict: PyDict, position: i32, key: Value, value: Value, hash: Hash, reusesSlots: bool): void {
+  linkEntry(dict, position, hash, reusesSlots);
+  const entry = dict.entry(position);
   entry.key = key;
   entry.value = value;
   entry.hash = hash;
-  dict.used++;
   dict.room--;
-  store<i32>(dict.slotAddress(index), dict.used);
 }
 
-/** Moves the items to a table with room for `capacity` in all, and drops the removed ones. */
-export function rebuildDict(dict: PyDict, capacity: i64): Status {
+@inline
+function placeEntry(dict: PyDict, key: Value, value: Value, hash: Hash, reusesSlots: bool): void {
+  fillEntry(dict, dict.used, key, value, hash, reusesSlots);
+  dict.used++;
+}
+
+/** Moves the items to a table with room for `capacity` in all. Of the removed ones it keeps `gap`, at the front. */
+export function rebuildDict(dict: PyDict, capacity: i64, gap: i32 = 0): Status {
   const slotCount = max<i64>((<i64>1) << (64 - clz(capacity + ((capacity + 1) >> 1) - 1)), MIN_SLOTS);
   const room = (slotCount << 1) / 3;
   const allocation = allocateBytes((slotCount << 2) + room * ENTRY_SIZE);
   if (!allocation) return false;
-  zeroWords(allocation, (<usize>slotCount) << 2);
+  zeroWords(allocation, ((<usize>slotCount) << 2) + gap * ENTRY_SIZE);
   const oldAllocation = dict.allocation;
   const oldEntries = dict.entries;
   const oldEnd = oldEntries + dict.used * ENTRY_SIZE;
   dict.entries = allocation + ((<usize>slotCount) << 2);
   dict.mask = <u32>slotCount - 1;
-  dict.room = <i32>room;
-  dict.used = dict.version = 0;
+  dict.room = <i32>room - gap;
+  dict.used = gap;
+  dict.version = 0;
   for (let address = oldEntries; address < oldEnd; address += ENTRY_SIZE) {
     const entry = changetype<DictEntry>(address);
     if (entry.key) placeEntry(dict, entry.key, entry.value, entry.hash, false);
@@ -217,7 +240,7 @@ export function rebuildDict(dict: PyDict, capacity: i64): Status {
 }
 
 /** Adds a key that is known not to be there. */
-export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: u32): Status {
+export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
   if (!dict.room && !rebuildDict(dict, ((<i64>dict.length) << 1) + 1)) return false;
   placeEntry(dict, retain(key), retain(value), hash, true);
   dict.length++;
@@ -226,7 +249,7 @@ export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: u32)
 }
 
 @inline
-export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: u32): Status {
+export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
   const position = dictFind(dict, key, hash);
   if (position < 0) return position == NOT_FOUND && dictInsertNew(dict, key, value, hash);
   const entry = dict.entry(position);
@@ -238,7 +261,7 @@ export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: u32)
 
 export function dictSet(dict: PyDict, key: Value, value: Value): Status {
   const hash = hashDictKey(key);
-  return hash != -1 && dictSetHashed(dict, key, value, foldHash(hash));
+  return hash != -1 && dictSetHashed(dict, key, value, hash);
 }
 
 /** Stores an owned value under a name, and consumes it. 0, from a call that failed, fails. */
@@ -252,7 +275,7 @@ export function dictRemoveAt(dict: PyDict, position: i32): Owned {
   const entry = dict.entry(position);
   const key = entry.key;
   const value = entry.value;
-  entry.key = entry.value = 0;
+  entry.key = entry.value = entry.hash = 0;
   dict.length--;
   dict.version = 0;
   release(key);
@@ -270,4 +293,81 @@ export function dictDelete(dict: PyDict, key: Value): Truth {
 export function dictVersionOf(dict: PyDict): u32 {
   if (!dict.version) dict.version = nextVersion();
   return dict.version;
+}
+
+/** The position of the oldest item. The search is remembered, so that a dict used as a queue stays linear. */
+export function firstDictPosition(dict: PyDict): i32 {
+  if (!dict.length || dict.entry(0).key) return 0;
+  let position = <i32>dict.entry(0).hash;
+  while (!dict.entry(position).key) position++;
+  dict.entry(0).hash = position;
+  return position;
+}
+
+/** The position of the newest item of a dict that has one. The removed entries after it are dropped. */
+export function lastDictPosition(dict: PyDict): i32 {
+  while (!dict.entry(dict.used - 1).key) dict.used--;
+  return dict.used - 1;
+}
+
+/** Makes an item the newest, or else the oldest. */
+export function moveDictItem(dict: PyDict, position: i32, toEnd: bool): Status {
+  if (position == (toEnd ? lastDictPosition(dict) : firstDictPosition(dict))) return true;
+  const key = dict.entry(position).key;
+  if (!dict.room || (!toEnd && dict.entry(0).key)) {
+    const gap = toEnd ? 0 : (dict.length >> 1) + 1;
+    if (!rebuildDict(dict, ((<i64>dict.length) << 1) + gap, gap)) return false;
+    for (position = gap; dict.entry(position).key != key;) position++;
+  }
+  const target = toEnd ? dict.used : firstDictPosition(dict) - 1;
+  const entry = dict.entry(position);
+  const value = entry.value;
+  const hash = entry.hash;
+  entry.key = entry.value = entry.hash = 0;
+  if (toEnd) dict.used++;
+  else dict.entry(0).hash = target;
+  fillEntry(dict, target, key, value, hash, true);
+  dict.version = 0;
+  return true;
+}
+
+/** Gives an empty dict the items of another, with no hashing or comparing. */
+export function fillEmptyDict(dict: PyDict, source: PyDict): Status {
+  if (!source.length) return true;
+  if (source.length < source.used || <u32>source.length < source.mask >> 3) {
+    if (!rebuildDict(dict, source.length)) return false;
+    for (let position = 0; position < source.used; position++) {
+      const entry = source.entry(position);
+      if (entry.key) placeEntry(dict, retain(entry.key), retain(entry.value), entry.hash, false);
+    }
+  } else {
+    // Slots can still point at removed entries past the last in use.
+    const size = usableSize(source.allocation);
+    const allocation = allocateBytes(size);
+    if (!allocation) return false;
+    copyBytes(allocation, source.allocation, size);
+    free(dict.allocation);
+    dict.entries = allocation + (source.entries - source.allocation);
+    dict.mask = source.mask;
+    dict.used = source.used;
+    dict.room = source.room;
+    dict.version = 0;
+    for (let position = 0; position < dict.used; position++) {
+      retain(dict.entry(position).key);
+      retain(dict.entry(position).value);
+    }
+  }
+  dict.length = source.length;
+  return true;
+}
+
+/** Recomputes the hashes that depend on the string hash seed. The entries stay where they are. */
+export function rehashDict(dict: PyDict): void {
+  zeroWords(dict.allocation, dict.entries - dict.allocation);
+  for (let position = 0; position < dict.used; position++) {
+    const entry = dict.entry(position);
+    if (!entry.key) continue;
+    entry.hash = reseededHash(entry.key, entry.hash);
+    linkEntry(dict, position, entry.hash, false);
+  }
 }

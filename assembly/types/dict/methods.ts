@@ -1,0 +1,179 @@
+// A dict's methods and operators.
+
+@slot(Slot.Construct, dictType)
+function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyDict | null {
+  return type == dictType ? newDict() : newInstance<PyDict>(type);
+}
+
+@slot(Slot.Initialize)
+function initialize(self: PyDict, args: Vector, count: i32, keywords: Keywords): Deferred {
+  return startUpdateFromArguments(self, "dict", args, count, keywords);
+}
+
+/** Add the items of a mapping or of an iterable of pairs, and then the keyword arguments. */
+@method
+function update(self: PyDict, args: Vector, count: i32, keywords: Keywords): Deferred {
+  return startUpdateFromArguments(self, "update", args, count, keywords);
+}
+
+@slot(Slot.Length)
+function countItems(self: PyDict): Owned {
+  return tagInt(self.length);
+}
+
+@slot(Slot.Contains)
+export function dictContains(self: PyDict, key: Value): Truth {
+  const position = dictLocate(self, key);
+  return position == FIND_FAILED ? -1 : <Truth>(position >= 0);
+}
+
+/** Return the value for a key, or the default if there is none. */
+@method("get")
+function getOrDefault(self: PyDict, key: Value, default_: Value = None): Value {
+  const position = dictLocate(self, key);
+  return position >= 0 ? self.entry(position).value : position == NOT_FOUND ? default_ : 0;
+}
+
+/** Return the value for a key, after storing the default if there is none. */
+@method("setdefault")
+export function dictSetDefault(self: PyDict, key: Value, default_: Value = None): Value {
+  const hash = hashDictKey(key);
+  const position = hash == -1 ? FIND_FAILED : dictFind(self, key, hash);
+  if (position >= 0) return self.entry(position).value;
+  return position == NOT_FOUND && dictInsertNew(self, key, default_, hash) ? default_ : 0;
+}
+
+/** Remove a key and return its value. A missing key gives the default, or else KeyError. */
+@method("pop")
+export function dictPop(self: PyDict, key: Value, default_: Value = MISSING): Owned {
+  const position = self.length ? dictLocate(self, key) : NOT_FOUND;
+  if (position != NOT_FOUND) return position < 0 ? 0 : dictRemoveAt(self, position);
+  return default_ ? retain(default_) : raiseWith(KeyError, key);
+}
+
+/** Removes an item, and gives it as a pair. */
+export function takeDictItem(dict: PyDict, position: i32): PyTuple | null {
+  const pair = tupleOf(dict.entry(position).key, dict.entry(position).value);
+  if (pair) release(dictRemoveAt(dict, position));
+  return pair;
+}
+
+/** Remove the newest item and return it as a pair. */
+@method
+function popitem(self: PyDict): PyTuple | null {
+  if (!self.length) return raise(KeyError, "popitem(): dictionary is empty");
+  return takeDictItem(self, lastDictPosition(self));
+}
+
+/** Remove every item. */
+@method
+function clear(self: PyDict): void {
+  self.clearContents();
+}
+
+/** Return a shallow copy. */
+@method("copy")
+function startCopy(self: PyDict): Deferred {
+  using copy: PyDict | null = newDict();
+  if (!copy) return 0;
+  const merged = wait(self.length ? startDictMerge(copy, self.value) : None);
+  if (!merged) return 0;
+  return copy.value;
+}
+
+/** Make a mapping that has the same value for each key of an iterable. */
+@classMethod("fromkeys", dictType)
+export function startFromKeys(type: PyType, iterable: Value, value: Value = None): Deferred {
+  using mapping = wait(startCall(type.value));
+  if (!mapping) return 0;
+  const isExact: bool = hasType(mapping, dictType);
+  if (isExact && hasStoredHashes(iterable)) {
+    for (let position = 0; position < storedKeyLimit(iterable); position++) {
+      using stored = retain(storedKeyAt(iterable, position));
+      if (stored && !dictSetHashed(cast<PyDict>(mapping), stored, value, storedHashAt(iterable, position))) return 0;
+    }
+    return mapping;
+  }
+  using iterator = wait(startIterate(iterable));
+  while (iterator) {
+    using key = wait(startNext(iterator));
+    if (key == ABSENT) return mapping;
+    if (!key) break;
+    const result = wait(
+      isExact ? statusResult(dictSet(cast<PyDict>(mapping), key, value)) : startSetItem(mapping, key, value),
+    );
+    if (!succeeded(result)) break;
+  }
+  return 0;
+}
+
+export function equalDicts(left: PyDict, right: PyDict): Truth {
+  if (left.length != right.length) return 0;
+  if (!spendFuel(left.used >> 2)) return -1;
+  for (let position = 0; position < left.used; position++) {
+    const entry = left.entry(position);
+    if (!entry.key) continue;
+    using key = retain(entry.key);
+    using value = retain(entry.value);
+    const found = dictFind(right, key, entry.hash);
+    if (found < 0) return found == NOT_FOUND ? 0 : -1;
+    const same = equals(value, right.entry(found).value);
+    if (same <= 0) return same;
+  }
+  return 1;
+}
+
+/** The result of `==` or `!=`, given whether the operands are equal. */
+export function equalityResult(same: Truth, slot: Slot): Owned {
+  return same < 0 ? 0 : boolValue(same > 0 == (slot == Slot.Equal));
+}
+
+@slot(Slot.Compare)
+function compareDicts(self: PyDict, other: Value, slot: Slot): Owned {
+  if (!isDict(other) || (slot != Slot.Equal && slot != Slot.NotEqual)) return NotImplemented;
+  return equalityResult(equalDicts(self, cast<PyDict>(other)), slot);
+}
+
+@slot(Slot.Or, dictType)
+function unite(left: Value, right: Value): Deferred {
+  if (!isDict(left) || !isDict(right)) return NotImplemented;
+  using copy = wait(startCopy(cast<PyDict>(left)));
+  return copy ? startUniteInPlace(cast<PyDict>(copy), right) : 0;
+}
+
+@slot(Slot.InPlaceOr)
+export function startUniteInPlace(self: PyDict, other: Value): Deferred {
+  const updated = wait(startDictUpdate(self, other));
+  return updated ? retain(self.value) : 0;
+}
+
+@slot(Slot.Repr)
+export function representDict(self: PyDict): PyStr | null {
+  if (!self.length) return "{}";
+  const entered = enterRepr(self.value);
+  if (entered <= 0) return entered ? null : "{...}";
+  const text = newBuilder().add("{");
+  for (let position = 0; text.text && position < self.used; position++) {
+    const entry = self.entry(position);
+    if (!entry.key) continue;
+    using key = retain(entry.key);
+    using value = retain(entry.value);
+    if (text.length > 1) text.add(", ");
+    if (spendFuel(1)) text.addRepr(key).add(": ").addRepr(value);
+    else text.fail();
+  }
+  leaveRepr(self.value);
+  return text.add("}").finish();
+}
+
+/** Return the size in memory, in bytes. */
+@method("__sizeof__")
+export function sizeOfDict(self: PyDict): i64 {
+  return <i64>self.type.basicSize + <i64>(self.entries ? usableSize(self.allocation) : 0);
+}
+
+/** Return a generic alias, for type annotations. */
+@classMethod("__class_getitem__", dictType, mappingProxyType, setType, frozenSetType)
+function subscriptClass(type: PyType, parameters: Value): Deferred {
+  return startGenericAlias(type.value, parameters);
+}

@@ -1,0 +1,183 @@
+// Union, intersection and differences. Which operand is walked decides the order of the result, and follows CPython.
+
+/** Whether a value is a set or a dict whose keys can be read with their hashes, in place of iterating it. */
+export function hasStoredHashes(value: Value): bool {
+  return isExactSet(value) || hasType(value, dictType);
+}
+
+// These three read a set or a dict by position. Comparing keys can change it, so ask for the limit on every pass.
+
+@inline
+export function storedKeyLimit(table: Value): i32 {
+  return isDict(table) ? cast<PyDict>(table).used : cast<PySet>(table).capacity;
+}
+
+/** 0 where there is none. */
+@inline
+export function storedKeyAt(table: Value, position: i32): Value {
+  return isDict(table) ? cast<PyDict>(table).entry(position).key : cast<PySet>(table).entry(position).key;
+}
+
+@inline
+export function storedHashAt(table: Value, position: i32): Hash {
+  return isDict(table) ? cast<PyDict>(table).entry(position).hash : cast<PySet>(table).entry(position).hash;
+}
+
+function isHashTable(value: Value): bool {
+  return isAnySet(value) || hasType(value, dictType);
+}
+
+/** Adds a key for Or, removes it for Subtract, and does whichever changes the set for Xor. */
+@inline
+function changeKey(set: PySet, key: Value, hash: Hash, operator: Slot): Status {
+  const removed = operator == Slot.Or ? 0 : setDiscardHashed(set, key, hash);
+  return removed || operator == Slot.Subtract ? removed >= 0 : setAddHashed(set, key, hash);
+}
+
+function changeByTable(set: PySet, table: Value, operator: Slot): Status {
+  for (let position = 0; position < storedKeyLimit(table); position++) {
+    if (!storedKeyAt(table, position)) continue;
+    using key = retain(storedKeyAt(table, position));
+    if (!changeKey(set, key, storedHashAt(table, position), operator) || !spendFuel(1)) return false;
+  }
+  return true;
+}
+
+function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferred {
+  if (isExactSequence(iterable)) {
+    for (let index = 0; index < itemCountOf(iterable); index++) {
+      using item = retain(itemsOf(iterable)[index]);
+      const hash = hashSetElement(item);
+      if (hash == -1 || !changeKey(set, item, hash, operator) || !spendFuel(1)) return 0;
+    }
+    return None;
+  }
+  using iterator = wait(startIterate(iterable));
+  while (iterator) {
+    using key = wait(startNext(iterator));
+    if (key == ABSENT) return None;
+    const hash = key ? hashSetElement(key) : -1;
+    if (hash == -1 || !changeKey(set, key, hash, operator)) break;
+  }
+  return 0;
+}
+
+/** Gives None. */
+export function startSetUpdate(set: PySet, iterable: Value): Deferred {
+  if (!isHashTable(iterable)) return startChangeByItems(set, iterable, Slot.Or);
+  const count = itemCountOf(iterable);
+  if (iterable == set.value || (!count && !isDict(iterable))) return None;
+  if (!reserveSet(set, count)) return 0;
+  if (!set.fill && !isDict(iterable)) return statusResult(fillFreshSet(set, cast<PySet>(iterable)));
+  return statusResult(changeByTable(set, iterable, Slot.Or));
+}
+
+/** A new set or frozenset of an iterable's items. */
+export function startSetOf(type: PyType, iterable: Value): Deferred {
+  using set: PySet | null = newSet(type);
+  if (!set) return 0;
+  const updated = wait(startSetUpdate(set, iterable));
+  if (!updated) return 0;
+  return set.value;
+}
+
+/** The type of an operation's result: set or frozenset, never a subclass. */
+export function resultTypeOf(set: PySet): PyType {
+  return set.type != frozenSetType && isSubtype(set.type, setType) ? setType : frozenSetType;
+}
+
+export function copySet(set: PySet): PySet | null {
+  using copy = newSet(resultTypeOf(set));
+  if (!copy || !fillFreshSet(copy, set)) return null;
+  return copy;
+}
+
+@inline
+function tableContains(table: Value, key: Value, hash: Hash): Truth {
+  if (!isDict(table)) return setContainsHashed(cast<PySet>(table), key, hash);
+  const position = dictFind(cast<PyDict>(table), key, hash);
+  return position == FIND_FAILED ? -1 : <Truth>(position >= 0);
+}
+
+/** A new set of the keys whose presence in a set or dict is as `wanted`. */
+function filterSet(type: PyType, source: PySet, table: Value, wanted: Truth): PySet | null {
+  using result = newSet(type);
+  for (let position = 0; result && position < source.capacity; position++) {
+    if (!source.entry(position).key) continue;
+    using key = retain(source.entry(position).key);
+    const hash = source.entry(position).hash;
+    const found = tableContains(table, key, hash);
+    if (found < 0 || (found == wanted && !setAddHashed(result, key, hash)) || !spendFuel(1)) return null;
+  }
+  return result;
+}
+
+/** Whether the presence of every key of one set in another is as `wanted`. */
+export function allKeysAre(source: PySet, other: PySet, wanted: Truth): Truth {
+  for (let position = 0; position < source.capacity; position++) {
+    if (!source.entry(position).key) continue;
+    using key = retain(source.entry(position).key);
+    const found = spendFuel(1) ? setContainsHashed(other, key, source.entry(position).hash) : -1;
+    if (found != wanted) return min(found, 0);
+  }
+  return 1;
+}
+
+export function startIntersection(set: PySet, other: Value): Deferred {
+  if (other == set.value) return valueOf(copySet(set));
+  if (isAnySet(other)) {
+    const isLarger = cast<PySet>(other).length > set.length;
+    return valueOf(filterSet(resultTypeOf(set), isLarger ? set : cast<PySet>(other), isLarger ? other : set.value, 1));
+  }
+  using result: PySet | null = newSet(resultTypeOf(set));
+  if (!result) return 0;
+  using iterator = wait(startIterate(other));
+  while (iterator) {
+    using key = wait(startNext(iterator));
+    if (key == ABSENT) return result.value;
+    const hash = key ? hashOf(key) : -1;
+    const found = setContainsHashed(set, key, hash);
+    if (found < 0 || (found && !setAddHashed(result, key, hash))) break;
+    if (found && result.length >= set.length) return result.value;
+  }
+  return 0;
+}
+
+function startRemoveAll(set: PySet, other: Value): Deferred {
+  if (!isAnySet(other)) return startChangeByItems(set, other, Slot.Subtract);
+  using doomed = wait(itemCountOf(other) >> 3 > set.length ? startIntersection(set, other) : retain(other));
+  return statusResult(doomed != 0 && changeByTable(set, doomed, Slot.Subtract));
+}
+
+/** Applies Or, And, Subtract or Xor to a set in place, with any iterable. Gives None. */
+export function startChangeSet(set: PySet, other: Value, operator: Slot): Deferred {
+  if (operator == Slot.Or) return startSetUpdate(set, other);
+  if (operator == Slot.And) {
+    using common = wait(startIntersection(set, other));
+    if (common) moveSetContents(set, cast<PySet>(common));
+    return common ? None : 0;
+  }
+  if (other == set.value) {
+    set.clearContents();
+    return None;
+  }
+  if (operator == Slot.Subtract) {
+    const removed = wait(startRemoveAll(set, other));
+    return statusResult(removed != 0 && compactSet(set));
+  }
+  using table = wait(isHashTable(other) ? retain(other) : startSetOf(setType, other));
+  return statusResult(table != 0 && changeByTable(set, table, Slot.Xor));
+}
+
+/** The new set that Or, And, Subtract or Xor makes of a set and any iterable. */
+export function startCombineSet(set: PySet, other: Value, operator: Slot): Deferred {
+  if (operator == Slot.And) return startIntersection(set, other);
+  if (operator == Slot.Subtract && isHashTable(other) && set.length >> 2 <= itemCountOf(other)) {
+    return valueOf(filterSet(resultTypeOf(set), set, other, 0));
+  }
+  using result = wait(startSetOf(resultTypeOf(set), operator == Slot.Xor ? other : set.value));
+  if (!result || (operator == Slot.Or && other == set.value)) return result;
+  const changed = wait(startChangeSet(cast<PySet>(result), operator == Slot.Xor ? set.value : other, operator));
+  if (!changed) return 0;
+  return result;
+}

@@ -1,0 +1,288 @@
+// A set is an open hash table of keys and their hashes.
+//
+// Scripts print sets, so the order of the table is behaviour. The probe sequence, the reuse of removed entries and the
+// moments and sizes of resizing are all those of 64-bit CPython.
+
+const ENTRY_SIZE = 16;
+const MIN_MASK: u32 = 7;
+/** How many neighbours are tried before a jump. */
+const LINEAR_PROBES: u32 = 9;
+/** The hash of a removed entry. No key has it. */
+const REMOVED: Hash = -1;
+
+//  0 key | 8 hash
+@unmanaged
+export class SetEntry {
+  /** 0 if the entry is unused or removed. */
+  key: Value;
+  hash: Hash;
+}
+
+//  0 refcount | 4 type | 8 length | 12 fill | 16 mask | 20 table -> SetEntry[mask + 1] | 24 finger | 32 hash
+@unmanaged
+export class PySet extends PyObject {
+  length: i32;
+  /** Keys and removed entries. */
+  fill: i32;
+  mask: u32;
+  /** 0 stands for the smallest table, empty. */
+  table: usize;
+  /** Where `pop` looks next. */
+  finger: u32;
+  /** A frozenset's hash, or 0 until it is needed. */
+  hash: Hash;
+
+  @inline
+  entry(position: i32): SetEntry {
+    return changetype<SetEntry>(this.table + position * ENTRY_SIZE);
+  }
+
+  @inline
+  get capacity(): i32 {
+    return this.table ? <i32>this.mask + 1 : 0;
+  }
+
+  visitContents(): void {
+    for (let position = 0; position < this.capacity; position++) visit(this.entry(position).key);
+  }
+
+  /** Empties the set. */
+  clearContents(): void {
+    const table = this.table;
+    const end = table + this.capacity * ENTRY_SIZE;
+    this.length = this.fill = this.mask = 0;
+    this.table = 0;
+    for (let entry = table; entry < end; entry += ENTRY_SIZE) {
+      const key = changetype<SetEntry>(entry).key;
+      if (key) releaseInline(key);
+    }
+    free(table);
+  }
+}
+
+/** A mutable collection of distinct hashable items. */
+export const setType = defineType<PySet>("set", TypeFlag.Base | TypeFlag.MatchesSelf | TypeFlag.AllowsWeakReferences);
+
+/** An immutable, hashable collection of distinct hashable items. */
+export const frozenSetType = defineType<PySet>(
+  "frozenset",
+  TypeFlag.Base | TypeFlag.MatchesSelf | TypeFlag.AllowsWeakReferences,
+);
+
+@inline
+export function isExactSet(value: Value): bool {
+  return isPointer(value) && (cast<PyObject>(value).type == setType || cast<PyObject>(value).type == frozenSetType);
+}
+
+/** Whether a value is a set or a frozenset, or an instance of a subclass. */
+export function isAnySet(value: Value): bool {
+  if (isExactSet(value)) return true;
+  return hasTypeFlag(value, TypeFlag.Heap) && (isInstance(value, setType) || isInstance(value, frozenSetType));
+}
+
+@inline
+export function newSet(type: PyType): PySet | null {
+  return newInstance<PySet>(type);
+}
+
+function hashElementSlowly(key: Value): Hash {
+  const hash = hashOf(key);
+  if (hash == -1) explainUnhashable(key, "set element");
+  return hash;
+}
+
+@inline
+export function hashSetElement(key: Value): Hash {
+  if (isSmallInt(key)) return hashSmallInt(untagInt(key));
+  return hasType(key, strType) && cast<PyStr>(key).hash ? cast<PyStr>(key).hash : hashElementSlowly(key);
+}
+
+/** The last position of the run of neighbours that starts at `index`. */
+@inline
+function runEnd(index: u32, mask: u32): u32 {
+  return index + LINEAR_PROBES <= mask ? index + LINEAR_PROBES : index;
+}
+
+/** In a set that has a table: the key's entry, or else the keyless one where it would go. Null on failure. */
+function probe(set: PySet, key: Value, hash: Hash): SetEntry | null {
+  const table = set.table;
+  const mask = set.mask;
+  let vacancy: SetEntry | null = null;
+  let perturbation = <u64>hash;
+  for (let index = (<u32>hash) & mask; ; perturbation >>= 5, index = (index * 5 + 1 + <u32>perturbation) & mask) {
+    for (let position = index, last = runEnd(index, mask); position <= last; position++) {
+      const entry = changetype<SetEntry>(table + position * ENTRY_SIZE);
+      const candidate = entry.key;
+      if (!candidate) {
+        if (!entry.hash) return vacancy ? vacancy : entry;
+        vacancy = entry;
+      } else if (entry.hash == hash) {
+        if (candidate == key) return entry;
+        const same = equalKeys(candidate, key);
+        if (same < 0) return null;
+        // __eq__ can run any code, including code that changes this set: then start again.
+        if (set.table != table || set.mask != mask || entry.key != candidate) return probeAgain(set, key, hash);
+        if (same) return entry;
+        if (vacancy && vacancy.hash != REMOVED) vacancy = null;
+      }
+    }
+  }
+  return unreachable();
+}
+
+function probeAgain(set: PySet, key: Value, hash: Hash): SetEntry | null {
+  if ((!set.table && !resizeSet(set, 0)) || !enterNative()) return null;
+  const entry = probe(set, key, hash);
+  leaveNative();
+  return entry;
+}
+
+/** Puts a key that is not there into a table with no removed entries. It takes no reference. */
+@inline
+function placeKey(table: usize, mask: u32, key: Value, hash: Hash): void {
+  let perturbation = <u64>hash;
+  let index = (<u32>hash) & mask;
+  let position = index;
+  while (changetype<SetEntry>(table + position * ENTRY_SIZE).key) {
+    if (position < runEnd(index, mask)) {
+      position++;
+    } else {
+      perturbation >>= 5;
+      position = index = (index * 5 + 1 + <u32>perturbation) & mask;
+    }
+  }
+  const entry = changetype<SetEntry>(table + position * ENTRY_SIZE);
+  entry.key = key;
+  entry.hash = hash;
+}
+
+/** Moves the keys to the smallest table that has more than `least` entries. */
+function resizeSet(set: PySet, least: i64): Status {
+  const capacity = (<i64>1) << (64 - clz(least | MIN_MASK));
+  const table = allocateBytes(capacity * ENTRY_SIZE);
+  if (!table) return false;
+  zeroWords(table, <usize>capacity * ENTRY_SIZE);
+  const mask = <u32>capacity - 1;
+  for (let position = 0, end = set.capacity; position < end; position++) {
+    const entry = set.entry(position);
+    if (entry.key) placeKey(table, mask, entry.key, entry.hash);
+  }
+  free(set.table);
+  set.table = table;
+  set.mask = mask;
+  set.fill = set.length;
+  return true;
+}
+
+function resizeWithRoom(set: PySet): Status {
+  return resizeSet(set, <i64>set.length * (set.length > 50000 ? 2 : 4));
+}
+
+@inline
+function isCrowded(set: PySet, extra: i32): bool {
+  return (<i64>set.fill + extra) * 5 >= <i64>(set.mask | MIN_MASK) * 3;
+}
+
+/** Resizes once for `count` more keys. */
+export function reserveSet(set: PySet, count: i32): Status {
+  if (isCrowded(set, count)) return resizeSet(set, (<i64>set.length + count) * 2);
+  return set.table != 0 || resizeSet(set, 0);
+}
+
+/** Drops the removed entries if they are more than a quarter of the table. */
+export function compactSet(set: PySet): Status {
+  return <u32>(set.fill - set.length) <= set.mask >> 2 || resizeWithRoom(set);
+}
+
+export function setAddHashed(set: PySet, key: Value, hash: Hash): Status {
+  if (!set.table && !resizeSet(set, 0)) return false;
+  const entry = probe(set, key, hash);
+  if (!entry) return false;
+  if (entry.key) return true;
+  const wasUnused = !entry.hash;
+  entry.key = retain(key);
+  entry.hash = hash;
+  set.length++;
+  if (!wasUnused) return true;
+  set.fill++;
+  if (!isCrowded(set, 0) || resizeWithRoom(set)) return true;
+  // A table that filled up would make searches endless.
+  entry.key = entry.hash = 0;
+  set.length--;
+  set.fill--;
+  release(key);
+  return false;
+}
+
+export function setAdd(set: PySet, key: Value): Status {
+  const hash = hashSetElement(key);
+  return hash != -1 && setAddHashed(set, key, hash);
+}
+
+/** A hash of -1, from a call that failed, fails. */
+@inline
+export function setContainsHashed(set: PySet, key: Value, hash: Hash): Truth {
+  if (hash == -1) return -1;
+  if (!set.length) return 0;
+  const entry = probe(set, key, hash);
+  return entry ? <Truth>(entry.key != 0) : -1;
+}
+
+/** Removes an entry, and gives its key. */
+export function takeSetEntry(set: PySet, entry: SetEntry): Owned {
+  const key = entry.key;
+  entry.key = 0;
+  entry.hash = REMOVED;
+  set.length--;
+  return key;
+}
+
+/** Gives 0 if the key is not there. A hash of -1, from a call that failed, fails. */
+export function setDiscardHashed(set: PySet, key: Value, hash: Hash): Truth {
+  if (hash == -1) return -1;
+  if (!set.length) return 0;
+  const entry = probe(set, key, hash);
+  if (!entry || !entry.key) return entry ? 0 : -1;
+  release(takeSetEntry(set, entry));
+  return 1;
+}
+
+/** Gives a set that has never had a key those of another, with no hashing or comparing. */
+export function fillFreshSet(set: PySet, source: PySet): Status {
+  if (!source.length) return true;
+  if (!reserveSet(set, source.length)) return false;
+  const isSameLayout = set.mask == source.mask && source.fill == source.length;
+  if (isSameLayout) copyBytes(set.table, source.table, source.capacity * ENTRY_SIZE);
+  for (let position = 0, end = source.capacity; position < end; position++) {
+    const entry = source.entry(position);
+    if (!entry.key) continue;
+    retain(entry.key);
+    if (!isSameLayout) placeKey(set.table, set.mask, entry.key, entry.hash);
+  }
+  set.fill = set.length = source.length;
+  return true;
+}
+
+/** Moves one set's table into another, which loses its own. */
+export function moveSetContents(target: PySet, source: PySet): void {
+  target.clearContents();
+  target.length = source.length;
+  target.fill = source.fill;
+  target.mask = source.mask;
+  target.table = source.table;
+  source.table = 0;
+  source.clearContents();
+}
+
+/** Recomputes the hashes that depend on the string hash seed. A set that has none keeps its order. */
+export function rehashSet(set: PySet): void {
+  let hasChanged = false;
+  for (let position = 0; position < set.capacity; position++) {
+    const entry = set.entry(position);
+    const hash = entry.key ? reseededHash(entry.key, entry.hash) : entry.hash;
+    if (hash != entry.hash) hasChanged = true;
+    entry.hash = hash;
+  }
+  set.hash = 0;
+  if (hasChanged) resizeSet(set, set.mask);
+}
