@@ -1,7 +1,9 @@
-//  0 refcount | 4 type | 8 length | 16 hash | 24 bytes
+//  0 refcount | 4 type | 8 length | 12 viewData | 16 hash | 24 bytes
 @unmanaged
 export class PyBytes extends PyObject {
   length: i32;
+  /** Set by `acquireBytes`, so that the object can serve as its own ByteView. */
+  viewData: usize;
   /** 0 until it is needed. */
   hash: i64;
 
@@ -37,7 +39,33 @@ export function newBytes(length: i64): PyBytes | null {
   return bytes;
 }
 
+/** Changes the length of exact bytes that nobody else has seen. They may move, and are released on failure. */
+export function resizeFreshBytes(bytes: PyBytes, length: i64): PyBytes | null {
+  const size = offsetof<PyBytes>() + <usize>length;
+  const fits = <u64>length <= <u64>MAX_ALLOCATION;
+  const moved = changetype<PyBytes | null>(fits ? tryReallocate(changetype<usize>(bytes), size, Contents.Leaf) : 0);
+  if (!moved) {
+    release(bytes);
+    return raiseMemoryError();
+  }
+  moved.length = <i32>length;
+  return moved;
+}
+
+@unmanaged
+class SharedBytes {
+  empty: Own<PyBytes | null>;
+}
+
+const sharedBytes = staticData<SharedBytes>();
+
+export function emptyBytes(): PyBytes | null {
+  if (!sharedBytes.empty) sharedBytes.empty = newBytes(0);
+  return retain(sharedBytes.empty);
+}
+
 export function bytesFrom(data: usize, length: i32): PyBytes | null {
+  if (!length) return emptyBytes();
   const bytes = newBytes(length);
   if (bytes) copyBytes(bytes.data, data, length);
   return bytes;

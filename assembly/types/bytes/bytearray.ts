@@ -1,0 +1,83 @@
+//  0 refcount | 4 type | 8 length | 12 data | 16 exports | 20 allocation | 24 capacity
+/** Bytes that can grow. `data` moves up within the allocation when a prefix is deleted, which makes queues cheap. */
+@unmanaged
+export class PyGrowableBytes extends PyExporter {
+  allocation: usize;
+  /** Counted from `data`. */
+  capacity: i32;
+
+  clearContents(): void {
+    free(this.allocation);
+    this.allocation = this.data = 0;
+    this.length = this.capacity = 0;
+  }
+}
+
+@unmanaged
+export class PyByteArray extends PyGrowableBytes {}
+
+/** A mutable sequence of bytes. */
+export const bytearrayType = defineType<PyByteArray>("bytearray", TypeFlag.Base | TypeFlag.MatchesSelf);
+
+export function isByteArray(value: Value): bool {
+  return isInstance(value, bytearrayType);
+}
+
+/** An unfilled bytearray. */
+export function newByteArray(length: i64): PyByteArray | null {
+  using array = newInstance<PyByteArray>(bytearrayType);
+  if (!array || !resizeGrowable(array, length)) return null;
+  return array;
+}
+
+export function byteArrayFrom(data: usize, length: i32): PyByteArray | null {
+  const array = newByteArray(length);
+  if (array) copyBytes(array.data, data, length);
+  return array;
+}
+
+export function checkResizable(self: PyGrowableBytes): Status {
+  if (!self.exports) return true;
+  if (isByteArray(self.value)) return raise(BufferError, "Existing exports of data: object cannot be re-sized");
+  return raise(BufferError, "cannot resize an array that is exporting buffers");
+}
+
+/** Sets the length in bytes, and leaves any new ones unfilled. It fails while the memory is exported. */
+export function resizeGrowable(self: PyGrowableBytes, length: i64): Status {
+  if (length == <i64>self.length) return true;
+  if (!checkResizable(self)) return false;
+  const skipped = <i64>(self.data - self.allocation);
+  const grows = <u64>length > <u64>self.capacity;
+  if (grows || length + 64 < (skipped + self.capacity) >> 2) {
+    if (<u64>length > <u64>MAX_ALLOCATION) return raiseMemoryError();
+    const isGradual = grows && self.length != 0 && length < (<i64>self.length) << 1;
+    const size = isGradual ? min<i64>(length + (length >> 2) + 16, MAX_ALLOCATION) : max<i64>(length, 8);
+    const moved = skipped ? allocateBytes(size) : reallocateBytes(self.allocation, size);
+    if (!moved) return false;
+    if (skipped) {
+      copyBytes(moved, self.data, min(self.length, <i32>length));
+      free(self.allocation);
+    }
+    self.allocation = self.data = moved;
+    self.capacity = <i32>usableSize(moved);
+  }
+  self.length = <i32>length;
+  return true;
+}
+
+/** Makes the `removed` bytes at `start` into `added` unfilled ones. */
+export function spliceGrowable(self: PyGrowableBytes, start: i32, removed: i32, added: i32): Status {
+  if (added == removed) return true;
+  if (!checkResizable(self)) return false;
+  const tail = self.length - start - removed;
+  const length = <i64>self.length - removed + added;
+  if (added > removed && !resizeGrowable(self, length)) return false;
+  if (added < removed && !start) {
+    self.data += removed - added;
+    self.capacity -= removed - added;
+    self.length = <i32>length;
+  } else if (tail) {
+    memory.copy(self.data + start + added, self.data + start + removed, tail);
+  }
+  return resizeGrowable(self, length);
+}
