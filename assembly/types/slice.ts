@@ -45,10 +45,14 @@ export class SliceBounds {
 
 const bounds = staticData<SliceBounds>();
 
+export function raiseBadSliceBound(): Raised {
+  return raise(TypeError, "slice indices must be integers or None or have an __index__ method");
+}
+
 export function toSliceBound(value: Value, otherwise: i64): i64 {
   if (value == None) return otherwise;
   if (hasIndex(value)) return toIndexOr(value, null);
-  return raise(TypeError, "slice indices must be integers or None or have an __index__ method");
+  return raiseBadSliceBound();
 }
 
 /**

@@ -102,19 +102,30 @@ export function itemCountOf(sequence: Value): i32 {
   return cast<PyTuple>(sequence).length;
 }
 
+function reserveExpected(list: PyList, iterable: Value): Status {
+  const expected = lengthHint(iterable, 0);
+  // A hint too large even to add to the length is taken for a wrong one.
+  return expected > 0 ? expected > i64.MAX_VALUE - list.length || reserveList(list, expected) : expected == 0;
+}
+
 /** Gives None. */
 export function startListExtend(list: PyList, iterable: Value): Deferred {
   if (isExactSequence(iterable) || iterable == list.value) {
     const count = itemCountOf(iterable);
-    if (!reserveList(list, count)) return 0;
+    if (!count) return None;
+    if (!spendOnItems(count) || !reserveList(list, count)) return 0;
     copyValues(list.items.skip(list.length), itemsOf(iterable), count);
     list.length += count;
     return None;
   }
   using iterator = wait(startIterate(iterable));
+  if (iterator && !hasType(iterable, generatorType) && !reserveExpected(list, iterable)) return 0;
   while (iterator) {
-    const item = wait(startNext(iterator));
-    if (item == ABSENT) return None;
+    const item = wait(startNextInline(iterator));
+    if (item == ABSENT) {
+      trimList(list);
+      return None;
+    }
     if (!listAppendOwned(list, item)) break;
   }
   return 0;

@@ -1,0 +1,85 @@
+// any, all, min and max.
+
+/** Whether some item's truth is `wanted`, which is True or False. Gives that if so, and its opposite if not. */
+function startFindTruth(iterable: Value, wanted: Value): Deferred {
+  using source = wait(startSource(iterable));
+  for (let taken = 0; source; taken++) {
+    let truth = wait(startTake(source, taken));
+    if (!isItem(truth)) return truth ? boolValue(wanted == False) : 0;
+    if (truth != True && truth != False) {
+      const item: Owned = truth;
+      const quick: i32 = quickTruth(item);
+      truth = wait(quick < 0 ? startTruth(item) : boolValue(quick > 0));
+      releaseInline(item);
+    }
+    if (!truth || truth == wanted) return truth;
+  }
+  return 0;
+}
+
+/** Whether any item is true. */
+@method("any", builtinsModule)
+function isAnyTrue(iterable: Value): Deferred {
+  return startFindTruth(iterable, True);
+}
+
+/** Whether every item is true. */
+@method("all", builtinsModule)
+function areAllTrue(iterable: Value): Deferred {
+  return startFindTruth(iterable, False);
+}
+
+/** The first item that no later one beats by `slot`, or ABSENT. They come from `source`, or if that is 0 from `args`. */
+function startBest(source: Value, args: Vector, count: i32, key: Value, slot: Slot): Deferred {
+  let best: Owned = ABSENT;
+  let bestRank: Owned = 0;
+  for (let taken = 0; source || taken < count; taken++) {
+    let item = wait(source ? startTake(source, taken) : retain(args[taken]));
+    if (item == ABSENT) break;
+    let rank = wait(!item || key == None ? retain(item) : startCall(key, item));
+    const wins = wait(!rank ? 0 : bestRank ? startOrderTruth(rank, bestRank, slot) : True);
+    releaseInline(wins == True ? best : item);
+    releaseInline(wins == True ? bestRank : rank);
+    if (wins == True) {
+      best = item;
+      bestRank = rank;
+    } else if (!wins) {
+      release(best);
+      best = 0;
+      break;
+    }
+  }
+  releaseInline(bestRank);
+  return best;
+}
+
+function startExtreme(args: Vector, count: i32, otherwise: Value, key: Value, slot: Slot): Deferred {
+  const name: PyStr = slot == Slot.Less ? "min" : "max";
+  if (count == 2 && key == None && !otherwise) {
+    const order = quickOrder(args[1], args[0]);
+    if (order != ORDER_UNKNOWN) return retain(args[<i32>orderSatisfies(order, slot)]);
+  }
+  if (!count) return raise(TypeError, `${name} expected at least 1 argument, got 0`);
+  if (count > 1) {
+    if (otherwise) return raise(TypeError, `Cannot specify a default for ${name}() with multiple positional arguments`);
+    return startBest(0, args, count, key, slot);
+  }
+  using source = wait(startSource(args[0]));
+  const best = wait(source ? startBest(source, args, 0, key, slot) : 0);
+  if (best != ABSENT) return best;
+  return otherwise ? retain(otherwise) : raise(ValueError, `${name}() iterable argument is empty`);
+}
+
+/** The smallest item of an iterable, or the smallest of several arguments. */
+@method("min", builtinsModule)
+function smallest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {
+  if (count == 2 && isSmallInt(args[0] & args[1]) && key == None && !default_) return min(args[0], args[1]);
+  return startExtreme(args, count, default_, key, Slot.Less);
+}
+
+/** The largest item of an iterable, or the largest of several arguments. */
+@method("max", builtinsModule)
+function largest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {
+  if (count == 2 && isSmallInt(args[0] & args[1]) && key == None && !default_) return max(args[0], args[1]);
+  return startExtreme(args, count, default_, key, Slot.Greater);
+}

@@ -1,0 +1,180 @@
+// zip, map and filter.
+
+//  0 refcount | 4 type | 8 sources | 12 row | 16 callable | 24 isStrict
+/** A zip, or a map. */
+@unmanaged
+export class PyZip extends PyObject {
+  sources: Own<PyTuple>;
+  /** The last tuple of items, to be filled again if nobody else holds it. */
+  row: Own<PyTuple>;
+  /** 0 in a zip. */
+  callable: Owned;
+  isStrict: bool;
+}
+
+/** An iterator over tuples of one item from each iterable. With `strict`, unequal lengths raise ValueError. */
+export const zipType = defineType<PyZip>("zip", TypeFlag.Base);
+/** An iterator over the results of calling a function with one item from each iterable. */
+export const mapType = defineType<PyZip>("map", TypeFlag.Base);
+
+/** Puts an owned value in a tuple that nobody else holds. */
+@inline
+export function replaceItem(tuple: PyTuple, index: i32, item: Owned): void {
+  const old = tuple.items[index];
+  tuple.items[index] = item;
+  releaseInline(old);
+}
+
+/** An owned tuple to fill with `replaceItem`: `row` itself if only its iterator holds it, or else a new one. */
+@inline
+export function claimRow(row: PyTuple): PyTuple | null {
+  return row.refcount == 1 ? changetype<PyTuple | null>(retain(row)) : newTuple(row.length);
+}
+
+/** A tuple of Nones. */
+export function newRow(length: i64): PyTuple | null {
+  const row = newTuple(length);
+  for (let index = 0; row && index < row.length; index++) row.items[index] = None;
+  return row;
+}
+
+export function startZip(type: PyType, callable: Value, iterables: Vector, count: i32, isStrict: bool): Deferred {
+  using sources = wait(startIterateEach(iterables, count));
+  using row = sources ? newRow(count) : null;
+  const self = row ? newInstance<PyZip>(type) : null;
+  if (!self) return 0;
+  self.sources = retain(cast<PyTuple>(sources));
+  self.row = retain(row!);
+  self.callable = retain(callable);
+  self.isStrict = isStrict;
+  return self.value;
+}
+
+@slot(Slot.Construct, zipType)
+function constructZip(type: PyType, iterables: Vector, count: i32, strict: bool = false): Deferred {
+  return startZip(type, 0, iterables, count, strict);
+}
+
+@slot(Slot.Construct, mapType)
+function constructMap(type: PyType, args: Vector, count: i32, strict: bool = false): Deferred {
+  if (count < 2) return raise(TypeError, "map() must have at least two arguments.");
+  return startZip(type, args[0], args.skip(1), count - 1, strict);
+}
+
+function raiseUneven(self: PyZip, index: i32, relation: PyStr): Raised {
+  const start = self.callable ? "map() argument" : "zip() argument";
+  if (index == 1) return raise(ValueError, `${start} 2 is ${relation} than argument 1`);
+  return raise(ValueError, `${start} ${index + 1} is ${relation} than arguments 1-${index}`);
+}
+
+/** Checks that all the sources end together, now that one has. */
+function startCheckEnds(self: PyZip, ended: i32): Deferred {
+  if (ended) return raiseUneven(self, ended, "shorter");
+  for (let index = 1; index < self.sources.length; index++) {
+    using item = wait(startNext(self.sources.items[index]));
+    if (item != ABSENT) return item ? raiseUneven(self, index, "longer") : 0;
+  }
+  return ABSENT;
+}
+
+@slot(Slot.Next, zipType)
+function startNextRow(self: PyZip): Deferred {
+  if (!self.sources.length) return ABSENT;
+  const row = claimRow(self.row);
+  if (!row) return 0;
+  for (let index = 0; index < row.length; index++) {
+    const item = wait(startNextInline(self.sources.items[index]));
+    if (!isItem(item)) {
+      release(row);
+      return item && self.isStrict ? startCheckEnds(self, index) : item;
+    }
+    replaceItem(row, index, item);
+  }
+  return row.value;
+}
+
+/** A StopIteration from a function that an iterator calls ends the iteration. */
+@inline
+export function endOnStop(result: Owned): Owned {
+  return result || !swallowError(StopIteration) ? result : ABSENT;
+}
+
+@slot(Slot.Next, mapType)
+function nextMapped(self: PyZip): Deferred {
+  const isSingle: bool = self.sources.length == 1;
+  const input = wait(isSingle ? startNextInline(self.sources.items[0]) : startNextRow(self));
+  if (!isItem(input)) return input;
+  const row: PyTuple = isSingle ? changetype<PyTuple>(claimRow(self.row)) : cast<PyTuple>(input);
+  if (!changetype<usize>(row)) return valueOf(pairOf(0, input));
+  if (isSingle) row.items[0] = input;
+  const result = wait(startCallVector(self.callable, 0, row.items, row.length, null));
+  for (let index = 0; index < row.length; index++) replaceItem(row, index, None);
+  releaseInline(row);
+  return endOnStop(result);
+}
+
+/** How to make a copy, for pickle. */
+@method("__reduce__", zipType, mapType)
+function reduceZip(self: PyZip): PyTuple | null {
+  using first = tupleOf(self.callable);
+  const args = first ? binary(first.value, self.sources.value, Slot.Add) : 0;
+  return reductionOf(self.type.value, cast<PyTuple | null>(args), self.isStrict ? True : 0);
+}
+
+/** Set whether lengths must be equal, for pickle. */
+@method("__setstate__", zipType, mapType)
+function setStrict(self: PyZip, state: bool): void {
+  self.isStrict = state;
+}
+
+//  0 refcount | 4 type | 8 callable | 16 source | 24 isDone
+/** An iterator that passes the items of another to a function. */
+@unmanaged
+export class PyFilter extends PyObject {
+  callable: Owned;
+  source: Owned;
+  isDone: bool;
+}
+
+/** An iterator over the items for which a function is true. With None, over the items that are true themselves. */
+export const filterType = defineType<PyFilter>("filter", TypeFlag.Base);
+
+@slot(Slot.Construct, filterType)
+export function startFilter(type: PyType, function_: Value, iterable: Value): Deferred {
+  using source = wait(startIterate(iterable));
+  const self = source ? newInstance<PyFilter>(type) : null;
+  if (!self) return 0;
+  self.callable = retain(function_);
+  self.source = retain(source);
+  return self.value;
+}
+
+/** The truth of `predicate(item)`: True, False, or ABSENT if that raised StopIteration. */
+export function startTest(predicate: Value, item: Value): Deferred {
+  using result = wait(startCall(predicate, item));
+  if (!result || result == True || result == False) return endOnStop(result);
+  return startTruth(result);
+}
+
+/** The next item whose test gives `wanted`, which is True or False. */
+export function startNextFiltered(self: PyFilter, wanted: Value): Deferred {
+  const isPlain: bool = self.callable == None || self.callable == boolType.value;
+  while (true) {
+    using item = wait(startNext(self.source));
+    if (!isItem(item)) return item;
+    const truth = wait(isPlain ? startTruth(item) : startTest(self.callable, item));
+    if (truth == wanted) return item;
+    if (!isItem(truth)) return truth;
+  }
+}
+
+@slot(Slot.Next, filterType)
+function nextAccepted(self: PyFilter): Deferred {
+  return startNextFiltered(self, True);
+}
+
+/** How to make a copy, for pickle. */
+@method("__reduce__", filterType)
+function reduceFilter(self: PyFilter): PyTuple | null {
+  return reductionOf(self.type.value, tupleOf(self.callable, self.source));
+}

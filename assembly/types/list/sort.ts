@@ -1,0 +1,83 @@
+// Sorting a list: its keys, and its safety from the code that keys and comparisons run.
+
+/** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
+const BEING_SORTED = -1;
+
+function kindOfKeys(keys: Vector, count: i32): KeyKind {
+  let all: Value = -1;
+  let some: Value = 0;
+  for (let index = 0; index < count; index++) {
+    all &= keys[index];
+    some |= keys[index];
+  }
+  if (isSmallInt(all)) return KeyKind.SmallInts;
+  return isSmallFloat(all) && isSmallFloat(some) ? KeyKind.SmallFloats : KeyKind.Any;
+}
+
+/** Sorts `items` by `keys`, which may be the same vector. */
+function sortByKeys(items: Vector, keys: Vector, count: i32, reverse: bool): Status {
+  if (count < 2) return true;
+  const size: usize = count << 3;
+  const spareSize: usize = count < SHORTEST_MERGED ? 0 : (count >> 1) << 3;
+  // Separate keys are copied beside their values: keys, spare keys, values, spare values.
+  const valueOffset: usize = keys == items ? 0 : size + spareSize;
+  using room = allocateBytes(<i64>SORTER_SIZE + <i64>(valueOffset ? valueOffset << 1 : spareSize));
+  if (!room) return false;
+  const sorter = changetype<Sorter>(room);
+  const work = room + SORTER_SIZE;
+  sorter.kind = kindOfKeys(keys, count);
+  sorter.keys = valueOffset ? work : items.address;
+  sorter.spare = valueOffset ? work + size : work;
+  sorter.valueOffset = valueOffset;
+  // Reversing before and after keeps equal items in their order.
+  if (reverse) reverseValues(items, count);
+  if (valueOffset) {
+    if (reverse) reverseValues(keys, count);
+    copyBytes(work, keys.address, size);
+    copyBytes(work + valueOffset, items.address, size);
+  }
+  const isSorted = mergeSort(sorter, count);
+  if (valueOffset) copyBytes(items.address, work + valueOffset, size);
+  if (reverse) reverseValues(items, count);
+  return isSorted;
+}
+
+function startSortWithKey(items: Vector, count: i32, key: Value, reverse: bool): Deferred {
+  using keys = newList(count);
+  if (!keys) return 0;
+  for (let index = 0; index < count; index++) {
+    const result = wait(spendFuel(1) ? startCallVector(key, 0, items.skip(index), 1, null) : 0);
+    if (!listAppendOwned(keys, result)) return 0;
+  }
+  return statusResult(sortByKeys(items, keys.items, count, reverse));
+}
+
+/** `list.sort`. The key may be None or 0. Gives None. */
+export function startSortList(list: PyList, key: Value = None, reverse: bool = false): Deferred {
+  const items: Vector = list.items;
+  const length: i32 = list.length;
+  const capacity: i32 = list.capacity;
+  list.items = changetype<Vector>(0);
+  list.length = 0;
+  list.capacity = BEING_SORTED;
+  let result: Owned = 0;
+  if (orNone(key) == None) result = statusResult(sortByKeys(items, items, length, reverse));
+  else result = wait(startSortWithKey(items, length, key, reverse));
+  const wasChanged = list.capacity != BEING_SORTED;
+  if (wasChanged) list.clearContents();
+  list.items = items;
+  list.length = length;
+  list.capacity = capacity;
+  return result && wasChanged ? raise(ValueError, "list modified during sort") : result;
+}
+
+/** A new list of an iterable's items, in ascending order. */
+@method(builtinsModule)
+@keywordOnly("key")
+function sorted(iterable: Value, key: Value = None, reverse: bool = false): Deferred {
+  using list = wait(startListOf(iterable));
+  if (!list) return 0;
+  const result = wait(startSortList(cast<PyList>(list), key, reverse));
+  if (!result) return 0;
+  return list;
+}

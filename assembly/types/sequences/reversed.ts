@@ -1,0 +1,80 @@
+// Iterating backwards. A PySequenceIterator's index falls to -1.
+
+/** An iterator over a sequence's items, from the last to the first. */
+export const reversedType = defineType<PySequenceIterator>("reversed", TypeFlag.Base);
+export const listReverseIteratorType = defineType<PySequenceIterator>("list_reverseiterator");
+
+/** An iterator from the last item to the first. */
+@method("__reversed__")
+function reverseList(self: PyList): PySequenceIterator | null {
+  const iterator = newSequenceIterator(listReverseIteratorType, self.value);
+  if (iterator) iterator.index = self.length - 1;
+  return iterator;
+}
+
+@slot(Slot.Construct, reversedType)
+function construct(type: PyType, sequence: Value): Deferred {
+  if (hasType(sequence, listType)) return valueOf(reverseList(cast<PyList>(sequence)));
+  if (hasType(sequence, rangeType)) return reverseRange(cast<PyRange>(sequence));
+  const method = lookupType(typeOf(sequence), "__reversed__");
+  if (method && method != None) return startCallSpecial(method, sequence);
+  if (method || !isSequenceLike(sequence)) return raise(TypeError, `'${typeName(sequence)}' object is not reversible`);
+  const length = lengthOf(sequence);
+  const iterator = length >= 0 ? newInstance<PySequenceIterator>(type) : null;
+  if (!iterator) return 0;
+  iterator.sequence = retain(sequence);
+  iterator.index = length - 1;
+  return iterator.value;
+}
+
+@slot(Slot.Next, listReverseIteratorType)
+function previousStored(self: PySequenceIterator): Value {
+  if (<u64>self.index >= <u64>itemCountOf(self.sequence)) return self.finish();
+  self.index--;
+  return itemsOf(self.sequence)[<i32>self.index + 1];
+}
+
+@slot(Slot.Next, reversedType)
+function previousIndexed(self: PySequenceIterator): Deferred {
+  if (hasType(self.sequence, tupleType)) return retain(previousStored(self));
+  if (!self.sequence || self.index < 0) return self.finish();
+  using sequence: Value = retain(self.sequence);
+  using index: Value = newInt(self.index);
+  const item = wait(index ? startGetItem(sequence, index) : 0);
+  self.index--;
+  if (item) return item;
+  self.finish();
+  return swallowError(IndexError) || swallowError(StopIteration) ? ABSENT : 0;
+}
+
+function currentLength(self: PySequenceIterator): i64 {
+  using sequence = retain(self.sequence);
+  return sequence && self.type != listReverseIteratorType ? lengthOf(sequence) : <i64>itemCountOf(sequence);
+}
+
+/** How many items are left. */
+@method("__length_hint__", reversedType, listReverseIteratorType)
+function countRemaining(self: PySequenceIterator): i64 {
+  const length = currentLength(self);
+  return length < 0 ? -1 : length <= self.index ? 0 : max<i64>(self.index + 1, 0);
+}
+
+/** How to make a copy, for pickle. */
+@method("__reduce__", reversedType, listReverseIteratorType)
+function reduce(self: PySequenceIterator): PyTuple | null {
+  if (self.type == listReverseIteratorType) {
+    using empty = newList();
+    return empty ? reduceSequenceIterator(self, empty.value, "reversed") : null;
+  }
+  if (!self.sequence) return reductionOf(self.type.value, tupleOf(emptyTuple.value));
+  using index = newInt(self.index);
+  return index ? reductionOf(self.type.value, tupleOf(self.sequence), index) : null;
+}
+
+/** Move to a position, for pickle. */
+@method("__setstate__", reversedType, listReverseIteratorType)
+function setPosition(self: PySequenceIterator, state: IteratorPosition): Status {
+  const length = currentLength(self);
+  if (length >= 0) self.index = max<i64>(min(state, length - 1), -1);
+  return length >= 0;
+}

@@ -1,0 +1,76 @@
+// Quick ways for a native to take an iterable's items.
+
+/** `startNext`, with list, tuple and range iterators stepped in line. For the hottest loops. */
+@inline
+export function startNextInline(iterator: Value): Deferred {
+  const type = cast<PyObject>(iterator).type;
+  if (type == listIteratorType || type == tupleIteratorType) {
+    const stored = cast<PySequenceIterator>(iterator);
+    const sequence = stored.sequence;
+    const index = stored.index;
+    if (index >= <i64>itemCountOf(sequence)) return stored.finish();
+    stored.index = index + 1;
+    const items = type == listIteratorType ? cast<PyList>(sequence).items : cast<PyTuple>(sequence).items;
+    return retain(items[<i32>index]);
+  }
+  if (type != rangeIteratorType) return startNext(iterator);
+  const range = cast<PyRangeIterator>(iterator);
+  return !range.remaining ? ABSENT : spendFuel(1) ? range.advance() : 0;
+}
+
+/** What `startTake` reads from: an exact list or tuple itself, or else an iterator. */
+@inline
+export function startSource(iterable: Value): Deferred {
+  return isExactSequence(iterable) ? retain(iterable) : startIterate(iterable);
+}
+
+/** The next item of a source, or ABSENT, when `taken` items have been taken. */
+@inline
+export function startTake(source: Value, taken: i32): Deferred {
+  if (isExactSequence(source)) {
+    return taken >= itemCountOf(source) ? ABSENT : spendFuel(1) ? retain(itemsOf(source)[taken]) : 0;
+  }
+  const range = cast<PyRangeIterator>(source);
+  if (range.type != rangeIteratorType || !range.remaining) return startNext(source);
+  return spendFuel(1) ? range.advance() : 0;
+}
+
+/** Whether a step gave an item: neither a failure nor the end. */
+@inline
+export function isItem(result: Value): bool {
+  return result != 0 && result != ABSENT;
+}
+
+/** A tuple of iterators, one for each iterable. */
+export function startIterateEach(iterables: Vector, count: i32): Deferred {
+  using iterators = newTuple(count);
+  if (!iterators) return 0;
+  for (let index = 0; index < count; index++) {
+    const iterator = wait(startIterate(iterables[index]));
+    if (!iterator) return 0;
+    iterators.items[index] = iterator;
+  }
+  return iterators.value;
+}
+
+/** Charges for copying or scanning `count` items. */
+@inline
+export function spendOnItems(count: i64): Status {
+  return count < 64 || spendFuel(<i32>min<i64>(count >> 4, 1 << 24));
+}
+
+/** `operator.length_hint`, or -1. */
+export function lengthHint(value: Value, otherwise: i64): i64 {
+  if (typeOf(value).slot(Slot.Length)) {
+    const length = lengthOf(value);
+    if (length >= 0 || !swallowError(TypeError)) return length;
+  }
+  if (!lookupType(typeOf(value), "__length_hint__")) return otherwise;
+  using hint = settle(startCallOptionalSpecial(value, "__length_hint__"));
+  if (!hint) return swallowError(TypeError) ? otherwise : -1;
+  if (hint == NotImplemented || hint == ABSENT) return otherwise;
+  if (!isInt(hint)) return raise(TypeError, `__length_hint__ must be an integer, not ${typeName(hint)}`);
+  const length = toIndex(hint);
+  if (length >= 0 || errorOccurred()) return length;
+  return raise(ValueError, "__length_hint__() should return >= 0");
+}

@@ -1,0 +1,204 @@
+// What lists and tuples have in common.
+
+function kindName(sequence: Value): PyStr {
+  return isList(sequence) ? "list" : "tuple";
+}
+
+/** An exact list or tuple, like `model`. The caller must fill its `count` items before anything can fail or run. */
+function allocateLike(model: Value, count: i64): Owned {
+  if (<u64>count > <u64>(MAX_ALLOCATION >> 3)) return raiseMemoryError();
+  if (!isList(model)) return count ? valueOf(allocateTuple(<i32>count)) : emptyTuple.value;
+  const list = newList(count);
+  if (list) list.length = <i32>count;
+  return valueOf(list);
+}
+
+@slot(Slot.Length, listType, tupleType)
+function countItems(self: Value): Owned {
+  return tagInt(itemCountOf(self));
+}
+
+export function raiseBadSubscript(sequence: Value, key: Value): Raised {
+  return raise(TypeError, `${kindName(sequence)} indices must be integers or slices, not ${typeName(key)}`);
+}
+
+/** The position that an integer key stands for in a list or tuple. -1 is out of range, or else an error is set. */
+export function positionOfKey(sequence: Value, key: Value): i32 {
+  const index = toIndexOr(key, IndexError);
+  const position = index < 0 ? index + itemCountOf(sequence) : index;
+  return errorOccurred() || <u64>position >= <u64>itemCountOf(sequence) ? -1 : <i32>position;
+}
+
+function sliceOf(self: Value, slice: PySlice): Owned {
+  const bounds = unpackSlice(slice);
+  if (!bounds) return 0;
+  const count = bounds.fit(itemCountOf(self));
+  const start = <i32>bounds.start;
+  const step = <i32>bounds.step;
+  if (bounds.step == 1 && count == itemCountOf(self) && hasType(self, tupleType)) return retain(self);
+  const part = spendOnItems(count) ? allocateLike(self, count) : 0;
+  if (!part) return 0;
+  const source = itemsOf(self).skip(start);
+  const target = itemsOf(part);
+  for (let index = 0; index < count; index++) target[index] = retain(source[index * step]);
+  return part;
+}
+
+@slot(Slot.GetItem, listType, tupleType)
+function subscript(self: Value, key: Value): Owned {
+  if (hasType(key, sliceType)) return sliceOf(self, cast<PySlice>(key));
+  if (!hasIndex(key)) return raiseBadSubscript(self, key);
+  const position = positionOfKey(self, key);
+  if (position >= 0) return retain(itemsOf(self)[position]);
+  return errorOccurred() ? 0 : raise(IndexError, `${kindName(self)} index out of range`);
+}
+
+/** Skips the items from `start` that are tagged ints other than `wanted`, which is one too. */
+@inline
+function skipOtherInts(items: Vector, start: i32, end: i32, wanted: Value): i32 {
+  let index = start;
+  for (; index + 4 <= end; index += 4) {
+    const low = v128.load(items.skip(index).address);
+    const high = v128.load(items.skip(index).address, 16);
+    const isWanted = v128.or(i64x2.eq(low, i64x2.splat(wanted)), i64x2.eq(high, i64x2.splat(wanted)));
+    if (v128.any_true(v128.or(isWanted, v128.andnot(i64x2.splat(1), v128.and(low, high))))) break;
+  }
+  return index;
+}
+
+/** The first position from `start` up to `stop` whose item equals `wanted`, or NOT_FOUND or FIND_FAILED. */
+export function findStoredItem(sequence: Value, wanted: Value, start: i32 = 0, stop: i32 = i32.MAX_VALUE): i32 {
+  let index = start;
+  if (isSmallInt(wanted)) index = skipOtherInts(itemsOf(sequence), start, min(stop, itemCountOf(sequence)), wanted);
+  let equal: Truth = 0;
+  // __eq__ can run any code, including code that shrinks a list: read the length on every pass.
+  for (; index < min(stop, itemCountOf(sequence)); index++) {
+    equal = equals(itemsOf(sequence)[index], wanted);
+    if (equal) break;
+  }
+  if (equal < 0 || !spendOnItems(index - start)) return FIND_FAILED;
+  return equal ? index : NOT_FOUND;
+}
+
+@slot(Slot.Contains, listType, tupleType)
+function contains(self: Value, item: Value): Owned {
+  const position = findStoredItem(self, item);
+  return position == FIND_FAILED ? 0 : boolValue(position >= 0);
+}
+
+/** The position of the first item that equals `value`. Raises ValueError if there is none. */
+@method("index", listType, tupleType)
+function indexOfItem(self: Value, value: Value, start: ClampedIndex = 0, stop: ClampedIndex = i64.MAX_VALUE): i32 {
+  const first = <i32>clampPosition(start, itemCountOf(self), 0, 1 << 30);
+  const position = findStoredItem(self, value, first, <i32>clampPosition(stop, itemCountOf(self), 0, 1 << 30));
+  if (position == NOT_FOUND) return raise(ValueError, `${kindName(self)}.index(x): x not in ${kindName(self)}`);
+  return max(position, -1);
+}
+
+/** How many items equal `value`. */
+@method("count", listType, tupleType)
+function countEqual(self: Value, value: Value): i32 {
+  let total = 0;
+  for (let index = 0; index < itemCountOf(self); index++) {
+    const equal = equals(itemsOf(self)[index], value);
+    if (equal < 0) return -1;
+    total += equal;
+  }
+  return spendOnItems(itemCountOf(self)) ? total : -1;
+}
+
+function startCompareItems(left: Value, right: Value, slot: Slot): Deferred {
+  using heldLeft: Value = retain(left);
+  using heldRight: Value = retain(right);
+  return startCompare(heldLeft, heldRight, slot);
+}
+
+@slot(Slot.Compare, listType, tupleType)
+function compareStored(self: Value, other: Value, slot: Slot): Deferred {
+  if (isList(self) ? !isList(other) : !isTuple(other)) return NotImplemented;
+  const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
+  if (isEquality && isList(self) && itemCountOf(self) != itemCountOf(other)) return boolValue(slot == Slot.NotEqual);
+  let index = 0;
+  for (; index < min(itemCountOf(self), itemCountOf(other)); index++) {
+    const equal = equals(itemsOf(self)[index], itemsOf(other)[index]);
+    if (equal < 0) return 0;
+    if (!equal) break;
+  }
+  // Sequences that share their parts can take exponential time.
+  if (!spendFuel(1 + (index >> 3))) return 0;
+  if (index >= min(itemCountOf(self), itemCountOf(other))) {
+    return boolValue(orderSatisfies(itemCountOf(self) - itemCountOf(other), slot));
+  }
+  if (isEquality) return boolValue(slot == Slot.NotEqual);
+  const order = quickOrder(itemsOf(self)[index], itemsOf(other)[index]);
+  if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
+  return startCompareItems(itemsOf(self)[index], itemsOf(other)[index], slot);
+}
+
+@slot(Slot.Concatenate, listType, tupleType)
+function concatenate(self: Value, other: Value): Owned {
+  if (isList(self) ? !isList(other) : !isTuple(other)) {
+    return raise(TypeError, `can only concatenate ${kindName(self)} (not "${typeName(other)}") to ${kindName(self)}`);
+  }
+  const first = itemCountOf(self);
+  const second = itemCountOf(other);
+  if (!second && hasType(self, tupleType)) return retain(self);
+  if (!first && hasType(other, tupleType)) return retain(other);
+  const joined = spendOnItems(first + second) ? allocateLike(self, first + second) : 0;
+  if (!joined) return 0;
+  copyValues(itemsOf(joined), itemsOf(self), first);
+  copyValues(itemsOf(joined).skip(first), itemsOf(other), second);
+  return joined;
+}
+
+/** The length of a list or tuple repeated `count` times, a tagged int. If that is too long, some length that is too. */
+export function repeatedLength(sequence: Value, count: Value): i64 {
+  return min<i64>(max<i64>(untagInt(count), 0), i32.MAX_VALUE) * itemCountOf(sequence);
+}
+
+/** Fills `total` items with copies of the `count` at `source`, which may be the ones just before them. */
+export function fillRepeated(target: Vector, total: i32, source: Vector, count: i32): void {
+  if (!total) return;
+  for (let index = 0; index < count; index++) {
+    const item = source[index];
+    if (isPointer(item)) cast<PyObject>(item).refcount += total / count;
+    target[index] = item;
+  }
+  for (let filled = count; filled < total; filled <<= 1) {
+    copyBytes(target.skip(filled).address, target.address, min(filled, total - filled) << 3);
+  }
+}
+
+@slot(Slot.Repeat, listType, tupleType)
+function repeatStored(self: Value, count: Value): Owned {
+  if (count == tagInt(1) && hasType(self, tupleType)) return retain(self);
+  const total = repeatedLength(self, count);
+  const repeated = total > <i64>(MAX_ALLOCATION >> 3) || spendOnItems(total) ? allocateLike(self, total) : 0;
+  if (repeated) fillRepeated(itemsOf(repeated), <i32>total, itemsOf(self), itemCountOf(self));
+  return repeated;
+}
+
+@slot(Slot.Repr, listType, tupleType)
+function represent(self: Value): PyStr | null {
+  const isSquare = isList(self);
+  if (!itemCountOf(self)) return isSquare ? "[]" : "()";
+  const entered = enterRepr(self);
+  if (entered < 0) return null;
+  if (!entered) return isSquare ? "[...]" : "(...)";
+  const text = newBuilder().add(isSquare ? "[" : "(");
+  for (let index = 0; text.text && index < itemCountOf(self); index++) {
+    using item = retain(itemsOf(self)[index]);
+    if (index) text.addCharacter(char(",")).addCharacter(char(" "));
+    if (!spendFuel(1)) text.fail();
+    else if (isSmallInt(item)) text.addInteger(untagInt(item));
+    else text.addRepr(item);
+  }
+  leaveRepr(self);
+  return text.add(isSquare ? "]" : itemCountOf(self) == 1 ? ",)" : ")").finish();
+}
+
+/** A generic alias, for annotations. */
+@classMethod("__class_getitem__", listType, tupleType, enumerateType)
+function classGetItem(type: PyType, object: Value): Deferred {
+  return startGenericAlias(type.value, object);
+}

@@ -1,0 +1,43 @@
+@slot(Slot.Construct, tupleType)
+function construct(type: PyType, iterable: Value = MISSING): Deferred {
+  using exact = wait(iterable ? startTupleOf(iterable) : emptyTuple.value);
+  if (!exact || type == tupleType) return exact;
+  const source = cast<PyTuple>(exact);
+  const tuple = newInstance<PyTuple>(type, (<i64>source.length) << 3);
+  if (!tuple) return 0;
+  tuple.length = source.length;
+  copyValues(tuple.items, source.items, source.length);
+  return tuple.value;
+}
+
+// The primes of xxHash, on which a 64-bit CPython bases the hashes of tuples and slices.
+const PRIME_1: u64 = 11400714785074694791;
+const PRIME_2: u64 = 14029467366897019727;
+const PRIME_5: u64 = 2870177450012600261;
+
+/** The hash of some values in order. `salt` is added at the end. */
+export function hashValues(values: Vector, count: i32, salt: u64): Hash {
+  let state = PRIME_5;
+  for (let index = 0; index < count; index++) {
+    const value = values[index];
+    const lane = isSmallInt(value) ? hashSmallInt(untagInt(value)) : hashOf(value);
+    if (lane == -1) return -1;
+    state = rotl<u64>(state + <u64>lane * PRIME_2, 31) * PRIME_1;
+  }
+  state += salt;
+  return <Hash>state == -1 ? 1546275796 : <Hash>state;
+}
+
+@slot(Slot.Hash)
+export function hashTuple(self: PyTuple): Hash {
+  // Tuples that share their parts can take exponential time.
+  if (!spendFuel(1 + (self.length >> 3))) return -1;
+  return hashValues(self.items, self.length, (<u64>self.length) ^ PRIME_5 ^ 3527539);
+}
+
+/** The arguments that make a copy, for pickle. */
+@method("__getnewargs__")
+function getNewArguments(self: PyTuple): PyTuple | null {
+  using copy = self.type == tupleType ? retain(self) : tupleFrom(self.items, self.length);
+  return copy ? tupleOf(copy.value) : null;
+}
