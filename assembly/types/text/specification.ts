@@ -72,18 +72,18 @@ function isAlignment(character: u32): bool {
   return character - char("<") < 3 || character == char("^");
 }
 
-/** A presentation type as messages show it. */
-function showType(type: u32): PyStr | null {
+/** A presentation type or a conversion as messages show it. */
+export function showFormatCode(type: u32): PyStr | null {
   return type > 32 && type < 128 ? latin1Character(type) : newBuilder().add("\\x").addHexadecimal(type).finish();
 }
 
 export function raiseUnknownFormatCode(type: u32, value: Value): Raised {
-  using code = showType(type);
+  using code = showFormatCode(type);
   return code ? raise(ValueError, `Unknown format code '${code}' for object of type '${typeName(value)}'`) : 0;
 }
 
 function raiseBadGrouping(separator: u32, type: u32): Raised {
-  using code = showType(type);
+  using code = showFormatCode(type);
   return code ? raise(ValueError, `Cannot specify '${latin1Character(separator)}' with '${code}'.`) : 0;
 }
 
