@@ -66,9 +66,9 @@ function startFieldValue(reader: PyMarkupReader, argument: Value): Deferred {
     const inner = wait(reader.isAttribute ? startGetAttribute(outer, cast<PyStr>(key)) : startGetItem(outer, key));
     if (!inner) return 0;
     reader.subject = inner;
- release(outer);
-}
-const value: Value = reader.subject;
+    release(outer);
+  }
+  const value: Value = reader.subject;
   const conversion: u32 = reader.conversion;
   if (!conversion) return retain(value);
   if (conversion == char("s")) return startStr(value);
