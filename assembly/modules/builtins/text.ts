@@ -19,6 +19,9 @@ function ord(character: Value): Owned {
   } else if (isBytes(character)) {
     length = cast<PyBytes>(character).length;
     if (length == 1) return tagInt(cast<PyBytes>(character).at(0));
+  } else if (isByteArray(character)) {
+    length = cast<PyByteArray>(character).length;
+    if (length == 1) return tagInt(load<u8>(cast<PyByteArray>(character).data));
   } else return raise(TypeError, `ord() expected string of length 1, but ${typeName(character)} found`);
   return raise(TypeError, `ord() expected a character, but string of length ${length} found`);
 }

@@ -71,14 +71,14 @@ function recase(text: PyStr, recasing: Recasing): PyStr | null {
 }
 
 /** A copy in lower case. */
-@method("lower")
-export function lowerString(self: PyStr): PyStr | null {
+@method
+function lower(self: PyStr): PyStr | null {
   return recase(self, Recasing.Lower);
 }
 
 /** A copy in upper case. */
-@method("upper")
-export function upperString(self: PyStr): PyStr | null {
+@method
+function upper(self: PyStr): PyStr | null {
   return recase(self, Recasing.Upper);
 }
 

@@ -110,8 +110,7 @@ function copyAs(type: PyType, text: PyStr): PyStr | null {
 }
 
 function startDecodeObject(object: Value, encoding: Value, errors: Value): Deferred {
-  if (isStr(object)) return raise(TypeError, "decoding str is not supported");
-  return raise(NotImplementedError, "decoding is not available");
+  return startDecode(object, encoding ? cast<PyStr>(encoding) : "utf-8", errors ? cast<PyStr>(errors) : "strict");
 }
 
 @slot(Slot.Construct, strType)
