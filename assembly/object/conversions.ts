@@ -23,12 +23,16 @@ export function asIndexObject(value: Value): Owned {
 }
 
 export function warnOfSubclassResult(slot: Slot, result: Value, expected: PyType): Status {
+  return warnOfSubclass(slotName(slot), result, expected);
+}
+
+export function warnOfSubclass(method: PyStr, result: Value, expected: PyType): Status {
   const name = expected.name;
   const ability = "The ability to return an instance of a strict subclass of";
   const fate = "is deprecated, and may be removed in a future version of Python.";
   return warn(
     DeprecationWarning,
-    `${slotName(slot)} returned non-${name} (type ${typeName(result)}).  ${ability} ${name} ${fate}`,
+    `${method} returned non-${name} (type ${typeName(result)}).  ${ability} ${name} ${fate}`,
   );
 }
 
@@ -72,14 +76,16 @@ export function toBool(value: Value): bool {
 }
 
 function toDoubleSlowly(value: Value): f64 {
-  if (isFloat(value)) return floatValue(value);
+  return isFloat(value) ? floatValue(value) : askForDouble(value);
+}
+
+/** By `__float__` or `__index__`, even of a subclass of float. */
+export function askForDouble(value: Value): f64 {
   const entry = typeOf(value).slot(Slot.ToFloat);
   if (!entry) {
     if (!hasIndex(value)) return raise(TypeError, `must be real number, not ${typeName(value)}`);
     using integer = asIndexObject(value);
-    if (!integer) return -1;
-    using converted = settle(startSlot(intType.slot(Slot.ToFloat), Slot.ToFloat, integer));
-    return converted ? floatValue(converted) : -1;
+    return integer ? intToDouble(integer) : -1;
   }
   using result = settle(startSlot(entry, Slot.ToFloat, value));
   if (!result) return -1;

@@ -30,3 +30,36 @@ export function newFloat(number: f64): Owned {
 export function floatValue(value: Value): f64 {
   return isSmallFloat(value) ? untagFloat(value) : cast<PyFloat>(value).number;
 }
+
+/** A finite float's magnitude is `significandOf(x) * 2 ** binaryExponentOf(x)`. */
+@inline
+export function significandOf(number: f64): u64 {
+  const bits = reinterpret<u64>(abs(number));
+  return (bits & 0xfffffffffffff) | ((<u64>(bits >> 52 != 0)) << 52);
+}
+
+@inline
+export function binaryExponentOf(number: f64): i32 {
+  return max(<i32>(reinterpret<u64>(abs(number)) >> 52), 1) - 1075;
+}
+
+/** True of -0.0 too. */
+@inline
+export function hasSignBit(number: f64): bool {
+  return reinterpret<i64>(number) < 0;
+}
+
+@inline
+export function isInfinite(number: f64): bool {
+  return abs(number) == Infinity;
+}
+
+/** The hash of a number held by `owner`, whose identity is what a NaN hashes to. */
+export function hashDouble(number: f64, owner: Value): Hash {
+  if (!isFinite(number)) return number != number ? hashAddress(<usize>owner) : number > 0 ? 314159 : -314159;
+  const significand = significandOf(number);
+  // Multiplying by a power of two modulo 2**61 - 1 is a rotation of 61 bits.
+  const turn = <u64>((binaryExponentOf(number) + 61 * 18) % 61);
+  const hash = <i64>(((significand << turn) & HASH_MODULUS) | (significand >> (61 - turn)));
+  return number >= 0 ? hash : hash == 1 ? -2 : -hash;
+}

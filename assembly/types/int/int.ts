@@ -97,3 +97,81 @@ export function hashInt(value: Value): Hash {
   }
   return hashSmallInt(integer.size < 0 ? -(<i64>hash) : <i64>hash);
 }
+
+/** The int with this magnitude and sign. */
+@inline
+export function newSignedInt(magnitude: u64, isNegative: bool): Owned {
+  if (magnitude > <u64>MAX_SMALL_INT + <u64>isNegative) return newWideInt(magnitude, isNegative);
+  return tagInt(isNegative ? -(<i64>magnitude) : <i64>magnitude);
+}
+
+export function newUnsignedInt(integer: u64): Owned {
+  return newSignedInt(integer, false);
+}
+
+/** Room for `count` limbs, which `finishInt` turns into a value. It charges for one pass over them. */
+export function allocateInt(count: i64): PyInt | null {
+  if (count > 32) {
+    if (count > <i64>(MAX_ALLOCATION >> 2)) return raiseMemoryError();
+    if (!spendFuel(<i32>(count >> 4))) return null;
+  }
+  return allocateObject<PyInt>(intType, offsetof<PyInt>() + ((<usize>count) << 2), Contents.Leaf);
+}
+
+/** Consumes an int whose limbs are filled, dropping leading zeros and tagging it if it fits. */
+export function finishInt(integer: PyInt, count: i32, isNegative: bool): Owned {
+  const room = count;
+  while (count && !integer.limb(count - 1)) count--;
+  integer.size = isNegative ? -count : count;
+  if (count <= 2 && integer.lowBits <= <u64>MAX_SMALL_INT + <u64>isNegative) {
+    const small = tagInt(intToInt64(integer.value));
+    free(changetype<usize>(integer));
+    return small;
+  }
+  if (room - count < 16) return integer.value;
+  return <Owned>tryReallocate(changetype<usize>(integer), offsetof<PyInt>() + (count << 2), Contents.Leaf);
+}
+
+export function intFromLimbs(limbs: usize, count: i32, isNegative: bool): Owned {
+  while (count && !load<u32>(limbs + ((count - 1) << 2))) count--;
+  if (count <= 2) return newSignedInt(count == 2 ? load<u64>(limbs) : count ? <u64>load<u32>(limbs) : 0, isNegative);
+  const integer = allocateInt(count);
+  if (!integer) return 0;
+  copyBytes(integer.limbs, limbs, count << 2);
+  integer.size = isNegative ? -count : count;
+  return integer.value;
+}
+
+const INT_VIEWS = memory.data(48, 8);
+
+/** Any int as limbs. A tagged one is spelled out in scratch place 0 or 1, which the next operation on ints reuses. */
+@inline
+export function viewInt(value: Value, place: i32 = 0): PyInt {
+  if (!isSmallInt(value)) return cast<PyInt>(value);
+  const view = changetype<PyInt>(INT_VIEWS + place * 24);
+  const magnitude = <u64>abs(untagInt(value));
+  const count = (95 - <i32>clz(magnitude)) >> 5;
+  store<u64>(view.limbs, magnitude);
+  view.size = value < 0 ? -count : count;
+  return view;
+}
+
+/** The same number as an exact int. */
+export function exactInt(value: Value): Owned {
+  if (isSmallInt(value) || hasType(value, intType)) return retain(value);
+  const integer = cast<PyInt>(value);
+  return intFromLimbs(integer.limbs, integer.limbCount, integer.size < 0);
+}
+
+/** The number of bits in the magnitude. */
+export function intBitLength(value: Value): i64 {
+  if (isSmallInt(value)) return 64 - clz(abs(untagInt(value)));
+  const count = cast<PyInt>(value).limbCount;
+  return count ? ((<i64>count) << 5) - <i64>clz(cast<PyInt>(value).limb(count - 1)) : 0;
+}
+
+/** For `x = superseding(x, f(x))`: releases the old value and passes the new one on. */
+export function superseding(old: Owned, fresh: Owned): Owned {
+  release(old);
+  return fresh;
+}

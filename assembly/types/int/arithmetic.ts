@@ -1,0 +1,207 @@
+// Operations on ints of any size. They borrow their operands and give exact ints. An operand of 0, from a call that
+// failed, gives 0, so a chain of them needs one check at its end.
+
+function compareMagnitudes(left: PyInt, right: PyInt): i32 {
+  if (left.limbCount != right.limbCount) return left.limbCount - right.limbCount;
+  let index = left.limbCount - 1;
+  while (index >= 0 && left.limb(index) == right.limb(index)) index--;
+  return index < 0 ? 0 : left.limb(index) < right.limb(index) ? -1 : 1;
+}
+
+/** Negative, zero or positive. Neither operand may be 0. */
+export function intCompare(left: Value, right: Value): i32 {
+  if (isSmallInt(left & right)) return <i32>(left > right) - <i32>(left < right);
+  const first = viewInt(left);
+  const second = viewInt(right, 1);
+  if (first.size != second.size) return first.size - second.size;
+  return first.size < 0 ? compareMagnitudes(second, first) : compareMagnitudes(first, second);
+}
+
+function addLarge(left: Value, right: Value, isSubtraction: bool): Owned {
+  if (!left || !right) return 0;
+  const first = viewInt(left);
+  const second = viewInt(right, 1);
+  const isFirstNegative = first.size < 0;
+  const isSecondNegative = second.size < 0 != isSubtraction;
+  const isSum = isFirstNegative == isSecondNegative;
+  const isFirstLarger = isSum ? first.limbCount >= second.limbCount : compareMagnitudes(first, second) >= 0;
+  const larger = isFirstLarger ? first : second;
+  const smaller = isFirstLarger ? second : first;
+  const count = larger.limbCount;
+  const result = allocateInt(count + 1);
+  if (!result) return 0;
+  if (isSum)
+    setLimb(result.limbs, count, addLimbs(result.limbs, larger.limbs, count, smaller.limbs, smaller.limbCount));
+  else subtractLimbs(result.limbs, larger.limbs, count, smaller.limbs, smaller.limbCount);
+  return finishInt(result, count + <i32>isSum, isFirstLarger ? isFirstNegative : isSecondNegative);
+}
+
+export function intAdd(left: Value, right: Value): Owned {
+  return isSmallInt(left & right) ? newInt(untagInt(left) + untagInt(right)) : addLarge(left, right, false);
+}
+
+export function intSubtract(left: Value, right: Value): Owned {
+  return isSmallInt(left & right) ? newInt(untagInt(left) - untagInt(right)) : addLarge(left, right, true);
+}
+
+export function intNegate(value: Value): Owned {
+  return intSubtract(tagInt(0), value);
+}
+
+export function intAbsolute(value: Value): Owned {
+  if (!value) return 0;
+  return intSign(value) < 0 ? intNegate(value) : exactInt(value);
+}
+
+/** The int with a magnitude of up to 128 bits. */
+function newDoubleWideInt(high: u64, low: u64, isNegative: bool): Owned {
+  if (!high) return newSignedInt(low, isNegative);
+  const integer = allocateObject<PyInt>(intType, offsetof<PyInt>() + 16, Contents.Leaf);
+  if (!integer) return 0;
+  const count = high >> 32 ? 4 : 3;
+  integer.size = isNegative ? -count : count;
+  store<u64>(integer.limbs, low);
+  store<u64>(integer.limbs, high, 8);
+  return integer.value;
+}
+
+export function intMultiply(left: Value, right: Value): Owned {
+  if (!left || !right) return 0;
+  const first = viewInt(left);
+  const second = viewInt(right, 1);
+  const isNegative = (first.size ^ second.size) < 0;
+  if (first.limbCount <= 2 && second.limbCount <= 2) {
+    return newDoubleWideInt(multiplyHigh(first.lowBits, second.lowBits), first.lowBits * second.lowBits, isNegative);
+  }
+  if (!first.size || !second.size) return tagInt(0);
+  const count = first.limbCount + second.limbCount;
+  const result = allocateInt(count);
+  if (!result) return 0;
+  if (multiplyLimbs(result.limbs, first.limbs, first.limbCount, second.limbs, second.limbCount)) {
+    return finishInt(result, count, isNegative);
+  }
+  release(result);
+  return 0;
+}
+
+/** The count is not negative. */
+export function intShiftLeft(value: Value, count: i64): Owned {
+  if (!value) return 0;
+  const source = viewInt(value);
+  if (!source.size) return tagInt(0);
+  if (source.limbCount <= 2 && count < 64) {
+    const bits = source.lowBits;
+    return newDoubleWideInt((bits >> 1) >> (63 - count), bits << count, source.size < 0);
+  }
+  const result = allocateInt((count >> 5) + source.limbCount + 1);
+  if (!result) return 0;
+  const skipped = <i32>(count >> 5);
+  zeroWords(result.limbs, skipped << 2);
+  const top = shiftLimbsLeft(result.limbs + (skipped << 2), source.limbs, source.limbCount, count & 31);
+  setLimb(result.limbs, skipped + source.limbCount, top);
+  return finishInt(result, skipped + source.limbCount + 1, source.size < 0);
+}
+
+/** The number of zeros below the lowest set bit of an int that is not zero. */
+export function intTrailingZeros(value: Value): i64 {
+  if (isSmallInt(value)) return ctz(untagInt(value));
+  let index = 0;
+  while (!cast<PyInt>(value).limb(index)) index++;
+  return ((<i64>index) << 5) + <i64>ctz(cast<PyInt>(value).limb(index));
+}
+
+/** The 64 bits of the magnitude from bit `start` up. */
+export function intBitsFrom(value: Value, start: i64): u64 {
+  const source = viewInt(value);
+  const first = <i32>min<i64>(start >> 5, source.limbCount);
+  const available = source.limbCount - first;
+  if (available <= 0) return 0;
+  const low = available > 1 ? load<u64>(source.limbs + (first << 2)) : limbAt(source.limbs, first);
+  const high = available > 2 ? limbAt(source.limbs, first + 2) : 0;
+  return (low >> (start & 31)) | ((high << 1) << (63 - (start & 31)));
+}
+
+/** The count is not negative. */
+export function intShiftRight(value: Value, count: i64): Owned {
+  if (isSmallInt(value)) return (value >> min<i64>(count, 63)) | 1;
+  if (!value) return 0;
+  const source = cast<PyInt>(value);
+  const isNegative = source.size < 0;
+  const kept = <i32>max<i64>(<i64>source.limbCount - (count >> 5), 0);
+  if (!kept) return tagInt(isNegative ? -1 : 0);
+  if (!isNegative && intBitLength(value) - count <= 64) return newUnsignedInt(intBitsFrom(value, count));
+  const result = allocateInt(kept);
+  if (!result) return 0;
+  shiftLimbsRight(result.limbs, source.limbs + ((source.limbCount - kept) << 2), kept, count & 31);
+  using truncated = finishInt(result, kept, isNegative);
+  if (isNegative && intTrailingZeros(value) < count) return intSubtract(truncated, tagInt(1));
+  return truncated;
+}
+
+/** The lowest `count` bits of the magnitude. */
+export function intLowBits(value: Value, count: i64): Owned {
+  if (!value) return 0;
+  if (intBitLength(value) <= count) return intAbsolute(value);
+  const top = <i32>(count >> 5);
+  const result = allocateInt(top + 1);
+  if (!result) return 0;
+  copyBytes(result.limbs, viewInt(value).limbs, (top + 1) << 2);
+  setLimb(result.limbs, top, limbAt(result.limbs, top) & ((1 << (count & 31)) - 1));
+  return finishInt(result, top + 1, false);
+}
+
+@inline
+function combine(left: u64, right: u64, slot: Slot): u64 {
+  return slot == Slot.And ? left & right : slot == Slot.Or ? left | right : left ^ right;
+}
+
+/** And, Or or Xor. */
+export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
+  if (isSmallInt(left & right)) return (<i64>combine(left, right, slot)) | 1;
+  if (!left || !right) return 0;
+  const first = viewInt(left);
+  const second = viewInt(right, 1);
+  // A mask that is not negative bounds the result.
+  let count = max(first.limbCount, second.limbCount) + <i32>((first.size | second.size) < 0);
+  if (slot == Slot.And && first.size >= 0) count = min(count, first.size);
+  if (slot == Slot.And && second.size >= 0) count = min(count, second.size);
+  const isNegative = combine(<u64>(first.size < 0), <u64>(second.size < 0), slot) != 0;
+  if (count <= 2 && !isNegative) return newUnsignedInt(combine(intToInt64(left), intToInt64(right), slot));
+  const result = allocateInt(count);
+  if (!result) return 0;
+  const firstFlip: u64 = first.size < 0 ? 0xffffffff : 0;
+  const secondFlip: u64 = second.size < 0 ? 0xffffffff : 0;
+  let firstLimb = firstFlip & 1;
+  let secondLimb = secondFlip & 1;
+  const firstCount = first.limbCount;
+  const secondCount = second.limbCount;
+  let index = 0;
+  if (!(firstFlip | secondFlip)) {
+    for (const common = min(firstCount, secondCount) - 1; index < common; index += 2) {
+      const offset = index << 2;
+      store<u64>(
+        result.limbs + offset,
+        combine(load<u64>(first.limbs + offset), load<u64>(second.limbs + offset), slot),
+      );
+    }
+  }
+  for (; index < count; index++, firstLimb >>= 32, secondLimb >>= 32) {
+    firstLimb += (index < firstCount ? limbAt(first.limbs, index) : 0) ^ firstFlip;
+    secondLimb += (index < secondCount ? limbAt(second.limbs, index) : 0) ^ secondFlip;
+    setLimb(result.limbs, index, combine(firstLimb, secondLimb, slot));
+  }
+  if (isNegative) negateLimbs(result.limbs, count);
+  return finishInt(result, count, isNegative);
+}
+
+/** `(high << count) + low`. */
+export function intJoin(high: Value, count: i64, low: Value): Owned {
+  using shifted = intShiftLeft(high, count);
+  return intAdd(shifted, low);
+}
+
+/** `left * right + addend`. */
+export function intMultiplyAdd(left: Value, right: Value, addend: Value): Owned {
+  using product = intMultiply(left, right);
+  return intAdd(product, addend);
+}

@@ -1,0 +1,110 @@
+/** The number of bits in the absolute value. */
+@method(intType)
+function bitLength(self: Value): i64 {
+  return intBitLength(self);
+}
+
+/** The number of ones in the absolute value's binary form. */
+@method(intType)
+function bitCount(self: Value): i64 {
+  const integer = viewInt(self);
+  let count: i64 = 0;
+  for (let index = 0; index < integer.limbCount; index++) count += popcnt(integer.limb(index));
+  return count;
+}
+
+/** The number itself, as a plain int. */
+@method("conjugate", "__trunc__", "__floor__", "__ceil__", intType)
+function conjugate(self: Value): Owned {
+  return exactInt(self);
+}
+
+/** The number itself, as a plain int. */
+@getter("real", "numerator", intType)
+function real(self: Value): Owned {
+  return exactInt(self);
+}
+
+/** The imaginary part, which is 0. */
+@getter(intType)
+function imag(_self: Value): Owned {
+  return tagInt(0);
+}
+
+/** The denominator in lowest terms, which is 1. */
+@getter(intType)
+function denominator(_self: Value): Owned {
+  return tagInt(1);
+}
+
+/** Always True. */
+@method(intType)
+function isInteger(_self: Value): Owned {
+  return True;
+}
+
+/** The pair of this number and 1. */
+@method(intType)
+function asIntegerRatio(self: Value): PyTuple | null {
+  return pairOf(exactInt(self), tagInt(1));
+}
+
+@method("__getnewargs__", intType)
+function getNewArguments(self: Value): PyTuple | null {
+  using exact = exactInt(self);
+  return exact ? tupleOf(exact) : null;
+}
+
+/** The size in memory, in bytes. */
+@method("__sizeof__", intType)
+function sizeInMemory(self: Value): i64 {
+  return <i64>typeOf(self).basicSize + 4 * max(viewInt(self).limbCount, 1);
+}
+
+/** Round to a multiple of 10 ** -ndigits, with ties going to the even one. */
+@method("__round__", intType)
+export function roundInt(self: Value, ndigits: Value = None): Owned {
+  const places = ndigits == None ? 0 : toIndexOr(ndigits, null);
+  if (errorOccurred()) return 0;
+  if (places >= 0) return exactInt(self);
+  if (places < -intBitLength(self)) return tagInt(0);
+  using unit = intPower(tagInt(10), -places);
+  using units = intDivideToNearest(self, unit);
+  return intMultiply(units, unit);
+}
+
+function isLittleEndian(byteOrder: PyStr): Truth {
+  if (equalStrings(byteOrder, "little")) return 1;
+  if (equalStrings(byteOrder, "big")) return 0;
+  return raise(ValueError, "byteorder must be either 'little' or 'big'");
+}
+
+/** The number as `length` bytes, in two's complement if `signed`. OverflowError if it does not fit. */
+@method(intType)
+@keywords
+@keywordOnly("signed")
+function toBytes(self: Value, length: Index = 1, byteorder: PyStr = "big", signed: bool = false): PyBytes | null {
+  const isLittle = isLittleEndian(byteorder);
+  if (isLittle < 0) return null;
+  if (length < 0) return raise(ValueError, "length argument must be non-negative");
+  using bytes = newBytes(length);
+  if (!bytes || !intToBytes(self, bytes.data, bytes.length, isLittle > 0, signed)) return null;
+  return bytes;
+}
+
+/** The number that some bytes stand for, in two's complement if `signed`. */
+@classMethod(intType)
+@keywords
+@keywordOnly("signed")
+function fromBytes(type: PyType, bytes: Value, byteorder: PyStr = "big", signed: bool = false): Deferred {
+  const isLittle = isLittleEndian(byteorder);
+  if (isLittle < 0) return 0;
+  if ((isStr(bytes) || hasIndex(bytes)) && !isBytesLike(bytes) && !lookupType(typeOf(bytes), "__bytes__")) {
+    return raise(TypeError, `cannot convert '${typeName(bytes)}' object to bytes`);
+  }
+  using source = hasType(bytes, bytesType) ? retain(bytes) : call(bytesType.value, bytes);
+  if (!source) return 0;
+  using value = intFromBytes(cast<PyBytes>(source).data, cast<PyBytes>(source).length, isLittle > 0, signed);
+  if (!value || type == intType) return value;
+  return call(type.value, value);
+}

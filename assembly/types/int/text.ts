@@ -1,0 +1,265 @@
+// Between ints and their digits.
+
+export const DEFAULT_MAX_STR_DIGITS = 4300;
+/** The least limit that may be set, apart from 0. */
+export const MAX_STR_DIGITS_THRESHOLD = 640;
+/** Numbers of more digits than this are converted in two halves. */
+const SPLIT_DIGITS = 600;
+const DIGIT_SCRATCH = memory.data(280, 8);
+
+@unmanaged
+class DigitLimit {
+  /** The difference from the default, so that zeroed memory holds the default. */
+  offset: i32;
+}
+
+const digitLimit = staticData<DigitLimit>();
+
+/** The most digits that a conversion to or from text may have, or 0 for no limit. */
+export function maxStrDigits(): i32 {
+  return digitLimit.offset + DEFAULT_MAX_STR_DIGITS;
+}
+
+export function setMaxStrDigits(limit: i32): void {
+  digitLimit.offset = limit - DEFAULT_MAX_STR_DIGITS;
+}
+
+function raiseDigitLimit(detail: PyStr | null): Raised {
+  using text = detail;
+  if (!text) return 0;
+  const advice = "use sys.set_int_max_str_digits() to increase the limit";
+  return raise(
+    ValueError,
+    `Exceeds the limit (${maxStrDigits()} digits) for integer string conversion${text}; ${advice}`,
+  );
+}
+
+const POWERS_OF_TEN = memory.data<u64>([
+  1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
+  10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000, 1000000000000000000,
+  10000000000000000000,
+]);
+
+/** Up to 10 ** 19. */
+@inline
+export function smallPowerOfTen(exponent: i32): u64 {
+  return load<u64>(POWERS_OF_TEN + (exponent << 3));
+}
+
+function writeDigits(target: usize, count: i32, magnitude: u64): void {
+  while (magnitude >> 32) {
+    const upper = multiplyHigh(magnitude, 0xabcc77118461cefd) >> 26;
+    count -= 8;
+    writeDigits(target + count, 8, magnitude - upper * 100000000);
+    magnitude = upper;
+  }
+  for (let rest = <u32>magnitude; count > 0; rest /= 10) store<u8>(target + --count, char("0") + (rest % 10));
+}
+
+/** Writes exactly `count` digits of a magnitude that has no more than that. */
+function writeLargeDigits(target: usize, count: i32, value: Value): Status {
+  if (!value) return false;
+  if (count > SPLIT_DIGITS) {
+    const half = count >> 1;
+    // Dividing by 10 ** half is a shift and a division by the shorter 5 ** half.
+    using power = intPower(tagInt(5), half);
+    using shifted = intShiftRight(value, half);
+    using upper = intDivide(shifted, power);
+    using rest = takeRemainder();
+    using dropped = intLowBits(value, half);
+    using lower = intJoin(rest, half, dropped);
+    return writeLargeDigits(target, count - half, upper) && writeLargeDigits(target + count - half, half, lower);
+  }
+  let size = viewInt(value).limbCount;
+  copyBytes(DIGIT_SCRATCH, viewInt(value).limbs, size << 2);
+  for (; count > 0; count -= 9) {
+    writeDigits(
+      target + max(count - 9, 0),
+      min(count, 9),
+      divideLimbsByOne(DIGIT_SCRATCH, DIGIT_SCRATCH, size, 1000000000),
+    );
+    if (size && !limbAt(DIGIT_SCRATCH, size - 1)) size--;
+  }
+  return true;
+}
+
+/** Decimal text with its sign, and of at most `limit` digits unless that is 0. */
+export function intToDecimal(value: Value, limit: i32): PyStr | null {
+  const bits = intBitLength(value);
+  const signs = <i32>(intSign(value) < 0);
+  if (bits <= 64) {
+    const magnitude = isSmallInt(value) ? <u64>abs(untagInt(value)) : cast<PyInt>(value).lowBits;
+    if (magnitude < 10 && !signs) return latin1Character(char("0") + <u32>magnitude);
+    let count = (<i32>bits * 1233) >> 12;
+    count += <i32>(magnitude >= smallPowerOfTen(count));
+    const short = newString(count + signs, 0);
+    if (!short) return null;
+    store<u8>(short.data, char("-"));
+    writeDigits(short.data + signs, count, magnitude);
+    return short;
+  }
+  const room = <i64>(<f64>bits * 0.30102999566398125) + 1;
+  if (limit && room - 2 > <i64>limit) return raiseDigitLimit("");
+  using text = newString(room + 1, 0);
+  using magnitude = intAbsolute(value);
+  if (!text || !writeLargeDigits(text.data, text.length, magnitude)) return null;
+  let start = 0;
+  while (text.at(start) == char("0")) start++;
+  if (limit && text.length - start > limit) return raiseDigitLimit("");
+  if (signs) text.put(start - 1, char("-"));
+  return substring(text, start - signs, text.length);
+}
+
+/** The digits in base 2, 8, 10 or 16, after any minus sign. A prefix such as "0x" is not for base 10. */
+export function intToText(value: Value, base: i32 = 10, prefix: PyStr = "", isUpper: bool = false): PyStr | null {
+  if (base == 10) return intToDecimal(value, maxStrDigits());
+  const width = <i64>ctz(base);
+  const signs = <i32>(intSign(value) < 0);
+  const count = max<i64>((intBitLength(value) + width - 1) / width, 1);
+  const text = newString(count + signs + prefix.length, 0);
+  if (!text) return null;
+  store<u8>(text.data, char("-"));
+  copyBytes(text.data + signs, prefix.data, prefix.length);
+  const digits = isUpper ? "0123456789ABCDEF" : "0123456789abcdef";
+  let bits: u64 = 0;
+  for (let index = 0; index < <i32>count; index++, bits >>= width) {
+    if (!(index & 15)) bits = intBitsFrom(value, width * index);
+    store<u8>(text.data + text.length - 1 - index, load<u8>(digits.data + ((<i32>bits) & (base - 1))));
+  }
+  return text;
+}
+
+/** The value of a digit or an ASCII letter, or something above 35. */
+@inline
+export function asciiDigitValue(character: u32): u32 {
+  if (character - char("0") < 10) return character - char("0");
+  const letter = (character | 32) - char("a");
+  return letter < 26 ? letter + 10 : 99;
+}
+
+/** The number that a run of valid ASCII digits spells. */
+export function intFromDigits(digits: usize, count: i32, base: u32): Owned {
+  const width = 32 - <i32>clz(base - 1);
+  if (count <= 62 && (count * width <= 62 || (base == 10 && count <= 18))) {
+    let small: i64 = 0;
+    for (let index = 0; index < count; index++) small = small * base + asciiDigitValue(load<u8>(digits + index));
+    return tagInt(small);
+  }
+  if (count > SPLIT_DIGITS) {
+    const half = count >> 1;
+    using upper = intFromDigits(digits, count - half, base);
+    using lower = upper ? intFromDigits(digits + count - half, half, base) : 0;
+    using power = lower ? intPower(tagInt(base >> ctz(base)), half) : 0;
+    using product = intMultiply(upper, power);
+    return intJoin(product, <i64>half * ctz(base), lower);
+  }
+  const result = allocateInt(((count * width) >> 5) + 1);
+  if (!result) return 0;
+  let size = 0;
+  for (let index = 0; index < count;) {
+    let group: u64 = 0;
+    let scale: u64 = 1;
+    for (; index < count && (scale * base) >> 32 == 0; index++, scale *= base) {
+      group = group * base + asciiDigitValue(load<u8>(digits + index));
+    }
+    const top = scaleLimbs(result.limbs, result.limbs, size, scale, group);
+    if (top) setLimb(result.limbs, size++, top);
+  }
+  return finishInt(result, size, false);
+}
+
+@inline
+export function isNumberSpace(character: u32): bool {
+  return character == char(" ") || character - 9 < 5;
+}
+
+/** A number's text in ASCII, without the space around it. What can be no part of a number becomes "?". */
+export function numberSpelling(value: Value): PyStr | null {
+  using text = isStr(value) ? asciiDigitsOf(cast<PyStr>(value)) : latin1Of(value);
+  if (!text) return null;
+  let start = 0;
+  let end = text.length;
+  while (start < end && isNumberSpace(text.at(start))) start++;
+  while (start < end && isNumberSpace(text.at(end - 1))) end--;
+  return substring(text, start, end);
+}
+
+function latin1Of(value: Value): PyStr | null {
+  using view = acquireBytes(value);
+  return view ? stringFromLatin1(view.data, <i32>view.length) : null;
+}
+
+function asciiDigitsOf(text: PyStr): PyStr | null {
+  if (text.isAscii) return retain(text);
+  const plain = newString(text.length, 0);
+  if (!plain) return null;
+  for (let index = 0; index < text.length; index++) {
+    let character = text.at(index);
+    if (character > 0x7f) {
+      const digit = <i32>unicodeDecimal(character);
+      character = digit >= 0 ? char("0") + digit : isUnicodeSpace(character) ? char(" ") : char("?");
+    }
+    plain.put(index, character);
+  }
+  return plain;
+}
+
+/** Drops each underscore that stands between two digits, and leaves the others to be refused. */
+export function withoutSeparators(text: PyStr, start: i32, base: u32): PyStr | null {
+  const builder = newBuilder();
+  for (let index = start; index < text.length; index++) {
+    const isSeparator =
+      text.at(index) == char("_") &&
+      index > start &&
+      index + 1 < text.length &&
+      max(asciiDigitValue(text.at(index - 1)), asciiDigitValue(text.at(index + 1))) < base;
+    if (!isSeparator) builder.addCharacter(text.at(index));
+  }
+  return builder.finish();
+}
+
+function parseMagnitude(text: PyStr, start: i32, base: u32, isFirstTry: bool): Owned {
+  const count = text.length - start;
+  for (let index = start; index < text.length; index++) {
+    if (asciiDigitValue(load<u8>(text.data + index)) < base) continue;
+    if (!isFirstTry || text.at(index) != char("_")) return ABSENT;
+    using joined = withoutSeparators(text, start, base);
+    return joined ? parseMagnitude(joined, 0, base, false) : 0;
+  }
+  if (count > maxStrDigits() && maxStrDigits() && popcnt(base) > 1) {
+    return raiseDigitLimit(`: value has ${count} digits`);
+  }
+  return count ? intFromDigits(text.data + start, count, base) : ABSENT;
+}
+
+/** Reads what `numberSpelling` gave. ABSENT means that it is not a number. */
+function parseSpelling(text: PyStr, base: u32): Owned {
+  const sign = text.length ? text.at(0) : 0;
+  let start = <i32>(sign == char("-") || sign == char("+"));
+  let mustBeZero = false;
+  if (start + 1 < text.length && text.at(start) == char("0")) {
+    const letter = text.at(start + 1) | 32;
+    const named: u32 = letter == char("x") ? 16 : letter == char("o") ? 8 : letter == char("b") ? 2 : 0;
+    if (named && (!base || base == named)) {
+      base = named;
+      start += start + 2 < text.length && text.at(start + 2) == char("_") ? 3 : 2;
+    }
+    mustBeZero = !base;
+  }
+  using magnitude = parseMagnitude(text, start, base ? base : 10, true);
+  if (!magnitude || magnitude == ABSENT) return magnitude;
+  if (mustBeZero && magnitude != tagInt(0)) return ABSENT;
+  return sign == char("-") ? intNegate(magnitude) : retain(magnitude);
+}
+
+/** `int(source, base)`, for a str or anything bytes-like. */
+export function intFromText(source: Value, base: i32): Owned {
+  using text = numberSpelling(source);
+  const result = text ? parseSpelling(text, base) : 0;
+  if (result != ABSENT) return result;
+  using quoted = isStr(source) ? retain(source) : call(bytesType.value, source);
+  using shown = quoted ? reprOf(quoted) : null;
+  using shortened = shown ? substring(shown, 0, min(shown.length, 200)) : null;
+  if (!shortened) return 0;
+  return raise(ValueError, `invalid literal for int() with base ${base}: ${shortened}`);
+}

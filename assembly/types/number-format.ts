@@ -1,0 +1,144 @@
+// `__format__` of int, float and complex.
+
+function isOneOf(type: u32, types: PyStr): bool {
+  return findCharacter(types.data, types.length, 0, type) >= 0;
+}
+
+function endOfDigits(text: PyStr, start: i32, base: u32): i32 {
+  while (start < text.length && asciiDigitValue(text.at(start)) < base) start++;
+  return start;
+}
+
+/** Gives a number's plain text, which it consumes, the sign, prefix, separators and padding that are asked for. */
+function decorate(plain: PyStr | null, specification: FormatSpecification, base: u32, prefix: PyStr): PyStr | null {
+  using text = plain;
+  if (!text) return null;
+  const start = <i32>(text.at(0) == char("-"));
+  const sign = start ? char("-") : specification.sign == char("-") ? 0 : specification.sign;
+  const separator = specification.grouping;
+  if (!(separator | specification.fractionGrouping | prefix.length) && (start || !sign)) {
+    return padFormatted(text, specification, start);
+  }
+  const builder = newBuilder();
+  if (sign) builder.addCharacter(sign);
+  const prefixLength = builder.add(prefix).length;
+  const point = endOfDigits(text, start, base);
+  const fractionEnd = point < text.length && text.at(point) == char(".") ? endOfDigits(text, point + 1, 10) : point;
+  const fractionSeparator = specification.fractionGrouping;
+  let count = <i64>(point - start);
+  const group = base == 10 ? 3 : 4;
+  if (separator && count && specification.fill == char("0") && specification.align == char("=")) {
+    // Zeros that pad the number are grouped as its digits are.
+    const fractionMarks = fractionSeparator ? max(fractionEnd - point - 2, 0) / 3 : 0;
+    const room = specification.width - prefixLength - (text.length - point) - fractionMarks;
+    count = max(count, room - (room - 1) / (group + 1));
+  }
+  if (builder.reserve(count, 0)) {
+    for (let left = <i32>count; left > 0; left--) {
+      builder.addCharacter(left > point - start ? char("0") : text.at(point - left));
+      if (separator && left > 1 && left % group == 1) builder.addCharacter(separator);
+    }
+  }
+  for (let index = point; index < text.length; index++) {
+    const startsGroup = index < fractionEnd && index > point + 1 && (index - point) % 3 == 1;
+    if (fractionSeparator && startsGroup) builder.addCharacter(fractionSeparator);
+    builder.addCharacter(text.at(index));
+  }
+  using whole = builder.finish();
+  return whole ? padFormatted(whole, specification, prefixLength) : null;
+}
+
+/** Whether text such as "-0.00" or "-0e+00" shows a negative zero. */
+function showsNegativeZero(text: PyStr): bool {
+  let index = 1;
+  while (index < text.length && (text.at(index) == char("0") || text.at(index) == char("."))) index++;
+  return text.at(0) == char("-") && index > 1 && (index == text.length || (text.at(index) | 32) == char("e"));
+}
+
+function formatDouble(number: f64, specification: FormatSpecification, addsPointZero: bool): PyStr | null {
+  if (specification.precision > <i64>i32.MAX_VALUE) return raise(ValueError, "precision too big");
+  const isPercentage = specification.type == char("%");
+  const precision = <i32>specification.precision;
+  let type = isPercentage ? char("f") : specification.type;
+  if (!type || type == char("n")) type = !type && precision < 0 ? char("r") : char("g");
+  const shown = isPercentage ? number * 100 : number;
+  using signed = floatToText(shown, type, precision < 0 ? 6 : precision, specification.isAlternate, addsPointZero);
+  if (!signed) return null;
+  const dropsSign = specification.coercesZero && showsNegativeZero(signed);
+  using text = dropsSign ? substring(signed, 1, signed.length) : retain(signed);
+  return text ? decorate(concatenateStrings(text, isPercentage ? "%" : ""), specification, 10, "") : null;
+}
+
+function formatCharacter(self: Value, specification: FormatSpecification): PyStr | null {
+  if (specification.sign) return raise(ValueError, "Sign not allowed with integer format specifier 'c'");
+  if (specification.isAlternate) {
+    return raise(ValueError, "Alternate form (#) not allowed with integer format specifier 'c'");
+  }
+  const code = toInt64(self);
+  if (errorOccurred()) return null;
+  if (<u64>code > <u64>MAX_CODE_POINT) return raise(OverflowError, "%c arg not in range(0x110000)");
+  using text = characterString(<u32>code);
+  return text ? padFormatted(text, specification) : null;
+}
+
+/** The number as text, laid out as the specification says. */
+@method("__format__", intType)
+export function formatInt(self: Value, formatSpec: PyStr): PyStr | null {
+  if (!formatSpec.length) return strOf(self);
+  const specification = parseFormatSpecification(formatSpec, self, char("d"), char(">"));
+  if (!specification) return null;
+  const type = specification.type;
+  if (type != char("d") && !isOneOf(type, "xXbocn")) {
+    if (!isOneOf(type, "feEFgG%")) return raiseUnknownFormatCode(type, self);
+    // A subclass's `__float__` may format something else, so the specification is read again after it.
+    const number = toDouble(self);
+    if (errorOccurred()) return null;
+    return formatDouble(number, parseFormatSpecification(formatSpec, self, 0, char(">"))!, false);
+  }
+  if (specification.precision >= 0) return raise(ValueError, "Precision not allowed in integer format specifier");
+  if (specification.coercesZero) {
+    return raise(ValueError, "Negative zero coercion (z) not allowed in integer format specifier");
+  }
+  if (type == char("c")) return formatCharacter(self, specification);
+  const base = type == char("b") ? 2 : type == char("o") ? 8 : (type | 32) == char("x") ? 16 : 10;
+  using prefix = specification.isAlternate && base != 10 ? `0${latin1Character(type)}` : "";
+  return prefix ? decorate(intToText(self, base, "", type == char("X")), specification, base, prefix) : null;
+}
+
+/** The number as text, laid out as the specification says. */
+@method("__format__", floatType)
+export function formatFloat(self: Value, formatSpec: PyStr): PyStr | null {
+  if (!formatSpec.length) return strOf(self);
+  const specification = parseFormatSpecification(formatSpec, self, 0, char(">"));
+  if (!specification) return null;
+  const type = specification.type;
+  if (type && type != char("f") && !isOneOf(type, "eEFgGn%")) return raiseUnknownFormatCode(type, self);
+  return formatDouble(floatValue(self), specification, !type);
+}
+
+/** The number as text, laid out as the specification says. */
+@method("__format__")
+function formatComplex(self: PyComplex, formatSpec: PyStr): PyStr | null {
+  if (!formatSpec.length) return strOf(self.value);
+  const specification = parseFormatSpecification(formatSpec, self.value, 0, char(">"));
+  if (!specification) return null;
+  const type = specification.type;
+  if (type && !isOneOf(type, "eEfFgGn")) return raiseUnknownFormatCode(type, self.value);
+  if (specification.fill == char("0"))
+    return raise(ValueError, "Zero padding is not allowed in complex format specifier");
+  if (specification.align == char("=")) {
+    return raise(ValueError, "'=' alignment flag is not allowed in complex format specifier");
+  }
+  const width = specification.width;
+  specification.width = -1;
+  const isBare = !type && self.real == 0 && !hasSignBit(self.real);
+  const builder = newBuilder();
+  if (!isBare) {
+    builder.add(type ? "" : "(").addOwned(formatDouble(self.real, specification, false));
+    specification.sign = char("+");
+  }
+  builder.addOwned(formatDouble(self.imag, specification, false));
+  using text = builder.add(type || isBare ? "j" : "j)").finish();
+  specification.width = width;
+  return text ? padFormatted(text, specification) : null;
+}
