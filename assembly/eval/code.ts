@@ -68,6 +68,8 @@ export class PyCode extends PyObject {
   framesMade: i32;
   /** The tables of its polymorphic caches, chained. */
   cacheTables: usize;
+  /** For each word of the executable form, its instruction's index and line. Made when it is first needed. */
+  locations: usize;
 
   @inline
   has(flags: CodeFlag): bool {
@@ -86,7 +88,8 @@ export class PyCode extends PyObject {
     freeSpareFrames(this);
     freeCacheTables(this);
     free(this.executable);
-    this.executable = this.instructions = 0;
+    free(this.locations);
+    this.executable = this.instructions = this.locations = 0;
   }
 }
 
@@ -163,17 +166,44 @@ export class SourcePosition {
 const positionReader = staticData<NumberReader>();
 const position = staticData<SourcePosition>();
 
-/** The result is shared: read it before the next call. */
-export function positionOf(code: PyCode, instructionIndex: i32): SourcePosition {
+/** Starts a walk over the positions with `nextPosition`. Nothing else may walk any until it is over. */
+export function openPositions(code: PyCode): void {
   positionReader.open(code.positions);
   position.line = code.firstLine;
-  for (let index = 0; index <= instructionIndex && !positionReader.isDone; index++) position.advance(positionReader);
+}
+
+export function nextPosition(): SourcePosition | null {
+  if (positionReader.isDone) return null;
+  position.advance(positionReader);
   return position;
 }
 
-/** Which instruction of the stored form is at an address in the executable one. */
-export function instructionIndexAt(code: PyCode, address: usize): i32 {
-  let index = 0;
-  for (let pc = code.instructions; pc < address; pc = instructionAfter(pc)) index++;
-  return index;
+/** Where an instruction stands in the stored form, and in the source. */
+@unmanaged
+export class Location {
+  index: i32;
+  line: i32;
+}
+
+const startLocation = staticData<Location>();
+
+/** The location of the instruction at an address. Without the memory for a table, it is the start. */
+export function locationAt(code: PyCode, address: usize): Location {
+  if (!address) {
+    // A frame has no instruction yet while a tracer is told of the call.
+    startLocation.index = -1;
+    startLocation.line = code.firstLine;
+    return startLocation;
+  }
+  if (!code.locations) {
+    code.locations = tryAllocate((code.handlers - code.instructions) << 1, Contents.Bytes);
+    if (!code.locations) return locationAt(code, 0);
+    openPositions(code);
+    for (let pc = code.instructions, index = 0; pc < code.handlers; pc = instructionAfter(pc), index++) {
+      const next = nextPosition();
+      locationAt(code, pc).index = index;
+      locationAt(code, pc).line = next ? next.line : 0;
+    }
+  }
+  return changetype<Location>(code.locations + ((address - code.instructions) << 1));
 }

@@ -47,8 +47,7 @@ export class Frame extends PyObject {
   instance: Own<PyObject | null>;
   /** The caller, once the frame has ended but is still referred to. */
   back: Own<Frame | null>;
-  /** What introspection has attached. Set it with `setFrameExtras`. */
-  extras: Owned;
+  extras: Own<FrameExtras | null>;
 
   @inline
   get registers(): Vector {
@@ -91,15 +90,35 @@ export function registerIndex(offset: u32): i32 {
   return (offset - offsetof<Frame>()) >> 3;
 }
 
-export function setFrameExtras(frame: Frame, extras: Owned): void {
-  release(frame.extras);
-  frame.extras = extras;
+/** What introspection attaches to a frame. */
+@unmanaged
+export class FrameExtras extends PyObject {
+  /** The frame's own trace function, or 0. */
+  tracer: Owned;
+  /** Variables that were set through `f_locals` but are not the code's. */
+  extraLocals: Own<PyDict | null>;
+  /** Values that were overwritten through `f_locals`. An instruction may still be borrowing them. */
+  overwritten: Own<PyList | null>;
+  /** The native function that the profiler was told the frame is calling. */
+  profiledCallee: Owned;
+  /** The last instruction that the tracer saw, or 0 if it has not been told that the frame was entered. */
+  tracedPc: usize;
+  skipsLines: bool;
+  tracesOpcodes: bool;
+}
+
+const frameExtrasType = defineType<FrameExtras>("frame_extras");
+
+export function extrasOf(frame: Frame): FrameExtras | null {
+  if (!frame.extras) frame.extras = newInstance<FrameExtras>(frameExtrasType);
+  // The fast return would leave them for the next call.
   if (frame.returnMode >= <usize>ReturnMode.Count) frame.returnMode = ReturnMode.Finish;
+  return frame.extras;
 }
 
 /** The line that a frame is at, or 0. */
 export function lineOfFrame(frame: Frame): i32 {
-  return positionOf(frame.code, instructionIndexAt(frame.code, frame.pc)).line;
+  return locationAt(frame.code, frame.pc).line;
 }
 
 /** The nearest running frame from `frame` outwards that is not hidden. */
@@ -196,7 +215,7 @@ export function recycleFrame(frame: Frame): void {
 export function retireFrame(frame: Frame): void {
   const localCount = frame.code.localCount;
   clearValues(frame.registers.skip(localCount), frame.registerCount - localCount);
-  if (frame.refcount == 1 && !(frame.namespace | frame.extras)) return recycleFrame(frame);
+  if (frame.refcount == 1 && !frame.namespace && !frame.extras) return recycleFrame(frame);
   if (frame.refcount > 1 && frame.previous) frame.back = retain(visibleFrame(frame.caller));
   frame.previous = null;
   release(frame);

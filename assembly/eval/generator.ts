@@ -16,11 +16,14 @@ export class PyGenerator extends PyObject {
   /** Null once it has finished. */
   frame: Own<Frame | null>;
   resumeAt: usize;
+  /** The last yield that a tracer saw. */
+  suspendedAt: usize;
   /** The register that gets the value that is sent in, or 0. */
   sentTo: u32;
   /** Its HandlerState. */
   handled: Own<PyException | null>;
   outerState: HandlerState | null;
+  code: Own<PyCode>;
   name: Own<PyStr>;
   qualifiedName: Own<PyStr>;
   /** What it returned, until someone takes it. */
@@ -33,6 +36,8 @@ export class PyGenerator extends PyObject {
   isClosed: bool;
   isRunningAsync: bool;
   finalizer: Owned;
+  /** For a coroutine: where it was made, if that is being recorded. */
+  origin: Owned;
 
   @inline
   get handlerState(): HandlerState {

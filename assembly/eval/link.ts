@@ -13,11 +13,12 @@ const enum SourceTag {
   Nothing,
 }
 
-//  0 opcode | 1 isSafePoint | 2 countdown
+//  0 opcode | 1 stops | 2 countdown
 @unmanaged
 export class Instruction {
   opcode: u8;
-  isSafePoint: bool;
+  /** SAFE_POINT_BIT and TRACE_BIT, shifted down. */
+  stops: u8;
   /** See caches/adaptive.ts. */
   countdown: u16;
 
@@ -116,7 +117,7 @@ function linkInstructions(code: PyCode, offsets: usize): void {
     const header = reader.read();
     const instruction = changetype<Instruction>(pc);
     instruction.opcode = <u8>(header >> 1);
-    instruction.isSafePoint = (header & 1) != 0;
+    instruction.stops = <u8>((header & 1) | (TRACE_BIT >> 8));
     instruction.countdown = FIRST_COUNTDOWN;
     let word = pc + 4;
     for (let kinds = operandKindsOf(header >> 1); kinds; kinds >>= 4, word += 4) {

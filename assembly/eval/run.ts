@@ -90,9 +90,10 @@ export function collectCycles(isFull: bool): i32 {
   return collectGarbage(isFull);
 }
 
-/** Runs in place of a safe point's instruction while an interrupt is waiting. */
+/** Runs in place of a safe point's instruction while an interrupt is waiting, and of any while tracing. */
 export function serviceInterrupts(frame: Frame, pc: usize): Next {
   frame.pc = pc;
+  if (!(load<u16>(pc) & interrupts.mask & SAFE_POINT_BIT)) return traceInstruction(frame);
   if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuel() ? 0 : divert(0);
   if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());
   if (!takeInterrupt(Interrupt.Finalize)) return pc;

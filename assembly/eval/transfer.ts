@@ -4,21 +4,21 @@
 @inline
 export const YIELD_NOW: Next = 1;
 
-//  0 refcount | 4 type | 8 next | 12 frame | 16 pc | 20 index | 24 line
+//  0 refcount | 4 type | 8 next | 12 frame | 16 pc | 20 offset | 24 line
 @unmanaged
 export class PyTraceback extends PyObject {
   next: Own<PyTraceback | null>;
   @member("tb_frame")
   frame: Own<Frame>;
-  /** The instruction's address, or 0 once `index` and `line` have been worked out from it. */
+  /** The instruction's address, or 0 once `offset` and `line` have been worked out from it. */
   pc: usize;
-  index: i32;
+  offset: i32;
   line: i32;
 
   resolve(): PyTraceback {
     if (!this.pc) return this;
-    this.index = instructionIndexAt(this.frame.code, this.pc);
-    this.line = positionOf(this.frame.code, this.index).line;
+    this.offset = locationAt(this.frame.code, this.pc).index * 2;
+    this.line = locationAt(this.frame.code, this.pc).line;
     this.pc = 0;
     return this;
   }
@@ -62,6 +62,7 @@ export function resultForCaller(frame: Frame, result: Owned): Owned {
 
 /** Pops a frame that has returned, or raised if `result` is 0. */
 function endFrame(frame: Frame, result: Owned): Owned {
+  if (tracing.isOn && !result) traceUnwinding(frame);
   thread.frame = frame.caller;
   const generator = frame.generator;
   result = generator ? finishGenerator(generator, result) : resultForCaller(frame, result);
@@ -100,6 +101,7 @@ export function deliver(result: Owned, mode: usize, chain: Continuation | null):
     }
     if (next != YIELD_NOW) {
       addTraceback(frame);
+      if (tracing.isOn) traceException(frame);
       next = enterHandler(frame);
       if (next) return next;
     }

@@ -11,6 +11,8 @@ const MIN_YOUNG_GROWTH: usize = 1 << 20;
 @unmanaged
 class Collector {
   isEnabled: bool;
+  /** A second switch, for a threshold of 0. */
+  isPaused: bool;
   isRunning: bool;
   /** A work list could not grow, so this collection frees nothing. */
   overflowed: bool;
@@ -136,7 +138,7 @@ function freeGarbage(): void {
 export function scheduleCollection(): void {
   const growth = max(MIN_YOUNG_GROWTH, heap.used >> 3);
   const threshold = <usize>min<u64>(<u64>heap.used + growth, usize.MAX_VALUE);
-  heap.collectionThreshold = collector.isEnabled ? threshold : usize.MAX_VALUE;
+  heap.collectionThreshold = collector.isEnabled && !collector.isPaused ? threshold : usize.MAX_VALUE;
   takeInterrupt(Interrupt.Collect);
 }
 

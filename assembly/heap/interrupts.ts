@@ -5,6 +5,8 @@
 
 export const OPCODE_MASK: u32 = 0xff;
 export const SAFE_POINT_BIT: u32 = 0x100;
+/** Set in every instruction, and in the mask while a tracer wants to see them all. */
+export const TRACE_BIT: u32 = 0x200;
 
 export const enum Interrupt {
   Finalize = 1,
@@ -23,13 +25,13 @@ export const interrupts = staticData<Interrupts>();
 @inline
 export function requestInterrupt(interrupt: Interrupt): void {
   interrupts.waiting |= interrupt;
-  interrupts.mask = OPCODE_MASK | SAFE_POINT_BIT;
+  interrupts.mask |= SAFE_POINT_BIT;
 }
 
 /** Withdraws a request, and says whether there was one. */
 export function takeInterrupt(interrupt: Interrupt): bool {
   const wasWaiting = (interrupts.waiting & interrupt) != 0;
   interrupts.waiting &= ~interrupt;
-  if (!interrupts.waiting) interrupts.mask = OPCODE_MASK;
+  if (!interrupts.waiting) interrupts.mask &= ~SAFE_POINT_BIT;
   return wasWaiting;
 }

@@ -12,11 +12,13 @@ export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorIns
   zeroWords(changetype<usize>(generator) + 8, offsetof<PyGenerator>() - 8);
   generator.frame = frame;
   generator.resumeAt = instruction.following;
+  generator.code = retain(code);
   generator.name = retain(frame.callee.name);
   generator.qualifiedName = retain(frame.callee.qualifiedName);
   frame.generator = generator;
   thread.frame = frame.caller;
   frame.previous = null;
+  if (type == coroutineType && asyncHooks.originDepth) generator.origin = describeOrigin(thread.frame);
   const mode = frame.returnMode;
   const chain = takeContinuation(frame);
   return deliver(resultForCaller(frame, generator.value), mode, chain);
@@ -29,7 +31,7 @@ function suspendInYieldFrom(frame: Frame): Frame {
 
 /** Passes a value on from a frame that has just been suspended, and through every `yield from` that is waiting. */
 export function passYielded(frame: Frame, value: Owned): Next {
-  while (frame.returnMode == ReturnMode.Delegate) {
+  while (frame.returnMode == ReturnMode.Delegate && !tracing.isOn) {
     frame = thread.frame;
     suspendInYieldFrom(frame);
   }
@@ -49,8 +51,10 @@ function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
 
 /** Suspends a frame whose `finishYieldFrom` asked to yield, and gives the value. */
 export function yieldDelegated(frame: Frame): Owned {
+  const value = takeRunResult();
+  if (tracing.isOn && !traceReturn(frame, value)) reportUnraisable("Exception ignored in a trace function", None);
   suspendInYieldFrom(frame);
-  return takeRunResult();
+  return value;
 }
 
 /** Gives ABSENT for an iterator that has raised StopIteration, and puts its value in the instruction's register. */
@@ -126,4 +130,17 @@ export function executeGetYieldFromIterator(frame: Frame, iterable: Value): Defe
   if (!hasType(iterable, coroutineType)) return startIterate(iterable);
   if (frame.code.has(CodeFlag.Coroutine | CodeFlag.IterableCoroutine)) return retain(iterable);
   return raise(TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
+}
+
+/** A coroutine's `cr_origin`. It is only an aid, so without memory it is left out. */
+function describeOrigin(caller: Frame): Owned {
+  using places = newList();
+  let frame = visibleFrame(caller);
+  for (; places && frame && places.length < asyncHooks.originDepth; frame = visibleFrame(frame!.caller)) {
+    const place = tupleOf(frame.code.filename.value, tagInt(lineOfFrame(frame)), frame.code.name.value);
+    if (!listAppendOwned(places, valueOf(place))) break;
+  }
+  const origin = places ? tupleFrom(places.items, places.length) : null;
+  clearError();
+  return valueOf(origin);
 }

@@ -16,6 +16,7 @@ function isBuiltinType(type: PyType): bool {
 
 @moduleSetup
 function setUp(module: PyModule): Status {
+  completeExceptionGroup();
   for (let type = registry.firstType; type; type = type.nextStatic) {
     if (isBuiltinType(type) && !addTypeToModule(module, type)) return false;
   }

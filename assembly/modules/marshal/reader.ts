@@ -1,147 +1,236 @@
-// Reads the `marshal` format.
+// Reads the `marshal` format, which may be forged.
 
-const REFERENCE_FLAG: u32 = 0x80;
+export const MARSHAL_REFERENCE_FLAG: u32 = 0x80;
+export const MAX_MARSHAL_DEPTH = 2000;
+const DIGIT_BITS = 15;
 
 @unmanaged
 class Reader {
   position: usize;
   end: usize;
+  /** An entry is 0 while its object is being read and cannot be referred to yet. */
   references: PyList;
+  depth: i32;
   /** The data is the compiler's own, so its code needs no verifying. */
   isTrusted: bool;
+  allowsCode: bool;
 
   /** The address of the next bytes, or 0. */
-  bytes(count: i32): usize {
-    if (<usize>count > this.end - this.position) return raise(EOFError, "marshal data too short");
-    this.position += count;
-    return this.position - count;
+  bytes(count: i64): usize {
+    if (<u64>count > <u64>(this.end - this.position)) return raise(EOFError, "marshal data too short");
+    this.position += <usize>count;
+    return this.position - <usize>count;
   }
 
-  /** A count of one byte or four, or -1. */
-  count(size: i32): i32 {
+  /** A count of one byte or four, of things that take at least a byte each. */
+  count(size: i32, what: PyStr): i32 {
     const address = this.bytes(size);
     if (!address) return -1;
     const count = size == 1 ? <i32>load<u8>(address) : load<i32>(address);
-    if (count < 0 || <usize>count > this.end - this.position)
-      return raise(ValueError, "bad marshal data (size out of range)");
+    if (count < 0) return raise(ValueError, `bad marshal data (${what} size out of range)`);
+    if (<usize>count > this.end - this.position) return raise(EOFError, "marshal data too short");
     return count;
+  }
+
+  /** Lets later data refer to the object, if it was flagged. */
+  publish(reference: i32, value: Value): void {
+    if (reference >= 0 && !this.references.items[reference]) this.references.items[reference] = retain(value);
   }
 }
 
-function readAscii(reader: Reader, countSize: i32, isInterned: bool): Owned {
-  const length = reader.count(countSize);
-  const text = length < 0 ? null : stringFromLatin1(reader.bytes(length), length);
+function readText(reader: Reader, countSize: i32, isUtf8: bool, isInterned: bool): Owned {
+  const length = reader.count(countSize, "string");
+  if (length < 0) return 0;
+  const data = reader.bytes(length);
+  const text = isUtf8 ? decodeUtf8(data, length, "surrogatepass") : stringFromLatin1(data, length);
   return valueOf(isInterned ? internOwned(text) : text);
 }
 
-function readUnicode(reader: Reader, isInterned: bool): Owned {
-  const length = reader.count(4);
-  if (length < 0) return 0;
-  const builder = newBuilder();
-  for (let position = reader.bytes(length); position < reader.position;) {
-    const lead = <u32>load<u8>(position);
-    const trailing: u32 = lead < 0x80 ? 0 : lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
-    let point = trailing ? lead & (0x3f >> trailing) : lead;
-    for (let each: u32 = 1; each <= trailing; each++) point = (point << 6) | (load<u8>(position + each) & 0x3f);
-    builder.addCharacter(point);
-    position += trailing + 1;
-  }
-  return valueOf(isInterned ? internOwned(builder.finish()) : builder.finish());
+function readItem(reader: Reader, container: PyStr): Owned {
+  const item = readValue(reader);
+  return item == ABSENT ? raise(TypeError, `NULL object in marshal data for ${container}`) : item;
 }
 
 function readTuple(reader: Reader, length: i32): PyTuple | null {
   using tuple = length < 0 ? null : newTuple(length);
   for (let index = 0; tuple && index < length; index++) {
-    tuple.items[index] = readValue(reader);
+    tuple.items[index] = readItem(reader, "tuple");
     if (!tuple.items[index]) return null;
   }
   return tuple;
 }
 
+function readList(reader: Reader, reference: i32): Owned {
+  const length = reader.count(4, "list");
+  using list = length < 0 ? null : newList(length);
+  if (!list) return 0;
+  reader.publish(reference, list.value);
+  for (let index = 0; index < length; index++) if (!listAppendOwned(list, readItem(reader, "list"))) return 0;
+  return list.value;
+}
+
+function readDict(reader: Reader, reference: i32): Owned {
+  using dict = newDict();
+  if (!dict) return 0;
+  reader.publish(reference, dict.value);
+  while (true) {
+    using key = readValue(reader);
+    if (key == ABSENT) break;
+    using value = key ? readItem(reader, "dict") : 0;
+    if (!value || !dictSet(dict, key, value)) return 0;
+  }
+  return dict.value;
+}
+
+function readSet(reader: Reader, type: PyType): Owned {
+  using items = readTuple(reader, reader.count(4, "set"));
+  return items ? call(type.value, items.value) : 0;
+}
+
 function readLong(reader: Reader): Owned {
   const header = reader.bytes(4);
-  const size = header ? load<i32>(header) : 0;
+  const size = header ? <i64>load<i32>(header) : 0;
   const digits = header ? reader.bytes(abs(size) << 1) : 0;
   if (!digits) return 0;
-  const limbCount = (abs(size) * 15 + 31) >> 5;
-  using integer = newInstance<PyInt>(intType, (limbCount + 2) << 2);
+  let limbCount = <i32>((abs(size) * DIGIT_BITS + 31) >> 5);
+  using integer = newInstance<PyInt>(intType, (<i64>limbCount + 2) << 2);
   if (!integer) return 0;
-  for (let index = 0; index < abs(size); index++) {
-    const address = integer.limbs + ((index * 15) >> 3);
-    store<u32>(address, load<u32>(address) | ((<u32>load<u16>(digits + (index << 1))) << ((index * 15) & 7)));
+  for (let index: i64 = 0; index < abs(size); index++) {
+    const digit = <u32>load<u16>(digits + <usize>(index << 1));
+    if (digit >> DIGIT_BITS) return raise(ValueError, "bad marshal data (digit out of range in long)");
+    if (!digit && index == abs(size) - 1) return raise(ValueError, "bad marshal data (unnormalized long data)");
+    const address = integer.limbs + <usize>((index * DIGIT_BITS) >> 3);
+    const shift = (<u32>(index * DIGIT_BITS)) & 7;
+    store<u32>(address, load<u32>(address) | (digit << shift));
   }
-  let count = limbCount;
-  while (count && !integer.limb(count - 1)) count--;
-  integer.size = size < 0 ? -count : count;
+  while (limbCount && !integer.limb(limbCount - 1)) limbCount--;
+  integer.size = size < 0 ? -limbCount : limbCount;
   return intFitsInt64(integer.value) ? newInt(intToInt64(integer.value)) : retain(integer.value);
 }
 
-function readCode(reader: Reader): Owned {
-  using fields = readTuple(reader, 15);
-  using code = fields ? newInstance<PyCode>(codeType) : null;
-  if (!fields || !code) return 0;
-  const items = fields.items;
-  code.argumentCount = <i32>untagInt(items[0]);
-  code.positionalOnlyCount = <i32>untagInt(items[1]);
-  code.keywordOnlyCount = <i32>untagInt(items[2]);
-  code.registerCount = <i32>untagInt(items[3]);
-  code.flags = <u32>untagInt(items[4]);
-  code.bytecode = retain(cast<PyBytes>(items[5]));
-  code.constants = retain(cast<PyTuple>(items[6]));
-  code.localNames = retain(cast<PyTuple>(items[7]));
-  code.localKinds = retain(cast<PyBytes>(items[8]));
-  code.filename = retain(cast<PyStr>(items[9]));
-  code.name = retain(cast<PyStr>(items[10]));
-  code.qualifiedName = retain(cast<PyStr>(items[11]));
-  code.firstLine = <i32>untagInt(items[12]);
-  code.positions = retain(cast<PyBytes>(items[13]));
-  code.exceptionTable = retain(cast<PyBytes>(items[14]));
-  code.isVerified = reader.isTrusted;
-  if (!completeCode(code)) return 0;
-  return code.value;
+function readFloat(reader: Reader, isText: bool): f64 {
+  if (!isText) {
+    const address = reader.bytes(8);
+    return address ? load<f64>(address) : -1;
+  }
+  using text = readText(reader, 1, false, false);
+  using number = text ? call(floatType.value, text) : 0;
+  return number ? floatValue(number) : -1;
 }
 
-function readTagged(reader: Reader, tag: u32): Owned {
-  if (tag == char("N")) return None;
-  if (tag == char("T")) return True;
-  if (tag == char("F")) return False;
-  if (tag == char(".")) return Ellipsis;
-  if (tag == char("i")) return tagInt(load<i32>(reader.bytes(4)));
-  if (tag == char("r")) return retain(reader.references.items[load<i32>(reader.bytes(4))]);
-  if (tag == char("l")) return readLong(reader);
-  if (tag == char("g")) return newFloat(load<f64>(reader.bytes(8)));
-  if (tag == char("z") || tag == char("Z")) return readAscii(reader, 1, tag == char("Z"));
-  if (tag == char("a") || tag == char("A")) return readAscii(reader, 4, tag == char("A"));
-  if (tag == char("u") || tag == char("t")) return readUnicode(reader, tag == char("t"));
-  if (tag == char("(") || tag == char(")")) return valueOf(readTuple(reader, reader.count(tag == char("(") ? 4 : 1)));
-  if (tag == char("c")) return readCode(reader);
-  if (tag == char("s")) {
-    const length = reader.count(4);
-    return length < 0 ? 0 : valueOf(bytesFrom(reader.bytes(length), length));
+function readComplex(reader: Reader, isText: bool): Owned {
+  const real = readFloat(reader, isText);
+  const imaginary = errorOccurred() ? 0 : readFloat(reader, isText);
+  return errorOccurred() ? 0 : newComplex(real, imaginary);
+}
+
+function readCode(reader: Reader): Owned {
+  if (!reader.allowsCode) return raise(ValueError, "unmarshalling code objects is disallowed");
+  using fields = readTuple(reader, CODE_FIELD_COUNT);
+  const code = fields ? codeFromFields(fields) : null;
+  if (code) code.isVerified = reader.isTrusted;
+  return valueOf(code);
+}
+
+function readReference(reader: Reader): Owned {
+  const address = reader.bytes(4);
+  if (!address) return 0;
+  const index = load<u32>(address);
+  const value = index < <u32>reader.references.length ? reader.references.items[index] : 0;
+  return value ? retain(value) : raise(ValueError, "bad marshal data (invalid reference)");
+}
+
+function readTagged(reader: Reader, tag: u32, reference: i32): Owned {
+  switch (tag) {
+    case char("0"):
+      return ABSENT;
+    case char("N"):
+      return None;
+    case char("T"):
+      return True;
+    case char("F"):
+      return False;
+    case char("."):
+      return Ellipsis;
+    case char("S"):
+      return StopIteration.value;
+    case char("i"):
+    case char("I"): {
+      const address = reader.bytes(tag == char("i") ? 4 : 8);
+      return address ? newInt(tag == char("i") ? <i64>load<i32>(address) : load<i64>(address)) : 0;
+    }
+    case char("l"):
+      return readLong(reader);
+    case char("f"):
+    case char("g"):
+      return floatResult(readFloat(reader, tag == char("f")));
+    case char("x"):
+    case char("y"):
+      return readComplex(reader, tag == char("x"));
+    case char("s"): {
+      const length = reader.count(4, "bytes object");
+      return length < 0 ? 0 : valueOf(bytesFrom(reader.bytes(length), length));
+    }
+    case char("z"):
+    case char("Z"):
+      return readText(reader, 1, false, tag == char("Z"));
+    case char("a"):
+    case char("A"):
+      return readText(reader, 4, false, tag == char("A"));
+    case char("u"):
+    case char("t"):
+      return readText(reader, 4, true, tag == char("t"));
+    case char("("):
+    case char(")"):
+      return valueOf(readTuple(reader, reader.count(tag == char("(") ? 4 : 1, "tuple")));
+    case char("["):
+      return readList(reader, reference);
+    case char("{"):
+      return readDict(reader, reference);
+    case char("<"):
+      return readSet(reader, setType);
+    case char(">"):
+      return readSet(reader, frozenSetType);
+    case char(":"): {
+      using parts = readTuple(reader, 3);
+      return parts ? valueOf(newSlice(parts.items[0], parts.items[1], parts.items[2])) : 0;
+    }
+    case char("c"):
+      return readCode(reader);
+    case char("r"):
+      return readReference(reader);
+    default:
+      return raise(ValueError, "bad marshal data (unknown type code)");
   }
-  if (tag == char(">") || tag == char("y")) {
-    const isSet = tag == char(">");
-    const data = isSet ? 0 : reader.bytes(16);
-    using items = isSet
-      ? readTuple(reader, reader.count(4))
-      : pairOf(newFloat(load<f64>(data)), newFloat(load<f64>(data, 8)));
-    using type = settle(startImportAttribute("builtins", isSet ? "frozenset" : "complex"));
-    if (!items || !type) return 0;
-    return isSet ? call(type, items.value) : settle(startCallSpread(type, items, null));
-  }
-  return raise(ValueError, "bad marshal data (unknown type code)");
 }
 
 function readValue(reader: Reader): Owned {
-  const address = reader.bytes(1);
-  if (!address) return 0;
-  const tag = <u32>load<u8>(address);
-  const value = readTagged(reader, tag & ~REFERENCE_FLAG);
-  if (value && tag & REFERENCE_FLAG) listAppend(reader.references, value);
+  if (reader.position == reader.end) return raise(EOFError, "EOF read where object expected");
+  const tag = <u32>load<u8>(reader.bytes(1));
+  const reference = tag & MARSHAL_REFERENCE_FLAG ? reader.references.length : -1;
+  if (reference >= 0) {
+    if (!listAppend(reader.references, None)) return 0;
+    reader.references.items[reference] = 0;
+  }
+  if (reader.depth >= MAX_MARSHAL_DEPTH) return raise(ValueError, "recursion limit exceeded");
+  if (!enterNative()) return 0;
+  reader.depth++;
+  const value = readTagged(reader, tag & ~MARSHAL_REFERENCE_FLAG, reference);
+  reader.depth--;
+  leaveNative();
+  if (value != ABSENT) reader.publish(reference, value);
   return value;
 }
 
-export function unmarshal(data: usize, size: i32, isTrusted: bool): Owned {
+@unmanaged
+class LastRead {
+  size: i32;
+}
+
+/** How many bytes the last `unmarshal` used. */
+export const lastUnmarshal = staticData<LastRead>();
+
+export function unmarshal(data: usize, size: i32, isTrusted: bool, allowsCode: bool = true): Owned {
   using references = newList();
   using memory = allocateBytes(offsetof<Reader>());
   if (!references || !memory) return 0;
@@ -149,6 +238,10 @@ export function unmarshal(data: usize, size: i32, isTrusted: bool): Owned {
   reader.position = data;
   reader.end = data + size;
   reader.references = references;
+  reader.depth = 0;
   reader.isTrusted = isTrusted;
-  return readValue(reader);
+  reader.allowsCode = allowsCode;
+  const value = readItem(reader, "object");
+  lastUnmarshal.size = <i32>(reader.position - data);
+  return value;
 }

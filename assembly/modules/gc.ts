@@ -1,0 +1,268 @@
+/** The collector of reference cycles. */
+export const gcModule = defineModule("gc");
+
+const DEBUG_SAVE_ALL = 32;
+/** `nextVersion` never gives this. */
+const CLASS_DICT_VERSION = u32.MAX_VALUE;
+
+@unmanaged
+class GcState {
+  callbacks: Own<PyList>;
+  /** Kept for the library. Collections are paced by the growth of the heap. */
+  thresholds: Own<PyTuple>;
+  debugFlags: i32;
+  isCollecting: bool;
+  /** What the searches below are looking for, and filling. */
+  referents: PyList;
+  sought: Vector;
+  soughtCount: i32;
+  hasMatch: bool;
+}
+
+const state = staticData<GcState>();
+const found = staticData<AddressList>();
+
+/** Turn automatic collection on. */
+@method
+function enable(): void {
+  collector.isEnabled = true;
+  scheduleCollection();
+}
+
+/** Turn automatic collection off. */
+@method
+function disable(): void {
+  collector.isEnabled = false;
+  scheduleCollection();
+}
+
+/** Return whether automatic collection is on. */
+@method
+function isenabled(): bool {
+  return collector.isEnabled;
+}
+
+function notifyCallbacks(phase: PyStr, generation: i32, collected: i32): void {
+  for (let index = 0; index < state.callbacks.length; index++) {
+    using callback = retain(state.callbacks.items[index]);
+    using details = describeCollection("generation", generation, collected);
+    if (!details || !succeeded(call(callback, phase.value, details.value))) {
+      reportUnraisable("Exception ignored while calling GC callback", callback);
+    }
+  }
+}
+
+function describeCollection(key: PyStr, number: i64, collected: i64): PyDict | null {
+  using details = newDict();
+  if (!details || !dictSetOwned(details, key, tagInt(number))) return null;
+  if (!dictSetOwned(details, "collected", tagInt(collected)) || !dictSetOwned(details, "uncollectable", tagInt(0)))
+    return null;
+  return details;
+}
+
+/** Collects everything that can be, running finalisers on the way. Gives how many objects were freed. */
+export function startFullCollection(): Deferred {
+  let count = 0;
+  // Garbage with finalisers is freed by the round after they have run, and may make more.
+  for (let round = 0; round < 8; round++) {
+    count += collectCycles(true);
+    if (!hasQueuedFinalizations() || thread.isRunningFinalizers) break;
+    const done = wait(startQueuedFinalizers());
+    release(done);
+  }
+  return tagInt(count);
+}
+
+/** Run a collection, and return the number of unreachable objects that it found. */
+@method
+@keywords
+function collect(generation: i32 = 2): Deferred {
+  if (<u32>generation > 2) return raise(ValueError, "invalid generation");
+  if (state.isCollecting) return tagInt(0);
+  state.isCollecting = true;
+  notifyCallbacks("start", generation, 0);
+  const count = wait(startFullCollection());
+  notifyCallbacks("stop", generation, <i32>untagInt(count));
+  state.isCollecting = false;
+  return count;
+}
+
+/** Return whether the collector looks at an object. */
+@method
+function isTracked(obj: Value): bool {
+  return hasTypeFlag(obj, TypeFlag.Container) && <usize>obj >= heap.start;
+}
+
+/** Return whether an object's finaliser has run. */
+@method("is_finalized")
+function wasFinalized(obj: Value): bool {
+  return isPointer(obj) && isFinalized(<usize>obj);
+}
+
+/** Marks the dicts of classes, whose contents caches rely on. `version` is unused in them. */
+function markClassDict(object: usize): void {
+  if (isType(<Value>object) && changetype<usize>(changetype<PyType>(object).dict)) {
+    changetype<PyType>(object).dict.version = CLASS_DICT_VERSION;
+  }
+}
+
+function markClassDicts(): void {
+  forEachObject(Contents.Container, markClassDict);
+  for (let type = registry.firstType; type; type = type.nextStatic) markClassDict(changetype<usize>(type));
+}
+
+/** Class dicts, spare frames, half-made tuples and the runtime's own records must not fall into a script's hands. */
+function isPresentable(object: PyObject): bool {
+  if (object.type == frameType) return changetype<usize>(changetype<Frame>(object).callee) != 0;
+  if (object.type == dictType) return changetype<PyDict>(object).version != CLASS_DICT_VERSION;
+  if (!isTuple(object.value) && !isList(object.value)) return object.type.fullName != "frame_extras";
+  for (let index = 0; index < itemCountOf(object.value); index++) if (!itemsOf(object.value)[index]) return false;
+  return true;
+}
+
+function takeFound(): PyList | null {
+  markClassDicts();
+  using list = newList(found.length);
+  for (let index = 0; list && index < found.length; index++) {
+    if (isPresentable(changetype<PyObject>(found.at(index)))) listAppend(list, <Value>found.at(index));
+  }
+  found.reset();
+  return list;
+}
+
+function noteObject(object: usize): void {
+  found.push(object);
+}
+
+/** Return the objects that the collector looks at. */
+@method
+@keywords
+function getObjects(generation: Value = None): PyList | null {
+  const number = generation == None ? 0 : toIndex(generation);
+  if (errorOccurred()) return null;
+  if (number < 0) return raise(ValueError, "generation parameter cannot be negative");
+  if (number > 2)
+    return raise(ValueError, "generation parameter must be less than the number of available generations (3)");
+  forEachObject(Contents.Container, noteObject);
+  return takeFound();
+}
+
+function noteIfSought(value: Value): void {
+  for (let index = 0; index < state.soughtCount; index++) if (state.sought[index] == value) state.hasMatch = true;
+}
+
+function noteIfReferrer(object: usize): void {
+  state.hasMatch = false;
+  traverseObject(object);
+  if (state.hasMatch && layoutOf(object) != changetype<Layout>(frameType)) found.push(object);
+}
+
+/** Return the objects that refer to any of these. */
+@method
+function getReferrers(objs: Vector, count: i32): PyList | null {
+  state.sought = objs;
+  state.soughtCount = count;
+  visitWith(noteIfSought);
+  forEachObject(Contents.Container, noteIfReferrer);
+  return takeFound();
+}
+
+function noteReferent(value: Value): void {
+  if (!isPointer(value) || isPresentable(cast<PyObject>(value))) listAppend(state.referents, value);
+}
+
+/** Return the objects that these refer to. */
+@method
+function getReferents(objs: Vector, count: i32): PyList | null {
+  using list = newList();
+  if (!list) return null;
+  for (let index = 0; index < count; index++) if (isPointer(objs[index])) markClassDict(<usize>objs[index]);
+  state.referents = list;
+  visitWith(noteReferent);
+  for (let index = 0; index < count; index++) if (isTracked(objs[index])) traverseObject(<usize>objs[index]);
+  if (errorOccurred()) return null;
+  return list;
+}
+
+/** Return how near each generation is to a collection. */
+@method
+function getCount(): PyTuple | null {
+  return tupleOf(tagInt(0), tagInt(collector.youngCollections), tagInt(0));
+}
+
+/** Return what `set_threshold` was last given. */
+@method
+function getThreshold(): Value {
+  return state.thresholds.value;
+}
+
+/** Record the thresholds. Only a first one of 0, which turns automatic collection off, has an effect. */
+@method
+function setThreshold(threshold0: i32, threshold1: Value = MISSING, threshold2: Value = MISSING): Status {
+  const old = state.thresholds;
+  const second = threshold1 ? tagInt(toInt32(threshold1)) : old.items[1];
+  const third = threshold2 && !errorOccurred() ? tagInt(toInt32(threshold2)) : old.items[2];
+  const thresholds = errorOccurred() ? null : tupleOf(tagInt(threshold0), second, third);
+  if (!thresholds) return false;
+  release(state.thresholds);
+  state.thresholds = thresholds;
+  collector.isPaused = threshold0 == 0;
+  scheduleCollection();
+  return true;
+}
+
+/** Return the number of collections and of objects freed, for each generation. */
+@method
+function getStats(): PyList | null {
+  using list = newList();
+  for (let generation = 0; list && generation < 3; generation++) {
+    const count = generation == 0 ? collector.youngCollections : generation == 2 ? collector.fullCollections : 0;
+    const details = describeCollection("collections", count, generation == 2 ? collector.collected : 0);
+    if (!listAppendOwned(list, valueOf(details))) return null;
+  }
+  return list;
+}
+
+/** Return what `set_debug` was last given. */
+@method
+function getDebug(): i32 {
+  return state.debugFlags;
+}
+
+/** Record the debugging flags. The collector prints nothing, and DEBUG_SAVEALL is not supported. */
+@method
+function setDebug(flags: i32): Status {
+  if (flags & DEBUG_SAVE_ALL) return raise(NotImplementedError, "gc.DEBUG_SAVEALL is not supported");
+  state.debugFlags = flags;
+  return true;
+}
+
+/** Do nothing: an object that has survived a collection is already left out of the frequent ones. */
+@method("freeze", "unfreeze")
+function freeze(): void {}
+
+/** Return the number of frozen objects, which is always 0. */
+@method
+function getFreezeCount(): i32 {
+  return 0;
+}
+
+@moduleSetup
+function setUp(module: PyModule): Status {
+  if (!changetype<usize>(state.thresholds)) {
+    const callbacks = newList();
+    const thresholds = tupleOf(tagInt(2000), tagInt(10), tagInt(10));
+    if (!callbacks || !thresholds) return false;
+    state.callbacks = callbacks;
+    state.thresholds = thresholds;
+  }
+  return (
+    addToModule(module, "callbacks", retain(state.callbacks.value)) &&
+    addToModule(module, "garbage", valueOf(newList())) &&
+    addToModule(module, "DEBUG_STATS", tagInt(1)) &&
+    addToModule(module, "DEBUG_COLLECTABLE", tagInt(2)) &&
+    addToModule(module, "DEBUG_UNCOLLECTABLE", tagInt(4)) &&
+    addToModule(module, "DEBUG_SAVEALL", tagInt(DEBUG_SAVE_ALL)) &&
+    addToModule(module, "DEBUG_LEAK", tagInt(38))
+  );
+}

@@ -1,0 +1,81 @@
+// Exception groups. Splitting them is in host/python/_exception_groups.py.
+
+/** Several unrelated exceptions, none of which ends the program, raised together. */
+export const ExceptionGroup = defineType<PyExceptionGroup>("ExceptionGroup", TypeFlag.Base, BaseExceptionGroup);
+
+/** A static type is declared with one base. Exception adds nothing to the layout or the slots, so it can come later. */
+export function completeExceptionGroup(): void {
+  unlinkFromBases(ExceptionGroup);
+  invalidateType(ExceptionGroup);
+  release(ExceptionGroup.bases);
+  release(ExceptionGroup.mro);
+  ExceptionGroup.bases = tupleOf(BaseExceptionGroup.value, Exception.value)!;
+  const inherited = BaseExceptionGroup.mro!.items;
+  ExceptionGroup.mro = tupleOf(ExceptionGroup.value, inherited[0], Exception.value, inherited[1], inherited[2]);
+  linkToBases(ExceptionGroup);
+}
+
+@slot(Slot.Construct, BaseExceptionGroup)
+function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyExceptionGroup | null {
+  if (count != 2) return raise(TypeError, `BaseExceptionGroup.__new__() takes exactly 2 arguments (${count} given)`);
+  if (!isStr(args[0]))
+    return raise(TypeError, `BaseExceptionGroup.__new__() argument 1 must be str, not ${typeName(args[0])}`);
+  if (!isSequenceLike(args[1])) return raise(TypeError, "second argument (exceptions) must be a sequence");
+  using members = settle(startTupleOf(args[1]));
+  if (!members) return null;
+  if (!itemCountOf(members)) return raise(ValueError, "second argument (exceptions) must be a non-empty sequence");
+  let areAllOrdinary = true;
+  for (let index = 0; index < itemCountOf(members); index++) {
+    const member = itemsOf(members)[index];
+    if (!isException(member))
+      return raise(ValueError, `Item ${index} of second argument (exceptions) is not an exception`);
+    areAllOrdinary = areAllOrdinary && isInstance(member, Exception);
+  }
+  if (!areAllOrdinary && isSubtype(type, Exception)) {
+    if (type == ExceptionGroup) return raise(TypeError, "Cannot nest BaseExceptions in an ExceptionGroup");
+    return raise(TypeError, `Cannot nest BaseExceptions in '${type.fullName}'`);
+  }
+  using group = newInstance<PyExceptionGroup>(type == BaseExceptionGroup && areAllOrdinary ? ExceptionGroup : type);
+  if (!group || !setExceptionArguments(group, args, count)) return null;
+  group.message = retain(args[0]);
+  group.exceptions = retain(members);
+  return group;
+}
+
+@slot(Slot.Str, BaseExceptionGroup)
+function describe(self: PyExceptionGroup): PyStr | null {
+  const count = itemCountOf(self.exceptions);
+  return `${showStr(self.message)} (${count} sub-exception${plural(count)})`;
+}
+
+@slot(Slot.Repr, BaseExceptionGroup)
+function represent(self: PyExceptionGroup): PyStr | null {
+  // The list that it was given may have changed since.
+  const wasGivenList = self.args.length == 2 && isList(self.args.items[1]);
+  using members = wasGivenList ? settle(startListOf(self.exceptions)) : retain(self.exceptions);
+  return members ? `${self.type.name}(${showRepr(self.message)}, ${showRepr(members)})` : null;
+}
+
+/** Return a group with the same message and other exceptions. */
+@method(BaseExceptionGroup)
+function derive(self: PyExceptionGroup, excs: Value): Deferred {
+  return startCall(BaseExceptionGroup.value, self.message, excs);
+}
+
+/** Return the part that matches and the rest, each a group or None. */
+@method(BaseExceptionGroup)
+function split(self: PyExceptionGroup, matcherValue: Value): Deferred {
+  return startCallImported("_exception_groups", "split", self.value, matcherValue);
+}
+
+/** Return the part that matches, or None. */
+@method(BaseExceptionGroup)
+function subgroup(self: PyExceptionGroup, matcherValue: Value): Deferred {
+  return startCallImported("_exception_groups", "subgroup", self.value, matcherValue);
+}
+
+/** Return a generic alias, for annotations. */
+@classMethod("__class_getitem__", BaseExceptionGroup, generatorType, coroutineType, asyncGeneratorType)
+function subscribe(type: Value, item: Value): Deferred {
+  return startGenericAlias(type, item);
+}

@@ -1,0 +1,173 @@
+// What Python sees of frames and tracebacks. An instruction's offset is twice its index, as the library assumes.
+
+function lineOrNone(line: i32): Value {
+  return line ? tagInt(line) : None;
+}
+
+@getter("f_back")
+function getBack(self: Frame): Value {
+  return orNone(self.previous ? visibleFrame(self.caller) : self.back);
+}
+
+@getter("f_code")
+function getCode(self: Frame): Value {
+  return self.code.value;
+}
+
+@getter("f_globals")
+function getGlobals(self: Frame): Value {
+  return self.globals.value;
+}
+
+@getter("f_builtins")
+function getBuiltins(self: Frame): Value {
+  return self.callee.builtins;
+}
+
+@getter("f_generator")
+function getGenerator(self: Frame): Value {
+  return orNone(self.generator);
+}
+
+@getter("f_lasti")
+function getOffset(self: Frame): i32 {
+  return max(locationAt(self.code, self.pc).index, 0) * 2;
+}
+
+@getter("f_lineno")
+function getLine(self: Frame): Value {
+  return lineOrNone(lineOfFrame(self));
+}
+
+@setter("f_lineno")
+function setLine(self: Frame, line: Value): Status {
+  if (!line) return raise(AttributeError, "cannot delete attribute");
+  if (typeOf(line) != intType) return raise(ValueError, "lineno must be an integer");
+  if (!tracing.isInCallback) return raise(ValueError, "f_lineno can only be set in a trace function");
+  if (tracing.movableFrame != self) return raise(ValueError, "can only jump from a 'line' trace event");
+  return raise(NotImplementedError, "a trace function cannot jump to another line");
+}
+
+@getter("f_trace")
+function getTracer(self: Frame): Value {
+  return orNone(self.extras ? self.extras!.tracer : 0);
+}
+
+@setter("f_trace")
+function setTracer(self: Frame, tracer: Value): Status {
+  const extras = extrasOf(self);
+  if (!extras) return false;
+  const old = extras.tracer;
+  extras.tracer = tracer == None ? 0 : retain(tracer);
+  release(old);
+  return true;
+}
+
+@getter("f_trace_lines")
+function getTracesLines(self: Frame): bool {
+  return !self.extras || !self.extras!.skipsLines;
+}
+
+@getter("f_trace_opcodes")
+function getTracesOpcodes(self: Frame): bool {
+  return self.extras != null && self.extras!.tracesOpcodes;
+}
+
+function extrasForFlag(frame: Frame, flag: Value): FrameExtras | null {
+  if (!flag) return raise(TypeError, "can't delete numeric/char attribute");
+  if (flag != True && flag != False) return raise(TypeError, "attribute value type must be bool");
+  return extrasOf(frame);
+}
+
+@setter("f_trace_lines")
+function setTracesLines(self: Frame, flag: Value): Status {
+  const extras = extrasForFlag(self, flag);
+  if (extras) extras.skipsLines = flag == False;
+  return extras != null;
+}
+
+@setter("f_trace_opcodes")
+function setTracesOpcodes(self: Frame, flag: Value): Status {
+  const extras = extrasForFlag(self, flag);
+  if (extras) extras.tracesOpcodes = flag == True;
+  return extras != null;
+}
+
+/** Drop the variables of a frame that has ended. */
+@method
+function clear(self: Frame): Deferred {
+  if (self.previous) return raise(RuntimeError, "cannot clear an executing frame");
+  const generator = self.generator;
+  if (generator && generator.state != GeneratorState.Created)
+    return raise(RuntimeError, "cannot clear a suspended frame");
+  if (generator) return startSlot(generator.type.slot(Slot.Finalize), Slot.Finalize, generator.value);
+  self.clearContents();
+  clearObjectAt(changetype<usize>(self) + offsetof<Frame>("extras"));
+  return None;
+}
+
+/** Return its size in bytes. */
+@method("__sizeof__")
+function sizeOfFrame(self: Frame): u32 {
+  return self.code.frameSize;
+}
+
+@slot(Slot.Repr)
+function represent(self: Frame): PyStr | null {
+  const text = newBuilder().add("<frame at ").addAddress(self.value);
+  return text
+    .addOwned(`, file ${showRepr(self.code.filename.value)}, line ${lineOfFrame(self)}, code ${self.code.name}>`)
+    .finish();
+}
+
+function checkNext(next: Value): Status {
+  if (next == None || hasType(next, tracebackType)) return true;
+  return raise(TypeError, `expected traceback object or None, got '${typeName(next)}'`);
+}
+
+@slot(Slot.Construct, tracebackType)
+@keywords
+function construct(type: PyType, tbNext: Value, tbFrame: Frame, tbLasti: i32, tbLineno: i32): PyTraceback | null {
+  const entry = checkNext(tbNext) ? newInstance<PyTraceback>(type) : null;
+  if (!entry) return null;
+  entry.next = tbNext == None ? null : retain(cast<PyTraceback>(tbNext));
+  entry.frame = retain(tbFrame);
+  entry.offset = tbLasti;
+  entry.line = tbLineno;
+  return entry;
+}
+
+@getter("tb_next")
+function getNext(self: PyTraceback): Value {
+  return orNone(self.next);
+}
+
+@setter("tb_next")
+function setNext(self: PyTraceback, next: Value): Status {
+  if (!next) return raise(TypeError, "can't delete tb_next attribute");
+  if (!checkNext(next)) return false;
+  const first = next == None ? null : cast<PyTraceback | null>(next);
+  for (let entry = first; entry; entry = entry.next)
+    if (entry == self) return raise(ValueError, "traceback loop detected");
+  const old = self.next;
+  self.next = retain(first);
+  release(old);
+  return true;
+}
+
+@getter("tb_lasti")
+function getTracebackOffset(self: PyTraceback): i32 {
+  return self.resolve().offset;
+}
+
+@getter("tb_lineno")
+function getTracebackLine(self: PyTraceback): Value {
+  return lineOrNone(self.resolve().line);
+}
+
+/** Return the names of its attributes. */
+@method("__dir__")
+function listAttributes(self: PyTraceback): Deferred {
+  using names: PyTuple | null = tupleOf("tb_frame".value, "tb_next".value, "tb_lasti".value, "tb_lineno".value);
+  return names ? startListOf(valueOf(names)) : 0;
+}

@@ -1,0 +1,234 @@
+// Async generators, and the awaitables that drive them.
+//
+// One frame does both `yield` and `await`. It has yielded if it stops in the state Suspended, and is awaiting if it
+// stops in Delegating. An awaitable passes the second kind through, and ends with the first.
+
+@unmanaged
+class AsyncHooks {
+  firstIteration: Owned;
+  finalizer: Owned;
+  /** How many frames a new coroutine records in `cr_origin`. */
+  originDepth: i32;
+}
+
+export const asyncHooks = staticData<AsyncHooks>();
+
+const enum Progress {
+  Fresh,
+  Started,
+  Done,
+}
+
+@unmanaged
+class PyAsyncStep extends PyObject {
+  generator: Own<PyGenerator>;
+  progress: Progress;
+  /** The value to send, or the exception to throw. For `aclose()` it is 0. */
+  operand: Owned;
+
+  get methodName(): PyStr {
+    return this.type == sendStepType ? "asend" : this.operand ? "athrow" : "aclose";
+  }
+
+  get isClosing(): bool {
+    return this.type == throwStepType && !this.operand;
+  }
+}
+
+const sendStepType = defineType<PyAsyncStep>("async_generator_asend");
+const throwStepType = defineType<PyAsyncStep>("async_generator_athrow");
+
+function startStep(type: PyType, generator: PyGenerator, operand: Value): Deferred {
+  if (!generator.hooksAreCalled) {
+    generator.hooksAreCalled = true;
+    generator.finalizer = retain(asyncHooks.finalizer);
+    using hook: Value = retain(asyncHooks.firstIteration);
+    const result = wait(hook ? startCall(hook, generator.value) : None);
+    if (!succeeded(result)) return 0;
+  }
+  const step = newInstance<PyAsyncStep>(type);
+  if (!step) return 0;
+  step.generator = retain(generator);
+  step.operand = retain(operand);
+  return step.value;
+}
+
+@slot(Slot.AsyncIterate, asyncGeneratorType)
+@slot(Slot.Await, sendStepType, throwStepType, nextWithDefaultType)
+function itself(self: Value): Value {
+  return self;
+}
+
+@slot(Slot.AsyncNext, asyncGeneratorType)
+function startNextStep(self: PyGenerator): Deferred {
+  return startStep(sendStepType, self, None);
+}
+
+/** Return an awaitable that resumes it with a value. */
+@method(asyncGeneratorType)
+function asend(self: PyGenerator, value: Value): Deferred {
+  return startStep(sendStepType, self, value);
+}
+
+/** Return an awaitable that raises an exception where it is suspended. */
+@method(asyncGeneratorType)
+function athrow(self: PyGenerator, type: Value, value: Value = MISSING, traceback: Value = MISSING): Deferred {
+  using exception = toThrown("athrow", type, value, traceback);
+  return exception ? startStep(throwStepType, self, valueOf(exception)) : 0;
+}
+
+/** Return an awaitable that raises GeneratorExit where it is suspended. */
+@method(asyncGeneratorType)
+function aclose(self: PyGenerator): Deferred {
+  return startStep(throwStepType, self, 0);
+}
+
+@getter("ag_running", asyncGeneratorType)
+function isRunning(self: PyGenerator): bool {
+  return self.isRunningAsync;
+}
+
+/** What the awaitable makes of the generator's stopping with `result`. */
+function conclude(step: PyAsyncStep, result: Owned): Owned {
+  const generator = step.generator;
+  if (result && result != ABSENT && generator.state == GeneratorState.Delegating) return result;
+  using yielded = result;
+  generator.isRunningAsync = false;
+  step.progress = Progress.Done;
+  if (yielded && yielded != ABSENT) {
+    if (step.isClosing) return raise(RuntimeError, "async generator ignored GeneratorExit");
+    return raiseWith(StopIteration, yielded == None ? 0 : yielded);
+  }
+  if (yielded) raiseWith(StopAsyncIteration, 0);
+  if (!errorMatches(StopAsyncIteration) && !errorMatches(GeneratorExit)) return 0;
+  generator.isClosed = true;
+  return step.isClosing ? raiseWith(StopIteration, 0) : 0;
+}
+
+function checkUsable(step: PyAsyncStep): Status {
+  if (step.progress == Progress.Done) {
+    const methods = step.type == sendStepType ? "__anext__()/asend()" : "aclose()/athrow()";
+    return raise(RuntimeError, `cannot reuse already awaited ${methods}`);
+  }
+  if (step.progress == Progress.Started || !step.generator.isRunningAsync) return true;
+  step.progress = Progress.Done;
+  if (step.type == sendStepType) return raise(RuntimeError, "asynchronous generator is already running");
+  return raise(RuntimeError, `${step.methodName}(): asynchronous generator is already running`);
+}
+
+function startThrowing(step: PyAsyncStep, exception: PyException): Deferred {
+  step.progress = Progress.Started;
+  step.generator.isRunningAsync = true;
+  const result = wait(startThrow(step.generator, exception));
+  return conclude(step, result);
+}
+
+/** Resume the generator, and return what it awaits next. */
+@method(sendStepType, throwStepType)
+function send(self: PyAsyncStep, value: Value): Deferred {
+  const generator: PyGenerator = self.generator;
+  if (self.type == throwStepType && self.progress != Progress.Done && generator.state == GeneratorState.Finished) {
+    self.progress = Progress.Done;
+    return raiseWith(StopIteration, 0);
+  }
+  if (!checkUsable(self)) return 0;
+  if (self.progress == Progress.Fresh && self.type == throwStepType) {
+    if (generator.isClosed) {
+      self.progress = Progress.Done;
+      return raiseWith(StopAsyncIteration, 0);
+    }
+    if (value != None) return raise(RuntimeError, "can't send non-None value to a just-started coroutine");
+    generator.isClosed = self.isClosing;
+    using exception: Value = self.operand ? retain(self.operand) : valueOf(newException(GeneratorExit, 0));
+    return exception ? startThrowing(self, cast<PyException>(exception)) : 0;
+  }
+  const sent: Value = self.progress == Progress.Fresh && value == None ? self.operand : value;
+  self.progress = Progress.Started;
+  generator.isRunningAsync = true;
+  const result = wait(startSend(generator, sent));
+  return conclude(self, result);
+}
+
+@slot(Slot.Next, sendStepType, throwStepType)
+function advance(self: PyAsyncStep): Deferred {
+  return send(self, None);
+}
+
+/** Raise an exception in the generator, and return what it awaits next. */
+@method("throw", sendStepType, throwStepType)
+function throwInto(self: PyAsyncStep, type: Value, value: Value = MISSING, traceback: Value = MISSING): Deferred {
+  using exception = toThrown("throw", type, value, traceback);
+  return exception && checkUsable(self) ? startThrowing(self, exception!) : 0;
+}
+
+/** Give the awaitable up, raising GeneratorExit in the generator. */
+@method(sendStepType, throwStepType)
+function close(self: PyAsyncStep): Deferred {
+  if (self.progress == Progress.Done) return None;
+  using result = wait(throwInto(self, GeneratorExit.value));
+  if (result) return raise(RuntimeError, "coroutine ignored GeneratorExit");
+  return swallowError(StopIteration) || swallowError(StopAsyncIteration) || swallowError(GeneratorExit) ? None : 0;
+}
+
+@slot(Slot.NeedsFinalizing, sendStepType, throwStepType)
+function wasNeverAwaited(self: PyAsyncStep): bool {
+  return self.progress == Progress.Fresh;
+}
+
+@slot(Slot.Finalize, sendStepType, throwStepType)
+function warnOfNeglect(self: PyAsyncStep): Status {
+  if (self.progress != Progress.Fresh) return true;
+  const name = self.generator.qualifiedName.value;
+  return warn(RuntimeWarning, `coroutine method '${self.methodName}' of ${showRepr(name)} was never awaited`);
+}
+
+/** What `anext(iterator, default)` returns. */
+@unmanaged
+class PyNextWithDefault extends PyObject {
+  awaitable: Owned;
+  fallback: Owned;
+}
+
+const nextWithDefaultType = defineType<PyNextWithDefault>("anext_awaitable");
+
+function startForwarding(self: PyNextWithDefault, method: PyStr, args: Vector, count: i32): Deferred {
+  using iterator = wait(startAwaitIterator(self.awaitable));
+  using bound = wait(iterator ? startGetAttribute(iterator, method) : 0);
+  const result = wait(bound ? startCallVector(bound, 0, args, count, null) : 0);
+  return !result && swallowError(StopAsyncIteration) ? raiseWith(StopIteration, self.fallback) : result;
+}
+
+@slot(Slot.Next)
+function advanceWithDefault(self: PyNextWithDefault): Deferred {
+  using iterator = wait(startAwaitIterator(self.awaitable));
+  const result = wait(
+    !iterator ? 0 : isIterator(iterator) ? startNextOrStop(iterator) : startCallMethod(iterator, "send", None),
+  );
+  return !result && swallowError(StopAsyncIteration) ? raiseWith(StopIteration, self.fallback) : result;
+}
+
+/** Resume the awaitable with a value. */
+@method("send")
+function sendWithDefault(self: PyNextWithDefault, args: Vector, count: i32): Deferred {
+  return startForwarding(self, "send", args, count);
+}
+
+/** Raise an exception in the awaitable. */
+@method("throw")
+function throwWithDefault(self: PyNextWithDefault, args: Vector, count: i32): Deferred {
+  return startForwarding(self, "throw", args, count);
+}
+
+/** Raise GeneratorExit in the awaitable. */
+@method("close")
+function closeWithDefault(self: PyNextWithDefault): Deferred {
+  return startForwarding(self, "close", NO_ARGUMENTS, 0);
+}
+
+export function newNextWithDefault(awaitable: Value, fallback: Value): Owned {
+  const made = newInstance<PyNextWithDefault>(nextWithDefaultType);
+  if (!made) return 0;
+  made.awaitable = retain(awaitable);
+  made.fallback = retain(fallback);
+  return made.value;
+}
