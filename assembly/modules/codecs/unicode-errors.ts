@@ -25,7 +25,7 @@ function initializeUnicodeError(self: PyUnicodeError, args: Vector, count: i32):
   const start = toIndex(args[first + 1]);
   const end = errorOccurred() ? 0 : toIndex(args[first + 2]);
   if (errorOccurred() || !checkTextArgument(args, first + 3)) return false;
-  using object = isDecoding && !isBytes(args[first]) ? copyOfBuffer(args[first]) : retain(args[first]);
+  using object = isDecoding && !isBytes(args[first]) ? valueOf(copyOfBuffer(args[first])) : retain(args[first]);
   if (!object) return false;
   const address = changetype<usize>(self);
   if (first) replaceField(address + offsetof<PyUnicodeError>("encoding"), args[0]);
@@ -34,11 +34,6 @@ function initializeUnicodeError(self: PyUnicodeError, args: Vector, count: i32):
   self.start = start;
   self.end = end;
   return true;
-}
-
-function copyOfBuffer(value: Value): Owned {
-  using view = acquireBytes(value);
-  return view ? valueOf(bytesFrom(view.data, view.length)) : 0;
 }
 
 /** The bytes or the str that an error is about, borrowed. */

@@ -81,3 +81,19 @@ export function spliceGrowable(self: PyGrowableBytes, start: i32, removed: i32, 
   }
   return resizeGrowable(self, length);
 }
+
+/** `data` must not be the object's own memory. */
+export function appendToGrowable(self: PyGrowableBytes, data: usize, size: i32): Status {
+  if (!resizeGrowable(self, <i64>self.length + size)) return false;
+  copyBytes(self.data + self.length - size, data, size);
+  return true;
+}
+
+/** Makes room for one item at the end, and gives its address or 0. */
+@inline
+export function extendGrowable(self: PyGrowableBytes, size: i32): usize {
+  const length = self.length;
+  if (length + size <= self.capacity && !self.exports) self.length = length + size;
+  else if (!resizeGrowable(self, <i64>length + size)) return 0;
+  return self.data + length;
+}

@@ -1,0 +1,69 @@
+// What bytearray and array do alike, for items of any size.
+
+/** Fills `total` bytes with copies of the `size` that are at the start. */
+export function repeatLeadingBytes(data: usize, size: i32, total: i32): void {
+  if (size == 1) return memory.fill(data, load<u8>(data), total);
+  for (let done = size; done < total; done += min(done, total - done)) {
+    copyBytes(data + done, data, min(done, total - done));
+  }
+}
+
+/** The size of some copies. It is past any allocation if it would overflow. */
+export function repeatedSize(size: i32, count: Value): i64 {
+  return <i64>size * min<i64>(max<i64>(untagInt(count), 0), i32.MAX_VALUE);
+}
+
+export function repeatGrowable(self: PyGrowableBytes, count: Value): Status {
+  const size = self.length;
+  if (!resizeGrowable(self, repeatedSize(size, count))) return false;
+  if (self.length) repeatLeadingBytes(self.data, size, self.length);
+  return true;
+}
+
+export function reverseItemsAt(data: usize, length: i32, itemSize: i32): void {
+  for (let low = 0, high = length - itemSize; low < high; low += itemSize, high -= itemSize) {
+    for (let offset = 0; offset < itemSize; offset++) {
+      const byte = load<u8>(data + low + offset);
+      store<u8>(data + low + offset, load<u8>(data + high + offset));
+      store<u8>(data + high + offset, byte);
+    }
+  }
+}
+
+/** Copies the `count` items that fitted bounds select. */
+export function copySelectedItems(target: usize, source: usize, bounds: SliceBounds, count: i32, itemSize: i32): void {
+  const first = source + <i32>bounds.start * itemSize;
+  if (bounds.step == 1) copyBytes(target, first, count * itemSize);
+  else copyStrided(target, itemSize, first, <i32>bounds.step * itemSize, count, itemSize);
+}
+
+function deleteExtendedSlice(self: PyGrowableBytes, first: i32, step: i32, count: i32, itemSize: i32): Status {
+  if (!checkResizable(self)) return false;
+  let target = first;
+  for (let index = 0; index < count; index++) {
+    const start = first + index * step + itemSize;
+    const kept = index == count - 1 ? self.length - start : step - itemSize;
+    memory.copy(self.data + target, self.data + start, kept);
+    target += kept;
+  }
+  return resizeGrowable(self, target);
+}
+
+/** Puts `size` bytes, which are not its own, in place of a slice. No bytes at all delete even an extended one. */
+export function assignGrowableSlice(self: PyGrowableBytes, bounds: SliceBounds, data: usize, size: i32, itemSize: i32): Status {
+  const count = bounds.fit(self.length / itemSize);
+  const start = <i32>bounds.start * itemSize;
+  const step = <i32>bounds.step * itemSize;
+  if (bounds.step == 1) {
+    if (!spliceGrowable(self, start, count * itemSize, size)) return false;
+    copyBytes(self.data + start, data, size);
+    return true;
+  }
+  if (!size) return !count || deleteExtendedSlice(self, step < 0 ? start + (count - 1) * step : start, abs(step), count, itemSize);
+  if (size != count * itemSize) {
+    const kind = isByteArray(self.value) ? "bytes" : "array";
+    return raise(ValueError, `attempt to assign ${kind} of size ${size / itemSize} to extended slice of size ${count}`);
+  }
+  copyStrided(self.data + start, step, data, itemSize, count, itemSize);
+  return true;
+}

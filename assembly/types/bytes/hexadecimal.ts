@@ -1,0 +1,95 @@
+/** The value of a hexadecimal digit, or -1. */
+export function hexNibbleOf(character: u32): i32 {
+  if (character - char("0") < 10) return character - char("0");
+  return (character | 0x20) - char("a") < 6 ? (character | 0x20) - char("a") + 10 : -1;
+}
+
+/** Writes two digits. `digits` is the sixteen to choose from. */
+@inline
+export function writeHexPair(target: usize, byte: u32, digits: PyStr = "0123456789abcdef"): void {
+  store<u8>(target, load<u8>(digits.data + (byte >> 4)));
+  store<u8>(target, load<u8>(digits.data + (byte & 15)), 1);
+}
+
+function toHexSeparator(separator: Value, limit: u32): i32 {
+  const length = lengthOf(separator);
+  if (length < 0) return -1;
+  if (length != 1) return raise(ValueError, "sep must be length 1.");
+  if (!isStr(separator) && !isBytes(separator)) return raise(TypeError, "sep must be str or bytes.");
+  if (cast<PyBytes>(separator).length != 1) return raise(ValueError, "sep must be length 1.");
+  const character = isStr(separator) ? cast<PyStr>(separator).at(0) : cast<PyBytes>(separator).at(0);
+  if (character > limit) return raise(ValueError, "sep must be ASCII.");
+  return character;
+}
+
+/** Hexadecimal as str or bytes. The separator may be 0, and goes between groups counted from the right, or the left. */
+export function toHexadecimal(source: ByteView, separator: Value, groupSize: i32, asBytes: bool): Owned {
+  const mark = separator ? toHexSeparator(separator, asBytes ? 0xff : 0x7f) : 0;
+  if (mark < 0) return 0;
+  const size = source.length;
+  const group = separator && groupSize && abs(<i64>groupSize) < <i64>size ? abs(groupSize) : size;
+  const length = size ? <i64>size * 2 + (size - 1) / group : 0;
+  const result = asBytes ? valueOf(newBytes(length)) : length ? valueOf(newString(length, 0)) : "".value;
+  if (!result || !size) return result;
+  let target = asBytes ? cast<PyBytes>(result).data : cast<PyStr>(result).data;
+  let untilMark = groupSize > 0 ? ((size - 1) % group) + 1 : group;
+  for (let index = 0; index < size; index++, untilMark--, target += 2) {
+    if (!untilMark) {
+      store<u8>(target++, mark);
+      untilMark = group;
+    }
+    writeHexPair(target, source.at(index));
+  }
+  return result;
+}
+
+/** Give two hexadecimal digits for each byte. A negative `bytes_per_sep` counts the groups from the left. */
+@method("hex", bytesType, bytearrayType, memoryviewType)
+@keywords
+function hexOfBytes(self: Value, sep: Value = MISSING, bytesPerSep: i32 = 1): Owned {
+  using view = hasType(self, memoryviewType) ? acquireAnyBytes(self) : lockBytes(self);
+  return view ? toHexadecimal(view, sep, bytesPerSep, false) : 0;
+}
+
+/** The bytes of an exporter or of an ASCII string. */
+function acquireHexDigits(value: Value): ByteView | null {
+  if (isBytesLike(value)) return acquireBytes(value);
+  if (!isStr(value)) return raise(TypeError, `fromhex() argument must be str or bytes-like, not ${typeName(value)}`);
+  const text = cast<PyStr>(value);
+  if (!text.isAscii) {
+    let position = 0;
+    while (text.at(position) < 0x80) position++;
+    return raiseNotHexadecimal(position);
+  }
+  using bytes = bytesFrom(text.data, text.length);
+  return bytes ? lockBytes(bytes.value) : null;
+}
+
+function raiseNotHexadecimal(position: i32): Raised {
+  return raise(ValueError, `non-hexadecimal number found in fromhex() arg at position ${position}`);
+}
+
+/** Read pairs of hexadecimal digits, which may have white space between them. */
+@classMethod("fromhex", bytesType, bytearrayType)
+function bytesFromHex(type: PyType, string: Value): Owned {
+  using digits = acquireHexDigits(string);
+  if (!digits) return 0;
+  using output = newBytesBuilder(digits.length >> 1);
+  for (let index = 0; index < digits.length; index++) {
+    const character = digits.at(index);
+    if (character == char(" ") || character - 9 < 5) continue;
+    const high = hexNibbleOf(character);
+    if (high < 0) return raiseNotHexadecimal(index);
+    if (++index == digits.length) {
+      return raise(ValueError, "fromhex() arg must contain an even number of hexadecimal digits");
+    }
+    const low = hexNibbleOf(digits.at(index));
+    if (low < 0) return raiseNotHexadecimal(index);
+    output.addByte((high << 4) | low);
+  }
+  using bytes = output.take();
+  if (!bytes || type == bytesType) return valueOf(retain(bytes));
+  using plain = isSubtype(type, bytesType) ? retain(bytes.value) : valueOf(byteArrayFrom(bytes.data, bytes.length));
+  if (!plain || type == bytearrayType) return plain;
+  return call(type.value, plain);
+}

@@ -1,0 +1,158 @@
+// The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
+
+@inline
+export function byteDataOf(self: Value): usize {
+  return isBytes(self) ? cast<PyBytes>(self).data : cast<PyByteArray>(self).data;
+}
+
+@inline
+export function byteCountOf(self: Value): i32 {
+  return cast<PyBytes>(self).length;
+}
+
+/** Unfilled bytes or an unfilled bytearray, whichever `model` is. */
+export function newBytesLike(model: Value, length: i64): Owned {
+  if (!isBytes(model)) return valueOf(newByteArray(length));
+  return valueOf(length ? newBytes(length) : emptyBytes());
+}
+
+/** The part from `start` up to `end`, which must be in range. */
+export function partOfBytes(self: Value, start: i32, end: i32): Owned {
+  if (!isBytes(self)) return valueOf(byteArrayFrom(cast<PyByteArray>(self).data + start, end - start));
+  if (end - start == byteCountOf(self) && hasType(self, bytesType)) return retain(self);
+  return valueOf(bytesFrom(cast<PyBytes>(self).data + start, end - start));
+}
+
+@slot(Slot.Length, bytesType, bytearrayType)
+function lengthOfBytes(self: PyBytes): Owned {
+  return tagInt(self.length);
+}
+
+@slot(Slot.Hash)
+function hashOfBytes(self: PyBytes): Hash {
+  if (!self.hash) self.hash = hashBytes(self.data, self.length);
+  return self.hash;
+}
+
+/** The position that a key names, or -1. The length is read after any `__index__` has run. */
+export function locateByte(self: Value, key: Value): i32 {
+  if (!hasIndex(key)) {
+    const kind = isBytes(self) ? "byte" : "bytearray";
+    return raise(TypeError, `${kind} indices must be integers or slices, not ${typeName(key)}`);
+  }
+  let index = toIndexOr(key, IndexError);
+  if (errorOccurred()) return -1;
+  if (index < 0) index += byteCountOf(self);
+  if (<u64>index < <u64>byteCountOf(self)) return <i32>index;
+  return raise(IndexError, isBytes(self) ? "index out of range" : "bytearray index out of range");
+}
+
+@slot(Slot.GetItem, bytesType, bytearrayType)
+function getBytesItem(self: Value, key: Value): Owned {
+  if (isSmallInt(key) && <u64>untagInt(key) < <u64>byteCountOf(self)) {
+    return tagInt(load<u8>(byteDataOf(self) + <usize>untagInt(key)));
+  }
+  if (!hasType(key, sliceType)) {
+    const index = locateByte(self, key);
+    return index < 0 ? 0 : tagInt(load<u8>(byteDataOf(self) + index));
+  }
+  const bounds = unpackSlice(cast<PySlice>(key));
+  if (!bounds) return 0;
+  const count = bounds.fit(byteCountOf(self));
+  if (bounds.step == 1) return partOfBytes(self, <i32>bounds.start, <i32>bounds.start + count);
+  const result = newBytesLike(self, count);
+  if (result) copySelectedItems(byteDataOf(result), byteDataOf(self), bounds, count, 1);
+  return result;
+}
+
+function orderOfBytes(left: ByteView, right: ByteView): i32 {
+  const common = min(left.length, right.length);
+  let index = 0;
+  while (index + 8 <= common && load<u64>(left.data + index) == load<u64>(right.data + index)) index += 8;
+  while (index < common && left.at(index) == right.at(index)) index++;
+  return index < common ? <i32>left.at(index) - <i32>right.at(index) : left.length - right.length;
+}
+
+@slot(Slot.Compare, bytesType, bytearrayType)
+function compareBytes(self: Value, other: Value, slot: Slot): Owned {
+  if (isBytes(self) ? !isBytes(other) : !isBytesLike(other)) return NotImplemented;
+  using left = lockBytes(self);
+  using right = isBytes(other) ? lockBytes(other) : acquireBytes(other);
+  if (!right) return swallowError(Exception) ? NotImplemented : 0;
+  const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
+  return boolValue(orderSatisfies(isEquality && left.length != right.length ? 1 : orderOfBytes(left, right), slot));
+}
+
+/** The right operand of `+`. */
+export function acquireAddend(self: Value, other: Value): ByteView | null {
+  const view = acquireBytes(other);
+  if (view || !errorMatches(Exception)) return view;
+  return raise(TypeError, `can't concat ${typeName(other)} to ${typeName(self)}`);
+}
+
+@slot(Slot.Concatenate, bytesType, bytearrayType)
+function concatenateBytes(self: Value, other: Value): Owned {
+  using right = acquireAddend(self, other);
+  if (!right) return 0;
+  const length = byteCountOf(self);
+  if (!right.length) return partOfBytes(self, 0, length);
+  if (!length && isBytes(self) && hasType(other, bytesType)) return retain(other);
+  const result = newBytesLike(self, <i64>length + right.length);
+  if (!result) return 0;
+  copyBytes(byteDataOf(result), byteDataOf(self), length);
+  copyBytes(byteDataOf(result) + length, right.data, right.length);
+  return result;
+}
+
+@slot(Slot.Repeat, bytesType, bytearrayType)
+function repeatBytes(self: Value, count: Value): Owned {
+  const length = byteCountOf(self);
+  const total = repeatedSize(length, count);
+  if (total == <i64>length) return partOfBytes(self, 0, length);
+  if (total && isBytes(self) && untagInt(count) >= MAX_SMALL_INT) return raise(OverflowError, "repeated bytes are too long");
+  const result = newBytesLike(self, total);
+  if (!result || !total) return result;
+  copyBytes(byteDataOf(result), byteDataOf(self), length);
+  repeatLeadingBytes(byteDataOf(result), length, <i32>total);
+  return result;
+}
+
+export const bytesIteratorType = defineType<PySequenceIterator>("bytes_iterator");
+export const bytearrayIteratorType = defineType<PySequenceIterator>("bytearray_iterator");
+
+@slot(Slot.Iterate, bytesType, bytearrayType)
+function iterateBytes(self: Value): PySequenceIterator | null {
+  return newSequenceIterator(isBytes(self) ? bytesIteratorType : bytearrayIteratorType, self);
+}
+
+@slot(Slot.Next, bytesIteratorType, bytearrayIteratorType)
+function nextByte(self: PySequenceIterator): Owned {
+  if (!self.sequence || <u64>self.index >= <u64>byteCountOf(self.sequence)) return self.finish();
+  self.index++;
+  return tagInt(load<u8>(byteDataOf(self.sequence) + <usize>self.index - 1));
+}
+
+/** Adds a byte as a literal spells it. A backslash goes before `quote`. */
+export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): void {
+  if (byte == quote || byte == char("\\")) output.addCharacter(char("\\")).addCharacter(byte);
+  else if (byte - 0x20 < 0x5f) output.addCharacter(byte);
+  else if (byte == 9 || byte == 10 || byte == 13) output.add(byte == 9 ? "\\t" : byte == 10 ? "\\n" : "\\r");
+  else addBackslashEscape(output, byte);
+}
+
+@slot(Slot.Repr, Slot.Str, bytesType, bytearrayType)
+function reprBytes(self: Value): PyStr | null {
+  using view = lockBytes(self);
+  let hasSingle = false;
+  let hasDouble = false;
+  for (let index = 0; index < view.length; index++) {
+    if (view.at(index) == char("'")) hasSingle = true;
+    if (view.at(index) == char('"')) hasDouble = true;
+  }
+  const quote = hasSingle && !hasDouble ? char('"') : char("'");
+  const output = newBuilder();
+  if (!isBytes(self)) output.add(typeOf(self).name).add("(");
+  output.add("b").addCharacter(quote).reserve(view.length + 2, 0);
+  for (let index = 0; index < view.length; index++) addEscapedByte(output, view.at(index), isBytes(self) ? quote : char("'"));
+  return output.addCharacter(quote).add(isBytes(self) ? "" : ")").finish();
+}
