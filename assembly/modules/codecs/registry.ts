@@ -20,20 +20,25 @@ export const enum NativeCodec {
   Latin1,
 }
 
-/** Which of the codecs that need no lookup a name stands for. */
-export function nativeCodecOf(encoding: PyStr): NativeCodec {
-  if (!encoding.isAscii || encoding.length > 10) return NativeCodec.Other;
-  // The name in lower case and without separators, as a big-endian number.
+/** A short name in lower case and without separators, as a number. Any long one gives 0. */
+export function encodingKey(encoding: PyStr): u64 {
+  if (!encoding.isAscii) return 0;
   let key: u64 = 0;
   for (let index = 0; index < encoding.length; index++) {
-    const character = encoding.at(index);
+    const character = <u32>load<u8>(encoding.data + index);
     if (character == char("-") || character == char("_")) continue;
-    if (key >> 56) return NativeCodec.Other;
+    if (key >> 56 || !character) return 0;
     key = (key << 8) | (character - char("A") < 26 ? character | 0x20 : character);
   }
-  if (key == 0x75746638) return NativeCodec.Utf8;
-  if (key == 0x6173636969 || key == 0x75736173636969) return NativeCodec.Ascii;
-  return key == 0x6c6174696e31 || key == 0x69736f3838353931 ? NativeCodec.Latin1 : NativeCodec.Other;
+  return key;
+}
+
+/** Which of the codecs that need no lookup a name stands for. */
+export function nativeCodecOf(encoding: PyStr): NativeCodec {
+  const key = encodingKey(encoding);
+  if (key == encodingKey("utf8")) return NativeCodec.Utf8;
+  if (key == encodingKey("ascii") || key == encodingKey("usascii")) return NativeCodec.Ascii;
+  return key == encodingKey("latin1") || key == encodingKey("iso88591") ? NativeCodec.Latin1 : NativeCodec.Other;
 }
 
 export function checkCodecName(name: PyStr): Status {

@@ -1,13 +1,5 @@
 // What bytearray and array do alike, for items of any size.
 
-/** Fills `total` bytes with copies of the `size` that are at the start. */
-export function repeatLeadingBytes(data: usize, size: i32, total: i32): void {
-  if (size == 1) return memory.fill(data, load<u8>(data), total);
-  for (let done = size; done < total; done += min(done, total - done)) {
-    copyBytes(data + done, data, min(done, total - done));
-  }
-}
-
 /** The size of some copies. It is past any allocation if it would overflow. */
 export function repeatedSize(size: i32, count: Value): i64 {
   return <i64>size * min<i64>(max<i64>(untagInt(count), 0), i32.MAX_VALUE);
@@ -16,7 +8,7 @@ export function repeatedSize(size: i32, count: Value): i64 {
 export function repeatGrowable(self: PyGrowableBytes, count: Value): Status {
   const size = self.length;
   if (!resizeGrowable(self, repeatedSize(size, count))) return false;
-  if (self.length) repeatLeadingBytes(self.data, size, self.length);
+  if (self.length) repeatRun(self.data + size, self.length - size, self.data, size);
   return true;
 }
 

@@ -77,7 +77,7 @@ function bytesFromHex(type: PyType, string: Value): Owned {
   using output = newBytesBuilder(digits.length >> 1);
   for (let index = 0; index < digits.length; index++) {
     const character = digits.at(index);
-    if (character == char(" ") || character - 9 < 5) continue;
+    if (isAsciiSpace(character)) continue;
     const high = hexNibbleOf(character);
     if (high < 0) return raiseNotHexadecimal(index);
     if (++index == digits.length) {

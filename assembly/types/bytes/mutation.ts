@@ -105,9 +105,8 @@ function popByte(self: PyByteArray, index: Index = -1): Owned {
 function removeByte(self: PyByteArray, value: Value): Status {
   const byte = toByteValue(value);
   if (byte < 0) return false;
-  for (let index = 0; index < self.length; index++) {
-    if (<i32>load<u8>(self.data + index) == byte) return spliceGrowable(self, index, 1, 0);
-  }
+  const index = findCharacter(self.data, self.length, 0, byte);
+  if (index >= 0) return spliceGrowable(self, index, 1, 0);
   return raise(ValueError, "value not found in bytearray");
 }
 

@@ -1,3 +1,4 @@
+  if (result && total) repeatRun(byteDataOf(result), <usize>total, byteDataOf(self), length);
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
 @inline
@@ -143,12 +144,8 @@ export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): vo
 @slot(Slot.Repr, Slot.Str, bytesType, bytearrayType)
 function reprBytes(self: Value): PyStr | null {
   using view = lockBytes(self);
-  let hasSingle = false;
-  let hasDouble = false;
-  for (let index = 0; index < view.length; index++) {
-    if (view.at(index) == char("'")) hasSingle = true;
-    if (view.at(index) == char('"')) hasDouble = true;
-  }
+  const hasSingle = findCharacter(view.data, view.length, 0, char("'")) >= 0;
+  const hasDouble = findCharacter(view.data, view.length, 0, char('"')) >= 0;
   const quote = hasSingle && !hasDouble ? char('"') : char("'");
   const output = newBuilder();
   if (!isBytes(self)) output.add(typeOf(self).name).add("(");

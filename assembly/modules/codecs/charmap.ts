@@ -1,0 +1,86 @@
+// Codecs that are described by a table or a mapping.
+
+const UNDEFINED_CHARACTER: u32 = 0xfffe;
+
+/** What a mapping has for a number, with None for nothing. */
+function mappedValue(mapping: Value, key: u32): Owned {
+  const value = getItem(mapping, tagInt(key));
+  return !value && swallowError(LookupError) ? None : value;
+}
+
+/** Gives 0 if the byte stands for nothing. */
+function addMappedByte(output: StringBuilder, mapping: Value, byte: u32): Truth {
+  let character = UNDEFINED_CHARACTER;
+  if (hasType(mapping, strType)) {
+    if (byte < <u32>cast<PyStr>(mapping).length) character = cast<PyStr>(mapping).at(byte);
+  } else {
+    using value = mappedValue(mapping, byte);
+    if (!value) return -1;
+    if (isStr(value)) {
+      if (cast<PyStr>(value).length != 1) return output.add(cast<PyStr>(value)).text ? 1 : -1;
+      character = cast<PyStr>(value).at(0);
+    } else if (isInt(value)) {
+      const number = toIndexOr(value, null);
+      if (<u64>number > <u64>MAX_CODE_POINT) return raise(TypeError, "character mapping must be in range(0x110000)");
+      character = <u32>number;
+    } else if (value != None) {
+      return raise(TypeError, "character mapping must return integer, None or str");
+    }
+  }
+  if (character == UNDEFINED_CHARACTER) return 0;
+  return output.addCharacter(character).text ? 1 : -1;
+}
+
+/** Decode each byte through a string of characters or a mapping. */
+@method(codecsModule)
+function charmapDecode(data: Value, errors: PyStr | null = null, mapping: Value = None): PyTuple | null {
+  if (mapping == None) return latin1Decode(data);
+  using view = acquireBytes(data);
+  using decoder = view ? newDecoder("charmap", view.data, view.length, orStrict(errors)) : null;
+  if (!view || !decoder || !decoder.output.reserve(view.length, 0)) return null;
+  while (decoder.position < decoder.length) {
+    const start = decoder.position;
+    decoder.position++;
+    const added = addMappedByte(decoder.output, mapping, decoder.at(start));
+    if (added < 0 || (!added && !decoder.recover(start, start + 1, "character maps to <undefined>"))) return null;
+  }
+  return pairOf(valueOf(decoder.take()), tagInt(view.length));
+}
+
+function writeMapped(encoder: Encoder, character: u32): Truth {
+  const mapping = encoder.setting;
+  using held = hasType(mapping, dictType) ? retain(dictGet(cast<PyDict>(mapping), tagInt(character))) : mappedValue(mapping, character);
+  if (!held) return -1;
+  if (held == None || held == ABSENT) return 0;
+  if (isInt(held)) {
+    const byte = toIndexOr(held, null);
+    if (<u64>byte > 255) return raise(TypeError, "character mapping must be in range(256)");
+    encoder.output.addByte(<u32>byte);
+  } else if (isBytes(held)) {
+    encoder.output.addBytes(cast<PyBytes>(held).data, cast<PyBytes>(held).length);
+  } else {
+    return raise(TypeError, `character mapping must return integer, bytes or None, not ${typeName(held)}`);
+  }
+  return 1;
+}
+
+/** Encode each character through a mapping. */
+@method(codecsModule)
+function charmapEncode(str: PyStr, errors: PyStr | null = null, mapping: Value = None): PyTuple | null {
+  if (mapping == None) return latin1Encode(str, errors);
+  using encoder = newEncoder("charmap", str, orStrict(errors));
+  if (!encoder) return null;
+  encoder.setting = mapping;
+  return encodedPair(encoder.run(writeMapped, "character maps to <undefined>"), str);
+}
+
+/** Turn a decoding table into a mapping for `charmap_encode`. */
+@method(codecsModule)
+function charmapBuild(map: PyStr): PyDict | null {
+  if (!map.length) return raise(TypeError, "bad argument type for built-in operation");
+  using mapping = newDict();
+  for (let byte = 0; mapping && byte < min(map.length, 256); byte++) {
+    if (map.at(byte) != UNDEFINED_CHARACTER && !dictSet(mapping, tagInt(map.at(byte)), tagInt(byte))) return null;
+  }
+  return mapping;
+}

@@ -1,0 +1,178 @@
+// Classifying and mapping the bytes of bytes and bytearrays. Only ASCII has letters, digits and spaces.
+
+const enum ByteClass {
+  Lower = 1,
+  Upper = 2,
+  Letter = 3,
+  Digit = 4,
+  Space = 8,
+  Other = 16,
+}
+
+function classOfByte(byte: u32): ByteClass {
+  if (byte - char("a") < 26) return ByteClass.Lower;
+  if (byte - char("A") < 26) return ByteClass.Upper;
+  return byte - char("0") < 10 ? ByteClass.Digit : isAsciiSpace(byte) ? ByteClass.Space : ByteClass.Other;
+}
+
+/** Whether some byte is of a `wanted` class, and none of a `forbidden` one. */
+function hasClasses(self: Value, wanted: ByteClass, forbidden: ByteClass): bool {
+  const data = byteDataOf(self);
+  let seen = 0;
+  chargeForScan(byteCountOf(self));
+  for (let index = 0; index < byteCountOf(self) && !(seen & forbidden); index++) seen |= classOfByte(load<u8>(data + index));
+  return (seen & wanted) != 0 && !(seen & forbidden);
+}
+
+/** Whether there are only letters and digits, and at least one. */
+@method(bytesType, bytearrayType)
+function isalnum(self: Value): bool {
+  return hasClasses(self, ByteClass.Letter | ByteClass.Digit, ByteClass.Space | ByteClass.Other);
+}
+
+/** Whether there are only letters, and at least one. */
+@method(bytesType, bytearrayType)
+function isalpha(self: Value): bool {
+  return hasClasses(self, ByteClass.Letter, ~ByteClass.Letter);
+}
+
+/** Whether there are only digits, and at least one. */
+@method(bytesType, bytearrayType)
+function isdigit(self: Value): bool {
+  return hasClasses(self, ByteClass.Digit, ~ByteClass.Digit);
+}
+
+/** Whether there is only whitespace, and some. */
+@method(bytesType, bytearrayType)
+function isspace(self: Value): bool {
+  return hasClasses(self, ByteClass.Space, ~ByteClass.Space);
+}
+
+/** Whether there are letters, all in lower case. */
+@method(bytesType, bytearrayType)
+function islower(self: Value): bool {
+  return hasClasses(self, ByteClass.Lower, ByteClass.Upper);
+}
+
+/** Whether there are letters, all in upper case. */
+@method(bytesType, bytearrayType)
+function isupper(self: Value): bool {
+  return hasClasses(self, ByteClass.Upper, ByteClass.Lower);
+}
+
+/** Whether every byte is below 128. */
+@method(bytesType, bytearrayType)
+function isascii(self: Value): bool {
+  return asciiPrefixLength(byteDataOf(self), byteCountOf(self)) == byteCountOf(self);
+}
+
+/** Whether there are letters, and just the first of each run is in upper case. */
+@method(bytesType, bytearrayType)
+function istitle(self: Value): bool {
+  let previous = 0;
+  for (let index = 0; index < byteCountOf(self); index++) {
+    const current = classOfByte(load<u8>(byteDataOf(self) + index)) & ByteClass.Letter;
+    if (current == (previous ? ByteClass.Upper : ByteClass.Lower)) return false;
+    previous = current;
+  }
+  return hasClasses(self, ByteClass.Upper, 0);
+}
+
+function withCaseFlipped(self: Value, firstLetter: u32): Owned {
+  const result = newBytesLike(self, byteCountOf(self));
+  if (result) flipAsciiCase(byteDataOf(result), byteDataOf(self), byteCountOf(self), firstLetter);
+  return result;
+}
+
+/** A copy in lower case. */
+@method(bytesType, bytearrayType)
+function lower(self: Value): Owned {
+  return withCaseFlipped(self, char("A"));
+}
+
+/** A copy in upper case. */
+@method(bytesType, bytearrayType)
+function upper(self: Value): Owned {
+  return withCaseFlipped(self, char("a"));
+}
+
+/** A copy with the first byte in upper case and the rest in lower case. */
+@method(bytesType, bytearrayType)
+function capitalize(self: Value): Owned {
+  const result = lower(self);
+  if (result && byteCountOf(self)) flipAsciiCase(byteDataOf(result), byteDataOf(self), 1, char("a"));
+  return result;
+}
+
+/** A copy with the case of each letter changed. */
+@method(bytesType, bytearrayType)
+function swapcase(self: Value): Owned {
+  const result = newBytesLike(self, byteCountOf(self));
+  for (let index = 0; result && index < byteCountOf(self); index++) {
+    const byte = <u32>load<u8>(byteDataOf(self) + index);
+    store<u8>(byteDataOf(result) + index, classOfByte(byte) & ByteClass.Letter ? byte ^ 0x20 : byte);
+  }
+  return result;
+}
+
+/** A copy with just the first of each run of letters in upper case. */
+@method(bytesType, bytearrayType)
+function title(self: Value): Owned {
+  const result = lower(self);
+  let isInWord = false;
+  for (let index = 0; result && index < byteCountOf(self); index++) {
+    const address = byteDataOf(result) + index;
+    const isLetter = classOfByte(load<u8>(address)) == ByteClass.Lower;
+    if (isLetter && !isInWord) store<u8>(address, load<u8>(address) ^ 0x20);
+    isInWord = isLetter;
+  }
+  return result;
+}
+
+function identityTable(): PyBytes | null {
+  const table = newBytes(256);
+  for (let byte = 0; table && byte < 256; byte++) store<u8>(table.data + byte, byte);
+  return table;
+}
+
+/** A table for `translate` that maps each byte of `frm` to the one at the same position in `to`. */
+@staticMethod(bytesType, bytearrayType)
+function maketrans(frm: Value, to: Value): PyBytes | null {
+  using source = acquireBytes(frm);
+  using target = source ? acquireBytes(to) : null;
+  if (!source || !target) return null;
+  if (source.length != target.length) return raise(ValueError, "maketrans arguments must have same length");
+  const table = identityTable();
+  for (let index = 0; table && index < source.length; index++) store<u8>(table.data + source.at(index), target.at(index));
+  return table;
+}
+
+const isDeleted = memory.data(256, 8);
+
+/** A copy without the bytes in `delete`, and with the rest mapped through a table of 256 bytes, or None. */
+@method(bytesType, bytearrayType)
+@keywords("delete_")
+function translate(self: Value, table: Value, delete_: Value = MISSING): Owned {
+  using source = table == None ? valueOf(identityTable()) : retain(table);
+  using map = source ? acquireBytes(source) : null;
+  if (!map) return 0;
+  if (map.length != 256) return raise(ValueError, "translation table must be 256 characters long");
+  using unwanted = delete_ ? acquireBytes(delete_) : null;
+  if (delete_ && !unwanted) return 0;
+  zeroWords(isDeleted, 256);
+  for (let index = 0; unwanted && index < unwanted.length; index++) store<u8>(isDeleted + unwanted.at(index), 1);
+  using view = lockBytes(self);
+  using result = newBytesLike(self, view.length);
+  if (!result) return 0;
+  chargeForScan(view.length);
+  const target = byteDataOf(result);
+  const mapping = map.data;
+  let length = 0;
+  for (let address = view.data, end = address + view.length; address < end; address++) {
+    const byte = <u32>load<u8>(address);
+    store<u8>(target + length, load<u8>(mapping + byte));
+    length += 1 - <i32>load<u8>(isDeleted + byte);
+  }
+  if (length == view.length) return result;
+  return partOfBytes(result, 0, length);
+}
