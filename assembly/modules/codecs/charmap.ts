@@ -49,7 +49,9 @@ function charmapDecode(data: Value, errors: PyStr | null = null, mapping: Value 
 
 function writeMapped(encoder: Encoder, character: u32): Truth {
   const mapping = encoder.setting;
-  using held = hasType(mapping, dictType) ? retain(dictGet(cast<PyDict>(mapping), tagInt(character))) : mappedValue(mapping, character);
+  using held = hasType(mapping, dictType)
+    ? retain(dictGet(cast<PyDict>(mapping), tagInt(character)))
+    : mappedValue(mapping, character);
   if (!held) return -1;
   if (held == None || held == ABSENT) return 0;
   if (isInt(held)) {

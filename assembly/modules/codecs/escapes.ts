@@ -79,7 +79,8 @@ function escapeDecode(data: Value, errors: PyStr | null = null): PyTuple | null 
     if (decoder.position == start + 4) decoder.output.addCharacter(byte);
     else if (decoder.uses("replace")) decoder.output.add("?");
     else if (decoder.uses("strict")) return raise(ValueError, `invalid \\x escape at position ${start}`);
-    else if (!decoder.uses("ignore")) return raise(ValueError, `decoding error; unknown error handling code: ${decoder.errors}`);
+    else if (!decoder.uses("ignore"))
+      return raise(ValueError, `decoding error; unknown error handling code: ${decoder.errors}`);
   }
   using text = decoder.take();
   return text && warnOfEscape(dubious, "b") ? pairOf(valueOf(encodeLatin1(text)), tagInt(decoder.length)) : null;
@@ -125,7 +126,11 @@ function readNumberEscape(decoder: Decoder, letter: u32, isRaw: bool): PyStr | n
   const start = decoder.position;
   const character = readDigits(decoder, 16, count);
   if (decoder.position < start + count) {
-    return count == 2 ? "truncated \\xXX escape" : count == 4 ? "truncated \\uXXXX escape" : "truncated \\UXXXXXXXX escape";
+    return count == 2
+      ? "truncated \\xXX escape"
+      : count == 4
+        ? "truncated \\uXXXX escape"
+        : "truncated \\UXXXXXXXX escape";
   }
   if (character > MAX_CODE_POINT) return isRaw ? "\\Uxxxxxxxx out of range" : "illegal Unicode character";
   decoder.output.addCharacter(character);
@@ -181,7 +186,9 @@ function decodeEscapes(data: Value, errors: PyStr | null, isFinal: bool, isRaw: 
     if (!decoder.recover(start, end, reason)) return null;
   }
   using text = decoder.take();
-  return text && warnOfEscape(dubious, "") ? tupleOf(text.value, tagInt(isFinal ? view.length : decoder.position)) : null;
+  return text && warnOfEscape(dubious, "")
+    ? tupleOf(text.value, tagInt(isFinal ? view.length : decoder.position))
+    : null;
 }
 
 /** Read Latin-1 with the escapes of a string literal. */

@@ -57,11 +57,17 @@ function ignoreErrors(exc: Value): PyTuple | null {
 function replaceErrors(exc: Value): PyTuple | null {
   if (!readFault(exc, Handles.All)) return null;
   const mark: u32 = isInstance(exc, UnicodeEncodeError) ? char("?") : 0xfffd;
-  const text = newBuilder().addRepeated(mark, fault.isDecoding ? 1 : fault.end - fault.start).finish();
+  const text = newBuilder()
+    .addRepeated(mark, fault.isDecoding ? 1 : fault.end - fault.start)
+    .finish();
   return pairOf(valueOf(text), tagInt(fault.end));
 }
 
-function replaceEach(exception: Value, handles: Handles, add: (output: StringBuilder, character: u32) => void): PyTuple | null {
+function replaceEach(
+  exception: Value,
+  handles: Handles,
+  add: (output: StringBuilder, character: u32) => void,
+): PyTuple | null {
   if (!readFault(exception, handles)) return null;
   const start = fault.start;
   const end = fault.end;
@@ -110,7 +116,8 @@ function surrogateescapeErrors(exc: Value): PyTuple | null {
   let index = fault.start;
   if (fault.isDecoding) {
     using text = newBuilder();
-    for (; index < min(fault.end, fault.start + 4) && fault.at(index) >= 0x80; index++) text.addCharacter(0xdc00 + fault.at(index));
+    for (; index < min(fault.end, fault.start + 4) && fault.at(index) >= 0x80; index++)
+      text.addCharacter(0xdc00 + fault.at(index));
     if (index == fault.start) return strictErrors(exc);
     return pairOf(valueOf(text.take()), tagInt(index));
   }

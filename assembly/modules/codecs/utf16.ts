@@ -73,7 +73,7 @@ function decodeUnits(decoder: Decoder, size: i32, isBigEndian: bool, isFinal: bo
   while (decoder.position < decoder.length) {
     const start = decoder.position;
     const available = decoder.length - start;
-    const unit = available < size ? 0 : loadCodeUnit(decoder.data + start, size, isBigEndian);
+    const unit: u32 = available < size ? 0 : loadCodeUnit(decoder.data + start, size, isBigEndian);
     let isRepaired = true;
     if (available < size || (size == 2 && unit - 0xd800 < 0x400 && available < 4)) {
       if (!isFinal) break;
@@ -93,7 +93,14 @@ function decodeUnits(decoder: Decoder, size: i32, isBigEndian: bool, isFinal: bo
   return decoder.take();
 }
 
-function decodeWide(data: Value, errors: PyStr | null, size: i32, order: i32, isFinal: bool, tellsOrder: bool = false): PyTuple | null {
+function decodeWide(
+  data: Value,
+  errors: PyStr | null,
+  size: i32,
+  order: i32,
+  isFinal: bool,
+  tellsOrder: bool = false,
+): PyTuple | null {
   using view = acquireBytes(data);
   if (!view) return null;
   let start = 0;
@@ -148,7 +155,12 @@ function decodeUtf16Big(data: Value, errors: PyStr | null = null, final: bool = 
 
 /** Decode UTF-16, and give the byte order too. */
 @method("utf_16_ex_decode", codecsModule)
-function decodeUtf16WithOrder(data: Value, errors: PyStr | null = null, byteorder: i32 = 0, final: bool = false): PyTuple | null {
+function decodeUtf16WithOrder(
+  data: Value,
+  errors: PyStr | null = null,
+  byteorder: i32 = 0,
+  final: bool = false,
+): PyTuple | null {
   return decodeWide(data, errors, 2, byteorder, final, true);
 }
 
@@ -190,6 +202,11 @@ function decodeUtf32Big(data: Value, errors: PyStr | null = null, final: bool = 
 
 /** Decode UTF-32, and give the byte order too. */
 @method("utf_32_ex_decode", codecsModule)
-function decodeUtf32WithOrder(data: Value, errors: PyStr | null = null, byteorder: i32 = 0, final: bool = false): PyTuple | null {
+function decodeUtf32WithOrder(
+  data: Value,
+  errors: PyStr | null = null,
+  byteorder: i32 = 0,
+  final: bool = false,
+): PyTuple | null {
   return decodeWide(data, errors, 4, byteorder, final, true);
 }

@@ -12,17 +12,20 @@ function writeShifted(output: BytesBuilder, text: PyStr, start: i32, end: i32): 
   for (let index = start; index < end; index++) {
     const character = text.at(index);
     const isPair = character > 0xffff;
-    bits = isPair ? (bits << 32) | ((highSurrogateOf(character) << 16) | lowSurrogateOf(character)) : (bits << 16) | character;
-    for (count += isPair ? 32 : 16; count >= 6; count -= 6) output.addByte(base64Digit(<u32>(bits >> <u64>(count - 6))));
+    bits = isPair
+      ? (bits << 32) | ((highSurrogateOf(character) << 16) | lowSurrogateOf(character))
+      : (bits << 16) | character;
+    for (count += isPair ? 32 : 16; count >= 6; count -= 6)
+      output.addByte(base64Digit(<u32>(bits >> (<u64>(count - 6)))));
   }
-  if (count) output.addByte(base64Digit(<u32>bits << (6 - count)));
+  if (count) output.addByte(base64Digit((<u32>bits) << (6 - count)));
 }
 
 /** Encode as UTF-7. */
 @method("utf_7_encode", codecsModule)
 function encodeUtf7(str: PyStr, _errors: PyStr | null = null): PyTuple | null {
   using output = newBytesBuilder(str.length);
-  for (let index = 0; index < str.length; ) {
+  for (let index = 0; index < str.length;) {
     const start = index++;
     const character = str.at(start);
     if (isWrittenDirectly(character)) {

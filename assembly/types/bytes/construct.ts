@@ -94,7 +94,12 @@ function startReadSource(source: Value, encoding: Value, errors: Value, isArray:
 
 @slot(Slot.Construct, bytesType)
 @keywords
-function constructBytes(type: PyType, source: Value = MISSING, encoding: Value = MISSING, errors: Value = MISSING): Deferred {
+function constructBytes(
+  type: PyType,
+  source: Value = MISSING,
+  encoding: Value = MISSING,
+  errors: Value = MISSING,
+): Deferred {
   using contents = wait(startReadSource(source, encoding, errors, false));
   if (!contents || (type == bytesType && !isSmallInt(contents))) return contents;
   const length: i64 = isSmallInt(contents) ? untagInt(contents) : <i64>cast<PyBytes>(contents).length;
@@ -122,7 +127,12 @@ function resizeByteArray(self: PyByteArray, size: Index): Status {
 
 @slot(Slot.Initialize)
 @keywords
-function initializeByteArray(self: PyByteArray, source: Value = MISSING, encoding: Value = MISSING, errors: Value = MISSING): Deferred {
+function initializeByteArray(
+  self: PyByteArray,
+  source: Value = MISSING,
+  encoding: Value = MISSING,
+  errors: Value = MISSING,
+): Deferred {
   if (!resizeGrowable(self, 0)) return 0;
   using contents = wait(startReadSource(source, encoding, errors, true));
   if (!contents) return 0;
@@ -148,7 +158,8 @@ function newArgumentsOfBytes(self: PyBytes): PyTuple | null {
 function reduceByteArrayFor(self: PyByteArray, proto: i32 = 0): PyTuple | null {
   using state = callMethod(self.value, "__getstate__");
   if (!state) return null;
-  using contents = proto < 3 ? valueOf(stringFromLatin1(self.data, self.length)) : valueOf(bytesFrom(self.data, self.length));
+  using contents =
+    proto < 3 ? valueOf(stringFromLatin1(self.data, self.length)) : valueOf(bytesFrom(self.data, self.length));
   using args = contents ? tupleOf(self.length ? contents : 0, proto < 3 ? "latin-1".value : 0) : null;
   return args ? tupleOf(self.type.value, args.value, state) : null;
 }

@@ -42,7 +42,13 @@ function deleteExtendedSlice(self: PyGrowableBytes, first: i32, step: i32, count
 }
 
 /** Puts `size` bytes, which are not its own, in place of a slice. No bytes at all delete even an extended one. */
-export function assignGrowableSlice(self: PyGrowableBytes, bounds: SliceBounds, data: usize, size: i32, itemSize: i32): Status {
+export function assignGrowableSlice(
+  self: PyGrowableBytes,
+  bounds: SliceBounds,
+  data: usize,
+  size: i32,
+  itemSize: i32,
+): Status {
   const count = bounds.fit(self.length / itemSize);
   const start = <i32>bounds.start * itemSize;
   const step = <i32>bounds.step * itemSize;
@@ -51,7 +57,10 @@ export function assignGrowableSlice(self: PyGrowableBytes, bounds: SliceBounds, 
     copyBytes(self.data + start, data, size);
     return true;
   }
-  if (!size) return !count || deleteExtendedSlice(self, step < 0 ? start + (count - 1) * step : start, abs(step), count, itemSize);
+  if (!size)
+    return (
+      !count || deleteExtendedSlice(self, step < 0 ? start + (count - 1) * step : start, abs(step), count, itemSize)
+    );
   if (size != count * itemSize) {
     const kind = isByteArray(self.value) ? "bytes" : "array";
     return raise(ValueError, `attempt to assign ${kind} of size ${size / itemSize} to extended slice of size ${count}`);

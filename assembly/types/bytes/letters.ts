@@ -20,7 +20,8 @@ function hasClasses(self: Value, wanted: ByteClass, forbidden: ByteClass): bool 
   const data = byteDataOf(self);
   let seen = 0;
   chargeForScan(byteCountOf(self));
-  for (let index = 0; index < byteCountOf(self) && !(seen & forbidden); index++) seen |= classOfByte(load<u8>(data + index));
+  for (let index = 0; index < byteCountOf(self) && !(seen & forbidden); index++)
+    seen |= classOfByte(load<u8>(data + index));
   return (seen & wanted) != 0 && !(seen & forbidden);
 }
 
@@ -143,7 +144,8 @@ function maketrans(frm: Value, to: Value): PyBytes | null {
   if (!source || !target) return null;
   if (source.length != target.length) return raise(ValueError, "maketrans arguments must have same length");
   const table = identityTable();
-  for (let index = 0; table && index < source.length; index++) store<u8>(table.data + source.at(index), target.at(index));
+  for (let index = 0; table && index < source.length; index++)
+    store<u8>(table.data + source.at(index), target.at(index));
   return table;
 }
 

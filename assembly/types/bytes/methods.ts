@@ -14,7 +14,8 @@ function searchBytes(search: Search, self: Value, sub: Value, start: i64, end: i
     using part = acquireBytes(sub);
     return part ? searchIn(search, self, part.data, part.length, start, end) : -1;
   }
-  if (!hasIndex(sub)) return raise(TypeError, `argument should be integer or bytes-like object, not '${typeName(sub)}'`);
+  if (!hasIndex(sub))
+    return raise(TypeError, `argument should be integer or bytes-like object, not '${typeName(sub)}'`);
   const byte = toByteValue(sub);
   store<u8>(oneByte, byte);
   return byte < 0 ? -1 : searchIn(search, self, oneByte, 1, start, end);
@@ -70,7 +71,8 @@ function hasByteAffix(search: Search, self: Value, affix: Value, start: i64, end
     const name = search == Search.Prefix ? "startswith" : "endswith";
     return raise(TypeError, `${name} first arg must be bytes or a tuple of bytes, not ${typeName(affix)}`);
   }
-  for (let index = 0; index < (isChoice ? itemCountOf(affix) : 1); index++) {
+  const count = isChoice ? itemCountOf(affix) : 1;
+  for (let index = 0; index < count; index++) {
     using part = acquireBytes(isChoice ? itemsOf(affix)[index] : affix);
     if (!part) return -1;
     if (searchIn(search, self, part.data, part.length, start, end)) return 1;
@@ -108,7 +110,8 @@ function removesuffix(self: Value, suffix: Value): Owned {
 
 function splitBytes(self: Value, separator: Value, limit: i64, isFromRight: bool): PyList | null {
   using view = lockBytes(self);
-  if (separator == None) return splitRunAtSpaces(self, partOfBytes, view.data, view.length, 0, false, limit, isFromRight);
+  if (separator == None)
+    return splitRunAtSpaces(self, partOfBytes, view.data, view.length, 0, false, limit, isFromRight);
   using by = acquireBytes(separator);
   return by ? splitRun(self, partOfBytes, view.data, view.length, 0, by.data, by.length, 0, limit, isFromRight) : null;
 }
@@ -153,7 +156,8 @@ function rpartition(self: Value, sep: Value): PyTuple | null {
 }
 
 function stripBytes(self: Value, unwanted: Value, sides: Sides): Owned {
-  if (unwanted == None) return stripRun(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, false, 0, -1, 0, sides);
+  if (unwanted == None)
+    return stripRun(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, false, 0, -1, 0, sides);
   using set = acquireBytes(unwanted);
   if (!set) return 0;
   return stripRun(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, false, set.data, set.length, 0, sides);
@@ -189,7 +193,20 @@ function replace(self: Value, old: Value, new_: Value, count: Index = -1): Owned
   if (!found) return partOfBytes(self, 0, length);
   const result = newBytesLike(self, <i64>found * (after.length - before.length) + length);
   if (!result) return 0;
-  replaceRuns(byteDataOf(result), 0, data, length, 0, before.data, before.length, 0, after.data, after.length, 0, found);
+  replaceRuns(
+    byteDataOf(result),
+    0,
+    data,
+    length,
+    0,
+    before.data,
+    before.length,
+    0,
+    after.data,
+    after.length,
+    0,
+    found,
+  );
   return result;
 }
 
@@ -282,6 +299,7 @@ function join(self: Value, iterableOfBytes: Value): Deferred {
   using separator: ByteView = lockBytes(self);
   using parts = wait(isExactSequence(iterableOfBytes) ? retain(iterableOfBytes) : startListOf(iterableOfBytes));
   if (!parts) return 0;
-  if (itemCountOf(parts) == 1 && isBytes(self) && hasType(itemsOf(parts)[0], bytesType)) return retain(itemsOf(parts)[0]);
+  if (itemCountOf(parts) == 1 && isBytes(self) && hasType(itemsOf(parts)[0], bytesType))
+    return retain(itemsOf(parts)[0]);
   return joinBuffers(separator, parts);
 }

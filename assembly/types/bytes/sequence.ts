@@ -1,4 +1,3 @@
-  if (result && total) repeatRun(byteDataOf(result), <usize>total, byteDataOf(self), length);
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
 @inline
@@ -110,11 +109,10 @@ function repeatBytes(self: Value, count: Value): Owned {
   const length = byteCountOf(self);
   const total = repeatedSize(length, count);
   if (total == <i64>length) return partOfBytes(self, 0, length);
-  if (total && isBytes(self) && untagInt(count) >= MAX_SMALL_INT) return raise(OverflowError, "repeated bytes are too long");
+  if (total && isBytes(self) && untagInt(count) >= MAX_SMALL_INT)
+    return raise(OverflowError, "repeated bytes are too long");
   const result = newBytesLike(self, total);
-  if (!result || !total) return result;
-  copyBytes(byteDataOf(result), byteDataOf(self), length);
-  repeatLeadingBytes(byteDataOf(result), length, <i32>total);
+  if (result && total) repeatRun(byteDataOf(result), <usize>total, byteDataOf(self), length);
   return result;
 }
 
@@ -149,7 +147,14 @@ function reprBytes(self: Value): PyStr | null {
   const quote = hasSingle && !hasDouble ? char('"') : char("'");
   const output = newBuilder();
   if (!isBytes(self)) output.add(typeOf(self).name).add("(");
-  output.add("b").addCharacter(quote).reserve(view.length + 2, 0);
-  for (let index = 0; index < view.length; index++) addEscapedByte(output, view.at(index), isBytes(self) ? quote : char("'"));
-  return output.addCharacter(quote).add(isBytes(self) ? "" : ")").finish();
+  output
+    .add("b")
+    .addCharacter(quote)
+    .reserve(view.length + 2, 0);
+  for (let index = 0; index < view.length; index++)
+    addEscapedByte(output, view.at(index), isBytes(self) ? quote : char("'"));
+  return output
+    .addCharacter(quote)
+    .add(isBytes(self) ? "" : ")")
+    .finish();
 }

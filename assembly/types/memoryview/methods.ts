@@ -33,7 +33,11 @@ function exitView(self: PyMemoryView, _details: Vector, _count: i32): Status {
 
 @slot(Slot.Repr)
 function reprView(self: PyMemoryView): PyStr | null {
-  return newBuilder().add(self.exporter ? "<memory at " : "<released memory at ").addAddress(self.value).add(">").finish();
+  return newBuilder()
+    .add(self.exporter ? "<memory at " : "<released memory at ")
+    .addAddress(self.value)
+    .add(">")
+    .finish();
 }
 
 function hasByteFormat(code: u32): bool {

@@ -1,6 +1,13 @@
 // Reading and writing the items of a memoryview.
 
-function copyDimension(view: PyMemoryView, dimension: i32, address: usize, packed: usize, step: i32, isColumns: bool): void {
+function copyDimension(
+  view: PyMemoryView,
+  dimension: i32,
+  address: usize,
+  packed: usize,
+  step: i32,
+  isColumns: bool,
+): void {
   const extent = view.extent(dimension);
   const here = isColumns ? step : step / extent;
   for (let index = 0; index < extent; index++, address += view.stride(dimension), packed += here) {
@@ -20,7 +27,9 @@ export function bytesOfView(view: PyMemoryView, byColumns: bool = false): PyByte
 /** Like `acquireBytes`, but it makes a copy of a view that is not contiguous. */
 export function acquireAnyBytes(value: Value): ByteView | null {
   if (hasType(value, bytesType) || hasType(value, bytearrayType)) return lockBytes(value);
-  using view = hasType(value, memoryviewType) ? retain(cast<PyMemoryView>(value)) : requestBuffer(value, BufferFlag.FullReadOnly);
+  using view = hasType(value, memoryviewType)
+    ? retain(cast<PyMemoryView>(value))
+    : requestBuffer(value, BufferFlag.FullReadOnly);
   if (!view || !view.check()) return null;
   if (view.isContiguous(false)) return lockBytes(view.value);
   using copy = bytesOfView(view);
@@ -115,7 +124,14 @@ function assignViewSlice(self: PyMemoryView, slice: PySlice, value: Value): Stat
 }
 
 /** Copies `count` items of `size` bytes between ranges that do not overlap. */
-export function copyStrided(target: usize, targetStep: i32, source: usize, sourceStep: i32, count: i32, size: i32): void {
+export function copyStrided(
+  target: usize,
+  targetStep: i32,
+  source: usize,
+  sourceStep: i32,
+  count: i32,
+  size: i32,
+): void {
   for (; count > 0; count--, target += targetStep, source += sourceStep) {
     if (size == 1) store<u8>(target, load<u8>(source));
     else copyBytes(target, source, size);
@@ -203,7 +219,12 @@ function countInView(self: PyMemoryView, value: Value): i32 {
 
 /** Give the position of the first item that equals a value. */
 @method("index")
-function indexInView(self: PyMemoryView, value: Value, start: ClampedIndex = 0, stop: ClampedIndex = i64.MAX_VALUE): i64 {
+function indexInView(
+  self: PyMemoryView,
+  value: Value,
+  start: ClampedIndex = 0,
+  stop: ClampedIndex = i64.MAX_VALUE,
+): i64 {
   if (!self.check()) return -1;
   if (!self.dimensions) return raise(TypeError, "invalid lookup on 0-dim memory");
   if (self.dimensions > 1) return raise(NotImplementedError, "multi-dimensional lookup is not implemented");

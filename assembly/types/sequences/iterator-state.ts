@@ -34,7 +34,7 @@ export function toIteratorPosition(state: Value): IteratorPosition {
 }
 
 /** How to make a copy, for pickle. */
-@method("__reduce__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType)
+@method("__reduce__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType, bytesIteratorType, bytearrayIteratorType)
 function reduce(self: PySequenceIterator): PyTuple | null {
   if (self.type == asciiIteratorType || self.type == strIteratorType) return reduceSequenceIterator(self, "".value);
   using empty = self.type == listIteratorType ? valueOf(newList()) : emptyTuple.value;
@@ -44,15 +44,15 @@ function reduce(self: PySequenceIterator): PyTuple | null {
 // Apart from the plain `iterator`, these two serve any sequence that keeps its length where a tuple does.
 
 /** Move to a position, for pickle. */
-@method("__setstate__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType)
+@method("__setstate__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType, bytesIteratorType, bytearrayIteratorType)
 export function setSequenceIteratorState(self: PySequenceIterator, state: IteratorPosition): void {
   if (!self.sequence) return;
-  if (state < 0 && self.type == listIteratorType) self.finish();
+  if (state < 0 && (self.type == listIteratorType || self.type == bytearrayIteratorType)) self.finish();
   self.index = max<i64>(self.type == sequenceIteratorType ? state : min<i64>(state, itemCountOf(self.sequence)), 0);
 }
 
 /** How many items are left. */
-@method("__length_hint__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType)
+@method("__length_hint__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType, bytesIteratorType, bytearrayIteratorType)
 export function sequenceIteratorLengthHint(self: PySequenceIterator): Owned {
   using sequence = retain(self.sequence);
   if (!sequence) return tagInt(0);
