@@ -139,7 +139,7 @@ export class PyFilter extends PyObject {
 /** An iterator over the items for which a function is true. With None, over the items that are true themselves. */
 export const filterType = defineType<PyFilter>("filter", TypeFlag.Base);
 
-@slot(Slot.Construct, filterType)
+@slot(Slot.Construct, filterType, filterFalseType, starMapType)
 export function startFilter(type: PyType, function_: Value, iterable: Value): Deferred {
   using source = wait(startIterate(iterable));
   const self = source ? newInstance<PyFilter>(type) : null;

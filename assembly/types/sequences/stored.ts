@@ -198,7 +198,7 @@ function represent(self: Value): PyStr | null {
 }
 
 /** A generic alias, for annotations. */
-@classMethod("__class_getitem__", listType, tupleType, enumerateType)
+@classMethod("__class_getitem__", listType, tupleType, enumerateType, chainType)
 function classGetItem(type: PyType, object: Value): Deferred {
   return startGenericAlias(type.value, object);
 }

@@ -1,0 +1,12 @@
+/** Building blocks for iterators. */
+export const itertoolsModule = defineModule("itertools");
+
+@moduleSetup
+function setUp(module: PyModule): Status {
+  const prefix = "itertools.";
+  for (let type = registry.firstType; type; type = type.nextStatic) {
+    const isOurs = type.fullName.length > prefix.length && equalBytes(type.fullName.data, prefix.data, prefix.length);
+    if (isOurs && !addTypeToModule(module, type)) return false;
+  }
+  return true;
+}
