@@ -24,14 +24,14 @@ function phaseFor(total: Value, earliest: Phase): Phase {
   const type = typeOf(total);
   if (earliest <= Phase.Ints && type == intType && intFitsInt64(total)) return Phase.Ints;
   if (earliest <= Phase.Floats && type == floatType) return Phase.Floats;
-  return earliest <= Phase.Complexes && type == floatType ? Phase.Complexes : Phase.Objects;
+  return earliest <= Phase.Complexes && type == complexType ? Phase.Complexes : Phase.Objects;
 }
 
 /** Adds numbers to a float or complex `start`, until an item of another kind, which is added plainly. */
 function startSumFloats(source: Value, taken: usize, start: Value): Deferred {
   const isComplexSum: bool = !isFloat(start);
-  let real: f64 = isComplexSum ? floatValue(start) : floatValue(start);
-  let imaginary: f64 = isComplexSum ? floatValue(start) : 0;
+  let real: f64 = isComplexSum ? cast<PyComplex>(start).real : floatValue(start);
+  let imaginary: f64 = isComplexSum ? cast<PyComplex>(start).imag : 0;
   let realError: f64 = 0;
   let imaginaryError: f64 = 0;
   let item: Owned = 0;
@@ -40,10 +40,10 @@ function startSumFloats(source: Value, taken: usize, start: Value): Deferred {
     store<i32>(taken, (load<i32>(taken) + 1) & i32.MAX_VALUE);
     let term: f64 = untagFloat(item);
     if (!isSmallFloat(item)) {
-      if (isComplexSum && hasType(item, floatType)) {
-        term = floatValue(item);
-        imaginaryError += roundingError(imaginary, floatValue(item));
-        imaginary += floatValue(item);
+      if (isComplexSum && hasType(item, complexType)) {
+        term = cast<PyComplex>(item).real;
+        imaginaryError += roundingError(imaginary, cast<PyComplex>(item).imag);
+        imaginary += cast<PyComplex>(item).imag;
       } else if (isSmallInt(item) || hasType(item, floatType) || (isComplexSum && isFloat(item))) {
         term = toDouble(item);
       } else if (isInt(item)) {
@@ -61,7 +61,7 @@ function startSumFloats(source: Value, taken: usize, start: Value): Deferred {
   using other: Value = item;
   if (!other) return 0;
   real = corrected(real, realError);
-  using total: Value = isComplexSum ? 0 : newFloat(real);
+  using total: Value = isComplexSum ? newComplex(real, corrected(imaginary, imaginaryError)) : newFloat(real);
   if (other == ABSENT) store<i32>(taken, -1);
   if (!total || other == ABSENT) return total;
   return startBinary(total, other, Slot.Add);
@@ -85,7 +85,7 @@ function sumStoredInts(sequence: Value, start: Value, taken: usize): Value {
 function rejectJoinable(start: Value): Status {
   if (isStr(start)) return raise(TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
   if (hasTypeFlag(start, TypeFlag.Bytes)) return raise(TypeError, "sum() can't sum bytes [use b''.join(seq) instead]");
-  if (!isInstance(start, bytesType)) return true;
+  if (!isInstance(start, bytearrayType)) return true;
   return raise(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
 }
 

@@ -12,7 +12,9 @@ export const itertoolsCountType = defineType<PyCount>("itertools.count", TypeFla
 
 function isNumeric(value: Value): bool {
   const type = typeOf(value);
-  return (type.slot(Slot.ToIndex) | type.slot(Slot.ToInt) | type.slot(Slot.ToFloat)) != 0 || isSubtype(type, complexType);
+  return (
+    (type.slot(Slot.ToIndex) | type.slot(Slot.ToInt) | type.slot(Slot.ToFloat)) != 0 || isSubtype(type, complexType)
+  );
 }
 
 function isOne(value: Value): bool {

@@ -98,7 +98,13 @@ function toSliceArgument(value: Value, otherwise: i64): i64 {
 }
 
 @slot(Slot.Construct, iteratorSliceType)
-function constructSlice(type: PyType, iterable: Value, first: Value, second: Value = MISSING, third: Value = None): Deferred {
+function constructSlice(
+  type: PyType,
+  iterable: Value,
+  first: Value,
+  second: Value = MISSING,
+  third: Value = None,
+): Deferred {
   const stop = toSliceArgument(second ? second : first, i64.MAX_VALUE);
   const start: i64 = second && !errorOccurred() ? toSliceArgument(first, 0) : 0;
   const step: i64 = errorOccurred() ? 0 : toSliceArgument(third, 1);

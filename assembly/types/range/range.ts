@@ -41,7 +41,7 @@ export function nthTerm(start: Value, step: Value, index: Value): Owned {
 export function toExactIndex(value: Value): Owned {
   if (isSmallInt(value)) return value;
   using integer = asIndexObject(value);
-  return integer ? binary(integer, tagInt(0), Slot.Add) : 0;
+  return integer ? exactInt(integer) : 0;
 }
 
 function countTerms(start: Value, stop: Value, step: Value): Owned {
