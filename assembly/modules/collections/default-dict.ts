@@ -1,0 +1,102 @@
+//  0 PyDict | 32 defaultFactory
+@unmanaged
+export class PyDefaultDict extends PyDict {
+  defaultFactory: Owned;
+}
+
+/** A dict that calls a factory, with no arguments, to make the value of a missing key. */
+export const defaultDictType = defineType<PyDefaultDict>(
+  "collections.defaultdict",
+  TypeFlag.Base | TypeFlag.Mapping,
+  dictType,
+);
+
+/** What makes the value of a missing key, or None. */
+@getter("default_factory")
+function getFactory(self: PyDefaultDict): Value {
+  return orNone(self.defaultFactory);
+}
+
+@setter("default_factory")
+function setFactory(self: PyDefaultDict, factory: Value): void {
+  retain(factory);
+  release(self.defaultFactory);
+  self.defaultFactory = factory;
+}
+
+@slot(Slot.Initialize)
+function initialize(self: PyDefaultDict, args: Vector, count: i32, keywords: Keywords): Deferred {
+  if (count && args[0] != None && !isCallable(args[0])) {
+    return raise(TypeError, "first argument must be callable or None");
+  }
+  const taken = min(count, 1);
+  setFactory(self, taken ? args[0] : 0);
+  return startUpdateFromArguments(self, "dict", args.skip(taken), count - taken, keywords);
+}
+
+/** Store and return a new value from the factory. Raise KeyError if there is no factory. */
+@method("__missing__")
+function startMakeMissing(self: PyDefaultDict, key: Value): Deferred {
+  using factory: Value = retain(getFactory(self));
+  if (factory == None) return raiseWith(KeyError, key);
+  using value = wait(
+    factory == listType.value
+      ? valueOf(newList())
+      : factory == intType.value
+        ? tagInt(0)
+        : startCallVector(factory, 0, NO_ARGUMENTS, 0, null),
+  );
+  if (!value) return 0;
+  using stored = wait(startSetItem(self.value, key, value));
+  if (!stored) return 0;
+  return value;
+}
+
+function startMakeLike(model: PyDefaultDict, contents: Value): Deferred {
+  using factory: Value = retain(getFactory(model));
+  return startCall(model.type.value, factory, contents);
+}
+
+/** Return a shallow copy, with the same factory. */
+@method("copy", "__copy__")
+function startCopy(self: PyDefaultDict): Deferred {
+  return startMakeLike(self, self.value);
+}
+
+@slot(Slot.Or, defaultDictType)
+function unite(left: Value, right: Value): Deferred {
+  if (!isDict(left) || !isDict(right)) return NotImplemented;
+  using united = wait(startMakeLike(cast<PyDefaultDict>(isInstance(left, defaultDictType) ? left : right), left));
+  if (!united) return 0;
+  if (!isDict(united)) return raise(TypeError, `expected a dict, not ${typeName(united)}`);
+  const merged = wait(startDictMerge(cast<PyDict>(united), right));
+  if (!merged) return 0;
+  return united;
+}
+
+@slot(Slot.Repr)
+function represent(self: PyDefaultDict): PyStr | null {
+  using items = representDict(self);
+  if (!items) return null;
+  using factory = retain(getFactory(self));
+  // The factory may be a method bound to this very dict.
+  const entered = isPointer(factory) && factory != None ? enterRepr(factory) : 1;
+  if (entered <= 0) return entered ? null : `${self.type.name}(..., ${items})`;
+  const text = `${self.type.name}(${showRepr(factory)}, ${items})`;
+  if (isPointer(factory) && factory != None) leaveRepr(factory);
+  return text;
+}
+
+/** The form in which a mapping is pickled: its class, arguments and state, and then its items one by one. */
+export function reduceMapping(mapping: PyDict, arguments_: PyTuple, state: Value): PyTuple | null {
+  using items = callMethod(mapping.value, "items");
+  using iterator = items ? iterate(items) : 0;
+  return iterator ? tupleOf(mapping.type.value, arguments_.value, state, None, iterator) : null;
+}
+
+/** Return what pickle needs to make the dict again. */
+@method("__reduce__")
+function reduce(self: PyDefaultDict): PyTuple | null {
+  using arguments_ = tupleOf(getFactory(self) == None ? 0 : self.defaultFactory);
+  return arguments_ ? reduceMapping(self, arguments_, None) : null;
+}

@@ -1,0 +1,55 @@
+/** The native parts of `collections`. */
+export const collectionsModule = defineModule("_collections");
+
+@moduleSetup
+function setUp(module: PyModule): Status {
+  return (
+    addTypeToModule(module, dequeType) &&
+    addTypeToModule(module, dequeIteratorType) &&
+    addTypeToModule(module, reverseDequeIteratorType) &&
+    addTypeToModule(module, defaultDictType) &&
+    addTypeToModule(module, orderedDictType) &&
+    addTypeToModule(module, tupleGetterType)
+  );
+}
+
+/** Return a generic alias, for type annotations. */
+@classMethod("__class_getitem__", dequeType, defaultDictType)
+function subscriptClass(type: PyType, parameters: Value): Deferred {
+  return startGenericAlias(type.value, parameters);
+}
+
+function countInDict(dict: PyDict, key: Value): Status {
+  const hash = hashDictKey(key);
+  const position = hash == -1 ? FIND_FAILED : dictFind(dict, key, hash);
+  if (position < 0) return position == NOT_FOUND && dictInsertNew(dict, key, tagInt(1), hash);
+  const entry = dict.entry(position);
+  if (isSmallInt(entry.value) && entry.value != tagInt(MAX_SMALL_INT)) {
+    entry.value = tagInt(untagInt(entry.value) + 1);
+    return true;
+  }
+  using old = retain(entry.value);
+  using sum = binary(old, tagInt(1), Slot.Add);
+  return sum != 0 && dictSetHashed(dict, key, sum, hash);
+}
+
+/** Add one to a mapping's count for each item of an iterable. */
+@method("_count_elements")
+function countElements(mapping: Value, iterable: Value): Deferred {
+  const isPlain: bool =
+    usesDictSlot(mapping, Slot.SetItem) && lookupType(typeOf(mapping), "get") == lookupType(dictType, "get");
+  using iterator = wait(startIterate(iterable));
+  while (iterator) {
+    using key = wait(startNext(iterator));
+    if (!key || key == ABSENT) return key ? None : 0;
+    if (isPlain) {
+      if (!countInDict(cast<PyDict>(mapping), key)) break;
+    } else {
+      using old = wait(startCallMethod(mapping, "get", key, tagInt(0)));
+      using sum = wait(old ? startBinary(old, tagInt(1), Slot.Add) : 0);
+      using stored = wait(sum ? startSetItem(mapping, key, sum) : 0);
+      if (!stored) break;
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,126 @@
+// What `lru_cache` wraps a function in. The results are a dict in order of use, least recent first.
+
+const UNBOUNDED: i64 = -1;
+
+//  0 PyInstance | 16 callable | 24 infoType | 32 keywordMark | 40 capacity | 48 hits | 56 misses | 64 results
+// 68 isTyped
+@unmanaged
+export class PyCacheWrapper extends PyInstance {
+  callable: Owned;
+  infoType: Owned;
+  keywordMark: Owned;
+  capacity: i64;
+  hits: i64;
+  misses: i64;
+  results: Own<PyDict>;
+  isTyped: bool;
+}
+
+/** A function that remembers its most recently used results. */
+export const cacheWrapperType = defineType<PyCacheWrapper>(
+  "functools._lru_cache_wrapper",
+  TypeFlag.HasDict | TypeFlag.AllowsWeakReferences | TypeFlag.MethodLike,
+);
+
+@slot(Slot.Construct, cacheWrapperType)
+@keywords
+function construct(type: PyType, userFunction: Value, maxsize: Value, typed: bool, cacheInfoType: Value): Owned {
+  if (!isCallable(userFunction)) return raise(TypeError, "the first argument must be callable");
+  if (maxsize != None && !hasIndex(maxsize)) return raise(TypeError, "maxsize should be integer or None");
+  const capacity = maxsize == None ? UNBOUNDED : max<i64>(toIndexOr(maxsize, OverflowError), 0);
+  if (errorOccurred()) return 0;
+  using results = newDict();
+  using wrapper = newInstance<PyCacheWrapper>(type);
+  using mark = newInstance<PyObject>(objectType);
+  if (!results || !wrapper || !mark) return 0;
+  wrapper.keywordMark = retain(mark.value);
+  wrapper.callable = retain(userFunction);
+  wrapper.infoType = retain(cacheInfoType);
+  wrapper.capacity = capacity;
+  wrapper.results = retain(results!);
+  wrapper.isTyped = typed;
+  return wrapper.value;
+}
+
+/** The arguments, then their types if those count, then a mark that no caller can pass and the keywords' names. */
+function keyFor(wrapper: PyCacheWrapper, args: Vector, count: i32, keywords: Keywords): Owned {
+  const isTyped = wrapper.isTyped;
+  if (!isTyped && !keywords) {
+    const isOwnKey = count == 1 && (isSmallInt(args[0]) || hasType(args[0], strType) || hasType(args[0], intType));
+    return isOwnKey ? retain(args[0]) : valueOf(tupleFrom(args, count));
+  }
+  const total = count + keywordCountOf(keywords);
+  const key = newTuple((isTyped ? total << 1 : total) + (keywords ? 2 : 0));
+  if (!key) return 0;
+  copyValues(key.items, args, total);
+  for (let index = 0; isTyped && index < total; index++) key.items[total + index] = retain(typeOf(args[index]).value);
+  if (keywords) {
+    key.items[key.length - 2] = retain(wrapper.keywordMark);
+    key.items[key.length - 1] = retain(keywords.value);
+  }
+  return key.value;
+}
+
+function remember(wrapper: PyCacheWrapper, key: Value, hash: Hash, result: Value): Status {
+  const results = wrapper.results;
+  if (wrapper.capacity == UNBOUNDED) return dictSetHashed(results, key, result, hash);
+  // The function may have called itself with the same arguments.
+  const position = dictFind(results, key, hash);
+  if (position != NOT_FOUND) return position >= 0;
+  if (<i64>results.length >= wrapper.capacity) release(dictRemoveAt(results, firstDictPosition(results)));
+  return dictInsertNew(results, key, result, hash);
+}
+
+@slot(Slot.Call)
+function callCached(self: PyCacheWrapper, args: Vector, count: i32, keywords: Keywords): Deferred {
+  if (!self.capacity) {
+    self.misses++;
+    return startCallVector(self.callable, 0, args, count, keywords);
+  }
+  using key = keyFor(self, args, count, keywords);
+  const hash: Hash = key ? hashOf(key) : -1;
+  const position: i32 = hash == -1 ? FIND_FAILED : dictFind(self.results, key, hash);
+  if (position == FIND_FAILED) return 0;
+  if (position >= 0) {
+    const known = self.results.entry(position).value;
+    self.hits++;
+    return self.capacity == UNBOUNDED || moveDictItem(self.results, position, true) ? retain(known) : 0;
+  }
+  self.misses++;
+  using result = wait(startCallVector(self.callable, 0, args, count, keywords));
+  if (!result || !remember(self, key, hash, result)) return 0;
+  return result;
+}
+
+/** Return the hits, the misses, the greatest size and the current size. */
+@method
+function cacheInfo(self: PyCacheWrapper): Deferred {
+  using capacity: Value = self.capacity == UNBOUNDED ? None : newInt(self.capacity);
+  if (!capacity) return 0;
+  return startCall(self.infoType, tagInt(self.hits), tagInt(self.misses), capacity, tagInt(self.results.length));
+}
+
+/** Forget the results and the statistics. */
+@method
+function cacheClear(self: PyCacheWrapper): void {
+  self.hits = self.misses = 0;
+  self.results.clearContents();
+}
+
+/** Return the name under which pickle finds the function. */
+@method("__reduce__")
+function reduce(self: PyCacheWrapper): Deferred {
+  return startGetAttribute(self.value, "__qualname__");
+}
+
+/** Return the function itself. */
+@method("__copy__")
+function copy(self: PyCacheWrapper): Value {
+  return self.value;
+}
+
+/** Return the function itself. */
+@method("__deepcopy__")
+function copyDeeply(self: PyCacheWrapper, memo: Value): Value {
+  return self.value;
+}
