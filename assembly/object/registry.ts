@@ -50,7 +50,9 @@ function inheritedFlags(type: PyType): u32 {
 
 export function layOutStaticType(type: PyType): void {
   type.flags = inheritedFlags(type);
-  if (type.has(TypeFlag.HasDict)) type.attributesOffset = offsetof<PyInstance>("shape");
+  if (type.has(TypeFlag.HasDict)) {
+    type.attributesOffset = type.has(TypeFlag.Dict) ? extendLayout(type) : <i32>offsetof<PyInstance>("shape");
+  }
   finishLayout(type);
 }
 

@@ -9,7 +9,7 @@ export const enum TypeFlag {
   Base = 1 << 4,
   /** Its instances own references, but can never be part of a cycle. */
   Acyclic = 1 << 5,
-  /** Its instances have a `__dict__`. The struct must extend PyInstance. */
+  /** Its instances have a `__dict__`. The struct must extend PyInstance, or else be a PyDict. */
   HasDict = 1 << 6,
   /** Items follow the struct. */
   VariableSize = 1 << 7,

@@ -216,7 +216,8 @@ function represent(self: PyDict): PyStr | null {
   const entered = enterRepr(self.value);
   if (entered <= 0) return entered ? null : "...";
   using plain = newDict();
-  const text = plain && settle(startDictMerge(plain, self.value)) ? `${self.type.name}(${showRepr(valueOf(plain))})` : null;
+  const text =
+    plain && settle(startDictMerge(plain, self.value)) ? `${self.type.name}(${showRepr(valueOf(plain))})` : null;
   leaveRepr(self.value);
   return text;
 }

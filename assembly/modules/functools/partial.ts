@@ -94,7 +94,8 @@ function assign(partial: PyPartial, callable: Value, positional: PyTuple, named:
 
 /** Whether a callable is a partial with nothing of its own that a partial of it would lose. */
 function canBeFlattened(callable: Value): bool {
-  if (typeOf(callable).slot(Slot.Call) != partialType.slot(Slot.Call) || !isInstance(callable, partialType)) return false;
+  if (typeOf(callable).slot(Slot.Call) != partialType.slot(Slot.Call) || !isInstance(callable, partialType))
+    return false;
   const attributes = attributesOf(callable);
   return attributes.shape == dictionaryShape ? !attributes.dict.length : !attributes.shape.length;
 }
@@ -171,7 +172,12 @@ function reduce(self: PyPartial): PyTuple | null {
   const attributes = instanceDict(self.value);
   if (!attributes) return null;
   using arguments_ = tupleOf(self.callable);
-  using state = tupleOf(self.callable, self.positional.value, self.named.value, attributes.length ? attributes.value : None);
+  using state = tupleOf(
+    self.callable,
+    self.positional.value,
+    self.named.value,
+    attributes.length ? attributes.value : None,
+  );
   return arguments_ && state ? tupleOf(self.type.value, arguments_.value, state.value) : null;
 }
 

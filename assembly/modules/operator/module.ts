@@ -128,7 +128,8 @@ function startScan(iterable: Value, sought: Value, countsMatches: bool): Deferre
   using iterator = wait(startIterate(iterable));
   while (iterator) {
     using item = wait(startNext(iterator));
-    if (item == ABSENT) return countsMatches ? tagInt(total) : raise(ValueError, "sequence.index(x): x not in sequence");
+    if (item == ABSENT)
+      return countsMatches ? tagInt(total) : raise(ValueError, "sequence.index(x): x not in sequence");
     const same = item ? equals(item, sought) : -1;
     if (same < 0) break;
     if (same && !countsMatches) return tagInt(total);
@@ -157,7 +158,10 @@ function compareDigest(a: Value, b: Value): Owned {
     return raise(TypeError, "comparing strings with non-ASCII characters is not supported");
   }
   if (!isBytesLike(a) && !isBytesLike(b)) {
-    return raise(TypeError, `unsupported operand types(s) or combination of types: '${typeName(a)}' and '${typeName(b)}'`);
+    return raise(
+      TypeError,
+      `unsupported operand types(s) or combination of types: '${typeName(a)}' and '${typeName(b)}'`,
+    );
   }
   using left = acquireBytes(a);
   using right = left ? acquireBytes(b) : null;
