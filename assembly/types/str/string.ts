@@ -90,29 +90,35 @@ export function characterString(character: u32): PyStr | null {
   return text;
 }
 
-/** The bitwise or of some bytes, folded to one. */
-function unionOfBytes(data: usize, size: usize): u32 {
-  let union: u64 = 0;
-  let offset: usize = 0;
-  for (; offset + 8 <= size; offset += 8) union |= load<u64>(data + offset);
-  for (; offset < size; offset++) union |= <u64>load<u8>(data + offset);
-  return union & 0x8080808080808080 ? 0xff : 0x7f;
+/** A bound on some characters that gives their narrowest width and the right `isAscii`. */
+function widestInRun(data: usize, length: i32, shift: i32): u32 {
+  // One character with any of these bits settles it.
+  const decisive = !shift ? i8x16.splat(<i8>0x80) : shift == 1 ? i16x8.splat(<i16>0xff00) : i32x4.splat(<i32>0xffff0000);
+  const lanes = 16 >> shift;
+  let blocks = i32x4.splat(0);
+  let index = 0;
+  for (; index + lanes <= length; index += lanes) {
+    blocks = v128.or(blocks, v128.load(data + (index << shift)));
+    if (v128.any_true(v128.and(blocks, decisive))) return !shift ? 0xff : shift == 1 ? 0xffff : MAX_CODE_POINT;
+  }
+  const halves = <u64>(i64x2.extract_lane(blocks, 0) | i64x2.extract_lane(blocks, 1));
+  let union = <u32>(halves | (halves >> 32));
+  union = shift ? (union | (union >> 16)) & 0xffff : 0;
+  for (; index < length; index++) union |= characterAt(data, shift, index);
+  return min(union | 0x7f, MAX_CODE_POINT);
 }
 
 export function stringFromLatin1(data: usize, length: i32): PyStr | null {
   if (length <= 1) return length ? latin1Character(load<u8>(data)) : "";
-  const text = newString(length, unionOfBytes(data, length));
+  const text = newString(length, widestInRun(data, length, 0));
   if (text) copyBytes(text.data, data, length);
   return text;
 }
 
 /** What `newString` needs for a part of a string. */
+@inline
 export function widestIn(text: PyStr, start: i32, end: i32): u32 {
-  if (text.isAscii) return 0x7f;
-  if (text.shift == 0) return unionOfBytes(text.data + start, end - start);
-  let union: u32 = 0;
-  for (let index = start; index < end; index++) union |= text.at(index);
-  return min(union, MAX_CODE_POINT);
+  return text.isAscii ? 0x7f : widestInRun(text.data + (start << (<i32>text.shift)), end - start, text.shift);
 }
 
 /** Copies into a string that is being made, and is wide enough. */
