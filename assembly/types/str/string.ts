@@ -93,7 +93,11 @@ export function characterString(character: u32): PyStr | null {
 /** A bound on some characters that gives their narrowest width and the right `isAscii`. */
 function widestInRun(data: usize, length: i32, shift: i32): u32 {
   // One character with any of these bits settles it.
-  const decisive = !shift ? i8x16.splat(<i8>0x80) : shift == 1 ? i16x8.splat(<i16>0xff00) : i32x4.splat(<i32>0xffff0000);
+  const decisive = !shift
+    ? i8x16.splat(<i8>0x80)
+    : shift == 1
+      ? i16x8.splat(<i16>0xff00)
+      : i32x4.splat(<i32>0xffff0000);
   const lanes = 16 >> shift;
   let blocks = i32x4.splat(0);
   let index = 0;

@@ -19,12 +19,12 @@ export function convertRun(target: usize, targetShift: i32, source: usize, shift
   let index = 0;
   if (targetShift == 1 && !shift) {
     for (; index + 8 <= count; index += 8) v128.store(target + (index << 1), v128.load_ext<u8>(source + index));
-} else if (!targetShift && shift == 1) {
-for (; index + 8 <= count; index += 8) {
-const block = v128.load(source + (index << 1));
-v128.store64_lane(target + index, i8x16.narrow_i16x8_u(block, block), 0);
-}
-}
+  } else if (!targetShift && shift == 1) {
+    for (; index + 8 <= count; index += 8) {
+      const block = v128.load(source + (index << 1));
+      v128.store64_lane(target + index, i8x16.narrow_i16x8_u(block, block), 0);
+    }
+  }
   for (; index < count; index++) putCharacter(target, targetShift, index, characterAt(source, shift, index));
 }
 
