@@ -34,7 +34,8 @@ bounded *= 2
 print(bounded, bounded.__reduce__()[:3], deque("a").__reduce__()[:3], deque("abc", 0), list(reversed(bounded)))
 print(deque("ab") == deque("ab"), deque("ab") != deque("a"), deque("ab") < deque("b"), deque("ab") >= deque("a"))
 print(deque("a") <= deque("a"), deque("a") > deque("a"), deque("a") == ["a"])
-for iterator in iter(bounded), reversed(bounded):
+for direction in iter, reversed:
+    iterator = direction(bounded)
     print(next(iterator), iterator.__length_hint__(), iterator.__reduce__(), list(type(iterator)(bounded, 2)))
     bounded.rotate()
     show(next, iterator)
