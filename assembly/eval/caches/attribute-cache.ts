@@ -154,7 +154,19 @@ function describeLoadFromModule(owner: PyModule, name: PyStr): Access {
   return observed.detail ? found(Access.Module, owner.dict.entry(position).valueAddress) : Access.Unknown;
 }
 
+/** A named tuple's field is at a fixed place in any tuple of the same length, whatever is in its `__dict__`. */
+function describeTupleField(owner: PyTuple, name: PyStr): bool {
+  const attribute = lookupType(owner.type, name);
+  if (!attribute || !hasType(attribute, tupleGetterType) || !hasGenericGetAttribute(owner.type)) return false;
+  const index = cast<PyTupleGetter>(attribute).index;
+  observed.version = versionOf(owner.type);
+  guardOn(owner.value, offsetof<PyTuple>("length"));
+  found(Access.Slot, offsetof<PyTuple>() + ((<usize>index) << 3));
+  return observed.version != 0 && <u64>index < <u64>owner.length;
+}
+
 export function describeLoad(owner: Value, name: PyStr, isForCall: bool): Access {
+  if (isTuple(owner) && describeTupleField(cast<PyTuple>(owner), name)) return Access.Slot;
   if (!guardInstance(owner)) return Access.Unknown;
   const type = typeOf(owner);
   if (isType(owner)) return describeLoadFromType(cast<PyType>(owner), name, isForCall);

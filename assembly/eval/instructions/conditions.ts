@@ -47,7 +47,8 @@ export function executeNot(value: Value): Deferred {
 }
 
 export function executeJumpIfContains(item: Value, container: Value): Deferred {
-  if (!hasType(container, dictType)) return startContains(container, item);
+  if (isExactSet(container)) return truthResult(setContains(cast<PySet>(container), item));
+  if (!usesDictSlot(container, Slot.Contains)) return startContains(container, item);
   const position = dictLocate(cast<PyDict>(container), item);
   return position == FIND_FAILED ? 0 : boolValue(position >= 0);
 }

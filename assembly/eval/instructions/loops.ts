@@ -29,6 +29,7 @@ export function specializeForNext(instruction: ForNextInstruction, iterator: Val
   if (type == rangeIteratorType) form = Op.ForNextRange;
   else if (type == listIteratorType) form = Op.ForNextList;
   else if (type == tupleIteratorType) form = Op.ForNextTuple;
+  else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
   else if (type == generatorType) form = Op.ForNextGenerator;
   instruction.opcode = <u8>form;
 }

@@ -1,4 +1,4 @@
-// Building sets, and unpacking mappings into dicts.
+// Building sets, unpacking mappings into dicts, and looping over dicts.
 
 export function executeBuildSet(items: Vector, count: i32): PySet | null {
   using set = newSet(setType);
@@ -25,4 +25,40 @@ export function executeDictMerge(dict: Value, mapping: Value, callee: Value): De
   if (merged || !swallowError(AttributeError)) return merged;
   using name = describeCallable(callee);
   return name ? raise(TypeError, `${name} argument after ** must be a mapping, not ${typeName(mapping)}`) : 0;
+}
+
+@inline
+export function isForwardDictIterator(value: Value): bool {
+  const type = typeOf(value);
+  return type == dictItemIteratorType || type == dictKeyIteratorType || type == dictValueIteratorType;
+}
+
+/** Removed entries, the end and every error are left to the generic form. */
+@fastPath(Op.ForNextDict)
+function nextEntry(frame: Frame, instruction: ForNextInstruction): Next {
+  const value = readRegister(frame, instruction.iterator);
+  if (!isForwardDictIterator(value)) return DECLINE;
+  const iterator = cast<PyDictIterator>(value);
+  const dict = changetype<PyDict>(iterator.dict);
+  if (!iterator.dict || !iterator.remaining || dict.length != iterator.expectedLength) return DECLINE;
+  const entry = dict.entry(iterator.position);
+  if (iterator.position >= dict.used || !entry.key) return DECLINE;
+  const isPair = iterator.part == DictPart.Items;
+  const unpack = changetype<UnpackInstruction>(instruction.target);
+  if (
+    isPair &&
+    (<Op>unpack.opcode != Op.Unpack || unpack.count != 2 || unpack.iterable != instruction.destination + 1)
+  ) {
+    return DECLINE;
+  }
+  spendStep();
+  iterator.position++;
+  iterator.remaining--;
+  if (!isPair) {
+    write(frame, instruction.destination, retain(iterator.part == DictPart.Keys ? entry.key : entry.value));
+    return instruction.target;
+  }
+  // A pair that would only be taken apart again is never made. An entry starts with its key and its value.
+  writeUnpacked(frame, unpack.list, 2, changetype<Vector>(entry));
+  return unpack.following;
 }
