@@ -119,7 +119,7 @@ function exportBuffer(self: Value, flags: i32): PyMemoryView | null {
 
 /** Release a memoryview that `__buffer__` gave. */
 @method("__release_buffer__", bytearrayType, memoryviewType)
-function releaseBuffer(self: Value, buffer: Value): Status {
+export function releaseBuffer(self: Value, buffer: Value): Status {
   if (!hasType(buffer, memoryviewType)) return raise(TypeError, "expected a memoryview object");
   const view = cast<PyMemoryView>(buffer);
   if (!view.exporter) return raise(ValueError, "memoryview's buffer has already been released");

@@ -99,12 +99,18 @@ export function storeItemBits(address: usize, size: i32, bits: i64): void {
   else store<u16>(address, bits);
 }
 
-function raiseItemOverflow(code: u32, isNegative: bool): Raised {
+function raiseItemOverflow(code: u32, isNegative: bool, isHuge: bool): Raised {
   const size = itemSizeOfCode(code);
-  const sign = code & 0x20 ? "signed" : "unsigned";
-  if (size == 8 && (code & 0x20 || !isNegative)) return raise(OverflowError, "int too big to convert");
-  const kind = size == 1 ? (code & 0x20 ? "char" : "byte integer") : size == 2 ? "short integer" : "integer";
-  return raise(OverflowError, `${sign} ${kind} is ${isNegative ? "less than minimum" : "greater than maximum"}`);
+  const isSigned = (code & 0x20) != 0;
+  if (code == char("Q") && isNegative) return raise(OverflowError, "can't convert negative int to unsigned");
+  if ((code | 0x20) == char("q")) return raise(OverflowError, "int too big to convert");
+  const isWideUnsigned = !isSigned && size >= 4;
+  if (isWideUnsigned && isNegative) return raise(OverflowError, "can't convert negative value to unsigned int");
+  if (isHuge)
+    return raise(OverflowError, `Python int too large to convert to C ${isWideUnsigned ? "unsigned " : ""}long`);
+  let kind = size == 1 ? "unsigned byte integer" : size == 2 ? "unsigned short" : "unsigned int";
+  if (isSigned) kind = size == 1 ? "signed char" : size == 2 ? "signed short integer" : "signed integer";
+  return raise(OverflowError, `${kind} is ${isNegative ? "less than minimum" : "greater than maximum"}`);
 }
 
 function toIntegerBits(code: u32, size: i32, value: Value): i64 {
@@ -117,7 +123,7 @@ function toIntegerBits(code: u32, size: i32, value: Value): i64 {
   let fits = intFitsInt64(integer);
   if (size == 8 && !isSigned) fits = isNegative ? fits && code == char("P") : fits || cast<PyInt>(integer).size == 2;
   else fits = fits && (isSigned ? (bits << spare) >> spare : (bits << spare) >>> spare) == bits;
-  if (!fits) return raiseItemOverflow(code, isNegative);
+  if (!fits) return raiseItemOverflow(code, isNegative, !intFitsInt64(integer));
   return bits;
 }
 
