@@ -16,7 +16,7 @@ export function registerModule(module: ModuleDefinition, name: PyStr, docstring:
   registry.firstModule = module;
 }
 
-/** Allocates nothing, since no type is usable yet. The docstring waits in `qualifiedName`. */
+/** Allocates nothing, since no type is usable yet. */
 export function registerType(
   type: PyType,
   name: PyStr,
@@ -31,7 +31,8 @@ export function registerType(
   type.type = typeType;
   type.flags = flags | TypeFlag.Immutable;
   type.fullName = name;
-  type.qualifiedName = changetype<PyStr>(docstring);
+  type.docstring = docstring;
+  type.structSize = size;
   type.base = type == objectType ? null : base;
   type.basicSize = type == typeType ? TYPE_SIZE : (size + 7) & ~7;
   type.extensionStart = type.has(TypeFlag.VariableSize) ? 0 : <i32>type.basicSize;
@@ -73,7 +74,7 @@ export function prepareStaticType(type: PyType): void {
   type.bases = changetype<PyTuple>(tupleOf(valueOf(base)));
   type.dict = changetype<PyDict>(newDict());
   linkToBases(type);
-  define(type, "__doc__", retain(orNone(type.qualifiedName)));
+  define(type, "__doc__", retain(orNone(type.docstring)));
   let start = type.fullName.length;
   while (start && type.fullName.at(start - 1) != char(".")) start--;
   type.name = changetype<PyStr>(internOwned(substring(type.fullName, start, type.fullName.length)));
@@ -93,7 +94,9 @@ export function registerNative(owner: usize, definition: NativeDefinition, entry
 }
 
 export function registerAccessor(type: PyType, name: PyStr, docstring: PyStr | null, isSetter: bool, entry: u32): void {
-  if (!dictGetString(type.dict, name)) define(type, name, valueOf(newDescriptor<PyAccessor>(accessorType, type, name)));
+  if (!hasType(dictGetString(type.dict, name), accessorType)) {
+    define(type, name, valueOf(newDescriptor<PyAccessor>(accessorType, type, name)));
+  }
   const accessor = cast<PyAccessor>(dictGetString(type.dict, name));
   if (docstring) accessor.docstring = docstring;
   if (isSetter) accessor.setter = entry;
@@ -151,6 +154,7 @@ function returnSelf(self: Value, _second: Value, _third: Value, _slot: Slot): Ow
 export function completeStaticType(type: PyType): void {
   if (type.slot(Slot.Next) && !type.slot(Slot.Iterate)) registerSlot(type, Slot.Iterate, returnSelf.index);
   if (type.slot(Slot.Equal) && !type.slot(Slot.Hash)) define(type, "__hash__", None);
+  if (type.attributesOffset && !changetype<PyType>(type.base).attributesOffset) addDictAccessor(type);
   // Object's constructor would leave another type's struct half made.
   for (let base = type.base; base && base != objectType && !type.slot(Slot.Construct); base = base.base) {
     type.setSlot(Slot.Construct, base.slot(Slot.Construct));

@@ -133,15 +133,14 @@ function entryFromName(type: PyType, slot: Slot, name: PyStr): u32 {
     if (wrapper.name == name && isSubtype(type, wrapper.owner)) return wrapper.slot == slot ? wrapper.entry : 0;
   } else if (slot == Slot.Construct && isNativeConstructor(method)) {
     const owner = cast<PyType>(cast<PyNativeFunction>(method).self);
-    if (isSubtype(type, owner) && nativeConstructorOf(type) == owner.slot(slot)) return owner.slot(slot);
+    if (isSubtype(type, owner)) return nativeConstructorOf(type);
   }
   return dispatcherFor(slot);
 }
 
 /** The constructor of the nearest static base: the only native one that is safe for this layout. */
 export function nativeConstructorOf(type: PyType): u32 {
-  while (type.has(TypeFlag.Heap)) type = changetype<PyType>(type.base);
-  return type.slot(Slot.Construct);
+  return nativeBaseOf(type).slot(Slot.Construct);
 }
 
 function updateSlot(type: PyType, slot: Slot): void {
@@ -151,7 +150,8 @@ function updateSlot(type: PyType, slot: Slot): void {
   if (slot == Slot.Construct && type.base && !nativeConstructorOf(type) && entry == dispatcherFor(slot)) {
     if (isNativeConstructor(lookupType(type, "__new__"))) entry = 0;
   }
-  type.setSlot(slot, entry);
+  // Callers rely on object's slots being filled, but a custom mro() can leave object out.
+  type.setSlot(slot, entry || slot == Slot.Construct ? entry : objectType.slot(slot));
 }
 
 function updateFlags(type: PyType): void {

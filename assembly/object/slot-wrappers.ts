@@ -9,9 +9,7 @@ function checkCount(name: PyStr, count: i32, least: i32, most: i32): Status {
 
 /** `object.__setattr__` must not get round the rules of a native base, as it would on a type. */
 function checkSetAttribute(wrapper: PyWrapperDescriptor, self: Value): Status {
-  let native = typeOf(self);
-  while (native.has(TypeFlag.Heap)) native = changetype<PyType>(native.base);
-  if (!isType(self) || native.slot(Slot.SetAttribute) == wrapper.entry) return true;
+  if (!isType(self) || nativeBaseOf(typeOf(self)).slot(Slot.SetAttribute) == wrapper.entry) return true;
   return raise(TypeError, `can't apply this ${wrapper.name} to ${typeName(self)} object`);
 }
 
@@ -90,8 +88,7 @@ function startNativeConstructor(self: Value, items: Vector, count: i32, keywords
   const entry = cast<PyType>(self).slot(Slot.Construct);
   if (!nativeConstructorOf(type)) return raise(TypeError, `cannot create '${name}' instances`);
   if (nativeConstructorOf(type) != entry) {
-    let native = type;
-    while (native.has(TypeFlag.Heap)) native = changetype<PyType>(native.base);
+    const native = nativeBaseOf(type);
     return raise(TypeError, `${owner}.__new__(${name}) is not safe, use ${native.fullName}.__new__()`);
   }
   return startEntry(entry, type.value, items.skip(1), count - 1, keywords);

@@ -71,6 +71,12 @@ export class PyType extends PyObject {
   subclassCapacity: i32;
   /** The signature of a static type's constructor. */
   signature: PyStr | null;
+  /** A static type's. Its dict may hold a descriptor for its instances' `__doc__` instead. */
+  docstring: PyStr | null;
+  /** The size of a static type's struct, before rounding. */
+  structSize: usize;
+  /** The fields that a class adds to its base's layout, or null if there are none. */
+  fieldNames: Own<PyTuple | null>;
   name: Own<PyStr>;
   qualifiedName: Own<PyStr>;
   /** For a static type outside builtins, this includes the module. */

@@ -60,3 +60,63 @@ export function newNativeModule(definition: ModuleDefinition): PyModule | null {
   if (definition.setUp && !call_indirect<Status>(definition.setUp, module)) return null;
   return module;
 }
+
+@slot(Slot.Construct, moduleType)
+function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyModule | null {
+  return allocateModule(type);
+}
+
+@slot(Slot.Initialize)
+@keywords
+function initialize(self: PyModule, name: PyStr, doc: Value = None): Status {
+  return initializeModule(self, name.value, doc);
+}
+
+@slot(Slot.Repr)
+function represent(self: PyModule): Deferred {
+  return startCallImported("_frozen_importlib", "_module_repr", self.value);
+}
+
+/** An attribute of the module's `__spec__`, or ABSENT. */
+function fromSpecification(module: PyModule, name: PyStr): Owned {
+  using specification: Value = retain(dictGetString(module.dict, "__spec__"));
+  return specification ? getOptionalAttribute(specification, name) : ABSENT;
+}
+
+function isTrueInSpecification(module: PyModule, name: PyStr): Truth {
+  using value = fromSpecification(module, name);
+  return !value ? -1 : value == ABSENT ? 0 : truthOf(value);
+}
+
+/** Whether the module's import has begun and not yet ended. */
+export function isModuleInitializing(module: PyModule): Truth {
+  return isTrueInSpecification(module, "_initializing");
+}
+
+function raiseNoModuleAttribute(module: PyModule, name: PyStr): Raised {
+  using title = retain(cast<PyStr>(dictGetString(module.dict, "__name__")));
+  if (!isStr(title.value)) return raise(AttributeError, `module has no attribute '${name}'`);
+  const hint = "(most likely due to a circular import)";
+  const isInitializing = isModuleInitializing(module);
+  if (isInitializing) {
+    const hasLocation = isInitializing < 0 ? -1 : isTrueInSpecification(module, "has_location");
+    using origin = hasLocation < 0 ? 0 : hasLocation ? fromSpecification(module, "origin") : ABSENT;
+    if (!origin) return 0;
+    const message = newBuilder().add("partially initialized module '").add(title);
+    if (isStr(origin)) message.add("' from '").add(cast<PyStr>(origin));
+    return raise(AttributeError, message.addOwned(`' has no attribute '${name}' ${hint}`).finish());
+  }
+  using pending = fromSpecification(module, "_uninitialized_submodules");
+  const isPending = !pending ? 0 : pending == ABSENT ? False : settle(startContains(pending, name.value));
+  if (isPending == True) return raise(AttributeError, `cannot access submodule '${name}' of module '${title}' ${hint}`);
+  return isPending ? raise(AttributeError, `module '${title}' has no attribute '${name}'`) : 0;
+}
+
+@slot(Slot.GetAttribute)
+function getModuleAttribute(self: PyModule, name: PyStr, quiet: Value): Deferred {
+  const found = wait(startGenericGetAttribute(self.value, name, True));
+  if (found != ABSENT && (found || !swallowError(AttributeError))) return found;
+  using hook: Value = retain(dictGetString(self.dict, "__getattr__"));
+  if (hook) return startCall(hook, name.value);
+  return quiet ? ABSENT : raiseNoModuleAttribute(self, name);
+}

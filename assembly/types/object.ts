@@ -1,6 +1,6 @@
-// The slots that every type inherits.
+// The slots and methods that every type inherits.
 
-function hasArguments(count: i32, keywords: Keywords): bool {
+export function hasArguments(count: i32, keywords: Keywords): bool {
   return count != 0 || keywords != null;
 }
 
@@ -13,7 +13,24 @@ function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): 
     if (type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize))
       return raise(TypeError, `${type.fullName}() takes no arguments`);
   }
+  if (type.has(TypeFlag.Abstract)) return raiseAbstract(type);
   return newInstance<PyObject>(type);
+}
+
+function raiseAbstract(type: PyType): Raised {
+  using methods = getAttribute(type.value, "__abstractmethods__");
+  using names = methods ? settle(startListOf(methods)) : 0;
+  if (!names || !succeeded(callMethod(names, "sort"))) return 0;
+  using listed = callMethod("', '".value, "join", names);
+  if (!listed) return 0;
+  const missing = `abstract method${plural(itemCountOf(names))} '${showStr(listed)}'`;
+  const message = newBuilder().add("Can't instantiate abstract class ").add(type.fullName);
+  return raise(TypeError, message.add(" without an implementation for ").addOwned(missing).finish());
+}
+
+/** Ends a repr with ` at 0x...>`. */
+export function finishWithAddress(text: StringBuilder, object: Value): PyStr | null {
+  return text.add(" at ").addAddress(object).add(">").finish();
 }
 
 @slot(Slot.Initialize, objectType)
@@ -29,7 +46,13 @@ function initialize(self: Value, args: Vector, count: i32, keywords: Keywords): 
 
 @slot(Slot.Repr, objectType)
 function represent(self: Value): PyStr | null {
-  return newBuilder().add("<").add(typeName(self)).add(" object at ").addAddress(self).add(">").finish();
+  return finishWithAddress(
+    newBuilder()
+      .add("<")
+      .addOwned(displayedTypeName(typeOf(self)))
+      .add(" object"),
+    self,
+  );
 }
 
 @slot(Slot.Str, objectType)
@@ -48,4 +71,59 @@ function compareIdentity(self: Value, other: Value, slot: Slot): Deferred {
   using equal = wait(startSlot(typeOf(self).slot(Slot.Equal), Slot.Equal, self, other));
   if (!equal || equal == NotImplemented) return equal;
   return executeNot(equal);
+}
+
+/** The object's class. */
+@getter("__class__", objectType)
+function getClass(self: Value): Value {
+  return typeOf(self).value;
+}
+
+@setter("__class__", objectType)
+function setClass(self: Value, value: Value): Status {
+  if (!value) return raise(TypeError, "can't delete __class__ attribute");
+  if (!isType(value)) return raise(TypeError, `__class__ must be set to a class, not '${typeName(value)}' object`);
+  const old = typeOf(self);
+  const type = cast<PyType>(value);
+  const areModules = nativeBaseOf(old) == moduleType && nativeBaseOf(type) == moduleType;
+  if (!areModules && (old.has(TypeFlag.Immutable) || type.has(TypeFlag.Immutable))) {
+    return raise(TypeError, "__class__ assignment only supported for mutable types or ModuleType subclasses");
+  }
+  if (old == type) return true;
+  // A shape belongs to its type, so the attributes move to a dict.
+  if (!checkSameLayout(old, type, "__class__") || (old.attributesOffset && !instanceDict(self))) return false;
+  if (isType(self)) invalidateType(cast<PyType>(self));
+  // The heap has to look this object up in its side tables when it dies, whatever its class is by then.
+  if (old.has(TypeFlag.WeaklyReferenced | TypeFlag.Finalizer)) type.flags |= TypeFlag.WeaklyReferenced;
+  cast<PyObject>(self).type = type;
+  if (type.has(TypeFlag.Heap)) retain(type);
+  if (old.has(TypeFlag.Heap)) release(old);
+  return true;
+}
+
+/** Give `str(self)`. Only an empty specification is accepted. */
+@method("__format__", objectType)
+function formatObject(self: Value, formatSpec: PyStr): Deferred {
+  if (!formatSpec.length) return startStr(self);
+  return raise(TypeError, `unsupported format string passed to ${typeName(self)}.__format__`);
+}
+
+/** The size of the object in bytes, without what it refers to. */
+@method("__sizeof__", objectType)
+function sizeOfObject(self: Value): i64 {
+  const isAllocated = isPointer(self) && <usize>self >= heap.start;
+  const type = typeOf(self);
+  return (
+    (isAllocated && type.has(TypeFlag.VariableSize) ? usableSize(<usize>self) : type.basicSize) + OBJECT_HEADER_GAP
+  );
+}
+
+/** Called on a class when it gains a subclass. This one does nothing. */
+@classMethod("__init_subclass__", objectType)
+function initializeSubclass(type: PyType): void {}
+
+/** Lets an abstract class decide `issubclass`. This one leaves it undecided. */
+@classMethod("__subclasshook__", objectType)
+function subclassHook(type: PyType, object: Value): Value {
+  return NotImplemented;
 }

@@ -23,3 +23,39 @@ export function initializeSingletons(): void {
   cast<PyInt>(True).size = 1;
   store<u32>(cast<PyInt>(True).limbs, 1);
 }
+
+function singletonName(value: Value): PyStr {
+  return value == None ? "None" : value == Ellipsis ? "Ellipsis" : "NotImplemented";
+}
+
+function singletonOf(type: PyType, hasAnyArguments: bool): Value {
+  const value = type == noneType ? None : type == ellipsisType ? Ellipsis : NotImplemented;
+  return hasAnyArguments ? raise(TypeError, `${singletonName(value)}Type takes no arguments`) : value;
+}
+
+@slot(Slot.Construct, noneType, notImplementedType, ellipsisType)
+function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): Value {
+  return singletonOf(type, hasArguments(count, keywords));
+}
+
+@slot(Slot.Repr, noneType, notImplementedType, ellipsisType)
+function represent(self: Value): Value {
+  return singletonName(self).value;
+}
+
+/** The name by which pickle finds it. */
+@method("__reduce__", notImplementedType, ellipsisType)
+function reduce(self: Value): Value {
+  return singletonName(self).value;
+}
+
+@slot(Slot.Truth, noneType, notImplementedType)
+function isTrue(self: Value): Value {
+  return self == None ? False : raise(TypeError, "NotImplemented should not be used in a boolean context");
+}
+
+/** The same on every run, as in CPython. */
+@slot(Slot.Hash, noneType)
+function hashNone(): Hash {
+  return 0xfca86420;
+}

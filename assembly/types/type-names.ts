@@ -8,6 +8,14 @@ export function moduleOfType(type: PyType): Owned {
   return valueOf(prefixLength > 0 ? internOwned(substring(type.fullName, 0, prefixLength)) : "builtins");
 }
 
+/** `module.qualname` as a repr shows it, without the module if that is builtins. */
+export function displayedTypeName(type: PyType): PyStr | null {
+  using module = moduleOfType(type);
+  if (!module) return null;
+  if (!isStr(module) || equalStrings(cast<PyStr>(module), "builtins")) return retain(type.fullName);
+  return `${cast<PyStr>(module)}.${type.qualifiedName}`;
+}
+
 /** `module.qualname`, without the module if that is builtins or `__main__`. */
 export function qualifiedTypeName(type: PyType): PyStr | null {
   using module = moduleOfType(type);

@@ -157,6 +157,7 @@ export class PyProperty extends PyObject {
   setter: Owned;
   @member("fdel")
   deleter: Owned;
+  @mutableMember("__doc__")
   docstring: Owned;
   name: Owned;
   tookGetterDocstring: bool;

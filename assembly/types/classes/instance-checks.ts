@@ -1,0 +1,86 @@
+// `isinstance` and `issubclass`. Each function gives True or False.
+
+/** The `__bases__` of something that acts as a class, or ABSENT. */
+function claimedBases(candidate: Value): Owned {
+  using bases = getOptionalAttribute(candidate, "__bases__");
+  if (bases && !isTuple(bases)) return ABSENT;
+  return bases;
+}
+
+function checkActsAsClass(candidate: Value, complaint: PyStr): Status {
+  using bases = claimedBases(candidate);
+  if (bases == ABSENT) return raise(TypeError, complaint);
+  return bases != 0;
+}
+
+function claimsAncestor(derived: Value, ancestor: Value): Value {
+  if (derived == ancestor) return True;
+  using bases = spendFuel(1) ? claimedBases(derived) : 0;
+  if (!bases || bases == ABSENT) return bases ? False : 0;
+  if (!enterNative()) return 0;
+  let answer = False;
+  for (let index = 0; answer == False && index < itemCountOf(bases); index++) {
+    answer = claimsAncestor(cast<PyTuple>(bases).items[index], ancestor);
+  }
+  leaveNative();
+  return answer;
+}
+
+/** Whether the object is an instance of this class, with no regard for overrides. */
+@method("__instancecheck__", typeType)
+function startPlainInstanceCheck(self: Value, instance: Value): Deferred {
+  if (isType(self) && isInstance(instance, cast<PyType>(self))) return True;
+  if (!isType(self) && !checkActsAsClass(self, "isinstance() arg 2 must be a type, a tuple of types, or a union"))
+    return 0;
+  using claimed = wait(startGetOptionalAttribute(instance, "__class__"));
+  if (!claimed || claimed == ABSENT) return claimed ? False : 0;
+  if (!isType(self)) return claimsAncestor(claimed, self);
+  return boolValue(isType(claimed) && isSubtype(cast<PyType>(claimed), cast<PyType>(self)));
+}
+
+/** Whether a class derives from this one, with no regard for overrides. */
+@method("__subclasscheck__", typeType)
+function plainSubclassCheck(self: Value, subclass: Value): Value {
+  if (isType(self) && isType(subclass)) return boolValue(isSubtype(cast<PyType>(subclass), cast<PyType>(self)));
+  const areClasses =
+    checkActsAsClass(subclass, "issubclass() arg 1 must be a class") &&
+    checkActsAsClass(self, "issubclass() arg 2 must be a class, a tuple of classes, or a union");
+  return areClasses ? claimsAncestor(subclass, self) : 0;
+}
+
+function startNestedCheck(subject: Value, classes: Value, isForInstance: bool): Deferred {
+  if (!spendFuel(1) || !enterNative()) return 0;
+  const started = begin(startCheck(subject, classes, isForInstance));
+  leaveNative();
+  return started;
+}
+
+function startCheck(subject: Value, classes: Value, isForInstance: bool): Deferred {
+  if (isForInstance && typeOf(subject).value == classes) return True;
+  const choices: Value = classes;
+  if (isTuple(choices)) {
+    for (let index = 0; index < itemCountOf(choices); index++) {
+      const answer = wait(startNestedCheck(subject, cast<PyTuple>(choices).items[index], isForInstance));
+      if (answer != False) return answer;
+    }
+    return False;
+  }
+  const hook: Value = hasType(classes, typeType)
+    ? 0
+    : lookupType(typeOf(classes), isForInstance ? "__instancecheck__" : "__subclasscheck__");
+  if (!hook) return isForInstance ? startPlainInstanceCheck(classes, subject) : plainSubclassCheck(classes, subject);
+  using verdict = wait(startCallSpecial(hook, classes, subject));
+  return verdict ? startTruth(verdict) : 0;
+}
+
+/** Whether the object is an instance of a class, or of any in a tuple or union. */
+@method("isinstance", builtinsModule)
+export function startIsInstance(obj: Value, classOrTuple: Value): Deferred {
+  return startCheck(obj, classOrTuple, true);
+}
+
+/** Whether a class derives from another, or from any in a tuple or union. */
+@method("issubclass", builtinsModule)
+export function startIsSubclass(cls: Value, classOrTuple: Value): Deferred {
+  return startCheck(cls, classOrTuple, false);
+}
