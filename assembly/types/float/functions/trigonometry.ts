@@ -1,12 +1,168 @@
+// The circular functions, worked out to about 68 bits so that they nearly always round correctly, as glibc's do.
+// Each starts from the nearest entry of a table, which is filled as it is needed.
+
+const STEPS: f64 = 64;
+/** Sine and cosine at each step up to a little past pi / 4. */
+const CIRCLE_TABLE = memory.data(53 * 32, 16);
+/** The arc tangent at each step up to 1. */
+const ARC_TABLE = memory.data(65 * 16, 16);
+/** The binary digits of 2 / pi, with one word before the point. */
+const TWO_OVER_PI = memory.data<u64>([0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x6492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab, 0xf0cfbc209af4361d]);
+
+@unmanaged
+class Reduction {
+  /** The number of quarter turns that `reduceAngle` took away. */
+  quadrant: i32;
+}
+
+const reduction = staticData<Reduction>();
+
+@inline
+function quarterTurn(): Wide {
+  return wideOf(1.5707963267948966, 6.123233995736766e-17);
+}
+
+function digitsOfTwoOverPi(start: i32): u64 {
+  const word = TWO_OVER_PI + ((start >> 6) << 3);
+  const shift = <u64>(start & 63);
+  return (load<u64>(word) << shift) | ((load<u64>(word, 8) >> 1) >> (63 - shift));
+}
+
+/** Payne and Hanek's method: only 192 bits of 2 / pi bear on the quadrant and the fraction. */
+function reduceHugeAngle(x: f64): Wide {
+  const significand = significandOf(x);
+  const start = binaryExponentOf(x) + 62;
+  const second = digitsOfTwoOverPi(start + 64);
+  const carried = multiplyHigh(significand, digitsOfTwoOverPi(start + 128));
+  const middle = significand * second + carried;
+  const top = significand * digitsOfTwoOverPi(start) + multiplyHigh(significand, second) + <u64>(middle < carried);
+  reduction.quadrant = <i32>((top + (1 << 61)) >> 62);
+  const unit: f64 = 2.3283064365386963e-10;
+  const leading = exactSum(<f64>((<i64>(top << 2)) >> 34), <f64>(<u32>top) * unit);
+  const trailing = exactSum(<f64>(middle >> 32), <f64>(<u32>middle) * unit);
+  const fraction = wideAdd(leading, f64x2.mul(trailing, f64x2.splat(unit * unit)));
+  return wideMultiply(f64x2.mul(fraction, f64x2.splat(4 * unit)), quarterTurn());
+}
+
+/** What is left of a positive angle after the nearest number of quarter turns. */
+@inline
+function reduceAngle(x: f64): Wide {
+  if (x > 1e6) return reduceHugeAngle(x);
+  const turns = nearest(x * 0.6366197723675814);
+  reduction.quadrant = <i32>turns;
+  // The first three pieces of pi / 2 are short enough for their products to be exact.
+  const first = exactSum(x - turns * 1.5707963267341256, turns * -6.077100506303966e-11);
+  const second = exactSum(highPart(first), turns * -2.0222662487111665e-21);
+  return wideOf(highPart(second), lowPart(first) + lowPart(second) - turns * 8.4784276603689e-32);
+}
+
+function fillCircleEntry(entry: usize, angle: f64): void {
+  let term = wideOf(1);
+  for (let order = 0; order < 30; order++) {
+    const sum = entry + (order & 1 ? 0 : 16);
+    v128.store(sum, wideAdd(v128.load(sum), term));
+    term = wideDivide(wideMultiply(term, wideOf(order & 1 ? -angle : angle)), wideOf(<f64>(order + 1)));
+  }
+}
+
+/** The sine of a reduced angle plus some quarter turns. */
+function sineInQuadrant(angle: Wide, quadrant: i32): Wide {
+  const step = nearest(highPart(angle) * STEPS);
+  const entry = CIRCLE_TABLE + ((<i32>abs(step)) << 5);
+  if (load<f64>(entry, 16) == 0) fillCircleEntry(entry, abs(step) / STEPS);
+  const sin = f64x2.mul(v128.load(entry), f64x2.splat(copysign(1, step)));
+  const cos = v128.load(entry, 16);
+  const value = quadrant & 1 ? cos : sin;
+  const slope = quadrant & 1 ? f64x2.neg(sin) : cos;
+  const offset = highPart(angle) - step / STEPS;
+  const square = offset * offset;
+  const cosineTail = square * (-0.5 + square * (1.0 / 24 - square * (1.0 / 720)));
+  const sineTail = offset * square * (-1.0 / 6 + square * (1.0 / 120 - square * (1.0 / 5040)));
+  const main = orderedSum(highPart(value), highPart(slope) * offset);
+  const errors = lowPart(main) + productError(highPart(slope), offset) + lowPart(value) + lowPart(slope) * offset;
+  const tails =
+    highPart(value) * (cosineTail - offset * lowPart(angle)) + highPart(slope) * (sineTail + lowPart(angle));
+  const result = orderedSum(highPart(main), errors + tails);
+  return quadrant & 2 ? f64x2.neg(result) : result;
+}
+
+function reduce(x: f64): Wide {
+  return reduceAngle(abs(x));
+}
+
 export function sine(x: f64): f64 {
-  return Math.sin(x);
+  if (!isFinite(x)) return NaN;
+  if (abs(x) < 1e-9) return x;
+  const angle = reduce(x);
+  return highPart(sineInQuadrant(angle, reduction.quadrant)) * copysign(1, x);
 }
+
 export function cosine(x: f64): f64 {
-  return Math.cos(x);
+  if (!isFinite(x)) return NaN;
+  const angle = reduce(x);
+  return highPart(sineInQuadrant(angle, reduction.quadrant + 1));
 }
+
+export function tangent(x: f64): f64 {
+  if (!isFinite(x)) return NaN;
+  if (abs(x) < 1e-9) return x;
+  const angle = reduce(x);
+  const quadrant = reduction.quadrant;
+  return highPart(wideDivide(sineInQuadrant(angle, quadrant), sineInQuadrant(angle, quadrant + 1))) * copysign(1, x);
+}
+
+/** By Euler's series. */
+function fillArcEntry(entry: usize, x: f64): void {
+  let term = wideDivide(wideOf(x), wideOf(1 + x * x));
+  for (let order: f64 = 2; highPart(term) > 1e-26; order += 2) {
+    v128.store(entry, wideAdd(v128.load(entry), term));
+    term = wideDivide(wideMultiply(term, wideOf(order * x * x)), wideOf((order + 1) * (1 + x * x)));
+  }
+}
+
+/** The angle of a point whose coordinates are of moderate size, not negative, and not both zero. */
+function angleOf(y: Wide, x: Wide, isMirrored: bool): f64 {
+  const isSteep = highPart(y) > highPart(x);
+  const slope = isSteep ? wideDivide(x, y) : wideDivide(y, x);
+  const step = nearest(highPart(slope) * STEPS);
+  const entry = ARC_TABLE + ((<i32>step) << 4);
+  let rest = slope;
+  if (step != 0) {
+    const known = step / STEPS;
+    if (load<f64>(entry) == 0) fillArcEntry(entry, known);
+    const below = orderedSum(1, highPart(slope) * known);
+    const belowError = lowPart(below) + productError(highPart(slope), known) + lowPart(slope) * known;
+    rest = wideDivide(wideOf(highPart(slope) - known, lowPart(slope)), wideOf(highPart(below), belowError));
+  }
+  const square = highPart(rest) * highPart(rest);
+  const tail = highPart(rest) * square * (-1.0 / 3 + square * (0.2 + square * (-1.0 / 7 + square * (1.0 / 9))));
+  const angle = wideAdd(v128.load(entry), wideOf(highPart(rest), lowPart(rest) + tail));
+  if (!isSteep && !isMirrored) return highPart(angle);
+  const axis = isSteep ? quarterTurn() : f64x2.add(quarterTurn(), quarterTurn());
+  return highPart(wideAdd(axis, isSteep == isMirrored ? angle : f64x2.neg(angle)));
+}
+
 export function arcTangent2(y: f64, x: f64): f64 {
-  return Math.atan2(y, x);
+  if (x != x || y != y) return NaN;
+  const larger = max(abs(x), abs(y));
+  if (larger == 0) return copysign(hasSignBit(x) ? Math.PI : 0, y);
+  if (larger == Infinity) {
+    return arcTangent2(copysign(isInfinite(y) ? 1.0 : 0.0, y), copysign(isInfinite(x) ? 1.0 : 0.0, x));
+  }
+  if (abs(y) < x * 1e-20) return y / x;
+  const scale = safeScaleFor(larger);
+  return copysign(angleOf(wideOf(abs(y) * scale), wideOf(abs(x) * scale), x < 0), y);
 }
-export function hypotenuse(x: f64, y: f64): f64 {
-  return Math.hypot(x, y);
+
+function otherLeg(x: f64): Wide {
+  return wideSquareRoot(wideMultiply(orderedSum(1, -x), orderedSum(1, x)));
+}
+
+export function arcSine(x: f64): f64 {
+  if (abs(x) < 1e-9) return x;
+  return abs(x) <= 1 ? copysign(angleOf(wideOf(abs(x)), otherLeg(x), false), x) : NaN;
+}
+
+export function arcCosine(x: f64): f64 {
+  return abs(x) <= 1 ? angleOf(otherLeg(x), wideOf(abs(x)), x < 0) : NaN;
 }

@@ -1,0 +1,154 @@
+// The functions of math on integers.
+
+/** An exact int that is not negative. The message is for one that is. */
+function toNatural(value: Value, complaint: PyStr): Owned {
+  using integer = asExactIndex(value);
+  if (integer && intSign(integer) < 0) return raise(ValueError, complaint);
+  return integer;
+}
+
+/** The greatest common divisor. */
+@method(mathModule)
+function gcd(integers: Vector, count: i32): Owned {
+  let result = tagInt(0);
+  for (let index = 0; index < count && result; index++) {
+    using integer = asExactIndex(integers[index]);
+    result = superseding(result, intGreatestCommonDivisor(integer, result));
+  }
+  return result;
+}
+
+/** The least common multiple. */
+@method(mathModule)
+function lcm(integers: Vector, count: i32): Owned {
+  let result = tagInt(1);
+  for (let index = 0; index < count && result; index++) {
+    using integer = asExactIndex(integers[index]);
+    if (integer && result == tagInt(0)) continue;
+    using common = intGreatestCommonDivisor(result, integer);
+    using signed = intFloorDivide(integer, common);
+    using factor = intAbsolute(signed);
+    result = superseding(result, intMultiply(result, factor));
+  }
+  return result;
+}
+
+/** The square root rounded down, or one more than that: a step of Newton's method from the root of the top half. */
+function nearSquareRoot(value: Value): Owned {
+  if (!value) return 0;
+  if (isSmallInt(value)) return tagInt(<i64>sqrt(<f64>untagInt(value)));
+  const shift = (intBitLength(value) >> 2) - 2;
+  using top = intShiftRight(value, 2 * shift);
+  using root = nearSquareRoot(top);
+  using scaled = intShiftRight(value, shift + 1);
+  using quotient = intFloorDivide(scaled, root);
+  return intJoin(root, shift - 1, quotient);
+}
+
+/** The square root, rounded down. */
+@method(mathModule)
+function isqrt(n: Value): Owned {
+  using value = toNatural(n, "isqrt() argument must be nonnegative");
+  using root = nearSquareRoot(value);
+  using square = intMultiply(root, root);
+  return square ? intSubtract(root, tagInt(<i64>(intCompare(square, value) > 0))) : 0;
+}
+
+/** `top * (top - 1) * ...` with `count` factors, multiplied in halves of like size. */
+function fallingProduct(top: Value, count: i64): Owned {
+  if (!top || !spendFuel(1)) return 0;
+  if (count == 1) return retain(top);
+  if (!count || (count <= 62 && intBitLength(top) * count <= 64)) {
+    let product: u64 = 1;
+    for (let index: i64 = 0; index < count; index++) product *= <u64>(untagInt(top) - index);
+    return newUnsignedInt(product);
+  }
+  if (count > <i64>MAX_ALLOCATION) return raiseMemoryError();
+  using upper = fallingProduct(top, count >> 1);
+  using middle = upper ? intSubtract(top, tagInt(count >> 1)) : 0;
+  using lower = fallingProduct(middle, count - (count >> 1));
+  return intMultiply(upper, lower);
+}
+
+/** The product of `count` odd numbers in a row. */
+function oddProduct(first: i64, count: i64): Owned {
+  if (count * (64 - clz(first + 2 * count)) <= 64) {
+    let product: u64 = 1;
+    for (let index: i64 = 0; index < count; index++) product *= <u64>(first + 2 * index);
+    return newUnsignedInt(product);
+  }
+  using lower = oddProduct(first, count >> 1);
+  using upper = lower ? oddProduct(first + (count & ~1), count - (count >> 1)) : 0;
+  return intMultiply(lower, upper);
+}
+
+/** The product of the integers from 1 to n. */
+@method(mathModule)
+function factorial(n: Value): Owned {
+  using value = toNatural(n, "factorial() not defined for negative values");
+  if (!value) return 0;
+  if (!intFitsInt64(value)) return raise(OverflowError, "factorial() argument should not exceed 9223372036854775807");
+  const last = intToInt64(value);
+  if (last > <i64>MAX_ALLOCATION) return raiseMemoryError();
+  // Without its twos, n! is the product over every shift of the odd numbers up to n >> shift.
+  let result = tagInt(1);
+  let odds = tagInt(1);
+  for (let shift = 63 - clz(last), done: i64 = 0; shift >= 0 && result; shift--) {
+    const count = ((last >> shift) + 1) >> 1;
+    using more = oddProduct(2 * done + 1, count - done);
+    done = count;
+    odds = superseding(odds, intMultiply(odds, more));
+    result = superseding(result, intMultiply(result, odds));
+  }
+  release(odds);
+  return superseding(result, intShiftLeft(result, last - popcnt(last)));
+}
+
+/** Choosing in two rounds keeps every number near the size of the result. */
+function choose(total: Value, count: i64): Owned {
+  if (!total || !spendFuel(1)) return 0;
+  if (count <= 1) return count ? retain(total) : tagInt(1);
+  if (isSmallInt(total) && count < 64) {
+    let ways: u64 = 1;
+    let chosen: i64 = 0;
+    for (; chosen < count && !multiplyHigh(ways, untagInt(total)); chosen++) {
+      ways = (ways * <u64>(untagInt(total) - chosen)) / <u64>(chosen + 1);
+    }
+    if (chosen == count) return newUnsignedInt(ways);
+  }
+  if (count >> 3 > <i64>MAX_ALLOCATION) return raiseMemoryError();
+  const half = count >> 1;
+  using first = choose(total, half);
+  using left = first ? intSubtract(total, tagInt(half)) : 0;
+  using second = choose(left, count - half);
+  using product = intMultiply(first, second);
+  using orders = product ? choose(tagInt(count), half) : 0;
+  return intFloorDivide(product, orders);
+}
+
+function countSelections(n: Value, k: Value, isOrdered: bool): Owned {
+  using total = asExactIndex(n);
+  using count = total ? asExactIndex(k) : 0;
+  if (!count) return 0;
+  if (intSign(total) < 0) return raise(ValueError, "n must be a non-negative integer");
+  if (intSign(count) < 0) return raise(ValueError, "k must be a non-negative integer");
+  using others = intSubtract(total, count);
+  if (!others || intSign(others) < 0) return others ? tagInt(0) : 0;
+  const factors = isOrdered || intCompare(count, others) < 0 ? count : others;
+  if (!intFitsInt64(factors)) {
+    return raise(OverflowError, `${isOrdered ? "k" : "min(n - k, k)"} must not exceed 9223372036854775807`);
+  }
+  return isOrdered ? fallingProduct(total, intToInt64(factors)) : choose(total, intToInt64(factors));
+}
+
+/** The number of ways to choose k things from n, in any order. */
+@method(mathModule)
+function comb(n: Value, k: Value): Owned {
+  return countSelections(n, k, false);
+}
+
+/** The number of ways to put k things from n in order. */
+@method(mathModule)
+function perm(n: Value, k: Value = None): Owned {
+  return k == None ? factorial(n) : countSelections(n, k, true);
+}
