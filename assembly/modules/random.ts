@@ -83,9 +83,10 @@ function seedWithKey(self: PyRandom, key: usize, count: i32): void {
 @method
 function seed(self: PyRandom, n: Value = None): Status {
   if (n == None) {
-    using noise = allocateBytes(WORD_COUNT * 4);
-    if (!noise || !fillWithRandomBytes(noise, WORD_COUNT * 4)) return false;
-    seedWithKey(self, noise, WORD_COUNT);
+    using noise = settle(startCallImported("posix", "urandom", tagInt(WORD_COUNT * 4)));
+    using view = noise ? acquireBytes(noise) : null;
+    if (!view) return false;
+    seedWithKey(self, view.data, view.length >> 2);
     return true;
   }
   const hash = isInt(n) ? 0 : hashOf(n);
