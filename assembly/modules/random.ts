@@ -65,12 +65,16 @@ function scrambledBefore(self: PyRandom, index: i32, factor: u32): u32 {
 
 function seedWithKey(self: PyRandom, key: usize, count: i32): void {
   self.setWord(0, 19650218);
-  for (let index = 1; index < WORD_COUNT; index++) self.setWord(index, scrambledBefore(self, index, 1812433253) + index);
+  for (let index = 1; index < WORD_COUNT; index++)
+    self.setWord(index, scrambledBefore(self, index, 1812433253) + index);
   const keyedSteps = max(count, WORD_COUNT);
   for (let step = 0, index = 1; step < keyedSteps + WORD_COUNT - 1; step++) {
     const place = count ? step % count : 0;
     const addend = step >= keyedSteps ? <u32>-index : count ? <u32>limbAt(key, place) + place : 0;
-    self.setWord(index, (self.word(index) ^ scrambledBefore(self, index, step < keyedSteps ? 1664525 : 1566083941)) + addend);
+    self.setWord(
+      index,
+      (self.word(index) ^ scrambledBefore(self, index, step < keyedSteps ? 1664525 : 1566083941)) + addend,
+    );
     if (++index < WORD_COUNT) continue;
     self.setWord(0, self.word(WORD_COUNT - 1));
     index = 1;
@@ -123,7 +127,7 @@ function random(self: PyRandom): Owned {
 
 /** The next `bits` bits, or 32 if that is fewer. */
 function nextBits(self: PyRandom, bits: i64): u64 {
-  return <u64>nextWord(self) >> (32 - min<i64>(bits, 32));
+  return (<u64>nextWord(self)) >> (32 - min<i64>(bits, 32));
 }
 
 function toUnsigned64(value: Value, negativeError: PyType, negativeMessage: PyStr, typeName: PyStr): i64 {
@@ -165,7 +169,12 @@ function setstate(self: PyRandom, state: Value): Status {
   const items = cast<PyTuple>(state).items;
   for (let index = 0; index < WORD_COUNT; index++) {
     if (!isInt(items[index])) return raise(TypeError, "an integer is required");
-    toUnsigned64(items[index], OverflowError, "can't convert negative value to unsigned int", "to convert to C unsigned long");
+    toUnsigned64(
+      items[index],
+      OverflowError,
+      "can't convert negative value to unsigned int",
+      "to convert to C unsigned long",
+    );
     if (errorOccurred()) return false;
   }
   const position = toInt64(items[WORD_COUNT]);

@@ -78,7 +78,8 @@ function logarithmOf(z: Complex): Complex {
   if (larger == 0) return outsideDomain();
   let real: f64;
   if (isHuge(x, y)) real = logOfHuge(x, y) + Math.LN2;
-  else if (larger < SMALLEST_NORMAL) real = Math.log(hypotenuse(Math.scalbn(x, 53), Math.scalbn(y, 53))) - 53 * Math.LN2;
+  else if (larger < SMALLEST_NORMAL)
+    real = Math.log(hypotenuse(Math.scalbn(x, 53), Math.scalbn(y, 53))) - 53 * Math.LN2;
   else {
     const length = hypotenuse(x, y);
     const isNearOne = length >= 0.71 && length <= 1.73;

@@ -128,7 +128,9 @@ function signedSignificand(x: f64): Value {
 function fma(x: f64, y: f64, z: f64): Owned {
   if (!isFinite(x) || !isFinite(y) || !isFinite(z) || x == 0 || y == 0) {
     const plain = isFinite(x) && isFinite(y) && !isFinite(z) ? z : x * y + z;
-    return plain != plain && x == x && y == y && z == z ? raise(ValueError, "invalid operation in fma") : newFloat(plain);
+    return plain != plain && x == x && y == y && z == z
+      ? raise(ValueError, "invalid operation in fma")
+      : newFloat(plain);
   }
   if (safeScaleFor(abs(x)) == 1 && safeScaleFor(abs(y)) == 1 && abs(z) < 1e300) {
     const sum = exactSum(x * y, z);

@@ -4,9 +4,13 @@ export const mathModule = defineModule("math");
 /** The constants that cmath has too. */
 @moduleSetup
 export function addMathConstants(module: PyModule): Status {
-  return addToModule(module, "pi", newFloat(Math.PI)) && addToModule(module, "e", newFloat(Math.E)) &&
-    addToModule(module, "tau", newFloat(2 * Math.PI)) && addToModule(module, "inf", newFloat(Infinity)) &&
-    addToModule(module, "nan", newFloat(NaN));
+  return (
+    addToModule(module, "pi", newFloat(Math.PI)) &&
+    addToModule(module, "e", newFloat(Math.E)) &&
+    addToModule(module, "tau", newFloat(2 * Math.PI)) &&
+    addToModule(module, "inf", newFloat(Infinity)) &&
+    addToModule(module, "nan", newFloat(NaN))
+  );
 }
 
 export function raiseMathDomain(): Raised {

@@ -3,7 +3,9 @@
 /** Lanczos's approximation with 13 terms, whose rounding errors are part of what CPython prints. */
 const LANCZOS_SHIFT: f64 = 5.52468004077673;
 const LANCZOS_NUMERATOR = memory.data<f64>([
-23531376880.41076, 42919803642.6491, 35711959237.35567, 17921034426.03721, 6039542586.352028, 1439720407.3117216, 248874557.86205417, 31426415.585400194, 2876370.6289353725, 186056.26539522348, 8071.672002365816, 210.82427775157936, 2.5066282746310002
+  23531376880.41076, 42919803642.6491, 35711959237.35567, 17921034426.03721, 6039542586.352028, 1439720407.3117216,
+  248874557.86205417, 31426415.585400194, 2876370.6289353725, 186056.26539522348, 8071.672002365816, 210.82427775157936,
+  2.5066282746310002,
 ]);
 const LANCZOS_DENOMINATOR = memory.data<f64>([
   0, 39916800, 120543840, 150917976, 105258076, 45995730, 13339535, 2637558, 357423, 32670, 1925, 66, 1,
@@ -78,7 +80,7 @@ function twoOverRootPi(): Wide {
 /** The sum of `first * ratio ** n / ((start + 1) * ... * (start + n))`. */
 function risingSeries(first: f64, ratio: f64, start: f64): Wide {
   let sum = wideOf(0);
-  for (let term = wideOf(first); highPart(term) > highPart(sum) * 1e-33; ) {
+  for (let term = wideOf(first); highPart(term) > highPart(sum) * 1e-33;) {
     sum = wideAdd(sum, term);
     term = wideDivide(wideMultiply(term, wideOf(ratio)), wideOf(++start));
   }

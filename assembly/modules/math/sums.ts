@@ -124,7 +124,10 @@ class DotProduct {
     if (!this.hasFloats) return;
     this.hasFloats = false;
     const sum = exactSum(this.low, this.high);
-    this.total = superseding(this.total, newFloat(intToDouble(this.total) + (this.tiny + lowPart(sum) + highPart(sum))));
+    this.total = superseding(
+      this.total,
+      newFloat(intToDouble(this.total) + (this.tiny + lowPart(sum) + highPart(sum))),
+    );
   }
 
   /** Whether the pair was dealt with. */

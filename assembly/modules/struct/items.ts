@@ -5,7 +5,7 @@ function isSignedCode(code: u32): bool {
 }
 
 function storeBits(target: usize, size: i32, bits: u64, isLittleEndian: bool): void {
-  if (!isLittleEndian) bits = bswap<u64>(bits) >> <u64>(64 - 8 * size);
+  if (!isLittleEndian) bits = bswap<u64>(bits) >> (<u64>(64 - 8 * size));
   if (size == 4) store<u32>(target, <u32>bits);
   else if (size == 8) store<u64>(target, bits);
   else if (size == 2) store<u16>(target, <u16>bits);
@@ -17,7 +17,7 @@ function loadBits(source: usize, size: i32, isLittleEndian: bool): u64 {
   if (size == 4) bits = load<u32>(source);
   else if (size == 8) bits = load<u64>(source);
   else bits = size == 2 ? <u64>load<u16>(source) : <u64>load<u8>(source);
-  return isLittleEndian ? bits : bswap<u64>(bits) >> <u64>(64 - 8 * size);
+  return isLittleEndian ? bits : bswap<u64>(bits) >> (<u64>(64 - 8 * size));
 }
 
 // Converting a NaN to another width by hand keeps its payload, and keeps a signalling one from turning quiet.
@@ -36,7 +36,8 @@ function storeFloat(target: usize, size: i32, number: f64, isLittleEndian: bool)
     if (doubleToHalf(number) < 0) return raise(OverflowError, "float too large to pack with e format");
     bits = doubleToHalf(number);
   } else if (size == 4) {
-    if (isFinite(number) && !isFinite(<f32>number)) return raise(OverflowError, "float too large to pack with f format");
+    if (isFinite(number) && !isFinite(<f32>number))
+      return raise(OverflowError, "float too large to pack with f format");
     bits = reinterpret<u32>(<f32>number);
   }
   storeBits(target, size, bits, isLittleEndian);
@@ -48,7 +49,7 @@ function loadFloat(source: usize, size: i32, isLittleEndian: bool): f64 {
   if (size == 8) return reinterpret<f64>(bits);
   const number = size == 4 ? <f64>reinterpret<f32>(<u32>bits) : halfToDouble(<u32>bits);
   if (number == number) return number;
-  const sign = (bits >> <u64>(8 * size - 1)) << 63;
+  const sign = (bits >> (<u64>(8 * size - 1))) << 63;
   return reinterpret<f64>(sign | 0x7ff0000000000000 | ((bits << (size == 4 ? 41 : 54)) >> 12));
 }
 
@@ -62,7 +63,7 @@ function packInteger(target: usize, code: u32, size: i32, value: Value, isLittle
     return true;
   }
   if (code == char("P")) return raise(StructError, "int too large to convert");
-  const greatest = u64.MAX_VALUE >> <u64>(64 - 8 * size + <i32>isSigned);
+  const greatest = u64.MAX_VALUE >> (<u64>(64 - 8 * size + <i32>isSigned));
   using shown = newUnsignedInt(greatest);
   if (!shown) return false;
   const least = isSigned ? <i64>~greatest : 0;
@@ -93,7 +94,10 @@ export function packStructItem(target: usize, code: u32, size: i32, value: Value
     const z = toComplex(value);
     if (errorOccurred()) return raise(StructError, "required argument is not a complex");
     const half = size >> 1;
-    return storeFloat(target, half, realPart(z), isLittleEndian) && storeFloat(target + half, half, imaginaryPart(z), isLittleEndian);
+    return (
+      storeFloat(target, half, realPart(z), isLittleEndian) &&
+      storeFloat(target + half, half, imaginaryPart(z), isLittleEndian)
+    );
   }
   if (code == char("s") || code == char("p")) return packString(target, code, size, value);
   if (code == char("c")) {

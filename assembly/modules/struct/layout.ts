@@ -31,10 +31,10 @@ export class StructLayout extends PyBytes {
 /** 0 for a letter that is not a code. */
 function sizeOfCode(code: u32, isNative: bool): i32 {
   if (code == char("x") || code == char("s") || code == char("p")) return 1;
-  if (code == char("F") || code == char("D")) return 2 * machineItemSize(code | 32);
-  if (isNative) return machineItemSize(code);
+  if (code == char("F") || code == char("D")) return 2 * itemSizeOfCode(code | 32);
+  if (isNative) return itemSizeOfCode(code);
   if ((code | 32) == char("l")) return 4;
-  return (code | 32) == char("n") || code == char("P") ? 0 : machineItemSize(code);
+  return (code | 32) == char("n") || code == char("P") ? 0 : itemSizeOfCode(code);
 }
 
 function addFields(layout: StructLayout, format: PyBytes, start: i32, isNative: bool): Status {
@@ -42,7 +42,7 @@ function addFields(layout: StructLayout, format: PyBytes, start: i32, isNative: 
   for (let index = start; index < format.length; index++) {
     if (isNumberSpace(format.at(index))) continue;
     let count: i64 = format.at(index) - char("0") < 10 ? 0 : 1;
-    for (; format.at(index) - char("0") < 10; ) {
+    for (; format.at(index) - char("0") < 10;) {
       const digit = <i64>(format.at(index) & 15);
       if (count > (i64.MAX_VALUE - digit) / 10) return raise(StructError, tooLong);
       count = count * 10 + digit;
@@ -72,7 +72,8 @@ function addFields(layout: StructLayout, format: PyBytes, start: i32, isNative: 
 /** A format, which is a str or bytes, as bytes. */
 export function structFormatBytes(format: Value): PyBytes | null {
   if (isBytes(format)) return retain(cast<PyBytes>(format));
-  if (isStr(format)) return cast<PyBytes | null>(settle(startCallMethod(strType.value, "encode", format, "ascii".value)));
+  if (isStr(format))
+    return cast<PyBytes | null>(settle(startCallMethod(strType.value, "encode", format, "ascii".value)));
   return raise(TypeError, `Struct() argument 1 must be a str or bytes object, not ${typeName(format)}`);
 }
 

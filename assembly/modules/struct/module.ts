@@ -64,8 +64,6 @@ function layoutOfStruct(self: PyStruct): StructLayout | null {
   return retain(self.layout);
 }
 
-
-
 function checkItemCount(layout: StructLayout, count: i32, name: PyStr): Status {
   if (layout.itemCount == <i64>count) return true;
   return raise(StructError, `${name} expected ${layout.itemCount} items for packing (got ${count})`);
