@@ -1,5 +1,6 @@
 // The core's source files, and an index of what they export. An exported name is unique across the core.
 import { readdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import ts from "typescript";
 import { calleeName, declaredNames, isExported, parse, SourceError } from "./syntax.ts";
 
@@ -79,11 +80,13 @@ export class Project {
     return declaration && ts.isFunctionDeclaration(declaration) ? declaration.type?.getText() : undefined;
   }
 
-  /** The type that a struct stands for in a signature: the first one defined on it in the struct's own file, if any. */
+  /** The type that a struct stands for in a signature: the first one defined on it in its own file, or else its folder. */
   typeOfStruct(struct: string, file: ts.SourceFile): TypeDefinition | undefined {
     const home = this.resolve(struct, file)?.getSourceFile();
     const candidates = this.types.filter((type) => type.struct === struct);
-    return candidates.find(({ constant }) => home && this.resolve(constant, home)?.parent === home) ?? candidates[0];
+    const definedUnder = (path: string): TypeDefinition | undefined =>
+      candidates.find(({ constant }) => this.resolve(constant, file)?.getSourceFile().fileName.startsWith(path));
+    return (home && (definedUnder(home.fileName) ?? definedUnder(`${dirname(home.fileName)}/`))) ?? candidates[0];
   }
 }
 
