@@ -89,6 +89,10 @@ function checkCounts(definition: NativeDefinition, count: i32, keywordCount: i32
   const most = <i32>definition.positionalCount;
   const required = <i32>definition.requiredCount;
   if (!definition.takesRest && count + keywordCount > total) {
+    // CPython words this differently for the two constructors that it gives a shortcut.
+    if (!keywordCount && (equalStrings(name, "str") || equalStrings(name, "int"))) {
+      return raise(TypeError, `${name} expected at most ${total} arguments, got ${count}`);
+    }
     const noun = count ? "argument" : "keyword argument";
     return raise(TypeError, `${name}() takes at most ${total} ${noun}${plural(total)} (${count + keywordCount} given)`);
   }

@@ -69,9 +69,10 @@ function tableFromDict(source: Value): PyDict | null {
     using key = retain(dict.entry(index).key);
     if (!key) continue;
     using value = retain(dict.entry(index).value);
-    if (!isStr(key) && !isInt(key)) return raise(TypeError, "keys in translate table must be strings or integers");
+    // The missing spaces are in CPython's messages too.
+    if (!isStr(key) && !isInt(key)) return raise(TypeError, "keys in translate table mustbe strings or integers");
     if (isStr(key) && cast<PyStr>(key).length != 1) {
-      return raise(ValueError, "string keys in translate table must be of length 1");
+      return raise(ValueError, "string keys in translatetable must be of length 1");
     }
     if (!dictSet(table, isStr(key) ? tagInt(cast<PyStr>(key).at(0)) : key, value)) return null;
   }

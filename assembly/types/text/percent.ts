@@ -162,7 +162,7 @@ function integerFor(reader: PercentReader, value: Value, base: i32): Owned {
     const integer = base == 10 ? call(intType.value, value) : asIndexObject(value);
     if (integer || !swallowError(TypeError)) return integer;
   }
-  const type = latin1Character(reader.isForBytes && base == 10 ? char("d") : reader.type);
+  const type = latin1Character(reader.type);
   const wanted = base == 10 ? "a real number" : "an integer";
   return raise(TypeError, `%${type} format: ${wanted} is required, not ${typeName(value)}`);
 }
@@ -238,7 +238,7 @@ function startDirectiveText(reader: PercentReader, value: Value): Deferred {
   if (type == char("r") && !reader.isForBytes) return startRepr(value);
   if (type == char("r") || type == char("a")) return startAscii(value);
   if (type == char("c")) return valueOf(characterFor(value, reader.isForBytes));
-  const shown = latin1Character(type - 31 < 96 ? type : char("?"));
+  const shown = latin1Character(reader.isForBytes || type - 31 < 96 ? type : char("?"));
   const message = newBuilder().add("unsupported format character '").add(shown).add("' (0x").addHexadecimal(type);
   return raise(
     ValueError,
