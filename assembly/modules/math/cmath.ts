@@ -113,7 +113,7 @@ function hyperbolicOf(x: f64, y: f64, isSine: bool): Complex {
 
 function hyperbolicTangentOf(x: f64, y: f64): Complex {
   if (isInfinite(y) && isFinite(x)) return outsideDomain();
-  if (abs(x) > LOG_OF_LARGE) {
+  if (isInfinite(x) || (abs(x) > LOG_OF_LARGE && y == y)) {
     return complexOf(signOf(x), isFinite(y) ? 4 * sine(y) * cosine(y) * Math.exp(-2 * abs(x)) : 0);
   }
   if (!areFinite(x, y)) return complexOf(x == 0 ? x : NaN, y == 0 ? y : NaN);

@@ -125,7 +125,7 @@ function exp2(x: f64): Owned {
 /** `exp(x) - 1`, accurate for small x. */
 @method
 function expm1(x: f64): Owned {
-  return checked(Math.expm1(x), x);
+  return checked(exponentialLessOne(x), x);
 }
 
 /** `log(1 + x)`, accurate for small x. */

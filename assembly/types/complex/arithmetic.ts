@@ -131,6 +131,7 @@ export function complexPower(base: Value, exponent: Value, modulus: Value): Owne
       length *= Math.exp(-angle * imaginary);
       phase += imaginary * Math.log(radius);
     }
+    if (isInfinite(phase)) return raise(ZeroDivisionError, complaint);
     result = complexOf(length * cosine(phase), length * sine(phase));
   }
   return hasInfinitePart(result) ? raise(OverflowError, "complex exponentiation") : boxComplex(result);

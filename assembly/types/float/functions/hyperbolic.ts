@@ -2,6 +2,27 @@
 
 const HUGE: f64 = 268435456;
 
+/** `expm1`. AssemblyScript's adds the last terms in another order, which changes one result in seven. */
+export function exponentialLessOne(x: f64): f64 {
+  if (!(abs(x) >= 0.35 && abs(x) < 38)) return Math.expm1(x);
+  const twos = nearest(x * Math.LOG2E);
+  if (abs(twos) < 2) return Math.expm1(x);
+  const reduced = orderedSum(x - twos * 0.6931471803691238, twos * -1.9082149292705877e-10);
+  const rest = highPart(reduced);
+  const halfSquare = 0.5 * rest * rest;
+  const fourth = halfSquare * halfSquare;
+  const series =
+    1 + halfSquare * -0.03333333333333313 +
+    fourth * (0.0015873015872548146 + halfSquare * -0.0000793650757867488) +
+    fourth * fourth * (0.000004008217827329362 + halfSquare * -2.0109921818362437e-7);
+  const pivot = 3 - series * (0.5 * rest);
+  const ratio = halfSquare * ((series - pivot) / (6 - rest * pivot));
+  const excess = rest * (ratio - lowPart(reduced)) - lowPart(reduced) - halfSquare;
+  const scale = Math.scalbn(1, <i32>twos);
+  if (twos < 0) return (1 - (excess - rest)) * scale - 1;
+  return (twos < 20 ? 1 - 1 / scale - (excess - rest) : rest - (excess + 1 / scale) + 1) * scale;
+}
+
 /** `exp(x) / 2`, which is finite a little further than `exp(x)` is. */
 function halfExponential(x: f64): f64 {
   if (x < 709.7822265625) return 0.5 * Math.exp(x);
@@ -13,7 +34,7 @@ export function hyperbolicSine(x: f64): f64 {
   const size = abs(x);
   if (!(size >= 1 / HUGE)) return x;
   if (size >= 22) return copysign(halfExponential(size), x);
-  const growth = Math.expm1(size);
+  const growth = exponentialLessOne(size);
   const doubled = size < 1 ? 2 * growth - (growth * growth) / (growth + 1) : growth + growth / (growth + 1);
   return copysign(0.5 * doubled, x);
 }
@@ -25,7 +46,7 @@ export function hyperbolicCosine(x: f64): f64 {
     const exponential = Math.exp(size);
     return 0.5 * exponential + 0.5 / exponential;
   }
-  const growth = Math.expm1(size);
+  const growth = exponentialLessOne(size);
   return 1 + (growth * growth) / (2 * (1 + growth));
 }
 
@@ -33,7 +54,7 @@ export function hyperbolicTangent(x: f64): f64 {
   const size = abs(x);
   if (!(size >= 2.7755575615628914e-17)) return x;
   if (size >= 22) return copysign(1, x);
-  const growth = Math.expm1(size >= 1 ? 2 * size : -2 * size);
+  const growth = exponentialLessOne(size >= 1 ? 2 * size : -2 * size);
   return copysign(size >= 1 ? 1 - 2 / (growth + 2) : growth / (growth + 2), x);
 }
 
