@@ -114,7 +114,7 @@ function initialize(self: PyRandom, args: Vector, count: i32, keywords: Keywords
   if (keywords && self.type.slot(Slot.Initialize) == randomType.slot(Slot.Initialize)) {
     return raise(TypeError, "Random() takes no keyword arguments");
   }
-  if (count > 1) return raise(TypeError, "Random() requires 0 or 1 argument");
+  if (count > 1) return raise(TypeError, `Random expected at most 1 argument, got ${count}`);
   return seed(self, count ? args[0] : None);
 }
 

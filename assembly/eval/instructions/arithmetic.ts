@@ -61,7 +61,7 @@ export function specializeBinary(instruction: BinaryInstruction, left: Value, ri
 /** An upper bound on the bits in an integer's magnitude. */
 @inline
 export function magnitudeBits(integer: i64): i32 {
-  return 64 - <i32>clz(integer ^ (integer >> 63));
+  return 64 - <i32>clz((integer ^ (integer >> 63)) | 1);
 }
 
 @fastPath(Op.AddInt, Op.SubtractInt)

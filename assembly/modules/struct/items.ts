@@ -88,7 +88,9 @@ export function packStructItem(target: usize, code: u32, size: i32, value: Value
   if (isFloatCode(code)) {
     const number = toDouble(value);
     if (errorOccurred()) return raise(StructError, "required argument is not a float");
-    return storeFloat(target, size, number, isLittleEndian);
+    if (storeFloat(target, size, number, isLittleEndian)) return true;
+    if (isInt(value)) return raise(StructError, "int too large to convert");
+    return false;
   }
   if (code == char("F") || code == char("D")) {
     const z = toComplex(value);

@@ -20,7 +20,13 @@ function conjugate(self: Value): Owned {
 }
 
 /** The number itself, as a plain int. */
-@getter("real", "numerator", intType)
+@getter(intType)
+function numerator(self: Value): Owned {
+  return exactInt(self);
+}
+
+/** The number itself, as a plain int. */
+@getter(intType)
 function real(self: Value): Owned {
   return exactInt(self);
 }

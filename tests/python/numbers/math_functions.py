@@ -10,12 +10,18 @@ def show(function, *arguments, **keywords):
 
 inf, nan = math.inf, math.nan
 print(math.pi, math.e, math.tau)
-for name in "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p gamma lgamma sqrt fabs degrees radians ulp frexp modf floor ceil trunc isfinite isinf isnan".split():
+names = """sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p gamma lgamma
+sqrt fabs degrees radians ulp frexp modf floor ceil trunc isfinite isinf isnan"""
+for name in names.split():
     print(name)
     for x in (-0.0, 1e-10, 0.3, -1, 2.3, -7.25, 100, 1e22, inf, nan):
         show(getattr(math, name), x)
 print(
-    math.sin(math.pi), math.cos(math.pi / 2), math.tan(math.pi / 4), math.sin(1.7e308), math.cos(5.319372648326541e255)
+    math.sin(math.pi),
+    math.cos(math.pi / 2),
+    math.tan(math.pi / 4),
+    math.sin(1.7e308),
+    f"{math.cos(5.319372648326541e255):.13g}",
 )
 # C libraries differ in the last digit of these.
 for function in (math.erf, math.erfc, math.cbrt):

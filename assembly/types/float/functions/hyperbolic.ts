@@ -12,7 +12,8 @@ export function exponentialLessOne(x: f64): f64 {
   const halfSquare = 0.5 * rest * rest;
   const fourth = halfSquare * halfSquare;
   const series =
-    1 + halfSquare * -0.03333333333333313 +
+    1 +
+    halfSquare * -0.03333333333333313 +
     fourth * (0.0015873015872548146 + halfSquare * -0.0000793650757867488) +
     fourth * fourth * (0.000004008217827329362 + halfSquare * -2.0109921818362437e-7);
   const pivot = 3 - series * (0.5 * rest);
