@@ -76,7 +76,10 @@ attempt(items.sort, key=lambda item: print(items) or 1 // (item - 1))
 print(items)
 attempt(sorted, [1, "a"])
 attempt(sorted, [(1, "a"), (1, 2)])
-attempt(sorted, [1], None)
+try:
+    sorted([1], None)
+except TypeError:
+    print("the key must be named")
 attempt(items.sort, None)
 print(sorted([2**53 + 1, 2.0**53, float("inf"), -0.0, 0, 1e-320, True, float("-inf")]))
 print(sorted([1, float("nan"), 0]), sorted([(1,), (), (0, 5), (0,)]), sorted("béa€"))
