@@ -34,9 +34,19 @@ export function startIterate(iterable: Value): Deferred {
 
 /** The next item, or ABSENT. Each item costs a step, so a native loop over an endless iterator can be stopped. */
 export function startNext(iterator: Value): Deferred {
+  return startNextFromSlot(iterator);
+}
+
+/** `startNext`, without the call. */
+@inline
+export function startNextFromSlot(iterator: Value): Deferred {
   const entry = typeOf(iterator).slot(Slot.Next);
-  if (!entry) return raise(TypeError, `'${typeName(iterator)}' object is not an iterator`);
+  if (!entry) return raiseNotIterator(iterator);
   return spendFuel(1) ? startSlot(entry, Slot.Next, iterator) : 0;
+}
+
+export function raiseNotIterator(value: Value): Raised {
+  return raise(TypeError, `'${typeName(value)}' object is not an iterator`);
 }
 
 /** Raises the StopIteration that an exhausted iterator owes, with a generator's return value. */

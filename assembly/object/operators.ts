@@ -146,10 +146,11 @@ function mirrored(slot: Slot): Slot {
   return (0x103254 >>> (slot << 2)) & 15;
 }
 
-export function startCompare(left: Value, right: Value, slot: Slot): Deferred {
+/** `firstAttempt` is 1 if the operand that goes first has been asked already. */
+export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt: i32 = 0): Deferred {
   let result: Owned = 0;
   const isSubclassFirst: bool = typeOf(left) != typeOf(right) && isSubtype(typeOf(right), typeOf(left));
-  for (let attempt: i32 = 0; attempt < 2; attempt++) {
+  for (let attempt: i32 = firstAttempt; attempt < 2; attempt++) {
     if (isSubclassFirst == (attempt == 0)) {
       result = wait(startSlot(typeOf(right).slot(mirrored(slot)), mirrored(slot), right, left));
     } else {
@@ -190,7 +191,13 @@ function compareSlowly(left: Value, right: Value, slot: Slot): Truth {
   // The comparison can run code that drops either one from the container that lent it.
   using heldLeft = retain(left);
   using heldRight = retain(right);
-  return asTruth(settle(startCompareTruth(heldLeft, heldRight, slot)));
+  // Asking operands of one type directly saves suspending two natives round a method written in Python.
+  const isSameType = typeOf(left) == typeOf(right);
+  let result = isSameType ? settle(startSlot(typeOf(left).slot(slot), slot, left, right)) : NotImplemented;
+  if (result == NotImplemented) result = settle(startCompare(left, right, slot, <i32>isSameType));
+  if (!result || result == True || result == False) return asTruth(result);
+  using outcome = result;
+  return truthOf(outcome);
 }
 
 @inline

@@ -9,7 +9,7 @@ export function executeForNext(iterator: Value): Deferred {
   // A generator's frame spends the step itself.
   if (hasType(iterator, generatorType)) return startSend(cast<PyGenerator>(iterator), None);
   const entry = typeOf(iterator).slot(Slot.Next);
-  if (!entry) return raise(TypeError, `'${typeName(iterator)}' object is not an iterator`);
+  if (!entry) return raiseNotIterator(iterator);
   spendStep();
   return startSlot(entry, Slot.Next, iterator);
 }
@@ -31,6 +31,7 @@ export function specializeForNext(instruction: ForNextInstruction, iterator: Val
   else if (type == tupleIteratorType) form = Op.ForNextTuple;
   else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
   else if (type == generatorType) form = Op.ForNextGenerator;
+  else if (!type.has(TypeFlag.Heap)) form = Op.ForNextNative;
   instruction.opcode = <u8>form;
 }
 
@@ -57,6 +58,22 @@ function nextStoredItem(frame: Frame, instruction: ForNextInstruction, form: Op)
   iterator.index = index + 1;
   const items = form == Op.ForNextList ? cast<PyList>(sequence).items : cast<PyTuple>(sequence).items;
   write(frame, instruction.destination, retain(items[<i32>index]));
+  return instruction.target;
+}
+
+@fastPath(Op.ForNextNative)
+function nextFromSlot(frame: Frame, instruction: ForNextInstruction): Next {
+  const iterator = readRegister(frame, instruction.iterator);
+  const type = typeOf(iterator);
+  const entry = type.slot(Slot.Next);
+  // The commonest iterators have quicker forms, which a site that meets them should get the chance to take.
+  if (!entry || type == listIteratorType || type == rangeIteratorType || type == generatorType) return DECLINE;
+  spendStep();
+  frame.pc = instruction.address;
+  const item = begin(startSlot(entry, Slot.Next, iterator));
+  if (!item || item == PENDING) return transfer(divert(item));
+  if (item == ABSENT) return finishForNext(frame, instruction, ABSENT);
+  write(frame, instruction.destination, item);
   return instruction.target;
 }
 

@@ -11,6 +11,7 @@ export const enumerateType = defineType<PyEnumerate>("enumerate", TypeFlag.Base)
 
 @slot(Slot.Construct, enumerateType)
 @keywords
+@inline
 function construct(type: PyType, iterable: Value, start: Value = tagInt(0)): Deferred {
   using index = toExactIndex(start);
   using source = wait(index ? startIterate(iterable) : 0);
@@ -22,6 +23,7 @@ function construct(type: PyType, iterable: Value, start: Value = tagInt(0)): Def
 }
 
 @slot(Slot.Next)
+@inline
 function nextPair(self: PyEnumerate): Deferred {
   const item = wait(startNextInline(self.source));
   if (!isItem(item)) return item;

@@ -72,6 +72,7 @@ function startExtreme(args: Vector, count: i32, otherwise: Value, key: Value, sl
 
 /** The smallest item of an iterable, or the smallest of several arguments. */
 @method("min", builtinsModule)
+@inline
 function smallest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {
   if (count == 2 && isSmallInt(args[0] & args[1]) && key == None && !default_) return min(args[0], args[1]);
   return startExtreme(args, count, default_, key, Slot.Less);
@@ -79,6 +80,7 @@ function smallest(args: Vector, count: i32, default_: Value = MISSING, key: Valu
 
 /** The largest item of an iterable, or the largest of several arguments. */
 @method("max", builtinsModule)
+@inline
 function largest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {
   if (count == 2 && isSmallInt(args[0] & args[1]) && key == None && !default_) return max(args[0], args[1]);
   return startExtreme(args, count, default_, key, Slot.Greater);

@@ -78,6 +78,7 @@ function startCheckEnds(self: PyZip, ended: i32): Deferred {
 }
 
 @slot(Slot.Next, zipType)
+@inline
 function startNextRow(self: PyZip): Deferred {
   if (!self.sources.length) return ABSENT;
   const row = claimRow(self.row);
@@ -100,6 +101,7 @@ export function endOnStop(result: Owned): Owned {
 }
 
 @slot(Slot.Next, mapType)
+@inline
 function nextMapped(self: PyZip): Deferred {
   const isSingle: bool = self.sources.length == 1;
   const input = wait(isSingle ? startNextInline(self.sources.items[0]) : startNextRow(self));
@@ -151,18 +153,19 @@ export function startFilter(type: PyType, function_: Value, iterable: Value): De
 
 /** The truth of `predicate(item)`: True, False, or ABSENT if that raised StopIteration. */
 export function startTest(predicate: Value, item: Value): Deferred {
-  using result = wait(startCall(predicate, item));
+  const result = wait(startCall(predicate, item));
   if (!result || result == True || result == False) return endOnStop(result);
-  return startTruth(result);
+  using outcome: Value = result;
+  return startTruth(outcome);
 }
 
 /** The next item whose test gives `wanted`, which is True or False. */
 export function startNextFiltered(self: PyFilter, wanted: Value): Deferred {
   const isPlain: bool = self.callable == None || self.callable == boolType.value;
   while (true) {
-    using item = wait(startNext(self.source));
+    using item = wait(startNextInline(self.source));
     if (!isItem(item)) return item;
-    const truth = wait(isPlain ? startTruth(item) : startTest(self.callable, item));
+    const truth = wait(!spendFuel(1) ? 0 : isPlain ? startTruth(item) : startTest(self.callable, item));
     if (truth == wanted) return item;
     if (!isItem(truth)) return truth;
   }

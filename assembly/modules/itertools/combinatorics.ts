@@ -94,6 +94,7 @@ function constructProduct(type: PyType, iterables: Vector, count: i32, repeat: I
 }
 
 @slot(Slot.Next, productType)
+@inline
 function nextProduct(self: PyArrangements): Owned {
   if (!self.row) return ABSENT;
   if (!self.hasStarted) return nextRow(self, 0, true);
@@ -160,6 +161,7 @@ function constructPermutations(type: PyType, iterable: Value, r: Value = None): 
 }
 
 @slot(Slot.Next, permutationsType)
+@inline
 function nextPermutation(self: PyArrangements): Owned {
   if (!self.row) return ABSENT;
   if (!self.hasStarted) return nextRow(self, 0, false);

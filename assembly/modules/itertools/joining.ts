@@ -27,6 +27,7 @@ function constructChain(type: PyType, iterables: Vector, count: i32): Deferred {
 }
 
 @slot(Slot.Next)
+@inline
 function nextInChain(self: PyChain): Deferred {
   while (self.iterables) {
     // The code that an iterator runs may advance this chain too.
@@ -36,8 +37,8 @@ function nextInChain(self: PyChain): Deferred {
     releaseInline(iterator);
     if (wasActive && item != ABSENT) return item;
     const following = wait(isItem(item) ? startIterate(item) : item);
-    release(item);
-    release(self.active);
+    releaseInline(item);
+    releaseInline(self.active);
     self.active = isItem(following) ? following : 0;
     if (wasActive || self.active) continue;
     release(self.iterables);
@@ -132,19 +133,22 @@ function constructAccumulate(type: PyType, iterable: Value, func: Value = None, 
 }
 
 @slot(Slot.Next)
+@inline
 function nextTotal(self: PyAccumulate): Deferred {
   if (self.owesInitial) {
     self.owesInitial = false;
     return retain(self.total);
   }
-  using item = wait(startNext(self.source));
+  const item = wait(startNextInline(self.source));
   if (!isItem(item)) return item;
-  using before: Value = retain(self.total);
+  const before: Value = retain(self.total);
   let total: Owned = 0;
   if (!before) total = retain(item);
   else if (self.callable != None) total = wait(startCall(self.callable, before, item));
   else if (isSmallInt(before & item)) total = newInt(untagInt(before) + untagInt(item));
   else total = wait(startBinary(before, item, Slot.Add));
+  releaseInline(before);
+  releaseInline(item);
   if (!total) return endOnStop(0);
   releaseInline(self.total);
   self.total = retain(total);
@@ -172,8 +176,9 @@ function constructPairwise(type: PyType, iterable: Value): Deferred {
 
 /** Takes an item, remembers it, and gives it. */
 function startAdvancePairwise(self: PyPairwise): Deferred {
-  using source: Value = retain(self.source);
-  const item = wait(source ? startNext(source) : ABSENT);
+  const source: Value = retain(self.source);
+  const item = wait(source ? startNextInline(source) : ABSENT);
+  releaseInline(source);
   releaseInline(self.previous);
   self.previous = isItem(item) ? retain(item) : 0;
   if (isItem(item)) return item;
@@ -183,6 +188,7 @@ function startAdvancePairwise(self: PyPairwise): Deferred {
 }
 
 @slot(Slot.Next)
+@inline
 function nextOverlappingPair(self: PyPairwise): Deferred {
   const first = wait(self.previous ? retain(self.previous) : startAdvancePairwise(self));
   const second = wait(isItem(first) ? startAdvancePairwise(self) : first);

@@ -125,11 +125,13 @@ function constructSlice(
 }
 
 @slot(Slot.Next)
+@inline
 function nextInSlice(self: PyIteratorSlice): Deferred {
-  using source: Value = retain(self.source);
   let item: Owned = ABSENT;
-  while (source && (self.taken < self.wanted || self.taken < self.stop)) {
-    item = wait(startNext(source));
+  while (self.source && (self.taken < self.wanted || self.taken < self.stop)) {
+    const source: Value = retain(self.source);
+    item = wait(startNextFromSlot(source));
+    releaseInline(source);
     if (!isItem(item)) break;
     self.taken++;
     if (self.taken > self.wanted) {

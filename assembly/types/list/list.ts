@@ -104,6 +104,7 @@ export function itemCountOf(sequence: Value): i32 {
 
 function reserveExpected(list: PyList, iterable: Value): Status {
   const expected = lengthHint(iterable, 0);
+  if (!spendOnItems(min<i64>(expected, MAX_ALLOCATION >> 3))) return false;
   // A hint too large even to add to the length is taken for a wrong one.
   return expected > 0 ? expected > i64.MAX_VALUE - list.length || reserveList(list, expected) : expected == 0;
 }

@@ -6,6 +6,7 @@
 export const enum KeyKind {
   SmallInts,
   SmallFloats,
+  Strings,
   Any,
 }
 
@@ -44,7 +45,7 @@ export class Sorter {
 
 function isAnyLess(sorter: Sorter, left: Value, right: Value): bool {
   if (sorter.hasFailed) return false;
-  const order = quickOrder(left, right);
+  const order = quickOrderInline(left, right);
   if (order != ORDER_UNKNOWN) return order < 0;
   const truth = spendFuel(1) ? compare(left, right, Slot.Less) : -1;
   sorter.hasFailed = <i32>(truth < 0);
@@ -54,7 +55,9 @@ function isAnyLess(sorter: Sorter, left: Value, right: Value): bool {
 @inline
 function less(sorter: Sorter, left: Value, right: Value): bool {
   if (sorter.kind == KeyKind.SmallInts) return left < right;
-  return sorter.kind == KeyKind.SmallFloats ? untagFloat(left) < untagFloat(right) : isAnyLess(sorter, left, right);
+  if (sorter.kind == KeyKind.SmallFloats) return untagFloat(left) < untagFloat(right);
+  if (sorter.kind == KeyKind.Strings) return compareStrings(cast<PyStr>(left), cast<PyStr>(right)) < 0;
+  return isAnyLess(sorter, left, right);
 }
 
 /** Whether `left` strictly precedes `right` for a walk whose `stride` is 8 or -8. */

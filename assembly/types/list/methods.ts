@@ -58,6 +58,7 @@ export function listRemoveAt(list: PyList, position: i32): Owned {
 
 /** Remove the item at `index` and return it. */
 @method
+@inline
 function pop(self: PyList, index: Index = -1): Owned {
   if (!self.length) return raise(IndexError, "pop from empty list");
   const position = index < 0 ? index + self.length : index;

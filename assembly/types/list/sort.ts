@@ -11,7 +11,9 @@ function kindOfKeys(keys: Vector, count: i32): KeyKind {
     some |= keys[index];
   }
   if (isSmallInt(all)) return KeyKind.SmallInts;
-  return isSmallFloat(all) && isSmallFloat(some) ? KeyKind.SmallFloats : KeyKind.Any;
+  if (isSmallFloat(all) && isSmallFloat(some)) return KeyKind.SmallFloats;
+  for (let index = 0; index < count; index++) if (!hasType(keys[index], strType)) return KeyKind.Any;
+  return KeyKind.Strings;
 }
 
 /** Sorts `items` by `keys`, which may be the same vector. */

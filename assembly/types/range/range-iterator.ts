@@ -54,6 +54,7 @@ function newLongRangeIterator(first: Value, step: Value, count: Value): Owned {
 }
 
 @slot(Slot.Iterate)
+@inline
 function iterateRange(self: PyRange): Owned {
   if (!self.isSmall) return newLongRangeIterator(self.start, self.step, self.length);
   return newRangeIterator(untagInt(self.start), untagInt(self.step), untagInt(self.length));

@@ -38,17 +38,25 @@ export function nthTerm(start: Value, step: Value, index: Value): Owned {
 }
 
 /** `operator.index`: always an exact int. */
+@inline
 export function toExactIndex(value: Value): Owned {
-  if (isSmallInt(value)) return value;
+  return isSmallInt(value) ? value : toExactIndexSlowly(value);
+}
+
+function toExactIndexSlowly(value: Value): Owned {
   using integer = asIndexObject(value);
   return integer ? exactInt(integer) : 0;
 }
 
+@inline
 function countTerms(start: Value, stop: Value, step: Value): Owned {
-  if (isSmallInt(start & stop & step)) {
-    const span = step < 0 ? untagInt(start) - untagInt(stop) : untagInt(stop) - untagInt(start);
-    return newInt(span <= 0 ? 0 : step == tagInt(1) ? span : (span - 1) / abs(untagInt(step)) + 1);
-  }
+  if (!isSmallInt(start & stop & step)) return countLongTerms(start, stop, step);
+  const span = step < 0 ? untagInt(start) - untagInt(stop) : untagInt(stop) - untagInt(start);
+  const stride = abs(untagInt(step));
+  return newInt(span <= 0 ? 0 : stride == 1 ? span : (span - 1) / stride + 1);
+}
+
+function countLongTerms(start: Value, stop: Value, step: Value): Owned {
   // Flooring the negated quotient rounds it up.
   using negated = chainInts(chainInts(retain(start), Slot.Subtract, stop), Slot.FloorDivide, step);
   return !negated ? 0 : intSign(negated) >= 0 ? tagInt(0) : chainInts(tagInt(0), Slot.Subtract, negated);
@@ -73,6 +81,7 @@ export function newRange(start: Owned, stop: Owned, step: Owned): PyRange | null
 }
 
 @slot(Slot.Construct, rangeType)
+@inline
 function construct(type: PyType, first: Value, second: Value = MISSING, third: Value = MISSING): PyRange | null {
   if (!second) return newRange(tagInt(0), toExactIndex(first), tagInt(1));
   const start = toExactIndex(first);

@@ -30,6 +30,11 @@ function scalarOrder(left: Value, right: Value): i32 {
 
 /** -1, 0, 1 or ORDER_UNKNOWN. It runs no Python and cannot fail. */
 export function quickOrder(left: Value, right: Value): i32 {
+  return quickOrderInline(left, right);
+}
+
+@inline
+export function quickOrderInline(left: Value, right: Value): i32 {
   if (!hasType(left, tupleType) || !hasType(right, tupleType)) return scalarOrder(left, right);
   const first = cast<PyTuple>(left);
   const second = cast<PyTuple>(right);
@@ -55,6 +60,10 @@ export function isLess(left: Value, right: Value): Truth {
 /** `startCompareTruth` for Less or Greater, with the common types first. */
 @inline
 export function startOrderTruth(left: Value, right: Value, slot: Slot): Deferred {
-  const order = isSmallInt(left & right) ? orderOf(left, right) : quickOrder(left, right);
+  if (isSmallInt(left & right)) return boolValue(slot == Slot.Less ? left < right : left > right);
+  if (isSmallFloat(left) && isSmallFloat(right)) {
+    return boolValue(slot == Slot.Less ? untagFloat(left) < untagFloat(right) : untagFloat(left) > untagFloat(right));
+  }
+  const order = quickOrder(left, right);
   return order == ORDER_UNKNOWN ? startCompareTruth(left, right, slot) : boolValue(orderSatisfies(order, slot));
 }

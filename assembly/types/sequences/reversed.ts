@@ -28,6 +28,7 @@ function construct(type: PyType, sequence: Value): Deferred {
 }
 
 @slot(Slot.Next, listReverseIteratorType)
+@inline
 function previousStored(self: PySequenceIterator): Value {
   if (<u64>self.index >= <u64>itemCountOf(self.sequence)) return self.finish();
   self.index--;

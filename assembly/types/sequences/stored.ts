@@ -45,6 +45,7 @@ function sliceOf(self: Value, slice: PySlice): Owned {
 }
 
 @slot(Slot.GetItem, listType, tupleType)
+@inline
 function subscript(self: Value, key: Value): Owned {
   if (hasType(key, sliceType)) return sliceOf(self, cast<PySlice>(key));
   if (!hasIndex(key)) return raiseBadSubscript(self, key);
@@ -107,6 +108,13 @@ function countEqual(self: Value, value: Value): i32 {
   return spendOnItems(itemCountOf(self)) ? total : -1;
 }
 
+@inline
+function countIdentical(left: Vector, right: Vector, count: i32): i32 {
+  let index = 0;
+  while (index < count && left[index] == right[index]) index++;
+  return index;
+}
+
 function startCompareItems(left: Value, right: Value, slot: Slot): Deferred {
   using heldLeft: Value = retain(left);
   using heldRight: Value = retain(right);
@@ -114,11 +122,12 @@ function startCompareItems(left: Value, right: Value, slot: Slot): Deferred {
 }
 
 @slot(Slot.Compare, listType, tupleType)
+@inline
 function compareStored(self: Value, other: Value, slot: Slot): Deferred {
   if (isList(self) ? !isList(other) : !isTuple(other)) return NotImplemented;
   const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
   if (isEquality && isList(self) && itemCountOf(self) != itemCountOf(other)) return boolValue(slot == Slot.NotEqual);
-  let index = 0;
+  let index = countIdentical(itemsOf(self), itemsOf(other), min(itemCountOf(self), itemCountOf(other)));
   for (; index < min(itemCountOf(self), itemCountOf(other)); index++) {
     const equal = equals(itemsOf(self)[index], itemsOf(other)[index]);
     if (equal < 0) return 0;

@@ -184,15 +184,16 @@ export function equalStrings(left: PyStr, right: PyStr): bool {
 /** Negative, zero or positive, by code point. */
 export function compareStrings(left: PyStr, right: PyStr): i32 {
   const common = min(left.length, right.length);
-  let index = 0;
   if ((left.shift | right.shift) == 0) {
-    while (index + 8 <= common && load<u64>(left.data + index) == load<u64>(right.data + index)) index += 8;
-    for (; index < common; index++) {
-      const difference = <i32>load<u8>(left.data + index) - <i32>load<u8>(right.data + index);
-      if (difference) return difference;
+    // Allocations are whole words, so the last one can be read. A difference past the end does not count.
+    for (let start = 0; start < common; start += 8) {
+      const different = load<u64>(left.data + start) ^ load<u64>(right.data + start);
+      const index = start + <i32>(ctz(different) >> 3);
+      if (different && index < common) return <i32>load<u8>(left.data + index) - <i32>load<u8>(right.data + index);
     }
+    return left.length - right.length;
   }
-  for (; index < common; index++) {
+  for (let index = 0; index < common; index++) {
     if (left.at(index) != right.at(index)) return <i32>left.at(index) - <i32>right.at(index);
   }
   return left.length - right.length;

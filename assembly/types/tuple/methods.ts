@@ -16,6 +16,7 @@ const PRIME_2: u64 = 14029467366897019727;
 const PRIME_5: u64 = 2870177450012600261;
 
 /** The hash of some values in order. `salt` is added at the end. */
+@inline
 export function hashValues(values: Vector, count: i32, salt: u64): Hash {
   let state = PRIME_5;
   for (let index = 0; index < count; index++) {

@@ -223,7 +223,14 @@ export const INSTRUCTIONS = {
   ForNext: {
     operands: { destination: "destination", iterator: "register", target: "target" },
     cache: [],
-    specializations: ["ForNextRange", "ForNextList", "ForNextTuple", "ForNextDict", "ForNextGenerator"],
+    specializations: [
+      "ForNextRange",
+      "ForNextList",
+      "ForNextTuple",
+      "ForNextDict",
+      "ForNextGenerator",
+      "ForNextNative",
+    ],
   },
   /** All temporaries but the value must have been consumed or dropped. */
   Return: { operands: { value: "source" }, ends: true },
