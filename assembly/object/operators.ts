@@ -211,6 +211,8 @@ function equalsSlowly(left: Value, right: Value): Truth {
     const type = cast<PyObject>(left).type;
     if (type == cast<PyObject>(right).type) {
       if (type == strType) return <Truth>equalStrings(cast<PyStr>(left), cast<PyStr>(right));
+      const order = type == tupleType ? quickOrder(left, right) : ORDER_UNKNOWN;
+      if (order != ORDER_UNKNOWN) return <Truth>(order == 0);
       if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return 0;
     }
   }

@@ -95,6 +95,7 @@ export function setItem(container: Value, key: Value, value: Value): Status {
 
 /** Gives True or False. */
 export function startContains(container: Value, item: Value): Deferred {
+  if (isExactSequence(container)) return containsStored(container, item);
   const entry: u32 = typeOf(container).slot(Slot.Contains);
   if (entry) return startSlot(entry, Slot.Contains, container, item);
   if (!isIterable(container)) {

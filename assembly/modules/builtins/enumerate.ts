@@ -32,16 +32,7 @@ function nextPair(self: PyEnumerate): Deferred {
   const following = isSmall ? index + 2 : chainInts(retain(index), Slot.Add, tagInt(1));
   if (!following) return valueOf(pairOf(0, item));
   self.index = following;
-  const pair = self.pair;
-  if (!pair || pair.refcount != 1) {
-    const fresh = pairOf(index, item);
-    if (!pair) self.pair = retain(fresh);
-    return valueOf(fresh);
-  }
-  // Nobody else holds the last pair, so nobody can see it change.
-  replaceItem(pair, 0, index);
-  replaceItem(pair, 1, item);
-  return retain(pair.value);
+  return refillPair(changetype<usize>(self) + offsetof<PyEnumerate>("pair"), index, item);
 }
 
 /** How to make a copy, for pickle. */

@@ -17,27 +17,6 @@ export const zipType = defineType<PyZip>("zip", TypeFlag.Base);
 /** An iterator over the results of calling a function with one item from each iterable. */
 export const mapType = defineType<PyZip>("map", TypeFlag.Base);
 
-/** Puts an owned value in a tuple that nobody else holds. */
-@inline
-export function replaceItem(tuple: PyTuple, index: i32, item: Owned): void {
-  const old = tuple.items[index];
-  tuple.items[index] = item;
-  releaseInline(old);
-}
-
-/** An owned tuple to fill with `replaceItem`: `row` itself if only its iterator holds it, or else a new one. */
-@inline
-export function claimRow(row: PyTuple): PyTuple | null {
-  return row.refcount == 1 ? changetype<PyTuple | null>(retain(row)) : newTuple(row.length);
-}
-
-/** A tuple of Nones. */
-export function newRow(length: i64): PyTuple | null {
-  const row = newTuple(length);
-  for (let index = 0; row && index < row.length; index++) row.items[index] = None;
-  return row;
-}
-
 export function startZip(type: PyType, callable: Value, iterables: Vector, count: i32, isStrict: bool): Deferred {
   using sources = wait(startIterateEach(iterables, count));
   using row = sources ? newRow(count) : null;
@@ -151,29 +130,29 @@ export function startFilter(type: PyType, function_: Value, iterable: Value): De
   return self.value;
 }
 
-/** The truth of `predicate(item)`: True, False, or ABSENT if that raised StopIteration. */
-export function startTest(predicate: Value, item: Value): Deferred {
-  const result = wait(startCall(predicate, item));
-  if (!result || result == True || result == False) return endOnStop(result);
-  using outcome: Value = result;
-  return startTruth(outcome);
-}
-
-/** The next item whose test gives `wanted`, which is True or False. */
-export function startNextFiltered(self: PyFilter, wanted: Value): Deferred {
-  const isPlain: bool = self.callable == None || self.callable == boolType.value;
+/** The next item whose test gives `wanted`, which is True or False. If `isPlain`, an item is its own test. */
+export function startNextFiltered(self: PyFilter, wanted: Value, isPlain: bool, stops: bool = false): Deferred {
   while (true) {
     using item = wait(startNextInline(self.source));
     if (!isItem(item)) return item;
-    const truth = wait(!spendFuel(1) ? 0 : isPlain ? startTruth(item) : startTest(self.callable, item));
+    let truth = wait(!spendFuel(1) ? 0 : isPlain ? retain(item) : startCall(self.callable, item));
+    if (!truth) return endOnStop(0);
+    if (truth != True && truth != False) {
+      const result: Owned = truth;
+      truth = wait(startTruth(result));
+      releaseInline(result);
+    }
     if (truth == wanted) return item;
-    if (!isItem(truth)) return truth;
+    if (!truth) return 0;
+    if (!stops) continue;
+    self.isDone = true;
+    return ABSENT;
   }
 }
 
 @slot(Slot.Next, filterType)
 function nextAccepted(self: PyFilter): Deferred {
-  return startNextFiltered(self, True);
+  return startNextFiltered(self, True, self.callable == None);
 }
 
 /** How to make a copy, for pickle. */

@@ -1,12 +1,14 @@
 // product, permutations and combinations. Each steps a list of positions, and gives the items at them.
 
-//  0 refcount | 4 type | 8 pool | 12 row | 16 positions | 20 positionCount | 24 hasStarted
+//  0 refcount | 4 type | 8 pool | 12 row | 16 spareRow | 20 positions | 24 positionCount | 28 hasStarted
 @unmanaged
 export class PyArrangements extends PyObject {
   /** The items to choose from. For a product, a tuple of them for each place in the row. */
   pool: Own<PyTuple>;
   /** The last result, or null once there are no more. */
   row: Own<PyTuple | null>;
+  /** The one before. A `for` loop lets go of it in time for it to be filled again. */
+  spareRow: Own<PyTuple | null>;
   positions: usize;
   positionCount: i32;
   hasStarted: bool;
@@ -60,10 +62,17 @@ function nextRow(self: PyArrangements, changed: i32, isProduct: bool): Owned {
     release(last);
     return ABSENT;
   }
-  const row = last.refcount == 1 ? last : changetype<PyTuple>(tupleFrom(last.items, last.length));
-  if (!changetype<usize>(row)) return 0;
-  if (last.refcount != 1) releaseInline(last);
-  self.row = row;
+  let row = last;
+  if (last.refcount != 1) {
+    const spare = self.spareRow;
+    const isFree = spare != null && spare.refcount == 1;
+    row = changetype<PyTuple>(isFree ? spare : newTuple(last.length));
+    if (!changetype<usize>(row)) return 0;
+    if (!isFree) releaseInline(spare);
+    self.row = row;
+    self.spareRow = last;
+    changed = 0;
+  }
   self.hasStarted = true;
   for (let index = changed; index < row.length; index++) {
     const pool = isProduct ? cast<PyTuple>(self.pool.items[index]) : self.pool;

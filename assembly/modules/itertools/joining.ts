@@ -155,12 +155,13 @@ function nextTotal(self: PyAccumulate): Deferred {
   return total;
 }
 
-//  0 refcount | 4 type | 8 source | 16 previous
+//  0 refcount | 4 type | 8 source | 16 previous | 24 pair
 @unmanaged
 export class PyPairwise extends PyObject {
   /** 0 once the iterator is exhausted. */
   source: Owned;
   previous: Owned;
+  pair: Own<PyTuple | null>;
 }
 
 /** An iterator over pairs of each item and the next. */
@@ -192,7 +193,7 @@ function startAdvancePairwise(self: PyPairwise): Deferred {
 function nextOverlappingPair(self: PyPairwise): Deferred {
   const first = wait(self.previous ? retain(self.previous) : startAdvancePairwise(self));
   const second = wait(isItem(first) ? startAdvancePairwise(self) : first);
-  if (isItem(second)) return valueOf(pairOf(first, second));
+  if (isItem(second)) return refillPair(changetype<usize>(self) + offsetof<PyPairwise>("pair"), first, second);
   release(first);
   return second;
 }

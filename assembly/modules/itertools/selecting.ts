@@ -14,31 +14,20 @@ function constructWhile(type: PyType, predicate: Value, iterable: Value): Deferr
 
 @slot(Slot.Next, filterFalseType)
 function nextRejected(self: PyFilter): Deferred {
-  return startNextFiltered(self, False);
+  return startNextFiltered(self, False, self.callable == None);
 }
 
 @slot(Slot.Next, takeWhileType)
 function nextTaken(self: PyFilter): Deferred {
-  using item = wait(self.isDone ? ABSENT : startNext(self.source));
-  if (!isItem(item)) return item;
-  const truth = wait(startTest(self.callable, item));
-  if (truth == True) return item;
-  if (truth == False) self.isDone = true;
-  return truth ? ABSENT : 0;
+  return self.isDone ? ABSENT : startNextFiltered(self, True, false, true);
 }
 
 @slot(Slot.Next, dropWhileType)
 function nextKept(self: PyFilter): Deferred {
-  while (!self.isDone) {
-    using item = wait(startNext(self.source));
-    if (!isItem(item)) return item;
-    const truth = wait(startTest(self.callable, item));
-    if (!isItem(truth)) return truth;
-    if (truth == True) continue;
-    self.isDone = true;
-    return item;
-  }
-  return startNext(self.source);
+  if (self.isDone) return startNext(self.source);
+  const item = wait(startNextFiltered(self, False, false));
+  if (isItem(item)) self.isDone = true;
+  return item;
 }
 
 //  0 refcount | 4 type | 8 data | 16 selectors

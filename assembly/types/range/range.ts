@@ -195,7 +195,7 @@ function compareRanges(self: PyRange, other: Value, slot: Slot): Owned {
 @slot(Slot.Hash)
 function hashRange(self: PyRange): Hash {
   using identity = identityOf(self);
-  return identity ? hashTuple(identity) : -1;
+  return identity ? hashOf(identity.value) : -1;
 }
 
 @slot(Slot.Repr)

@@ -13,6 +13,7 @@ export function startNextInline(iterator: Value): Deferred {
     const items = type == listIteratorType ? cast<PyList>(sequence).items : cast<PyTuple>(sequence).items;
     return retain(items[<i32>index]);
   }
+  if (type == generatorType) return startSend(cast<PyGenerator>(iterator), None);
   if (type != rangeIteratorType) return startNextFromSlot(iterator);
   const range = cast<PyRangeIterator>(iterator);
   return !range.remaining ? ABSENT : spendFuel(1) ? range.advance() : 0;
@@ -30,6 +31,7 @@ export function startTake(source: Value, taken: i32): Deferred {
   if (isExactSequence(source)) {
     return taken >= itemCountOf(source) ? ABSENT : spendFuel(1) ? retain(itemsOf(source)[taken]) : 0;
   }
+  if (hasType(source, generatorType)) return startSend(cast<PyGenerator>(source), None);
   const range = cast<PyRangeIterator>(source);
   if (range.type != rangeIteratorType || !range.remaining) return startNextFromSlot(source);
   return spendFuel(1) ? range.advance() : 0;

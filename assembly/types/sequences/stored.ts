@@ -64,13 +64,23 @@ function skipOtherInts(items: Vector, start: i32, end: i32, wanted: Value): i32 
     const isWanted = v128.or(i64x2.eq(low, i64x2.splat(wanted)), i64x2.eq(high, i64x2.splat(wanted)));
     if (v128.any_true(v128.or(isWanted, v128.andnot(i64x2.splat(1), v128.and(low, high))))) break;
   }
+  while (index < end && isSmallInt(items[index]) && items[index] != wanted) index++;
+  return index;
+}
+
+@inline
+function skipOtherStrings(items: Vector, start: i32, end: i32, wanted: PyStr): i32 {
+  let index = start;
+  while (index < end && hasType(items[index], strType) && !equalStrings(cast<PyStr>(items[index]), wanted)) index++;
   return index;
 }
 
 /** The first position from `start` up to `stop` whose item equals `wanted`, or NOT_FOUND or FIND_FAILED. */
 export function findStoredItem(sequence: Value, wanted: Value, start: i32 = 0, stop: i32 = i32.MAX_VALUE): i32 {
+  const end = min(stop, itemCountOf(sequence));
   let index = start;
-  if (isSmallInt(wanted)) index = skipOtherInts(itemsOf(sequence), start, min(stop, itemCountOf(sequence)), wanted);
+  if (isSmallInt(wanted)) index = skipOtherInts(itemsOf(sequence), start, end, wanted);
+  else if (hasType(wanted, strType)) index = skipOtherStrings(itemsOf(sequence), start, end, cast<PyStr>(wanted));
   let equal: Truth = 0;
   // __eq__ can run any code, including code that shrinks a list: read the length on every pass.
   for (; index < min(stop, itemCountOf(sequence)); index++) {
@@ -82,7 +92,8 @@ export function findStoredItem(sequence: Value, wanted: Value, start: i32 = 0, s
 }
 
 @slot(Slot.Contains, listType, tupleType)
-function contains(self: Value, item: Value): Owned {
+@inline
+export function containsStored(self: Value, item: Value): Owned {
   const position = findStoredItem(self, item);
   return position == FIND_FAILED ? 0 : boolValue(position >= 0);
 }

@@ -30,6 +30,7 @@ export function hashValues(values: Vector, count: i32, salt: u64): Hash {
 }
 
 @slot(Slot.Hash)
+@inline
 export function hashTuple(self: PyTuple): Hash {
   // Tuples that share their parts can take exponential time.
   if (!spendFuel(1 + (self.length >> 3))) return -1;
