@@ -73,7 +73,7 @@ function startGetClassItem(type: PyType, key: Value): Deferred {
 
 /** `origin[parameters]`, for a native's `__class_getitem__`. */
 export function startGenericAlias(origin: Value, parameters: Value): Deferred {
-  return startCallImported("_generic_alias", "GenericAlias", origin, parameters);
+  return valueOf(newGenericAlias(genericAliasType, origin, parameters));
 }
 
 /** Deletes the item if `value` is 0. */

@@ -19,7 +19,7 @@ export function checkTypeName(name: PyStr): Status {
   for (let index = 0; index < name.length; index++) {
     if (!name.at(index)) return raise(ValueError, "type name must not contain null characters");
   }
-  return true;
+  return name.isAscii || succeeded(valueOf(encodeUtf8(name)));
 }
 
 /** A class with no layout or MRO yet. It is safe only to release it. */

@@ -57,7 +57,7 @@ function startNestedCheck(subject: Value, classes: Value, isForInstance: bool): 
 
 function startCheck(subject: Value, classes: Value, isForInstance: bool): Deferred {
   if (isForInstance && typeOf(subject).value == classes) return True;
-  const choices: Value = classes;
+  const choices: Value = hasType(classes, unionType) ? cast<PyAlias>(classes).args.value : classes;
   if (isTuple(choices)) {
     for (let index = 0; index < itemCountOf(choices); index++) {
       const answer = wait(startNestedCheck(subject, cast<PyTuple>(choices).items[index], isForInstance));

@@ -1,0 +1,49 @@
+/** The weak references and proxies on which `weakref` is built. */
+export const weakReferenceModule = defineModule("_weakref");
+
+function firstLinkTo(object: Value): WeakLink | null {
+  return isPointer(object) ? firstWeakLink(<usize>object) : null;
+}
+
+/** Count the weak references and proxies to an object. */
+@method("getweakrefcount")
+function countLinks(object: Value): i32 {
+  let count = 0;
+  for (let link = firstLinkTo(object); link; link = link.next) count++;
+  return count;
+}
+
+/** List the weak references and proxies to an object. */
+@method("getweakrefs")
+function listLinks(object: Value): PyList | null {
+  const list = newList(countLinks(object));
+  for (let link = firstLinkTo(object); list && link; link = link.next) listAppend(list, valueOf(link));
+  return list;
+}
+
+/** Make a stand-in for an object that does not keep it alive. The callback gets the proxy when the object dies. */
+@method
+function proxy(object: Value, callback: Value = None): PyWeakReference | null {
+  return newWeakLink(isCallable(object) ? callableWeakProxyType : weakProxyType, object, callback);
+}
+
+/** Delete a key, if its value is a dead weak reference. */
+@method("_remove_dead_weakref")
+function removeIfDead(dct: PyDict, key: Value): Status {
+  const position = dictLocate(dct, key);
+  if (position < 0) return position == NOT_FOUND;
+  const link = dct.entry(position).value;
+  if (!isInstance(link, weakReferenceType) && !isWeakProxy(link)) return raise(TypeError, "not a weakref");
+  if (!referentOf(link)) release(dictRemoveAt(dct, position));
+  return true;
+}
+
+@moduleSetup
+function setUp(module: PyModule): Status {
+  return (
+    addToModule(module, "ref", weakReferenceType.value) &&
+    addTypeToModule(module, weakReferenceType) &&
+    addTypeToModule(module, weakProxyType) &&
+    addTypeToModule(module, callableWeakProxyType)
+  );
+}
