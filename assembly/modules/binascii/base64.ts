@@ -53,24 +53,24 @@ function fromBase64(data: Value, strictMode: bool = false): PyBytes | null {
     }
     const value = base64Value(view.at(index));
     if (view.at(index) == char("=")) {
-      if (strictMode && !digits)
-        return raise(binasciiError, index ? "Excess padding not allowed" : "Leading padding not allowed");
-      if (digits + ++pads < 4 || digits < 2) continue;
-      if (strictMode && index + 1 < length) return raise(binasciiError, "Excess data after padding");
-      digits = 0;
-      break;
+      pads++;
+      if (!strictMode || (digits >= 2 && digits + pads <= 4)) continue;
+      if (digits == 1) break;
+      return raise(binasciiError, index ? "Excess padding not allowed" : "Leading padding not allowed");
     }
     if (strictMode && value < 0) return raise(binasciiError, "Only base64 data is allowed");
     if (value < 0) continue;
-    if (strictMode && pads) return raise(binasciiError, "Discontinuous padding not allowed");
+    if (strictMode && pads) {
+      return raise(binasciiError, digits + pads == 4 ? "Excess data after padding" : "Discontinuous padding not allowed");
+    }
     pads = 0;
     bits = (bits << 6) | value;
     if (digits) store<u8>(target++, bits >> (6 - 2 * digits));
     digits = (digits + 1) & 3;
   }
   output.length = <i32>(target - start);
-  if (digits > 1) return raise(binasciiError, "Incorrect padding");
-  if (!digits) return output.take();
+  if (digits > 1 && digits + pads < 4) return raise(binasciiError, "Incorrect padding");
+  if (digits != 1) return output.take();
   const rule = "cannot be 1 more than a multiple of 4";
   return raise(
     binasciiError,

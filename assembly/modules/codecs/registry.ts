@@ -83,11 +83,16 @@ function unregisterSearchFunction(searchFunction: Value): Status {
   return true;
 }
 
+/** Lower case, with one underscore for each inner run of anything but ASCII letters, digits and dots. */
 function normalizeEncoding(encoding: PyStr): PyStr | null {
   const name = newBuilder();
+  let isAfterGap = false;
   for (let index = 0; index < encoding.length; index++) {
     const character = encoding.at(index);
-    name.addCharacter(character == char(" ") ? char("-") : character - char("A") < 26 ? character | 0x20 : character);
+    const isKept = (character | 0x20) - char("a") < 26 || character - char("0") < 10 || character == char(".");
+    if (isKept && isAfterGap && name.length) name.add("_");
+    if (isKept) name.addCharacter(character | 0x20);
+    isAfterGap = !isKept;
   }
   return name.finish();
 }
