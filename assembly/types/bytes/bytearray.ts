@@ -89,11 +89,11 @@ export function appendToGrowable(self: PyGrowableBytes, data: usize, size: i32):
   return true;
 }
 
-/** Makes room for one item at the end, and gives its address or 0. */
+/** Adds unfilled bytes at the end, and gives their address or 0. */
 @inline
 export function extendGrowable(self: PyGrowableBytes, size: i32): usize {
   const length = self.length;
-  if (length + size <= self.capacity && !self.exports) self.length = length + size;
+  if (size <= self.capacity - length && !self.exports) self.length = length + size;
   else if (!resizeGrowable(self, <i64>length + size)) return 0;
   return self.data + length;
 }
