@@ -31,11 +31,28 @@ function addMappedByte(output: StringBuilder, mapping: Value, byte: u32): Truth 
   return output.addCharacter(character).text ? 1 : -1;
 }
 
+/** Gives null, with no exception unless memory ran out, if some byte stands for nothing. */
+function decodeByTable(view: ByteView, table: PyStr): PyStr | null {
+  using text = newString(view.length, table.widest);
+  if (!text) return null;
+  const shift = <i32>table.shift;
+  for (let index = 0; index < view.length; index++) {
+    const character = characterAt(table.data, shift, view.at(index));
+    if (character == UNDEFINED_CHARACTER) return null;
+    putCharacter(text.data, shift, index, character);
+  }
+  return narrowString(retain(text!));
+}
+
 /** Decode each byte through a string of characters or a mapping. */
 @method(codecsModule)
 function charmapDecode(data: Value, errors: PyStr | null = null, mapping: Value = None): PyTuple | null {
   if (mapping == None) return latin1Decode(data);
   using view = acquireBytes(data);
+  if (view && hasType(mapping, strType) && cast<PyStr>(mapping).length >= 256) {
+    const text = decodeByTable(view, cast<PyStr>(mapping));
+    if (text || errorOccurred()) return pairOf(valueOf(text), tagInt(view.length));
+  }
   using decoder = view ? newDecoder("charmap", view.data, view.length, orStrict(errors)) : null;
   if (!view || !decoder || !decoder.output.reserve(view.length, 0)) return null;
   while (decoder.position < decoder.length) {
@@ -66,6 +83,29 @@ function writeMapped(encoder: Encoder, character: u32): Truth {
   return 1;
 }
 
+/** Encodes as far as each character maps to one byte, and asks the dict only for those that it has not just seen. */
+function encodeRemembering(encoder: Encoder, mapping: PyDict): Status {
+  const text = encoder.text;
+  const target = encoder.output.extend(text.length);
+  // By the low byte of a character: the character and then its byte.
+  using seen: usize = target ? allocateBytes(256 << 2) : 0;
+  if (!seen) return false;
+  memory.fill(seen, 0xff, 256 << 2);
+  let index = 0;
+  for (; index < text.length; index++) {
+    const character = text.at(index);
+    const entry = seen + ((character & 0xff) << 2);
+    if (load<u32>(entry) >> 8 != character) {
+      const value = dictGet(mapping, tagInt(character));
+      if (!isSmallInt(value) || <u64>untagInt(value) > 255) break;
+      store<u32>(entry, (character << 8) | <u32>untagInt(value));
+    }
+    store<u8>(target + index, load<u8>(entry));
+  }
+  encoder.position = encoder.output.length = index;
+  return !errorOccurred();
+}
+
 /** Encode each character through a mapping. */
 @method(codecsModule)
 function charmapEncode(str: PyStr, errors: PyStr | null = null, mapping: Value = None): PyTuple | null {
@@ -73,6 +113,7 @@ function charmapEncode(str: PyStr, errors: PyStr | null = null, mapping: Value =
   using encoder = newEncoder("charmap", str, orStrict(errors));
   if (!encoder) return null;
   encoder.setting = mapping;
+  if (hasType(mapping, dictType) && str.length > 64 && !encodeRemembering(encoder, cast<PyDict>(mapping))) return null;
   return encodedPair(encoder.run(writeMapped, "character maps to <undefined>"), str);
 }
 

@@ -74,6 +74,17 @@ export class Decoder extends Conversion {
     return load<u8>(this.data + index);
   }
 
+  /** Passes on the run of ASCII at the position. */
+  copyAscii(): void {
+    const source = this.data + this.position;
+    const count = asciiPrefixLength(source, this.length - this.position);
+    const text = this.output.reserve(count, 0);
+    this.position += count;
+    if (!text) return;
+    copyRun(text.data + text.byteLength, text.shift, source, 0, count);
+    text.length += count;
+  }
+
   /** Deals with the undecodable bytes from `start` up to `end`, and sets the position to go on from. */
   recover(start: i32, end: i32, reason: PyStr): Status {
     if (!this.output.text) return false;
@@ -117,6 +128,7 @@ function newConversion(size: usize, encoding: PyStr, errors: PyStr, length: i32)
   conversion.encoding = encoding;
   conversion.errors = errors;
   conversion.length = length;
+  chargeForScan(length);
   return changetype<usize>(conversion);
 }
 
@@ -159,7 +171,10 @@ export class Encoder extends Conversion {
   private recover(write: (encoder: Encoder, character: u32) => Truth, start: i32, end: i32, reason: PyStr): Status {
     this.position = end;
     if (this.uses("ignore")) return true;
-    if (this.unitSize == 1 && this.uses("surrogateescape")) {
+    if (this.uses("replace")) {
+      while (start < end && write(this, char("?")) > 0) start++;
+      if (start == end || errorOccurred()) return !errorOccurred();
+    } else if (this.unitSize == 1 && this.uses("surrogateescape")) {
       for (; start < end && this.text.at(start) - 0xdc80 < 0x80; start++) this.output.addByte(this.text.at(start));
       if (start == end) return true;
     }

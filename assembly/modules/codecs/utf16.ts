@@ -44,14 +44,28 @@ function writeWide(encoder: Encoder, character: u32): Truth {
   return 1;
 }
 
+/** Whether each little-endian unit of `1 << shift` bytes is a character by itself. */
+function arePlainUnits(data: usize, count: i32, shift: i32): bool {
+  let index = 0;
+  for (; shift == 1 && index + 8 <= count; index += 8) {
+    const tops = i16x8.shr_u(v128.load(data + (index << 1)), 11);
+    if (v128.any_true(i16x8.eq(tops, i16x8.splat(<i16>(0xd800 >> 11))))) return false;
+  }
+  for (; index < count; index++) {
+    const unit = characterAt(data, shift, index);
+    if (isSurrogateCode(unit) || unit > MAX_CODE_POINT) return false;
+  }
+  return true;
+}
+
 function encodeWide(text: PyStr, errors: PyStr | null, size: i32, order: i32): PyTuple | null {
   using encoder = newEncoder(wideEncodingName(size, order), text, orStrict(errors), size);
   if (!encoder) return null;
   encoder.setting = order;
   if (!order) writeWide(encoder, BYTE_ORDER_MARK);
-  if (order <= 0 && !text.shift) {
+  if (order <= 0 && <i32>text.shift <= size >> 1 && (!text.shift || arePlainUnits(text.data, text.length, text.shift))) {
     const target = encoder.output.extend(<i64>text.length * size);
-    if (target) convertRun(target, size >> 1, text.data, 0, text.length);
+    if (target) copyRun(target, size >> 1, text.data, text.shift, text.length);
     encoder.position = text.length;
   }
   return encodedPair(encoder.run(writeWide, "surrogates not allowed"), text);
@@ -69,7 +83,16 @@ function decodeSurrogate(decoder: Decoder, unit: u32, isBigEndian: bool): Status
 }
 
 function decodeUnits(decoder: Decoder, size: i32, isBigEndian: bool, isFinal: bool): PyStr | null {
-  decoder.output.reserve(decoder.length / size, 0);
+  const first = decoder.data + decoder.position;
+  const count = (decoder.length - decoder.position) / size;
+  if (!isBigEndian && count && decoder.length % size == 0 && arePlainUnits(first, count, size >> 1)) {
+    const text = newString(count, size == 2 ? 0xffff : MAX_CODE_POINT);
+    if (!text) return null;
+    copyBytes(text.data, first, count * size);
+    decoder.position = decoder.length;
+    return narrowString(text);
+  }
+  decoder.output.reserve(count, 0);
   while (decoder.position < decoder.length) {
     const start = decoder.position;
     const available = decoder.length - start;

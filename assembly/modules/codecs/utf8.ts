@@ -73,6 +73,7 @@ function fillFromUtf8<T>(target: usize, data: usize, end: usize): bool {
 
 /** Gives null, with no exception unless memory ran out, if the input is not well formed. */
 function decodeWellFormed(data: usize, size: i32): PyStr | null {
+  chargeForScan(size);
   let index = asciiPrefixLength(data, size);
   if (index == size) return asciiString(data, size);
   // Every byte but a continuation begins a character, and the largest byte tells how wide the characters are.
@@ -138,9 +139,13 @@ export function decodeUtf8(data: usize, size: i32, errors: PyStr = "strict", isF
     const start = decoder.position;
     const address = decoder.data + start;
     const needed = sequenceSize(load<u8>(address));
+    if (needed == 1) {
+      decoder.copyAscii();
+      continue;
+    }
     const found = plausibleSize(address, decoder.length - start);
     if (found == needed) {
-      decoder.output.addCharacter(needed == 1 ? decoder.at(start) : readSequence(address, needed));
+      decoder.output.addCharacter(readSequence(address, needed));
       decoder.position += needed;
       continue;
     }
@@ -218,6 +223,7 @@ function encodeWellFormed<T>(text: PyStr): PyBytes | null {
 }
 
 export function encodeUtf8(text: PyStr, errors: PyStr = "strict"): PyBytes | null {
+  chargeForScan(text.length);
   if (text.isAscii) return bytesFrom(text.data, text.length);
   if (text.shift == 0) return encodeWellFormed<u8>(text);
   const bytes = text.shift == 1 ? encodeWellFormed<u16>(text) : encodeWellFormed<u32>(text);
@@ -232,8 +238,7 @@ export function decodeAscii(data: usize, size: i32, errors: PyStr = "strict"): P
   if (!decoder) return null;
   while (decoder.position < decoder.length) {
     const start = decoder.position;
-    decoder.position++;
-    if (decoder.at(start) < 0x80) decoder.output.addCharacter(decoder.at(start));
+    if (decoder.at(start) < 0x80) decoder.copyAscii();
     else if (!decoder.recover(start, start + 1, "ordinal not in range(128)")) return null;
   }
   return decoder.take();

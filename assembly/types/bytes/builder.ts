@@ -21,7 +21,11 @@ export class BytesBuilder {
   }
 
   addByte(byte: u32): BytesBuilder {
-    const address = this.extend(1);
+    const bytes = this.bytes;
+    const length = this.length;
+    const hasRoom = bytes != null && length < bytes.length;
+    if (hasRoom) this.length = length + 1;
+    const address = hasRoom ? changetype<PyBytes>(bytes).data + length : this.extend(1);
     if (address) store<u8>(address, byte);
     return this;
   }

@@ -32,6 +32,7 @@ export function toHexadecimal(source: ByteView, separator: Value, groupSize: i32
   const result = asBytes ? valueOf(newBytes(length)) : length ? valueOf(newString(length, 0)) : "".value;
   if (!result || !size) return result;
   let target = asBytes ? cast<PyBytes>(result).data : cast<PyStr>(result).data;
+  chargeForScan(size);
   let untilMark = groupSize > 0 ? ((size - 1) % group) + 1 : group;
   for (let index = 0; index < size; index++, untilMark--, target += 2) {
     if (!untilMark) {

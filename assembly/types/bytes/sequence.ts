@@ -68,7 +68,13 @@ function getBytesItem(self: Value, key: Value): Owned {
 function orderOfBytes(left: ByteView, right: ByteView): i32 {
   const common = min(left.length, right.length);
   let index = 0;
-  while (index + 8 <= common && load<u64>(left.data + index) == load<u64>(right.data + index)) index += 8;
+  for (const first = left.data, second = right.data; index + 16 <= common; index += 16) {
+    const differences = i8x16.bitmask(i8x16.ne(v128.load(first + index), v128.load(second + index)));
+    if (!differences) continue;
+    index += ctz(differences);
+    break;
+  }
+  chargeForScan(index);
   while (index < common && left.at(index) == right.at(index)) index++;
   return index < common ? <i32>left.at(index) - <i32>right.at(index) : left.length - right.length;
 }
