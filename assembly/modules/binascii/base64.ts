@@ -61,7 +61,10 @@ function fromBase64(data: Value, strictMode: bool = false): PyBytes | null {
     if (strictMode && value < 0) return raise(binasciiError, "Only base64 data is allowed");
     if (value < 0) continue;
     if (strictMode && pads) {
-      return raise(binasciiError, digits + pads == 4 ? "Excess data after padding" : "Discontinuous padding not allowed");
+      return raise(
+        binasciiError,
+        digits + pads == 4 ? "Excess data after padding" : "Discontinuous padding not allowed",
+      );
     }
     pads = 0;
     bits = (bits << 6) | value;

@@ -98,7 +98,7 @@ function encodeRemembering(encoder: Encoder, mapping: PyDict): Status {
     if (load<u32>(entry) >> 8 != character) {
       const value = dictGet(mapping, tagInt(character));
       if (!isSmallInt(value) || <u64>untagInt(value) > 255) break;
-      store<u32>(entry, (character << 8) | <u32>untagInt(value));
+      store<u32>(entry, (character << 8) | (<u32>untagInt(value)));
     }
     store<u8>(target + index, load<u8>(entry));
   }

@@ -63,7 +63,11 @@ function encodeWide(text: PyStr, errors: PyStr | null, size: i32, order: i32): P
   if (!encoder) return null;
   encoder.setting = order;
   if (!order) writeWide(encoder, BYTE_ORDER_MARK);
-  if (order <= 0 && <i32>text.shift <= size >> 1 && (!text.shift || arePlainUnits(text.data, text.length, text.shift))) {
+  if (
+    order <= 0 &&
+    <i32>text.shift <= size >> 1 &&
+    (!text.shift || arePlainUnits(text.data, text.length, text.shift))
+  ) {
     const target = encoder.output.extend(<i64>text.length * size);
     if (target) copyRun(target, size >> 1, text.data, text.shift, text.length);
     encoder.position = text.length;

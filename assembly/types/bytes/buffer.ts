@@ -123,7 +123,7 @@ export function releaseBuffer(self: Value, buffer: Value): Status {
   if (!hasType(buffer, memoryviewType)) return raise(TypeError, "expected a memoryview object");
   const view = cast<PyMemoryView>(buffer);
   if (!view.exporter) return raise(ValueError, "memoryview's buffer has already been released");
-  if (view.exporter != self) return raise(ValueError, "memoryview's buffer does not point to this object");
+  if (view.exporter != self) return raise(ValueError, "memoryview's buffer is not this object");
   return releaseMemoryView(view);
 }
 
