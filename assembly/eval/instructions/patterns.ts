@@ -64,7 +64,7 @@ function attributeAt(index: i32, names: Value, positionalCount: i32, keywords: K
 export function executeMatchClass(subject: Value, pattern: Value, positionalCount: i32, keywords: Keywords): Deferred {
   if (!isType(pattern)) return raise(TypeError, "called match pattern must be a class");
   const type = cast<PyType>(pattern);
-  const isMatch = wait(typeOf(subject) == type ? True : boolValue(isInstance(subject, type)));
+  const isMatch = wait(typeOf(subject) == type ? True : startIsInstance(subject, pattern));
   if (isMatch != True) return isMatch ? None : 0;
   using names: Value = positionalCount ? positionalNamesOf(type, positionalCount) : ABSENT;
   using values: PyTuple | null = names ? newTuple(<i64>positionalCount + keywordCountOf(keywords)) : null;
