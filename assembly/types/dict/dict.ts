@@ -122,6 +122,8 @@ export function hashDictKey(key: Value): Hash {
 
 /** Equality of two keys that have the same hash, and so are very likely equal. */
 export function equalKeys(stored: Value, key: Value): Truth {
+  if (hasType(stored, strType) && hasType(key, strType))
+    return <Truth>equalStrings(cast<PyStr>(stored), cast<PyStr>(key));
   if (hasType(stored, tupleType) && hasType(key, tupleType) && itemCountOf(stored) == itemCountOf(key)) {
     let index = itemCountOf(key) - 1;
     while (index >= 0 && cast<PyTuple>(stored).items[index] == cast<PyTuple>(key).items[index]) index--;
@@ -241,7 +243,7 @@ export function rebuildDict(dict: PyDict, capacity: i64, gap: i32 = 0): Status {
 
 /** Adds a key that is known not to be there. */
 export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
-  if (!dict.room && !rebuildDict(dict, ((<i64>dict.length) << 1) + 1)) return false;
+  if (!dict.room && !rebuildDict(dict, max<i64>((<i64>dict.length) << 1, 1))) return false;
   placeEntry(dict, retain(key), retain(value), hash, true);
   dict.length++;
   dict.version = 0;
