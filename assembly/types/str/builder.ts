@@ -58,7 +58,7 @@ export class StringBuilder {
   addRepeated(character: u32, count: i64): StringBuilder {
     const text = count > 0 ? this.reserve(count, character) : null;
     if (!text) return this;
-    for (let index = 0; index < <i32>count; index++) text.put(text.length + index, character);
+    fillRun(text.data + (text.length << (<i32>text.shift)), text.shift, character, <i32>count);
     text.length += <i32>count;
     return this;
   }
@@ -67,7 +67,8 @@ export class StringBuilder {
     const isWhole = end - start == source.length;
     const text = this.reserve(end - start, isWhole ? source.widest : widestIn(source, start, end));
     if (!text) return this;
-    copyCharacters(text, text.length, source, start, end - start);
+    const target = text.data + (text.length << (<i32>text.shift));
+copyRun(target, text.shift, source.data + (start << (<i32>source.shift)), source.shift, end - start);
     text.length += end - start;
     return this;
   }
@@ -88,12 +89,15 @@ export class StringBuilder {
     if (integer < 0) this.addCharacter(char("-"));
     let magnitude = <u64>abs(integer);
     let count = 1;
-    for (let rest = magnitude; rest >= 10; rest /= 10) count++;
+    for (let bound: u64 = 10; magnitude >= bound; bound *= 10) count++;
     const text = this.reserve(count, char("0"));
     if (!text) return this;
-    for (let index = count - 1; index >= 0; index--, magnitude /= 10) {
-      text.put(text.length + index, char("0") + <u32>(magnitude % 10));
-    }
+    for (let index = count - 1; index >= 0; index--) {
+// Some engines really divide by a 64-bit constant.
+const rest = magnitude >> 32 ? magnitude / 10 : (magnitude * 0xcccccccd) >> 35;
+text.put(text.length + index, char("0") + <u32>(magnitude - rest * 10));
+magnitude = rest;
+}
     text.length += count;
     return this;
   }

@@ -1,7 +1,7 @@
 // Searching, cutting and padding, on the routines in types/text/.
 
 function makeSubstring(source: Value, start: i32, end: i32): Owned {
-  return valueOf(substring(cast<PyStr>(source), start, end));
+  return valueOf(substringInline(cast<PyStr>(source), start, end));
 }
 
 export function searchString(search: Search, text: PyStr, part: PyStr, start: i64 = 0, end: i64 = i64.MAX_VALUE): i32 {

@@ -68,6 +68,11 @@ export function shiftFor(widest: u32): u32 {
 
 /** An unfilled string. `widest` is its largest character, or the bitwise or of them all. */
 export function newString(length: i64, widest: u32): PyStr | null {
+  return allocateString(length, widest);
+}
+
+@inline
+function allocateString(length: i64, widest: u32): PyStr | null {
   const shift = shiftFor(widest);
   if (<u64>length > <u64>(MAX_ALLOCATION >> shift)) return raiseMemoryError();
   const text = allocateObject<PyStr>(strType, offsetof<PyStr>() + ((<usize>length) << shift), Contents.Leaf);
@@ -133,11 +138,27 @@ export function copyCharacters(target: PyStr, at: i32, source: PyStr, start: i32
 
 /** An exact str of the characters from `start` up to `end`, which must be in range. */
 export function substring(text: PyStr, start: i32, end: i32): PyStr | null {
+  return substringInline(text, start, end);
+}
+
+@inline
+export function substringInline(text: PyStr, start: i32, end: i32): PyStr | null {
+  const length = end - start;
+  if (!text.isAscii || <u32>(length - 2) > 6 || length == text.length) return anySubstring(text, start, end);
+  // A short word is one load, which ends where the word does, and one store.
+  const word = allocateString(8, 0);
+  if (!word) return null;
+  word.length = length;
+  store<u64>(word.data, load<u64>(text.data + end - 8) >> (<u64>(64 - (length << 3))));
+  return word;
+}
+
+function anySubstring(text: PyStr, start: i32, end: i32): PyStr | null {
   const length = end - start;
   if (length <= 1) return length > 0 ? characterString(text.at(start)) : "";
   if (length == text.length && text.type == strType) return retain(text);
-  const part = newString(length, widestIn(text, start, end));
-  if (part) copyCharacters(part, 0, text, start, length);
+  const part = allocateString(length, widestIn(text, start, end));
+if (part) copyRun(part.data, part.shift, text.data + (start << (<i32>text.shift)), text.shift, length);
   return part;
 }
 

@@ -47,8 +47,16 @@ export function repeatRun(target: usize, total: usize, source: usize, size: usiz
   chargeForScan(<i32>total);
 }
 
+@inline
 export function equalRuns(left: usize, leftShift: i32, right: usize, rightShift: i32, count: i32): bool {
-  if (leftShift == rightShift) return equalBytes(left, right, count << leftShift);
+  if (leftShift != rightShift) return equalMixedRuns(left, leftShift, right, rightShift, count);
+  const size = count << leftShift;
+  if (size > 8) return equalBytes(left, right, size);
+  // The loads end where the runs do, so they stay in memory.
+  return !size || !((load<u64>(left + size - 8) ^ load<u64>(right + size - 8)) >> (<u64>(64 - (size << 3))));
+}
+
+function equalMixedRuns(left: usize, leftShift: i32, right: usize, rightShift: i32, count: i32): bool {
   for (let index = 0; index < count; index++) {
     if (characterAt(left, leftShift, index) != characterAt(right, rightShift, index)) return false;
   }

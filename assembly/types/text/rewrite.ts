@@ -95,13 +95,14 @@ export function expandTabsInRun(target: usize, data: usize, length: i32, shift: 
   return size;
 }
 
-/** Copies bytes, and flips the case of the ASCII letters from `first`, which is "a" or "A". */
+/** Copies bytes to another place, and flips the case of the ASCII letters from `first`, which is "a" or "A". */
 export function flipAsciiCase(target: usize, data: usize, length: i32, first: u32): void {
   chargeForScan(length);
   let index = 0;
-  for (; index + 16 <= length; index += 16) {
-    const block = v128.load(data + index);
-    const letters = i8x16.lt_u(i8x16.sub(block, i8x16.splat(<i8>first)), i8x16.splat(26));
+  for (; length >= 16 && index < length; index += 16) {
+// The last block may overlap the one before.
+index = min(index, length - 16);
+const block = v128.load(data + index); const letters = i8x16.lt_u(i8x16.sub(block, i8x16.splat(<i8>first)), i8x16.splat(26));
     v128.store(target + index, v128.xor(block, v128.and(letters, i8x16.splat(32))));
   }
   for (; index < length; index++) {

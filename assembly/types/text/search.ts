@@ -7,19 +7,27 @@ function lowByteBits(shift: i32): i32 {
   return !shift ? 0xffff : shift == 1 ? 0x5555 : 0x1111;
 }
 
+/**
+ * A bit for each byte from `address` on, up to 16 and before `limit`, that equals `first` and is `span` bytes before
+ * one that equals `last`. Near the limit the loads start early, where there is always memory, rather than run past it.
+ */
+@inline
+function candidatesAt(address: usize, limit: usize, span: i32, first: v128, last: v128): i32 {
+  const from = min(address, limit - 16);
+  const both = v128.and(i8x16.eq(v128.load(from), first), i8x16.eq(v128.load(from + span), last));
+  return i8x16.bitmask(both) >> (<i32>(address - from));
+}
+
 /** The first position of a character, or -1. */
 export function findCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
-  const lanes = 16 >> shift;
   const wanted = i8x16.splat(<i8>character);
-  let index = 0;
-  for (; index + lanes <= length; index += lanes) {
-    let bits = i8x16.bitmask(i8x16.eq(v128.load(data + (index << shift)), wanted)) & lowByteBits(shift);
-    for (; bits; bits &= bits - 1) {
-      const position = index + (ctz(bits) >> shift);
+  const limit = data + (length << shift);
+  for (let address = data; address < limit; address += 16) {
+    for (let bits = candidatesAt(address, limit, 0, wanted, wanted) & lowByteBits(shift); bits; bits &= bits - 1) {
+      const position = <i32>((address - data + ctz(bits)) >> shift);
       if (characterAt(data, shift, position) == character) return position;
     }
   }
-  for (; index < length; index++) if (characterAt(data, shift, index) == character) return index;
   return -1;
 }
 
@@ -82,13 +90,6 @@ function twoWay(data: usize, length: i32, shift: i32, needle: usize, size: i32, 
   return -1;
 }
 
-/** A bit for each position in the next 16 bytes where the needle's two ends may match. */
-@inline
-function candidatesAt(address: usize, span: i32, first: v128, last: v128, shift: i32): i32 {
-  const both = v128.and(i8x16.eq(v128.load(address), first), i8x16.eq(v128.load(address + span), last));
-  return i8x16.bitmask(both) & lowByteBits(shift);
-}
-
 @inline
 function isOverBudget(misses: i32, size: i32, scanned: i32): bool {
   return size > 16 && <i64>(misses - 4) * size > (<i64>scanned) << 4;
@@ -102,23 +103,18 @@ export function findRun(data: usize, length: i32, shift: i32, needle: usize, siz
   if (size == 1) return findCharacter(data, length, shift, head);
   const first = i8x16.splat(<i8>head);
   const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
-  const lanes = 16 >> shift;
-  const end = length - size + 1;
-  let index = 0;
-  for (let misses = 0; index + lanes <= end; index += lanes) {
-    let bits = candidatesAt(data + (index << shift), (size - 1) << shift, first, last, shift);
-    for (; bits; bits &= bits - 1) {
-      const position = index + (ctz(bits) >> shift);
+  const limit = data + ((length - size + 1) << shift);
+  const lowBytes = lowByteBits(shift);
+  for (let address = data, misses = 0; address < limit; address += 16) {
+    for (let bits = candidatesAt(address, limit, (size - 1) << shift, first, last) & lowBytes; bits; bits &= bits - 1) {
+      const position = <i32>((address - data + ctz(bits)) >> shift);
       if (equalRuns(data + (position << shift), shift, needle, needleShift, size)) return position;
       if (!isOverBudget(++misses, size, position)) continue;
       const found = twoWay(data + (position << shift), length - position, shift, needle, size, needleShift, 1);
       return found < 0 ? -1 : position + found;
     }
   }
-  for (; index < end; index++) {
-    if (characterAt(data, shift, index) != head) continue;
-    if (equalRuns(data + (index << shift), shift, needle, needleShift, size)) return index;
-  }
+  
   return -1;
 }
 
@@ -130,11 +126,11 @@ export function findLastRun(data: usize, length: i32, shift: i32, needle: usize,
   const first = i8x16.splat(<i8>head);
   const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
   const lanes = 16 >> shift;
-  let end = length - size + 1;
-  for (let misses = 0; end >= lanes; end -= lanes) {
-    let bits = candidatesAt(data + ((end - lanes) << shift), (size - 1) << shift, first, last, shift);
+  for (let end = length - size + 1, misses = 0; end > 0; end -= lanes) {
+const start = max(end - lanes, 0);
+let bits = candidatesAt(data + (start << shift), data + (end << shift), (size - 1) << shift, first, last) & lowByteBits(shift);
     for (; bits; bits ^= 1 << (31 - clz(bits))) {
-      const position = end - lanes + ((31 - clz(bits)) >> shift);
+      const position = start + ((31 - clz(bits)) >> shift);
       if (equalRuns(data + (position << shift), shift, needle, needleShift, size)) return position;
       if (!isOverBudget(++misses, size, length - size - position)) continue;
       const dataEnd = data + ((position + size - 1) << shift);
@@ -150,10 +146,7 @@ export function findLastRun(data: usize, length: i32, shift: i32, needle: usize,
       return found < 0 ? -1 : position - found;
     }
   }
-  while (end--) {
-    if (characterAt(data, shift, end) != head) continue;
-    if (equalRuns(data + (end << shift), shift, needle, needleShift, size)) return end;
-  }
+  
   return -1;
 }
 

@@ -3,6 +3,23 @@
 /** Makes the object for the characters of `source` from `start` up to `end`. It must not run Python. */
 export type MakePart = (source: Value, start: i32, end: i32) => Owned;
 
+/** Skips characters from `lowest` to 0x7f. It does nothing for the widest kind. */
+@inline
+function skipAsciiFrom(lowest: i32, data: usize, start: i32, length: i32, shift: i32): i32 {
+  if (shift == 2) return start;
+  const limit = data + (length << shift);
+  for (let address = data + (start << shift); address < limit; address += 16) {
+    const from = min(address, limit - 16);
+    const block = v128.load(from);
+    const others = shift
+      ? i16x8.gt_u(i16x8.sub(block, i16x8.splat(<i16>lowest)), i16x8.splat(<i16>(0x7f - lowest)))
+      : i8x16.lt_s(block, i8x16.splat(<i8>lowest));
+    const bits = i8x16.bitmask(others) >> (<i32>(address - from));
+    if (bits) return <i32>((address - data + ctz(bits)) >> shift);
+  }
+  return length;
+}
+
 function reverseParts(parts: PyList): void {
   for (let low = 0, high = parts.length - 1; low < high; low++, high--) {
     const part = parts.items[low];
@@ -26,7 +43,7 @@ export function splitRun(
 ): PyList | null {
   if (!size) return raise(ValueError, "empty separator");
   chargeForScan(length);
-  using parts = newList(8);
+  using parts = newList(12);
   if (!parts) return null;
   let start = 0;
   let end = length;
@@ -57,7 +74,7 @@ export function splitRunAtSpaces(
   isFromRight: bool,
 ): PyList | null {
   chargeForScan(length);
-  using parts = newList(8);
+  using parts = newList(12);
   if (!parts) return null;
   const step = isFromRight ? -1 : 1;
   const stop = isFromRight ? -1 : length;
@@ -66,6 +83,7 @@ export function splitRunAtSpaces(
     if (index == stop) break;
     const first = index;
     if (!limit) index = stop;
+else if (!isFromRight) index = skipAsciiFrom(33, data, index, length, shift);
     while (index != stop && !isSpaceIn(characterAt(data, shift, index), isUnicode)) index += step;
     const part = makePart(source, isFromRight ? index + 1 : first, isFromRight ? first + 1 : index);
     if (!listAppendOwned(parts, part)) return null;
@@ -78,17 +96,6 @@ export function splitRunAtSpaces(
 function isLineBreak(character: u32, isUnicode: bool): bool {
   if (!isUnicode) return character == 10 || character == 13;
   return character - 10 < 4 || character - 28 < 3 || character == 0x85 || character - 0x2028 < 2;
-}
-
-/** Skips whole blocks of bytes that are printable ASCII. */
-@inline
-function skipPlainBytes(data: usize, start: i32, length: i32): i32 {
-  let index = start;
-  for (; index + 16 <= length; index += 16) {
-    const bits = i8x16.bitmask(i8x16.lt_s(v128.load(data + index), i8x16.splat(31)));
-    if (bits) return index + ctz(bits);
-  }
-  return index;
 }
 
 /** `splitlines`. */
@@ -104,7 +111,7 @@ export function splitRunIntoLines(
   chargeForScan(length);
   using lines = newList();
   for (let start = 0; lines && start < length;) {
-    let end = shift ? start : skipPlainBytes(data, start, length);
+    let end = skipAsciiFrom(31, data, start, length, shift);
     while (end < length && !isLineBreak(characterAt(data, shift, end), isUnicode)) end++;
     let next = min(end + 1, length);
     if (next < length && characterAt(data, shift, end) == 13 && characterAt(data, shift, next) == 10) next++;
