@@ -29,7 +29,8 @@ export function specializeForNext(instruction: ForNextInstruction, iterator: Val
   if (type == rangeIteratorType) form = Op.ForNextRange;
   else if (type == listIteratorType) form = Op.ForNextList;
   else if (type == tupleIteratorType) form = Op.ForNextTuple;
-  else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
+  else if (type == asciiIteratorType) form = Op.ForNextAscii;
+else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
   else if (type == generatorType) form = Op.ForNextGenerator;
   else if (!type.has(TypeFlag.Heap)) form = Op.ForNextNative;
   instruction.opcode = <u8>form;
@@ -74,6 +75,20 @@ function nextFromSlot(frame: Frame, instruction: ForNextInstruction): Next {
   if (!item || item == PENDING) return transfer(divert(item));
   if (item == ABSENT) return finishForNext(frame, instruction, ABSENT);
   write(frame, instruction.destination, item);
+  return instruction.target;
+}
+
+@fastPath(Op.ForNextAscii)
+function nextAsciiCharacter(frame: Frame, instruction: ForNextInstruction): Next {
+  const value = readRegister(frame, instruction.iterator);
+  if (!hasType(value, asciiIteratorType)) return DECLINE;
+  spendStep();
+  const iterator = cast<PySequenceIterator>(value);
+  const text = cast<PyStr>(iterator.sequence);
+  const index = iterator.index;
+  if (index >= <i64>text.length) return finishForNext(frame, instruction, iterator.finish());
+  iterator.index = index + 1;
+  write(frame, instruction.destination, retain(latin1Character(load<u8>(text.data + <usize>index)).value));
   return instruction.target;
 }
 
