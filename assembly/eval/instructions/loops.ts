@@ -30,7 +30,7 @@ export function specializeForNext(instruction: ForNextInstruction, iterator: Val
   else if (type == listIteratorType) form = Op.ForNextList;
   else if (type == tupleIteratorType) form = Op.ForNextTuple;
   else if (type == asciiIteratorType) form = Op.ForNextAscii;
-else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
+  else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
   else if (type == generatorType) form = Op.ForNextGenerator;
   else if (!type.has(TypeFlag.Heap)) form = Op.ForNextNative;
   instruction.opcode = <u8>form;

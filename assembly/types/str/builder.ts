@@ -68,7 +68,7 @@ export class StringBuilder {
     const text = this.reserve(end - start, isWhole ? source.widest : widestIn(source, start, end));
     if (!text) return this;
     const target = text.data + (text.length << (<i32>text.shift));
-copyRun(target, text.shift, source.data + (start << (<i32>source.shift)), source.shift, end - start);
+    copyRun(target, text.shift, source.data + (start << (<i32>source.shift)), source.shift, end - start);
     text.length += end - start;
     return this;
   }
@@ -93,11 +93,11 @@ copyRun(target, text.shift, source.data + (start << (<i32>source.shift)), source
     const text = this.reserve(count, char("0"));
     if (!text) return this;
     for (let index = count - 1; index >= 0; index--) {
-// Some engines really divide by a 64-bit constant.
-const rest = magnitude >> 32 ? magnitude / 10 : (magnitude * 0xcccccccd) >> 35;
-text.put(text.length + index, char("0") + <u32>(magnitude - rest * 10));
-magnitude = rest;
-}
+      // Some engines really divide by a 64-bit constant.
+      const rest = magnitude >> 32 ? magnitude / 10 : (magnitude * 0xcccccccd) >> 35;
+      text.put(text.length + index, char("0") + <u32>(magnitude - rest * 10));
+      magnitude = rest;
+    }
     text.length += count;
     return this;
   }

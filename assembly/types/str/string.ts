@@ -158,7 +158,7 @@ function anySubstring(text: PyStr, start: i32, end: i32): PyStr | null {
   if (length <= 1) return length > 0 ? characterString(text.at(start)) : "";
   if (length == text.length && text.type == strType) return retain(text);
   const part = allocateString(length, widestIn(text, start, end));
-if (part) copyRun(part.data, part.shift, text.data + (start << (<i32>text.shift)), text.shift, length);
+  if (part) copyRun(part.data, part.shift, text.data + (start << (<i32>text.shift)), text.shift, length);
   return part;
 }
 

@@ -30,16 +30,16 @@ function translateKnown(result: StringBuilder, text: PyStr, start: i32, answers:
   if (!target) return text.length;
   let length = target.length;
   let index = start;
-if (text.isAscii && !target.shift) {
-  // The usual case, in a loop with nothing else in it.
-  const end = text.length;
-  for (; index < end; index++) {
-    const known = <u32>load<u8>(answers + load<u8>(text.data + index));
-    if (known - 1 > 0x7f) break;
-    store<u8>(target.data + length++, known - 1);
+  if (text.isAscii && !target.shift) {
+    // The usual case, in a loop with nothing else in it.
+    const end = text.length;
+    for (; index < end; index++) {
+      const known = <u32>load<u8>(answers + load<u8>(text.data + index));
+      if (known - 1 > 0x7f) break;
+      store<u8>(target.data + length++, known - 1);
+    }
   }
-}
-for (; index < text.length; index++) {
+  for (; index < text.length; index++) {
     const character = text.at(index);
     const known = character < 0x80 ? <i32>load<u8>(answers + character) : Known.Nothing;
     if (known == Known.Nothing) break;

@@ -100,9 +100,10 @@ export function flipAsciiCase(target: usize, data: usize, length: i32, first: u3
   chargeForScan(length);
   let index = 0;
   for (; length >= 16 && index < length; index += 16) {
-// The last block may overlap the one before.
-index = min(index, length - 16);
-const block = v128.load(data + index); const letters = i8x16.lt_u(i8x16.sub(block, i8x16.splat(<i8>first)), i8x16.splat(26));
+    // The last block may overlap the one before.
+    index = min(index, length - 16);
+    const block = v128.load(data + index);
+    const letters = i8x16.lt_u(i8x16.sub(block, i8x16.splat(<i8>first)), i8x16.splat(26));
     v128.store(target + index, v128.xor(block, v128.and(letters, i8x16.splat(32))));
   }
   for (; index < length; index++) {

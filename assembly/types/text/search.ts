@@ -114,7 +114,7 @@ export function findRun(data: usize, length: i32, shift: i32, needle: usize, siz
       return found < 0 ? -1 : position + found;
     }
   }
-  
+
   return -1;
 }
 
@@ -127,8 +127,10 @@ export function findLastRun(data: usize, length: i32, shift: i32, needle: usize,
   const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
   const lanes = 16 >> shift;
   for (let end = length - size + 1, misses = 0; end > 0; end -= lanes) {
-const start = max(end - lanes, 0);
-let bits = candidatesAt(data + (start << shift), data + (end << shift), (size - 1) << shift, first, last) & lowByteBits(shift);
+    const start = max(end - lanes, 0);
+    let bits =
+      candidatesAt(data + (start << shift), data + (end << shift), (size - 1) << shift, first, last) &
+      lowByteBits(shift);
     for (; bits; bits ^= 1 << (31 - clz(bits))) {
       const position = start + ((31 - clz(bits)) >> shift);
       if (equalRuns(data + (position << shift), shift, needle, needleShift, size)) return position;
@@ -146,7 +148,7 @@ let bits = candidatesAt(data + (start << shift), data + (end << shift), (size - 
       return found < 0 ? -1 : position - found;
     }
   }
-  
+
   return -1;
 }
 

@@ -83,7 +83,7 @@ export function splitRunAtSpaces(
     if (index == stop) break;
     const first = index;
     if (!limit) index = stop;
-else if (!isFromRight) index = skipAsciiFrom(33, data, index, length, shift);
+    else if (!isFromRight) index = skipAsciiFrom(33, data, index, length, shift);
     while (index != stop && !isSpaceIn(characterAt(data, shift, index), isUnicode)) index += step;
     const part = makePart(source, isFromRight ? index + 1 : first, isFromRight ? first + 1 : index);
     if (!listAppendOwned(parts, part)) return null;

@@ -228,7 +228,7 @@ export const INSTRUCTIONS = {
       "ForNextList",
       "ForNextTuple",
       "ForNextAscii",
-"ForNextDict",
+      "ForNextDict",
       "ForNextGenerator",
       "ForNextNative",
     ],
