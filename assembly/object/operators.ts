@@ -188,6 +188,8 @@ function compareSlowly(left: Value, right: Value, slot: Slot): Truth {
       orderSatisfies(<i32>(untagFloat(left) > untagFloat(right)) - <i32>(untagFloat(left) < untagFloat(right)), slot)
     );
   }
+  // Comparing nested values takes twice the stack that the slot's own check allows for.
+  if (!enterNative()) return -1;
   // The comparison can run code that drops either one from the container that lent it.
   using heldLeft = retain(left);
   using heldRight = retain(right);
@@ -195,6 +197,7 @@ function compareSlowly(left: Value, right: Value, slot: Slot): Truth {
   const isSameType = typeOf(left) == typeOf(right);
   let result = isSameType ? settle(startSlot(typeOf(left).slot(slot), slot, left, right)) : NotImplemented;
   if (result == NotImplemented) result = settle(startCompare(left, right, slot, <i32>isSameType));
+  leaveNative();
   if (!result || result == True || result == False) return asTruth(result);
   using outcome = result;
   return truthOf(outcome);

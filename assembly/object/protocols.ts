@@ -125,12 +125,20 @@ export function startStr(value: Value): Deferred {
   return hasType(value, strType) ? retain(value) : startText(value, Slot.Str);
 }
 
+function textOf(value: Value, slot: Slot): PyStr | null {
+  // Text of nested values takes twice the stack that the slot's own check allows for.
+  if (!enterNative()) return null;
+  const text = settle(startText(value, slot));
+  leaveNative();
+  return cast<PyStr | null>(text);
+}
+
 export function reprOf(value: Value): PyStr | null {
-  return cast<PyStr | null>(settle(startRepr(value)));
+  return textOf(value, Slot.Repr);
 }
 
 export function strOf(value: Value): PyStr | null {
-  return cast<PyStr | null>(settle(startStr(value)));
+  return hasType(value, strType) ? retain(cast<PyStr>(value)) : textOf(value, Slot.Str);
 }
 
 export function startFormat(value: Value, specification: PyStr): Deferred {

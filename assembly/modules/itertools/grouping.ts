@@ -48,7 +48,7 @@ function newGroup(type: PyType, parent: PyGroupBy, key: Value): PyGroup | null {
 
 /** Gives None, or ABSENT at the end. */
 function startReadAhead(self: PyGroupBy): Deferred {
-  const item = wait(startNext(self.source));
+  const item = wait(startNextFromSlot(self.source));
   if (!isItem(item)) return item;
   const key = wait(self.callable == None ? retain(item) : startCall(self.callable, item));
   if (!key) {
@@ -63,6 +63,7 @@ function startReadAhead(self: PyGroupBy): Deferred {
 }
 
 @slot(Slot.Next)
+@inline
 function nextGroup(self: PyGroupBy): Deferred {
   self.group = 0;
   while (true) {
@@ -79,6 +80,7 @@ function nextGroup(self: PyGroupBy): Deferred {
 }
 
 @slot(Slot.Next)
+@inline
 function nextInGroup(self: PyGroup): Deferred {
   const parent: PyGroupBy = self.parent;
   if (parent.group != changetype<usize>(self)) return ABSENT;

@@ -119,11 +119,12 @@ function nextInSlice(self: PyIteratorSlice): Deferred {
   let item: Owned = ABSENT;
   while (self.source && (self.taken < self.wanted || self.taken < self.stop)) {
     const source: Value = retain(self.source);
+    const isWanted: bool = self.taken >= self.wanted;
     item = wait(startNextFromSlot(source));
     releaseInline(source);
     if (!isItem(item)) break;
     self.taken++;
-    if (self.taken > self.wanted) {
+    if (isWanted) {
       self.wanted = min(self.wanted + self.step, self.stop);
       return item;
     }
