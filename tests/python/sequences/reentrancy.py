@@ -1,3 +1,4 @@
+import _heapq
 import itertools
 
 
@@ -114,6 +115,8 @@ class Ranked:
         return [self.name] if self.name > other.name else []
 
 
-print([each.name for each in sorted(map(Ranked, "bca"))])
+heap = list(map(Ranked, "bca"))
+_heapq.heapify(heap)
+print([each.name for each in heap])
 words = ["prefix__" * count + tail for count in (0, 1, 2) for tail in ("", "\0", "a", "abcdefg", "abcdefgh", "\xff")]
 print(sorted(words[::-1]), "prefix__a" in words, words.index("\xff"), "prefix" in words)
