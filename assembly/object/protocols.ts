@@ -143,6 +143,8 @@ export function strOf(value: Value): PyStr | null {
 
 export function startFormat(value: Value, specification: PyStr): Deferred {
   if (!specification.length && (!isPointer(value) || hasType(value, strType))) return startStr(value);
+  if (isSmallInt(value)) return valueOf(formatInt(value, specification));
+  if (isSmallFloat(value)) return valueOf(formatFloat(value, specification));
   using text = wait(startCallOptionalSpecial(value, "__format__", specification.value));
   if (text == ABSENT) return raise(TypeError, `Type ${typeName(value)} doesn't define __format__`);
   if (!text || isStr(text)) return text;

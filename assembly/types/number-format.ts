@@ -17,35 +17,40 @@ function decorate(plain: PyStr | null, specification: FormatSpecification, base:
   const sign = start ? char("-") : specification.sign == char("-") ? 0 : specification.sign;
   const separator = specification.grouping;
   if (!(separator | specification.fractionGrouping | prefix.length) && (start || !sign)) {
+    if (specification.width <= <i64>text.length) return text;
     return padFormatted(text, specification, start);
   }
-  const builder = newBuilder();
-  if (sign) builder.addCharacter(sign);
-  const prefixLength = builder.add(prefix).length;
+  const prefixLength = <i32>(sign != 0) + prefix.length;
   const point = endOfDigits(text, start, base);
-  const fractionEnd = point < text.length && text.at(point) == char(".") ? endOfDigits(text, point + 1, 10) : point;
   const fractionSeparator = specification.fractionGrouping;
-  let count = <i64>(point - start);
+  const hasFraction = point < text.length && text.at(point) == char(".");
+  const fractionEnd = fractionSeparator && hasFraction ? endOfDigits(text, point + 1, 10) : point;
+  const tailLength = text.length - point + max(fractionEnd - point - 2, 0) / 3;
   const group = base == 10 ? 3 : 4;
+  let count = <i64>(point - start);
   if (separator && count && specification.fill == char("0") && specification.align == char("=")) {
     // Zeros that pad the number are grouped as its digits are.
-    const fractionMarks = fractionSeparator ? max(fractionEnd - point - 2, 0) / 3 : 0;
-    const room = specification.width - prefixLength - (text.length - point) - fractionMarks;
+    const room = specification.width - prefixLength - tailLength;
     count = max(count, room - (room - 1) / (group + 1));
   }
-  if (builder.reserve(count, 0)) {
-    for (let left = <i32>count; left > 0; left--) {
-      builder.addCharacter(left > point - start ? char("0") : text.at(point - left));
-      if (separator && left > 1 && left % group == 1) builder.addCharacter(separator);
+  const marks = separator && count ? (base == 10 ? (count - 1) / 3 : (count - 1) >> 2) : 0;
+  using whole = newString(count + marks + prefixLength + tailLength, 0);
+  if (!whole) return null;
+  store<u8>(whole.data, sign);
+  copyBytes(whole.data + <usize>(sign != 0), prefix.data, prefix.length);
+  let cursor = whole.data + prefixLength;
+  for (let left = <i32>count, inGroup = <i32>(count - marks * group); left > 0; left--, inGroup--) {
+    if (!inGroup) {
+      store<u8>(cursor++, separator);
+      inGroup = group;
     }
+    store<u8>(cursor++, left > point - start ? char("0") : text.at(point - left));
   }
   for (let index = point; index < text.length; index++) {
-    const startsGroup = index < fractionEnd && index > point + 1 && (index - point) % 3 == 1;
-    if (fractionSeparator && startsGroup) builder.addCharacter(fractionSeparator);
-    builder.addCharacter(text.at(index));
+    if (index < fractionEnd && index > point + 1 && (index - point) % 3 == 1) store<u8>(cursor++, fractionSeparator);
+    store<u8>(cursor++, text.at(index));
   }
-  using whole = builder.finish();
-  return whole ? padFormatted(whole, specification, prefixLength) : null;
+  return padFormatted(whole, specification, prefixLength);
 }
 
 /** Whether text such as "-0.00" or "-0e+00" shows a negative zero. */
@@ -62,7 +67,9 @@ function formatDouble(number: f64, specification: FormatSpecification, addsPoint
   let type = isPercentage ? char("f") : specification.type;
   if (!type || type == char("n")) type = !type && precision < 0 ? char("r") : char("g");
   const shown = isPercentage ? number * 100 : number;
-  using signed = floatToText(shown, type, precision < 0 ? 6 : precision, specification.isAlternate, addsPointZero);
+  const plain = floatToText(shown, type, precision < 0 ? 6 : precision, specification.isAlternate, addsPointZero);
+  if (!isPercentage && !specification.coercesZero) return decorate(plain, specification, 10, "");
+  using signed = plain;
   if (!signed) return null;
   const dropsSign = specification.coercesZero && showsNegativeZero(signed);
   using text = dropsSign ? substring(signed, 1, signed.length) : retain(signed);

@@ -1,6 +1,24 @@
 // Binary and unary operators. Tagged numbers hold no reference, so their fast paths consume nothing.
 
+/** 1 for an exact int, 2 for a float, 3 for a complex, and otherwise 0. */
+@inline
+function numberRank(value: Value): i32 {
+  if (!isPointer(value)) return 2 - ((<i32>value) & 1);
+  const type = cast<PyObject>(value).type;
+  return type == intType ? 1 : type == floatType ? 2 : type == complexType ? 3 : 0;
+}
+
 export function executeBinary(left: Value, right: Value, operator: i32): Deferred {
+  // Between built-in numbers it is known which type answers: the wider.
+  const leftRank = numberRank(left);
+  const rightRank = leftRank ? numberRank(right) : 0;
+  if (rightRank) {
+    const rank = max(leftRank, rightRank);
+    const slot = plainSlotOf(operator);
+    const entry = (rank == 1 ? intType : rank == 2 ? floatType : complexType).slot(slot);
+    const result = entry ? call_indirect<Owned>(entry, left, right, <Value>0, slot) : NotImplemented;
+    if (result != NotImplemented) return result;
+  }
   return startBinary(left, right, Slot.Add + operator);
 }
 

@@ -10,6 +10,7 @@ function toNatural(value: Value, complaint: PyStr): Owned {
 /** The greatest common divisor. */
 @method(mathModule)
 function gcd(integers: Vector, count: i32): Owned {
+  if (count == 2 && isInt(integers[0]) && isInt(integers[1])) return intGreatestCommonDivisor(integers[0], integers[1]);
   let result = tagInt(0);
   for (let index = 0; index < count && result; index++) {
     using integer = asExactIndex(integers[index]);
@@ -48,6 +49,7 @@ function nearSquareRoot(value: Value): Owned {
 /** The square root, rounded down. */
 @method(mathModule)
 function isqrt(n: Value): Owned {
+  if (isSmallInt(n) && <u64>n < 1 << 52) return nearSquareRoot(n);
   using value = toNatural(n, "isqrt() argument must be nonnegative");
   using root = nearSquareRoot(value);
   using square = intMultiply(root, root);
@@ -58,7 +60,7 @@ function isqrt(n: Value): Owned {
 function fallingProduct(top: Value, count: i64): Owned {
   if (!top || !spendFuel(1)) return 0;
   if (count == 1) return retain(top);
-  if (!count || (count <= 62 && intBitLength(top) * count <= 64)) {
+  if (!count || (isSmallInt(top) && top <= tagInt(20)) || (count <= 62 && intBitLength(top) * count <= 64)) {
     let product: u64 = 1;
     for (let index: i64 = 0; index < count; index++) product *= <u64>(untagInt(top) - index);
     return newUnsignedInt(product);
@@ -89,6 +91,7 @@ function factorial(n: Value): Owned {
   if (!value) return 0;
   if (!intFitsInt64(value)) return raise(OverflowError, "factorial() argument should not exceed 9223372036854775807");
   const last = intToInt64(value);
+  if (last <= 20) return fallingProduct(value, last);
   if (last > <i64>MAX_ALLOCATION) return raiseMemoryError();
   // Without its twos, n! is the product over every shift of the odd numbers up to n >> shift.
   let result = tagInt(1);

@@ -1,53 +1,122 @@
 // The functions of math on many numbers.
 
-/** Partial sums share no bit position, and floats span this many. */
-const MAX_PARTIALS = 2100;
+/** Enough 32-bit places for every bit of every float, and for carries. */
+const PLACE_COUNT = 68;
+/** A place is 64 bits wide, so it can take this many additions before its carry has to be passed on. */
+const ADDITIONS_BETWEEN_CARRIES = 1 << 20;
 
-/** Adds a finite number to an exact sum by Shewchuk's method, and returns the new number of partial sums. */
-function addToPartials(partials: usize, count: i32, x: f64): i32 {
-  let kept = 0;
-  for (let index = 0; index < count; index++) {
-    const partial = load<f64>(partials + (index << 3));
-    const sum = abs(x) < abs(partial) ? orderedSum(partial, x) : orderedSum(x, partial);
-    store<f64>(partials + (kept << 3), lowPart(sum));
-    kept += <i32>(lowPart(sum) != 0);
-    x = highPart(sum);
+//  0 estimate | 8 infinities | 16 specials | 24 additions | 28 first | 32 end | 40 places
+/** An exact sum of floats, as one long fixed-point number whose unit is the smallest float. */
+@unmanaged
+class ExactSum {
+  /** The running sum with ordinary rounding, which tells of overflow. */
+  estimate: f64;
+  infinities: f64;
+  specials: f64;
+  additions: i32;
+  /** Only the places from `first` up to `end` are in use. */
+  first: i32;
+  end: i32;
+
+  dispose(): void {
+    free(changetype<usize>(this));
   }
-  if (!isFinite(x)) return raise(OverflowError, "intermediate overflow in fsum");
-  store<f64>(partials + (kept << 3), x);
-  return kept + <i32>(x != 0);
+
+  @inline
+  place(index: i32): usize {
+    return changetype<usize>(this) + 40 + (index << 3);
+  }
+
+  @inline
+  addAt(index: i32, amount: i64): void {
+    store<i64>(this.place(index), load<i64>(this.place(index)) + amount);
+  }
+
+  /** Leaves 32 bits in every place but the last, which has the sign. */
+  carry(): void {
+    for (let index = this.first; index < this.end - 1; index++) {
+      this.addAt(index + 1, load<i64>(this.place(index)) >> 32);
+      store<u32>(this.place(index), 0, 4);
+    }
+    this.additions = 0;
+  }
+
+  add(x: f64): Status {
+    if (!isFinite(x)) {
+      if (x == x) this.infinities += x;
+      this.specials += x;
+      this.estimate = 0;
+      return true;
+    }
+    this.estimate += x;
+    if (!isFinite(this.estimate)) return raiseSumOverflow();
+    if (x == 0) return true;
+    const position = binaryExponentOf(x) + 1074;
+    const index = position >> 5;
+    const shift = <i64>(position & 31);
+    const significand = x < 0 ? -(<i64>significandOf(x)) : <i64>significandOf(x);
+    this.addAt(index, (significand << shift) & 0xffffffff);
+    this.addAt(index + 1, (significand >> (32 - shift)) & 0xffffffff);
+    this.addAt(index + 2, (significand >> 32) >> (32 - shift));
+    this.first = min(this.first, index);
+    this.end = max(this.end, index + 4);
+    if (++this.additions == ADDITIONS_BETWEEN_CARRIES) this.carry();
+    return true;
+  }
+
+  rounded(): Owned {
+    if (this.infinities != this.infinities) return raise(ValueError, "-inf + inf in fsum");
+    if (this.specials != 0 || !this.end) return newFloat(this.specials);
+    this.carry();
+    const count = this.end - this.first;
+    const limbs = this.place(this.first);
+    for (let index = 0; index < count; index++) setLimb(limbs, index, load<u64>(limbs + (index << 3)));
+    using total = intFromBytes(limbs, count << 2, true, true);
+    if (!total) return 0;
+    const sum = scaledIntToDouble(total, 32 * this.first - 1074);
+    return isFinite(sum) ? newFloat(sum) : raiseSumOverflow();
+  }
 }
 
-function roundPartials(partials: usize, count: i32): f64 {
-  let sum = wideOf(0);
-  while (count && lowPart(sum) == 0) sum = orderedSum(highPart(sum), load<f64>(partials + (--count << 3)));
-  if (!count || hasSignBit(lowPart(sum)) != hasSignBit(load<f64>(partials + ((count - 1) << 3)))) return highPart(sum);
-  // What looked like a tie is not one, since more follows in the same direction.
-  const beyond = highPart(sum) + 2 * lowPart(sum);
-  return beyond - highPart(sum) == 2 * lowPart(sum) ? beyond : highPart(sum);
+function raiseSumOverflow(): Raised {
+  return raise(OverflowError, "intermediate overflow in fsum");
+}
+
+/** Zeroed bytes for `free`, or 0. */
+function allocateZeroed(size: i32): usize {
+  const address = allocateBytes(size);
+  if (address) zeroWords(address, size);
+  return address;
+}
+
+/** Whether the value is a list or tuple of tagged numbers, which can be read without running Python. */
+function holdsTaggedNumbers(sequence: Value): bool {
+  if (!isExactSequence(sequence)) return false;
+  const items = itemsOf(sequence);
+  for (let index = itemCountOf(sequence) - 1; index >= 0; index--) if (isPointer(items[index])) return false;
+  return true;
 }
 
 /** The sum of some numbers, with one rounding at the end. */
 @method(mathModule)
 function fsum(seq: Value): Deferred {
-  using iterator = wait(startIterate(seq));
-  using partials: usize = iterator ? allocateBytes(MAX_PARTIALS * 8) : 0;
-  if (!partials) return 0;
-  let count: i32 = 0;
-  let infinities: f64 = 0;
-  let specials: f64 = 0;
-  while (true) {
-    using item = wait(startNext(iterator));
-    if (item == ABSENT) break;
-    const x = item ? toDouble(item) : 0;
-    if (errorOccurred()) return 0;
-    count = isFinite(x) ? addToPartials(partials, count, x) : 0;
-    if (count < 0) return 0;
-    if (isInfinite(x)) infinities += x;
-    if (!isFinite(x)) specials += x;
+  using sum: ExactSum = changetype<ExactSum>(allocateZeroed(40 + PLACE_COUNT * 8));
+  if (!changetype<usize>(sum)) return 0;
+  sum.first = PLACE_COUNT;
+  if (holdsTaggedNumbers(seq)) {
+    const items = itemsOf(seq);
+    const count = itemCountOf(seq);
+    for (let index = 0; index < count; index++) if (!sum.add(taggedToFloat(items[index]))) return 0;
+    return spendFuel(count) ? sum.rounded() : 0;
   }
-  if (infinities != infinities) return raise(ValueError, "-inf + inf in fsum");
-  return newFloat(specials != 0 ? specials : roundPartials(partials, count));
+  using iterator = wait(startIterate(seq));
+  while (iterator) {
+    using item = wait(startNext(iterator));
+    if (item == ABSENT) return sum.rounded();
+    const x = item ? toDouble(item) : 0;
+    if (errorOccurred() || !sum.add(x)) break;
+  }
+  return 0;
 }
 
 function startArithmetic(left: Value, right: Value, slot: Slot): Deferred {
@@ -103,13 +172,12 @@ class DotProduct {
   }
 
   addFloats(p: Value, q: Value): bool {
-    if (!isPlainReal(p) || !isPlainReal(q) || (isInt(p) && isInt(q))) return false;
+    if (!areSmallFloats(p, q) && (!isPlainReal(p) || !isPlainReal(q) || (isInt(p) && isInt(q)))) return false;
     const x = isInt(p) ? scaledIntToDouble(p, 0) : floatValue(p);
     const y = isInt(q) ? scaledIntToDouble(q, 0) : floatValue(q);
     const sum = exactSum(this.high, x * y);
     if (!isFinite(highPart(sum))) return false;
-    const scale = max(abs(x), abs(y)) > 1e290 || abs(x * y) > 1e290 ? 18446744073709551616.0 : 1.0;
-    const error = (abs(x) > abs(y) ? productError(x / scale, y) : productError(x, y / scale)) * scale;
+    const error = abs(x) + abs(y) + abs(x * y) < 1e290 ? productError(x, y) : hugeProductError(x, y);
     const first = exactSum(this.low, error);
     const second = exactSum(highPart(first), lowPart(sum));
     this.high = highPart(sum);
@@ -130,12 +198,22 @@ class DotProduct {
     );
   }
 
+  result(): Owned {
+    this.finishFloats();
+    return retain(this.total);
+  }
+
   /** Whether the pair was dealt with. */
   addQuickly(p: Value, q: Value): bool {
     if (this.stage == Stage.Integers && !this.addIntegers(p, q)) this.stage = Stage.Floats;
     if (this.stage == Stage.Floats && !this.addFloats(p, q)) this.finishFloats();
     return this.stage != Stage.Objects;
   }
+}
+
+function hugeProductError(x: f64, y: f64): f64 {
+  if (abs(x) < abs(y)) return hugeProductError(y, x);
+  return Math.scalbn(productError(Math.scalbn(x, -64), y), 64);
 }
 
 function isPlainReal(value: Value): bool {
@@ -145,14 +223,23 @@ function isPlainReal(value: Value): bool {
 /** The sum of the products of the items of p and q, which must be of one length. */
 @method(mathModule)
 function sumprod(p: Value, q: Value): Deferred {
+  using sum: DotProduct = changetype<DotProduct>(allocateZeroed(offsetof<DotProduct>()));
+  if (!changetype<usize>(sum)) return 0;
+  sum.total = tagInt(0);
+  if (holdsTaggedNumbers(p) && holdsTaggedNumbers(q) && itemCountOf(p) == itemCountOf(q)) {
+    const count = itemCountOf(p);
+    let done = 0;
+    while (done < count && sum.addQuickly(itemsOf(p)[done], itemsOf(q)[done])) done++;
+    if (errorOccurred() || !spendFuel(count)) return 0;
+    if (done == count) return sum.result();
+    release(sum.total);
+    zeroWords(changetype<usize>(sum), offsetof<DotProduct>());
+    sum.total = tagInt(0);
+  }
   using first = wait(startIterate(p));
   if (!first) return 0;
   using second = wait(startIterate(q));
   if (!second) return 0;
-  using sum: DotProduct = changetype<DotProduct>(allocateBytes(offsetof<DotProduct>()));
-  if (!changetype<usize>(sum)) return 0;
-  zeroWords(changetype<usize>(sum), offsetof<DotProduct>());
-  sum.total = tagInt(0);
   while (sum.total) {
     using left = wait(startNext(first));
     if (!left) return 0;
@@ -160,8 +247,7 @@ function sumprod(p: Value, q: Value): Deferred {
     if (!right) return 0;
     if (left == ABSENT || right == ABSENT) {
       if (left != right) return raise(ValueError, "Inputs are not the same length");
-      sum.finishFloats();
-      return retain(sum.total);
+      return sum.result();
     }
     const isAdded: bool = sum.addQuickly(left, right);
     if (errorOccurred()) return 0;
@@ -190,6 +276,9 @@ function distanceFrom(origin: Vector, point: Vector, count: i32): f64 {
 /** The distance from the origin to a point. */
 @method(mathModule)
 function hypot(coordinates: Vector, count: i32): f64 {
+  if (count == 2 && !isPointer(coordinates[0]) && !isPointer(coordinates[1])) {
+    return hypotenuse(taggedToFloat(coordinates[0]), taggedToFloat(coordinates[1]));
+  }
   return distanceFrom(changetype<Vector>(0), coordinates, count);
 }
 

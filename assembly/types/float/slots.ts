@@ -120,7 +120,7 @@ export function isRealNumber(value: Value): bool {
 /** `float(value)`. */
 export function convertToDouble(value: Value): f64 {
   if (!isPointer(value)) return taggedToFloat(value);
-  if (isRealNumber(value)) return askForDouble(value);
+  if (!hasType(value, strType) && isRealNumber(value)) return askForDouble(value);
   if (isStr(value) || isBytesLike(value)) return floatFromText(value);
   return raise(TypeError, `float() argument must be a string or a real number, not '${typeName(value)}'`);
 }

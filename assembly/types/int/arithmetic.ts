@@ -1,6 +1,18 @@
 // Operations on ints of any size. They borrow their operands and give exact ints. An operand of 0, from a call that
 // failed, gives 0, so a chain of them needs one check at its end.
 
+/** Whether an int is from 2 ** 32 up to 2 ** 64, or tagged and not negative. Hashes and masks are. */
+@inline
+function isWord(value: Value): bool {
+  return isSmallInt(value) ? value > 0 : cast<PyInt>(value).size == 2;
+}
+
+@inline
+function lowWord(value: Value): u64 {
+  if (isSmallInt(value)) return untagInt(value);
+  return cast<PyInt>(value).size >= 2 ? load<u64>(cast<PyInt>(value).limbs) : intToInt64(value);
+}
+
 function compareMagnitudes(left: PyInt, right: PyInt): i32 {
   if (left.limbCount != right.limbCount) return left.limbCount - right.limbCount;
   let index = left.limbCount - 1;
@@ -19,6 +31,13 @@ export function intCompare(left: Value, right: Value): i32 {
 
 function addLarge(left: Value, right: Value, isSubtraction: bool): Owned {
   if (!left || !right) return 0;
+  if (isWord(left) && isWord(right)) {
+    const x = lowWord(left);
+    const y = lowWord(right);
+    return isSubtraction
+      ? newSignedInt(max(x, y) - min(x, y), x < y)
+      : newDoubleWideInt(<u64>(x + y < x), x + y, false);
+  }
   const first = viewInt(left);
   const second = viewInt(right, 1);
   const isFirstNegative = first.size < 0;
@@ -67,6 +86,11 @@ function newDoubleWideInt(high: u64, low: u64, isNegative: bool): Owned {
 
 export function intMultiply(left: Value, right: Value): Owned {
   if (!left || !right) return 0;
+  if (isWord(left) && isWord(right)) {
+    const x = lowWord(left);
+    const y = lowWord(right);
+    return newDoubleWideInt(multiplyHigh(x, y), x * y, false);
+  }
   const first = viewInt(left);
   const second = viewInt(right, 1);
   const isNegative = (first.size ^ second.size) < 0;
@@ -125,6 +149,7 @@ export function intBitsFrom(value: Value, start: i64): u64 {
 export function intShiftRight(value: Value, count: i64): Owned {
   if (isSmallInt(value)) return (value >> min<i64>(count, 63)) | 1;
   if (!value) return 0;
+  if (isWord(value) && count < 64) return newUnsignedInt(lowWord(value) >> count);
   const source = cast<PyInt>(value);
   const isNegative = source.size < 0;
   const kept = <i32>max<i64>(<i64>source.limbCount - (count >> 5), 0);
@@ -142,6 +167,7 @@ export function intShiftRight(value: Value, count: i64): Owned {
 export function intLowBits(value: Value, count: i64): Owned {
   if (!value) return 0;
   if (intBitLength(value) <= count) return intAbsolute(value);
+  if (<u64>(count - 1) < 64) return newUnsignedInt(viewInt(value).lowBits & (u64.MAX_VALUE >> (64 - count)));
   const top = <i32>(count >> 5);
   const result = allocateInt(top + 1);
   if (!result) return 0;
@@ -159,6 +185,9 @@ function combine(left: u64, right: u64, slot: Slot): u64 {
 export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
   if (isSmallInt(left & right)) return (<i64>combine(left, right, slot)) | 1;
   if (!left || !right) return 0;
+  if (isWord(left) ? slot == Slot.And || isWord(right) : slot == Slot.And && isWord(right)) {
+    return newUnsignedInt(combine(lowWord(left), lowWord(right), slot));
+  }
   const first = viewInt(left);
   const second = viewInt(right, 1);
   // A mask that is not negative bounds the result.
@@ -166,7 +195,6 @@ export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
   if (slot == Slot.And && first.size >= 0) count = min(count, first.size);
   if (slot == Slot.And && second.size >= 0) count = min(count, second.size);
   const isNegative = combine(<u64>(first.size < 0), <u64>(second.size < 0), slot) != 0;
-  if (count <= 2 && !isNegative) return newUnsignedInt(combine(intToInt64(left), intToInt64(right), slot));
   const result = allocateInt(count);
   if (!result) return 0;
   const firstFlip: u64 = first.size < 0 ? 0xffffffff : 0;

@@ -120,6 +120,14 @@ export function intFloorDivide(left: Value, right: Value): Owned {
 }
 
 export function intRemainder(left: Value, right: Value): Owned {
+  if (left && right && !isSmallInt(left) && cast<PyInt>(left).size > 0 && intSign(right) > 0) {
+    const zeros = intTrailingZeros(right);
+    if (zeros + 1 == intBitLength(right)) return intLowBits(left, zeros);
+    const count = cast<PyInt>(left).size;
+    if (isSmallInt(right) && right < tagInt(1 << 32) && count <= SCRATCH_SIZE >> 2) {
+      return tagInt(divideLimbsByOne(SCRATCH, cast<PyInt>(left).limbs, count, untagInt(right)));
+    }
+  }
   release(intDivide(left, right, false));
   return takeRemainder();
 }

@@ -61,6 +61,7 @@ export function newInt(integer: i64): Owned {
 // The rest take any value for which `isInt` holds.
 
 /** -1, 0 or 1. */
+@inline
 export function intSign(value: Value): i32 {
   const number = isSmallInt(value) ? untagInt(value) : <i64>cast<PyInt>(value).size;
   return <i32>(number > 0) - <i32>(number < 0);

@@ -1,7 +1,7 @@
 /** The number of bits in the absolute value. */
 @method(intType)
-function bitLength(self: Value): i64 {
-  return intBitLength(self);
+function bitLength(self: Value): Owned {
+  return tagInt(intBitLength(self));
 }
 
 /** The number of ones in the absolute value's binary form. */

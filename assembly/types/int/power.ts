@@ -93,12 +93,19 @@ function smallCommonDivisor(left: u64, right: u64): u64 {
   if (!left || !right) return left | right;
   const zeros = ctz(left | right);
   left >>= ctz(left);
-  do {
-    right >>= ctz(right);
-    const smaller = min(left, right);
-    right = max(left, right) - smaller;
-    left = smaller;
-  } while (right);
+  right >>= ctz(right);
+  // One division saves the many subtractions that numbers of unlike size would take.
+  const smaller = min(left, right);
+  if (max(left, right) >> 6 > smaller) right = max(left, right) % smaller;
+  else right = max(left, right);
+  left = smaller;
+  for (let shift = ctz(right); right;) {
+    right >>= shift;
+    const difference = <i64>(right - left);
+    shift = ctz(difference);
+    left += difference & (difference >> 63);
+    right = abs(difference);
+  }
   return left << zeros;
 }
 
@@ -117,6 +124,7 @@ function combineLinearly(left: PyInt, leftFactor: i64, right: PyInt, rightFactor
 
 /** By Lehmer's method: many of Euclid's steps are worked out on the leading bits, and then applied at once. */
 export function intGreatestCommonDivisor(left: Value, right: Value): Owned {
+  if (isSmallInt(left & right)) return newUnsignedInt(smallCommonDivisor(abs(untagInt(left)), abs(untagInt(right))));
   let larger = intAbsolute(left);
   let smaller = intAbsolute(right);
   while (larger && smaller && !isSmallInt(larger & smaller) && smaller != tagInt(0)) {

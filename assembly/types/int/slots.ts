@@ -37,7 +37,7 @@ function power(base: Value, exponent: Value, modulus: Value): Owned {
 @slot(Slot.ShiftLeft, Slot.ShiftRight, intType)
 function shift(value: Value, count: Value, slot: Slot): Owned {
   if (!areInts(value, count)) return NotImplemented;
-  const distance = toIndexOr(count, null);
+  const distance = isSmallInt(count) ? untagInt(count) : toIndexOr(count, null);
   if (distance < 0) return raise(ValueError, "negative shift count");
   if (slot == Slot.ShiftRight) return intShiftRight(value, distance);
   if (distance == i64.MAX_VALUE && intSign(value)) return raise(OverflowError, "too many digits in integer");
@@ -99,6 +99,7 @@ export function asExactIndex(value: Value): Owned {
 /** `int(value)`. */
 export function convertToInt(value: Value): Owned {
   if (!isPointer(value)) return isSmallInt(value) ? value : intFromDouble(untagFloat(value));
+  if (hasType(value, strType)) return intFromText(value, 10);
   const entry = typeOf(value).slot(Slot.ToInt);
   if (entry) {
     using result = settle(startSlot(entry, Slot.ToInt, value));

@@ -53,7 +53,15 @@ function writeDigits(target: usize, count: i32, magnitude: u64): void {
     writeDigits(target + count, 8, magnitude - upper * 100000000);
     magnitude = upper;
   }
-  for (let rest = <u32>magnitude; count > 0; rest /= 10) store<u8>(target + --count, char("0") + (rest % 10));
+  let rest = <u32>magnitude;
+  for (; count > 1; count -= 2) {
+    const upper = rest / 100;
+    const pair = rest - upper * 100;
+    const tens = (pair * 103) >> 10;
+    store<u16>(target + count - 2, 0x3030 + tens + ((pair - tens * 10) << 8));
+    rest = upper;
+  }
+  if (count > 0) store<u8>(target, char("0") + rest);
 }
 
 /** Writes exactly `count` digits of a magnitude that has no more than that. */
@@ -175,6 +183,11 @@ export function isNumberSpace(character: u32): bool {
 
 /** A number's text in ASCII, without the space around it. What can be no part of a number becomes "?". */
 export function numberSpelling(value: Value): PyStr | null {
+  if (hasType(value, strType)) {
+    const given = cast<PyStr>(value);
+    const isTrimmed = given.length && min(given.at(0), given.at(given.length - 1)) > char(" ");
+    if (given.isAscii && isTrimmed) return retain(given);
+  }
   using text = isStr(value) ? asciiDigitsOf(cast<PyStr>(value)) : latin1Of(value);
   if (!text) return null;
   let start = 0;
@@ -254,6 +267,14 @@ function parseSpelling(text: PyStr, base: u32): Owned {
 
 /** `int(source, base)`, for a str or anything bytes-like. */
 export function intFromText(source: Value, base: i32): Owned {
+  const given = cast<PyStr>(source);
+  if (base == 10 && isStr(source) && given.isAscii && <u32>(given.length - 1) < 18) {
+    let small: i64 = 0;
+    let index = 0;
+    for (; index < given.length && given.at(index) - char("0") < 10; index++)
+      small = small * 10 + (given.at(index) & 15);
+    if (index == given.length) return tagInt(small);
+  }
   using text = numberSpelling(source);
   const result = text ? parseSpelling(text, base) : 0;
   if (result != ABSENT) return result;

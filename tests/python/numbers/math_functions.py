@@ -108,3 +108,8 @@ class Rounded:
 
 
 print(math.floor(Rounded()), math.ceil(Rounded()), math.floor(10**30), math.fabs(Rounded()))
+
+spread = [(-1) ** n * 1.37**n for n in range(-2300, 2200, 7)]
+print(math.fsum(spread), math.fsum(spread + [-x for x in spread[1:]]), math.fsum((1, -2.5, 1e-20)), math.fsum([-0.0]))
+print(math.sumprod([1, 2], (3, 4)), math.sumprod([0.5, 2, 1.5], [3, 4, 2]), math.sumprod([1e305, 1.0], [0.1, 1.0]))
+print([math.gcd(a, b) for a in (-(2**62), 0, 360, 3**39) for b in (-(2**62), 0, 84, 3)], math.perm(20, 17))

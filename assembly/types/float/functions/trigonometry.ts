@@ -50,7 +50,6 @@ function reduceHugeAngle(x: f64): Wide {
 }
 
 /** What is left of a positive angle after the nearest number of quarter turns. */
-@inline
 function reduceAngle(x: f64): Wide {
   if (x > 1e6) return reduceHugeAngle(x);
   const turns = nearest(x * 0.6366197723675814);
@@ -91,27 +90,23 @@ function sineInQuadrant(angle: Wide, quadrant: i32): Wide {
   return quadrant & 2 ? f64x2.neg(result) : result;
 }
 
-function reduce(x: f64): Wide {
-  return reduceAngle(abs(x));
-}
-
 export function sine(x: f64): f64 {
   if (!isFinite(x)) return NaN;
   if (abs(x) < 1e-9) return x;
-  const angle = reduce(x);
+  const angle = reduceAngle(abs(x));
   return highPart(sineInQuadrant(angle, reduction.quadrant)) * copysign(1, x);
 }
 
 export function cosine(x: f64): f64 {
   if (!isFinite(x)) return NaN;
-  const angle = reduce(x);
+  const angle = reduceAngle(abs(x));
   return highPart(sineInQuadrant(angle, reduction.quadrant + 1));
 }
 
 export function tangent(x: f64): f64 {
   if (!isFinite(x)) return NaN;
   if (abs(x) < 1e-9) return x;
-  const angle = reduce(x);
+  const angle = reduceAngle(abs(x));
   const quadrant = reduction.quadrant;
   return highPart(wideDivide(sineInQuadrant(angle, quadrant), sineInQuadrant(angle, quadrant + 1))) * copysign(1, x);
 }
@@ -125,20 +120,25 @@ function fillArcEntry(entry: usize, x: f64): void {
   }
 }
 
+/** `x + y * factor`, for a factor of a few bits. */
+@inline
+function addMultiple(x: Wide, y: Wide, factor: f64): Wide {
+  const top = reinterpret<f64>(reinterpret<u64>(highPart(y)) & ~0xff);
+  const sum = exactSum(highPart(x), top * factor);
+  return exactSum(highPart(sum), lowPart(sum) + (lowPart(x) + (highPart(y) - top + lowPart(y)) * factor));
+}
+
 /** The angle of a point whose coordinates are of moderate size, not negative, and not both zero. */
 function angleOf(y: Wide, x: Wide, isMirrored: bool): f64 {
   const isSteep = highPart(y) > highPart(x);
-  const slope = isSteep ? wideDivide(x, y) : wideDivide(y, x);
-  const step = nearest(highPart(slope) * STEPS);
+  const rise = isSteep ? x : y;
+  const run = isSteep ? y : x;
+  const step = nearest((highPart(rise) * STEPS) / highPart(run));
+  const known = step / STEPS;
   const entry = ARC_TABLE + ((<i32>step) << 4);
-  let rest = slope;
-  if (step != 0) {
-    const known = step / STEPS;
-    if (load<f64>(entry) == 0) fillArcEntry(entry, known);
-    const below = orderedSum(1, highPart(slope) * known);
-    const belowError = lowPart(below) + productError(highPart(slope), known) + lowPart(slope) * known;
-    rest = wideDivide(wideOf(highPart(slope) - known, lowPart(slope)), wideOf(highPart(below), belowError));
-  }
+  if (step != 0 && load<f64>(entry) == 0) fillArcEntry(entry, known);
+  // Turning the point back by the known angle leaves a small slope.
+  const rest = wideDivide(addMultiple(rise, run, -known), addMultiple(run, rise, known));
   const square = highPart(rest) * highPart(rest);
   const tail = highPart(rest) * square * (-1.0 / 3 + square * (0.2 + square * (-1.0 / 7 + square * (1.0 / 9))));
   const angle = wideAdd(v128.load(entry), wideOf(highPart(rest), lowPart(rest) + tail));
@@ -160,7 +160,8 @@ export function arcTangent2(y: f64, x: f64): f64 {
 }
 
 function otherLeg(x: f64): Wide {
-  return wideSquareRoot(wideMultiply(orderedSum(1, -x), orderedSum(1, x)));
+  const rest = orderedSum(1, -x * x);
+  return wideSquareRoot(orderedSum(highPart(rest), lowPart(rest) - productError(x, x)));
 }
 
 export function arcSine(x: f64): f64 {

@@ -42,10 +42,6 @@ export function productError(x: f64, y: f64): f64 {
   return xTop * yTop - x * y + xTop * (y - yTop) + (x - xTop) * yTop + (x - xTop) * (y - yTop);
 }
 
-export function exactProduct(x: f64, y: f64): Wide {
-  return wideOf(x * y, productError(x, y));
-}
-
 @inline
 export function wideAdd(x: Wide, y: Wide): Wide {
   const sum = exactSum(highPart(x), highPart(y));
@@ -60,8 +56,10 @@ export function wideMultiply(x: Wide, y: Wide): Wide {
 export function wideDivide(x: Wide, y: Wide): Wide {
   const divisor = highPart(y);
   const first = highPart(x) / divisor;
+  // This division runs beside the first, where one of the rest would have to wait for it.
+  const reciprocal = 1 / divisor;
   const rest = highPart(x) - first * divisor - productError(first, divisor) + (lowPart(x) - first * lowPart(y));
-  return orderedSum(first, rest / divisor);
+  return orderedSum(first, rest * reciprocal);
 }
 
 export function wideSquareRoot(x: Wide): Wide {
@@ -96,6 +94,11 @@ export function vectorLength(numbers: usize, count: i32): f64 {
 const PAIR = memory.data(16, 16);
 
 export function hypotenuse(x: f64, y: f64): f64 {
+  const squares = x * x + y * y;
+  if (squares > 1e-200 && squares < 1e200) {
+    const error = lowPart(exactSum(x * x, y * y)) + (productError(x, x) + productError(y, y));
+    return highPart(wideSquareRoot(wideOf(squares, error)));
+  }
   v128.store(PAIR, wideOf(x, y));
   return vectorLength(PAIR, 2);
 }
