@@ -65,6 +65,9 @@ export class PyCode extends PyObject {
   handlers: usize;
   handlerCount: i32;
   frameSize: usize;
+  /** Where a frame has its copy of the constants that start the executable form. */
+  constantsOffset: usize;
+  frameConstantCount: i32;
   framesMade: i32;
   /** The tables of its polymorphic caches, chained. */
   cacheTables: usize;

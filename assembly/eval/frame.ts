@@ -24,7 +24,7 @@ export const enum ReturnMode {
 
 //  0 refcount | 4 type | 8 callee | 12 code | 16 globals | 20 previous | 24 pc | 28 returnMode | ... | 72 registers
 //
-// After the registers is room for the arguments that the frame passes to natives, which it does not own.
+// After the registers come room for the arguments that the frame passes to natives, and constants. It owns neither.
 @unmanaged
 export class Frame extends PyObject {
   callee: Own<PyFunction>;
@@ -133,6 +133,7 @@ export function stockFrame(code: PyCode): Status {
   const frame = allocateObject<Frame>(frameType, code.frameSize, Contents.Container);
   if (!frame) return false;
   zeroWords(changetype<usize>(frame) + 8, registerOffset(code.registerCount) - 8);
+  copyBytes(changetype<usize>(frame) + code.constantsOffset, code.executable, code.frameConstantCount << 3);
   frame.code = code;
   frame.registerCount = code.registerCount;
   frame.previous = code.spareFrames;

@@ -1,10 +1,12 @@
 // Expands a code object's stored bytecode into the form that the interpreter runs, when it is first called.
 //
-//  nothing (0) | constants | instructions | handlers
+//  the frame's constants | instructions | handlers
 //
 // An instruction is 32-bit words: a header, its operands, its cache, and for a list the count and the items. A register
-// is its offset in the frame, with bit 0 set if this use consumes it. A constant is its negative offset from the
-// instruction. A name, a code object and a target are addresses.
+// is its offset in the frame, with bit 0 set if this use consumes it. A name, a code object and a target are addresses.
+//
+// Frames are reused, so each gets a copy of the constants that are sources when it is made, and a source is always an
+// offset in the frame. The first of them is 0, for "nothing".
 
 const enum SourceTag {
   Borrowed,
@@ -50,34 +52,58 @@ export function instructionAfter(pc: usize): usize {
   return hasOperandList(opcode) ? end + (load<u32>(end - 4) << 2) : end;
 }
 
-/** Records each instruction's offset, and that of the end. Returns the longest list of operands. */
-function measure(code: PyCode, offsets: usize): i32 {
-  let longest = 0;
-  let offset: usize = 0;
-  for (reader.open(code.bytecode); !reader.isDone; offsets += 4) {
-    store<usize>(offsets, offset);
-    const opcode = reader.read() >> 1;
-    offset += fixedSizeOf(opcode);
-    for (let kinds = operandKindsOf(opcode); kinds; kinds >>= 4) {
-      const number = reader.read();
-      if (kindAt(kinds) < OperandKind.Sources) continue;
-      for (let index: u32 = 0; index < number; index++) reader.read();
-      offset += number << 2;
-      longest = max(longest, <i32>number);
-    }
-  }
-  store<usize>(offsets, offset);
-  store<usize>(offsets + 4, 0);
-  return longest;
+@unmanaged
+class Measurements {
+  /** Each instruction's offset, and that of the end. */
+  offsets: usize;
+  /** For each constant, its place among the frame's, or 0. */
+  places: usize;
+  size: usize;
+  longestList: i32;
 }
 
-function linkOperand(code: PyCode, pc: usize, kind: OperandKind, number: u32, offsets: usize): u32 {
+const layout = staticData<Measurements>();
+
+function placeConstant(code: PyCode, source: u32): void {
+  const place = layout.places + (source & ~3);
+  if ((source & 3) != SourceTag.Constant || load<u32>(place)) return;
+  store<u32>(place, code.frameConstantCount);
+  code.frameConstantCount++;
+}
+
+function measure(code: PyCode): void {
+  let offsets = layout.offsets;
+  layout.size = layout.longestList = 0;
+  code.frameConstantCount = 1;
+  for (reader.open(code.bytecode); !reader.isDone; offsets += 4) {
+    store<usize>(offsets, layout.size);
+    const opcode = reader.read() >> 1;
+    layout.size += fixedSizeOf(opcode);
+    for (let kinds = operandKindsOf(opcode); kinds; kinds >>= 4) {
+      const kind = kindAt(kinds);
+      const number = reader.read();
+      if (kind == OperandKind.Source || kind == OperandKind.Optional) placeConstant(code, number);
+      if (kind < OperandKind.Sources) continue;
+      for (let index: u32 = 0; index < number; index++) {
+        const item = reader.read();
+        if (kind == OperandKind.Sources) placeConstant(code, item);
+      }
+      layout.size += number << 2;
+      layout.longestList = max(layout.longestList, <i32>number);
+    }
+  }
+  store<usize>(offsets, layout.size);
+}
+
+function linkOperand(code: PyCode, kind: OperandKind, number: u32): u32 {
   switch (kind) {
     case OperandKind.Source:
     case OperandKind.Optional:
     case OperandKind.Sources:
       if ((number & 3) <= <u32>SourceTag.Consumed) return registerOffset(number >> 2) | (number & 1);
-      return code.executable + ((number & 3) == SourceTag.Constant ? ((number >> 2) + 1) << 3 : 0) - pc;
+      return (
+        code.constantsOffset + ((number & 3) == SourceTag.Constant ? load<u32>(layout.places + (number & ~3)) << 3 : 0)
+      );
     case OperandKind.Result:
       return number ? registerOffset(number - 1) : 0;
     case OperandKind.Keywords:
@@ -88,7 +114,7 @@ function linkOperand(code: PyCode, pc: usize, kind: OperandKind, number: u32, of
     case OperandKind.Integer:
       return number;
     case OperandKind.Target:
-      return code.instructions + load<usize>(offsets + (number << 2));
+      return code.instructions + load<usize>(layout.offsets + (number << 2));
     default:
       return registerOffset(number);
   }
@@ -111,7 +137,7 @@ function internNames(code: PyCode): Status {
   return true;
 }
 
-function linkInstructions(code: PyCode, offsets: usize): void {
+function linkInstructions(code: PyCode): void {
   reader.open(code.bytecode);
   for (let pc = code.instructions; !reader.isDone; pc = instructionAfter(pc)) {
     const header = reader.read();
@@ -123,24 +149,24 @@ function linkInstructions(code: PyCode, offsets: usize): void {
     for (let kinds = operandKindsOf(header >> 1); kinds; kinds >>= 4, word += 4) {
       const number = reader.read();
       if (kindAt(kinds) < OperandKind.Sources) {
-        store<u32>(word, linkOperand(code, pc, kindAt(kinds), number, offsets));
+        store<u32>(word, linkOperand(code, kindAt(kinds), number));
         continue;
       }
       const list = pc + fixedSizeOf(header >> 1);
       store<u32>(list - 4, number);
       for (let index: u32 = 0; index < number; index++) {
-        store<u32>(list + (index << 2), linkOperand(code, pc, kindAt(kinds), reader.read(), offsets));
+        store<u32>(list + (index << 2), linkOperand(code, kindAt(kinds), reader.read()));
       }
     }
   }
 }
 
-function linkHandlers(code: PyCode, offsets: usize): void {
+function linkHandlers(code: PyCode): void {
   for (reader.open(code.exceptionTable); !reader.isDone; code.handlerCount++) {
     const handler = changetype<Handler>(code.handlers + code.handlerCount * offsetof<Handler>());
-    handler.start = linkOperand(code, 0, OperandKind.Target, reader.read(), offsets);
-    handler.end = linkOperand(code, 0, OperandKind.Target, reader.read(), offsets);
-    handler.target = linkOperand(code, 0, OperandKind.Target, reader.read(), offsets);
+    handler.start = linkOperand(code, OperandKind.Target, reader.read());
+    handler.end = linkOperand(code, OperandKind.Target, reader.read());
+    handler.target = linkOperand(code, OperandKind.Target, reader.read());
     handler.register = reader.read();
   }
 }
@@ -148,22 +174,28 @@ function linkHandlers(code: PyCode, offsets: usize): void {
 export function linkCode(code: PyCode): Status {
   if (!code.isVerified && !verifyCode(code)) return false;
   // An instruction takes at least a byte, and a handler four.
-  using offsets = allocateBytes((<i64>code.bytecode.length + 2) << 2);
-  if (!offsets || !internNames(code)) return false;
-  const longestList = measure(code, offsets);
-  let last = offsets;
-  while (load<usize>(last + 4)) last += 4;
-  const constantsSize = (code.constants.length + 1) << 3;
-  const size = <i64>constantsSize + load<usize>(last) + ((<i64>code.exceptionTable.length) << 2);
+  const constantCount = code.constants.length;
+  using scratch = allocateBytes((<i64>code.bytecode.length + constantCount + 2) << 2);
+  if (!scratch || !internNames(code)) return false;
+  zeroWords(scratch, constantCount << 2);
+  layout.places = scratch;
+  layout.offsets = scratch + (constantCount << 2);
+  measure(code);
+  const constantsSize = code.frameConstantCount << 3;
+  const size = <i64>constantsSize + layout.size + ((<i64>code.exceptionTable.length) << 2);
   code.executable = allocateBytes(size);
   if (!code.executable) return false;
   zeroWords(code.executable, <usize>size);
-  copyBytes(code.executable + 8, code.constants.items.address, constantsSize - 8);
+  for (let index = 0; index < constantCount; index++) {
+    const place = load<u32>(layout.places + (index << 2));
+    if (place) store<Value>(code.executable + (place << 3), code.constants.items[index]);
+  }
   code.instructions = code.executable + constantsSize;
-  code.handlers = code.instructions + load<usize>(last);
-  code.frameSize = registerOffset(code.registerCount + longestList + 1);
-  linkInstructions(code, offsets);
-  linkHandlers(code, offsets);
+  code.handlers = code.instructions + layout.size;
+  code.constantsOffset = registerOffset(code.registerCount + layout.longestList + 1);
+  code.frameSize = code.constantsOffset + constantsSize;
+  linkInstructions(code);
+  linkHandlers(code);
   return true;
 }
 

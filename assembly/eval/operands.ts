@@ -27,8 +27,8 @@ export function putRegister(frame: Frame, offset: u32, value: Owned): void {
 
 /** A source's value, borrowed. */
 @inline
-export function read(frame: Frame, instruction: Instruction, source: u32): Value {
-  return load<Value>(select<usize>(instruction.address, changetype<usize>(frame), <i32>source < 0) + (source & ~1));
+export function read(frame: Frame, source: u32): Value {
+  return readRegister(frame, source & ~1);
 }
 
 /** Ends the use of a source whose value has been read. */
@@ -49,8 +49,8 @@ export function keep(frame: Frame, source: u32, value: Value): Owned {
 }
 
 @inline
-export function take(frame: Frame, instruction: Instruction, source: u32): Owned {
-  return keep(frame, source, read(frame, instruction, source));
+export function take(frame: Frame, source: u32): Owned {
+  return keep(frame, source, read(frame, source));
 }
 
 @inline
@@ -84,16 +84,16 @@ export function consumeSources(frame: Frame, list: usize, count: i32): void {
 
 /** Lends the values of a list of sources side by side, leaving room for one more before them. */
 @inline
-export function gatherSources(frame: Frame, instruction: Instruction, list: usize, count: i32): Vector {
+export function gatherSources(frame: Frame, list: usize, count: i32): Vector {
   const items = frame.outgoing.skip(1);
-  for (let index = 0; index < count; index++) items[index] = read(frame, instruction, load<u32>(list + (index << 2)));
+  for (let index = 0; index < count; index++) items[index] = read(frame, load<u32>(list + (index << 2)));
   return items;
 }
 
 /** Moves or copies the values of a list of sources to `target`. */
 @inline
-export function takeSources(frame: Frame, instruction: Instruction, list: usize, count: i32, target: Vector): void {
-  for (let index = 0; index < count; index++) target[index] = take(frame, instruction, load<u32>(list + (index << 2)));
+export function takeSources(frame: Frame, list: usize, count: i32, target: Vector): void {
+  for (let index = 0; index < count; index++) target[index] = take(frame, load<u32>(list + (index << 2)));
 }
 
 export function writePair(frame: Frame, destination: u32, callable: Owned): void {

@@ -84,8 +84,8 @@ function endProfiledCall(frame: Frame, extras: FrameExtras, event: PyStr): Statu
 }
 
 function beginProfiledCall(frame: Frame, extras: FrameExtras, instruction: CallInstruction): Status {
-  const callee = read(frame, instruction, instruction.callee);
-  const self = read(frame, instruction, instruction.self);
+  const callee = read(frame, instruction.callee);
+  const self = read(frame, instruction.self);
   if (hasType(callee, nativeFunctionType)) {
     extras.profiledCallee = retain(callee);
   } else if (hasType(callee, methodDescriptorType) && self && isInstance(self, cast<PyDescriptor>(callee).owner)) {
@@ -152,7 +152,7 @@ function reportInstruction(frame: Frame): Status {
   if (opcode != Op.Return && opcode != Op.Yield) return true;
   const source =
     opcode == Op.Return ? changetype<ReturnInstruction>(frame.pc).value : changetype<YieldInstruction>(frame.pc).value;
-  return traceReturn(frame, read(frame, changetype<Instruction>(frame.pc), source));
+  return traceReturn(frame, read(frame, source));
 }
 
 export function traceInstruction(frame: Frame): Next {

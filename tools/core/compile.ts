@@ -10,6 +10,7 @@ import { instructionsSource } from "./instructions.ts";
 import { loopSource } from "./loop.ts";
 import { Project } from "./project.ts";
 import { StaticData } from "./static-data.ts";
+import { threadJumps } from "./thread-jumps.ts";
 import { REGISTRY_PATH, registrySource, transform } from "./transform.ts";
 
 export interface CoreOptions {
@@ -96,5 +97,5 @@ export async function compileCore({ debug, optimize: thoroughly, sourceDirectory
   module.setFeatures(MutableGlobals | SignExt | NontrappingFPToInt | BulkMemory | BulkMemoryOpt | SIMD128);
   optimize(module, thoroughly);
   checkModule(module, thoroughly);
-  return { wasm: module.emitBinary(), staticData: data.bytes };
+  return { wasm: thoroughly ? threadJumps(module.emitBinary()) : module.emitBinary(), staticData: data.bytes };
 }

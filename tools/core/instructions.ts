@@ -70,9 +70,9 @@ export class Family {
       const name = parameter.name.getText();
       const kind = this.declaration.operands[name];
       if (name === "frame" || name === "instruction") return name;
-      if (kind === "source" || kind === "optional") return `read(frame, instruction, instruction.${name})`;
+      if (kind === "source" || kind === "optional") return `read(frame, instruction.${name})`;
       if (kind === "register") return `readRegister(frame, instruction.${name})`;
-      if (kind === "sources") return "gatherSources(frame, instruction, instruction.list, instruction.count)";
+      if (kind === "sources") return "gatherSources(frame, instruction.list, instruction.count)";
       if (kind || name === "count") return `instruction.${name}`;
       throw new SourceError(parameter, `${this.name} has no operand called ${name}`);
     });

@@ -84,8 +84,8 @@ export function magnitudeBits(integer: i64): i32 {
 
 @fastPath(Op.AddInt, Op.SubtractInt)
 function addInts(frame: Frame, instruction: BinaryInstruction, form: Op): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!isSmallInt(left & right)) return DECLINE;
   const result = form == Op.AddInt ? left + (right - 1) : left - (right - 1);
   if (((left ^ result) & (form == Op.AddInt ? right ^ result : left ^ right)) < 0) return DECLINE;
@@ -95,8 +95,8 @@ function addInts(frame: Frame, instruction: BinaryInstruction, form: Op): Next {
 
 @fastPath(Op.MultiplyInt)
 function multiplyInts(frame: Frame, instruction: BinaryInstruction): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!isSmallInt(left & right) || magnitudeBits(left) + magnitudeBits(right) > 63) return DECLINE;
   write(frame, instruction.destination, untagInt(left) * (right - 1) + 1);
   return instruction.following;
@@ -104,8 +104,8 @@ function multiplyInts(frame: Frame, instruction: BinaryInstruction): Next {
 
 @fastPath(Op.FloorDivideInt, Op.RemainderInt)
 function divideInts(frame: Frame, instruction: BinaryInstruction, form: Op): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!isSmallInt(left & right) || right <= tagInt(0)) return DECLINE;
   // Dividing the complement of a negative number rounds the quotient down.
   const sign = left >> 63;
@@ -116,8 +116,8 @@ function divideInts(frame: Frame, instruction: BinaryInstruction, form: Op): Nex
 
 @fastPath(Op.ShiftLeftInt, Op.ShiftRightInt)
 function shiftInt(frame: Frame, instruction: BinaryInstruction, form: Op): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!isSmallInt(left & right) || <u64>right > <u64>tagInt(63)) return DECLINE;
   const count = untagInt(right);
   const result = form == Op.ShiftLeftInt ? (left - 1) << count : left >> count;
@@ -128,8 +128,8 @@ function shiftInt(frame: Frame, instruction: BinaryInstruction, form: Op): Next 
 
 @fastPath(Op.AndInt, Op.OrInt, Op.XorInt)
 function combineBits(frame: Frame, instruction: BinaryInstruction, form: Op): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!isSmallInt(left & right)) return DECLINE;
   write(
     frame,
@@ -157,8 +157,8 @@ export function areSmallFloats(left: Value, right: Value): bool {
 
 @fastPath(Op.AddFloat, Op.SubtractFloat, Op.MultiplyFloat, Op.DivideFloat)
 function combineFloats(frame: Frame, instruction: BinaryInstruction, form: Op): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   let x = untagFloat(left);
   let y = untagFloat(right);
   if (!areSmallFloats(left, right)) {
@@ -189,16 +189,16 @@ export function addStrings(frame: Frame, instruction: BinaryInstruction, left: P
 
 @fastPath(Op.AddString)
 function addString(frame: Frame, instruction: BinaryInstruction): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!hasType(left, strType) || !hasType(right, strType)) return DECLINE;
   return transfer(addStrings(frame, instruction, cast<PyStr>(left), cast<PyStr>(right)));
 }
 
 /** The operands stay in their registers, in case the method gives NotImplemented. */
 export function enterOperator(frame: Frame, instruction: BinaryInstruction): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   const type = typeOf(left);
   // A subclass on the right could have the first turn.
   const isLeftFirst = type == typeOf(right) || !typeOf(right).has(TypeFlag.Heap);
@@ -220,8 +220,8 @@ function callOperator(frame: Frame, instruction: BinaryInstruction): Next {
 /** The rest of a Binary whose left operand's method gave NotImplemented. */
 export function startReflectedOperator(frame: Frame): Deferred {
   const instruction: BinaryInstruction = changetype<BinaryInstruction>(frame.pc);
-  const left: Value = read(frame, instruction, instruction.left);
-  const right: Value = read(frame, instruction, instruction.right);
+  const left: Value = read(frame, instruction.left);
+  const right: Value = read(frame, instruction.right);
   const slot: Slot = plainSlotOf(instruction.operator);
   const entry: u32 = typeOf(left) == typeOf(right) ? 0 : typeOf(right).slot(reflectionOf(slot));
   const result = wait(entry ? startSlot(entry, slot, left, right) : NotImplemented);
@@ -230,7 +230,7 @@ export function startReflectedOperator(frame: Frame): Deferred {
 
 @fastPath(Op.Unary)
 function negate(frame: Frame, instruction: UnaryInstruction): Next {
-  const value = read(frame, instruction, instruction.value);
+  const value = read(frame, instruction.value);
   if (instruction.operator || isPointer(value) || value == tagInt(MIN_SMALL_INT)) return DECLINE;
   write(frame, instruction.destination, isSmallInt(value) ? 2 - value : tagFloat(-untagFloat(value)));
   return instruction.following;

@@ -56,7 +56,7 @@ export function cachedValue(entry: AttributeEntry, owner: Value, name: PyStr): V
 
 @fastPath(Op.LoadAttributeSlot)
 function loadSlot(frame: Frame, instruction: LoadAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!attributeCache(instruction).matches(owner)) return DECLINE;
   const value = load<Value>(<usize>owner + instruction.payload);
   if (!value) return DECLINE;
@@ -65,7 +65,7 @@ function loadSlot(frame: Frame, instruction: LoadAttributeInstruction): Next {
 
 @fastPath(Op.LoadAttributeModule)
 function loadFromModule(frame: Frame, instruction: LoadAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   const value = attributeCache(instruction).matches(owner) ? attributeCache(instruction).moduleValue() : 0;
   if (!value) return DECLINE;
   return completeLoad(frame, instruction, owner, value);
@@ -73,7 +73,7 @@ function loadFromModule(frame: Frame, instruction: LoadAttributeInstruction): Ne
 
 @fastPath(Op.LoadAttributeClass)
 function loadFromClass(frame: Frame, instruction: LoadAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!attributeCache(instruction).matches(owner)) return DECLINE;
   const value = load<Value>(instruction.payload);
   if (typeOf(value).slot(Slot.DescriptorGet)) return DECLINE;
@@ -90,14 +90,14 @@ export function enterGetter(frame: Frame, instruction: LoadAttributeInstruction,
 
 @fastPath(Op.LoadAttributeProperty)
 function loadProperty(frame: Frame, instruction: LoadAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!attributeCache(instruction).matches(owner)) return DECLINE;
   return transfer(enterGetter(frame, instruction, owner, load<Value>(instruction.payload)));
 }
 
 @fastPath(Op.LoadAttributePolymorphic)
 function loadPolymorphic(frame: Frame, instruction: LoadAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!isPointer(owner)) return DECLINE;
   const entry = changetype<AttributeTable>(instruction.payload).find(owner);
   if (entry.access == Access.Property)
@@ -159,7 +159,7 @@ export function completeCallable(
 
 @fastPath(Op.LoadMethodCached)
 function loadMethod(frame: Frame, instruction: LoadMethodInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   const method = attributeCache(instruction).matches(owner) ? load<Value>(instruction.payload) : 0;
   if (!method) return DECLINE;
   return completeMethod(frame, instruction, owner, method);
@@ -167,7 +167,7 @@ function loadMethod(frame: Frame, instruction: LoadMethodInstruction): Next {
 
 @fastPath(Op.LoadMethodModule)
 function loadModuleFunction(frame: Frame, instruction: LoadMethodInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   const callable = attributeCache(instruction).matches(owner) ? attributeCache(instruction).moduleValue() : 0;
   if (!callable) return DECLINE;
   return completeCallable(frame, instruction, owner, callable);
@@ -175,7 +175,7 @@ function loadModuleFunction(frame: Frame, instruction: LoadMethodInstruction): N
 
 @fastPath(Op.LoadMethodPolymorphic)
 function loadMethodPolymorphic(frame: Frame, instruction: LoadMethodInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!isPointer(owner)) return DECLINE;
   const entry = changetype<AttributeTable>(instruction.payload).find(owner);
   if (entry.access != Access.Method) {
@@ -216,7 +216,7 @@ export function specializeStoreAttribute(
 @inline
 export function storeInSlot(frame: Frame, instruction: StoreAttributeInstruction, owner: Value, field: usize): Next {
   const old = load<Value>(field);
-  store<Value>(field, take(frame, instruction, instruction.value));
+  store<Value>(field, take(frame, instruction.value));
   releaseInline(old);
   consume(frame, instruction.owner, owner);
   return instruction.following;
@@ -229,7 +229,7 @@ export function storeInNewSlot(
   owner: Value,
   entry: AttributeEntry,
 ): Next {
-  store<Value>(<usize>owner + entry.payload, take(frame, instruction, instruction.value));
+  store<Value>(<usize>owner + entry.payload, take(frame, instruction.value));
   store<u32>(<usize>owner + entry.guardOffset, entry.detail);
   consume(frame, instruction.owner, owner);
   return instruction.following;
@@ -237,14 +237,14 @@ export function storeInNewSlot(
 
 @fastPath(Op.StoreAttributeSlot)
 function storeSlot(frame: Frame, instruction: StoreAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!attributeCache(instruction).matches(owner)) return DECLINE;
   return storeInSlot(frame, instruction, owner, <usize>owner + instruction.payload);
 }
 
 @fastPath(Op.StoreAttributeNew)
 function storeNew(frame: Frame, instruction: StoreAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!attributeCache(instruction).matches(owner)) return DECLINE;
   return storeInNewSlot(frame, instruction, owner, attributeCache(instruction));
 }
@@ -259,7 +259,7 @@ export function cachedField(entry: AttributeEntry, owner: Value, name: PyStr): u
 
 @fastPath(Op.StoreAttributePolymorphic)
 function storePolymorphic(frame: Frame, instruction: StoreAttributeInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
+  const owner = read(frame, instruction.owner);
   if (!isPointer(owner)) return DECLINE;
   const entry = changetype<AttributeTable>(instruction.payload).find(owner);
   if (entry.access == Access.NewSlot) return storeInNewSlot(frame, instruction, owner, entry);

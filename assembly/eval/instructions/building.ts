@@ -9,7 +9,7 @@ function buildTuple(frame: Frame, instruction: BuildTupleInstruction): Next {
   tuple.refcount = 1;
   tuple.type = tupleType;
   tuple.length = count;
-  takeSources(frame, instruction, instruction.list, count, tuple.items);
+  takeSources(frame, instruction.list, count, tuple.items);
   write(frame, instruction.destination, tuple.value);
   return instruction.following;
 }
@@ -39,10 +39,10 @@ export function executeDictAdd(dict: Value, key: Value, value: Value): Status {
 
 @fastPath(Op.ListAppend)
 function appendToList(frame: Frame, instruction: ListAppendInstruction): Next {
-  const value = read(frame, instruction, instruction.list);
+  const value = read(frame, instruction.list);
   const list = cast<PyList>(value);
   if (!hasType(value, listType) || list.length == list.capacity || instruction.list & 1) return DECLINE;
-  list.items[list.length] = take(frame, instruction, instruction.item);
+  list.items[list.length] = take(frame, instruction.item);
   list.length++;
   return instruction.following;
 }

@@ -43,8 +43,8 @@ export function specializeCall(instruction: CallInstruction, callee: Value, self
 
 @fastPath(Op.CallPython)
 function callPython(frame: Frame, instruction: CallInstruction): Next {
-  const callee = read(frame, instruction, instruction.callee);
-  const self = read(frame, instruction, instruction.self);
+  const callee = read(frame, instruction.callee);
+  const self = read(frame, instruction.self);
   if (!isReadyToCall(frame, callee, instruction.count + <i32>(self != 0))) return DECLINE;
   const next = claimFrame(cast<PyFunction>(keep(frame, instruction.callee, callee)), cast<PyFunction>(callee).code);
   let parameters = next.registers;
@@ -52,7 +52,7 @@ function callPython(frame: Frame, instruction: CallInstruction): Next {
     parameters[0] = keep(frame, instruction.self, self);
     parameters = parameters.skip(1);
   }
-  takeSources(frame, instruction, instruction.list, instruction.count, parameters);
+  takeSources(frame, instruction.list, instruction.count, parameters);
   return switchTo(next, enterCallee(next, frame, instruction, instruction.following));
 }
 
@@ -62,11 +62,11 @@ function enterFunction(frame: Frame, instruction: CallInstruction, callee: PyFun
   if (!instruction.keywords && isReadyToCall(frame, callee.value, count + <i32>(self != 0))) {
     const next = claimFrame(retain(callee), callee.code);
     if (self) next.registers[0] = retain(self);
-    takeSources(frame, instruction, instruction.list, count, next.registers.skip(<i32>(self != 0)));
+    takeSources(frame, instruction.list, count, next.registers.skip(<i32>(self != 0)));
     enterCallee(next, frame, instruction, instruction.following);
   } else {
     frame.pc = instruction.address;
-    const items = gatherSources(frame, instruction, instruction.list, count);
+    const items = gatherSources(frame, instruction.list, count);
     if (!begin(startFunction(callee, self, items, count - keywordCountOf(instruction.keywords), instruction.keywords)))
       return 0;
     thread.frame.returnMode = instruction.following;
@@ -78,8 +78,8 @@ function enterFunction(frame: Frame, instruction: CallInstruction, callee: PyFun
 }
 
 export function callPythonGenerally(frame: Frame, instruction: CallInstruction): Next {
-  let callee = read(frame, instruction, instruction.callee);
-  let self = read(frame, instruction, instruction.self);
+  let callee = read(frame, instruction.callee);
+  let self = read(frame, instruction.self);
   if (!self && hasType(callee, boundMethodType)) {
     self = cast<PyBoundMethod>(callee).self;
     callee = cast<PyBoundMethod>(callee).callable;
@@ -96,8 +96,8 @@ function callGeneral(frame: Frame, instruction: CallInstruction): Next {
 
 /** Makes an instance of an ordinary class, and enters its `__init__`. */
 export function instantiate(frame: Frame, instruction: CallInstruction): Next {
-  const callee = read(frame, instruction, instruction.callee);
-  if (!isType(callee) || read(frame, instruction, instruction.self)) return runCall(frame, instruction);
+  const callee = read(frame, instruction.callee);
+  if (!isType(callee) || read(frame, instruction.self)) return runCall(frame, instruction);
   const type = cast<PyType>(callee);
   const isOrdinary =
     type.slot(Slot.Construct) == objectType.slot(Slot.Construct) &&
@@ -119,8 +119,8 @@ function callClass(frame: Frame, instruction: CallInstruction): Next {
 
 /** The loop is on the Wasm stack only as often as `runPendingFrame` allows, so this needs no check of depth. */
 export function callNatively(frame: Frame, instruction: CallInstruction): Next {
-  const callee = read(frame, instruction, instruction.callee);
-  let self = read(frame, instruction, instruction.self);
+  const callee = read(frame, instruction.callee);
+  let self = read(frame, instruction.self);
   let entry: u32 = 0;
   if (self) {
     if (!hasType(callee, methodDescriptorType) || !isInstance(self, cast<PyMethodDescriptor>(callee).owner)) {
@@ -140,7 +140,7 @@ export function callNatively(frame: Frame, instruction: CallInstruction): Next {
   }
   if (thread.nativeHeadroom <= 0) return runCall(frame, instruction);
   frame.pc = instruction.address;
-  const items = gatherSources(frame, instruction, instruction.list, instruction.count);
+  const items = gatherSources(frame, instruction.list, instruction.count);
   const keywords = instruction.keywords;
   const result = call_indirect<Owned>(entry, self, items, instruction.count - keywordCountOf(keywords), keywords);
   if (!result || result == PENDING) return divert(result);
@@ -158,12 +158,12 @@ function callNative(frame: Frame, instruction: CallInstruction): Next {
 
 @inline
 export function isPlainCallOf(frame: Frame, instruction: CallInstruction, callee: Value): bool {
-  return read(frame, instruction, instruction.callee) == callee && !read(frame, instruction, instruction.self);
+  return read(frame, instruction.callee) == callee && !read(frame, instruction.self);
 }
 
 @fastPath(Op.CallLength)
 function callLength(frame: Frame, instruction: CallInstruction): Next {
-  const subject = read(frame, instruction, instruction.item(0));
+  const subject = read(frame, instruction.item(0));
   if (!isPlainCallOf(frame, instruction, interpreter.length) || !isPointer(subject)) return DECLINE;
   const type = cast<PyObject>(subject).type;
   if (type != listType && type != strType && type != dictType && type != tupleType)
@@ -197,10 +197,7 @@ export function quickIsInstance(subject: Value, classes: Value): i32 {
 @fastPath(Op.CallIsInstance)
 function callIsInstance(frame: Frame, instruction: CallInstruction): Next {
   if (!isPlainCallOf(frame, instruction, interpreter.isInstance)) return DECLINE;
-  const answer = quickIsInstance(
-    read(frame, instruction, instruction.item(0)),
-    read(frame, instruction, instruction.item(1)),
-  );
+  const answer = quickIsInstance(read(frame, instruction.item(0)), read(frame, instruction.item(1)));
   if (answer < 0) return transfer(callNatively(frame, instruction));
   consumeSource(frame, instruction.callee);
   consumeSources(frame, instruction.list, 2);
@@ -210,11 +207,11 @@ function callIsInstance(frame: Frame, instruction: CallInstruction): Next {
 
 @fastPath(Op.CallListAppend)
 function callListAppend(frame: Frame, instruction: CallInstruction): Next {
-  const self = read(frame, instruction, instruction.self);
-  if (read(frame, instruction, instruction.callee) != interpreter.listAppend || !isList(self)) return DECLINE;
+  const self = read(frame, instruction.self);
+  if (read(frame, instruction.callee) != interpreter.listAppend || !isList(self)) return DECLINE;
   const list = cast<PyList>(self);
   if (list.length == list.capacity) return transfer(callNatively(frame, instruction));
-  list.items[list.length] = take(frame, instruction, instruction.item(0));
+  list.items[list.length] = take(frame, instruction.item(0));
   list.length++;
   consumeSource(frame, instruction.callee);
   consume(frame, instruction.self, self);
@@ -224,7 +221,7 @@ function callListAppend(frame: Frame, instruction: CallInstruction): Next {
 
 @fastPath(Op.Return)
 function returnValue(frame: Frame, instruction: ReturnInstruction): Next {
-  let result = take(frame, instruction, instruction.value);
+  let result = take(frame, instruction.value);
   const next = frame.returnMode;
   if (next < <usize>ReturnMode.Count || frame.refcount != 1 || (frame.instance != null && result != None)) {
     frame.pc = instruction.address;

@@ -15,7 +15,7 @@ function loop(frame: Frame, instruction: LoopInstruction): Next {
 
 @fastPath(Op.JumpIf)
 function jumpIf(frame: Frame, instruction: JumpIfInstruction): Next {
-  const value = read(frame, instruction, instruction.value);
+  const value = read(frame, instruction.value);
   const truth = quickTruth(value);
   if (truth < 0) return DECLINE;
   consume(frame, instruction.value, value);
@@ -29,8 +29,8 @@ export function executeJumpIf(value: Value): Deferred {
 
 @fastPath(Op.JumpIfIs)
 function jumpIfIs(frame: Frame, instruction: JumpIfIsInstruction): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   consume(frame, instruction.left, left);
   consume(frame, instruction.right, right);
   if (<i32>(left == right) == instruction.expected) return instruction.target;
@@ -67,7 +67,8 @@ export function floatOutcome(left: f64, right: f64): u32 {
 
 export function executeCompare(left: Value, right: Value, operator: i32): Deferred {
   if (isSmallInt(left & right)) return boolValue(orderSatisfies(<i32>(left > right) - <i32>(left < right), operator));
-  if (areSmallFloats(left, right)) return boolValue((outcomesOf(operator) & floatOutcome(untagFloat(left), untagFloat(right))) != 0);
+  if (areSmallFloats(left, right))
+    return boolValue((outcomesOf(operator) & floatOutcome(untagFloat(left), untagFloat(right))) != 0);
   return startCompare(left, right, operator);
 }
 
@@ -75,7 +76,13 @@ export function executeJumpIfCompare(left: Value, right: Value, operator: i32): 
   return startCompareTruth(left, right, operator);
 }
 
-export function specializeJumpIfCompare(instruction: JumpIfCompareInstruction, left: Value, right: Value, operator: i32, expected: i32): void {
+export function specializeJumpIfCompare(
+  instruction: JumpIfCompareInstruction,
+  left: Value,
+  right: Value,
+  operator: i32,
+  expected: i32,
+): void {
   const outcomes = (expected ? outcomesOf(operator) : ~outcomesOf(operator)) & 7;
   instruction.outcomes = outcomes;
   let form = Op.JumpIfCompare;
@@ -85,7 +92,11 @@ export function specializeJumpIfCompare(instruction: JumpIfCompareInstruction, l
     form = Op.JumpIfLessInt + slot;
   } else if (isExactAsFloat(left) && isExactAsFloat(right)) {
     form = Op.JumpIfCompareFloat;
-  } else if (hasType(left, strType) && hasType(right, strType) && (operator == Slot.Equal || operator == Slot.NotEqual)) {
+  } else if (
+    hasType(left, strType) &&
+    hasType(right, strType) &&
+    (operator == Slot.Equal || operator == Slot.NotEqual)
+  ) {
     form = Op.JumpIfEqualString;
   }
   instruction.opcode = <u8>form;
@@ -102,8 +113,8 @@ export function intsSatisfy(form: Op, left: Value, right: Value): bool {
 
 @fastPath(Op.JumpIfLessInt, Op.JumpIfLessEqualInt, Op.JumpIfEqualInt, Op.JumpIfNotEqualInt, Op.JumpIfGreaterInt, Op.JumpIfGreaterEqualInt)
 function compareInts(frame: Frame, instruction: JumpIfCompareInstruction, form: Op): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!isSmallInt(left & right)) return DECLINE;
   if (intsSatisfy(form, left, right)) return instruction.target;
   return instruction.following;
@@ -111,8 +122,8 @@ function compareInts(frame: Frame, instruction: JumpIfCompareInstruction, form: 
 
 @fastPath(Op.JumpIfCompareFloat)
 function compareFloats(frame: Frame, instruction: JumpIfCompareInstruction): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!areSmallFloats(left, right) && !(isExactAsFloat(left) && isExactAsFloat(right))) return DECLINE;
   if (instruction.outcomes & floatOutcome(taggedToFloat(left), taggedToFloat(right))) return instruction.target;
   return instruction.following;
@@ -120,8 +131,8 @@ function compareFloats(frame: Frame, instruction: JumpIfCompareInstruction): Nex
 
 @fastPath(Op.JumpIfEqualString)
 function compareStringsForEquality(frame: Frame, instruction: JumpIfCompareInstruction): Next {
-  const left = read(frame, instruction, instruction.left);
-  const right = read(frame, instruction, instruction.right);
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
   if (!hasType(left, strType) || !hasType(right, strType)) return DECLINE;
   const isEqual = equalStrings(cast<PyStr>(left), cast<PyStr>(right));
   consume(frame, instruction.left, left);

@@ -40,7 +40,7 @@ export function passYielded(frame: Frame, value: Owned): Next {
 
 @fastPath(Op.Yield)
 function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
-  const value = take(frame, instruction, instruction.value);
+  const value = take(frame, instruction.value);
   frame.pc = instruction.address;
   const caller = suspendGenerator(frame, GeneratorState.Suspended, instruction.following, instruction.destination);
   if (frame.returnMode != ReturnMode.ForNext) return transfer(passYielded(frame, value));

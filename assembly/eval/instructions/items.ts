@@ -85,9 +85,9 @@ export function positionIn(sequence: Value, key: Value): i32 {
 
 @fastPath(Op.LoadItemList, Op.LoadItemTuple)
 function loadStoredItem(frame: Frame, instruction: LoadItemInstruction, form: Op): Next {
-  const container = read(frame, instruction, instruction.container);
+  const container = read(frame, instruction.container);
   if (!hasType(container, form == Op.LoadItemList ? listType : tupleType)) return DECLINE;
-  const position = positionIn(container, read(frame, instruction, instruction.key));
+  const position = positionIn(container, read(frame, instruction.key));
   if (position < 0) return DECLINE;
   const items = form == Op.LoadItemList ? cast<PyList>(container).items : cast<PyTuple>(container).items;
   const item = retain(items[position]);
@@ -98,9 +98,9 @@ function loadStoredItem(frame: Frame, instruction: LoadItemInstruction, form: Op
 
 @fastPath(Op.LoadItemString)
 function loadCharacter(frame: Frame, instruction: LoadItemInstruction): Next {
-  const container = read(frame, instruction, instruction.container);
+  const container = read(frame, instruction.container);
   if (!hasType(container, strType)) return DECLINE;
-  const position = positionIn(container, read(frame, instruction, instruction.key));
+  const position = positionIn(container, read(frame, instruction.key));
   if (position < 0) return DECLINE;
   const character = cast<PyStr>(container).at(position);
   if (character > 0xff) return DECLINE;
@@ -111,9 +111,9 @@ function loadCharacter(frame: Frame, instruction: LoadItemInstruction): Next {
 
 @fastPath(Op.LoadItemDict)
 function loadDictItem(frame: Frame, instruction: LoadItemInstruction): Next {
-  const container = read(frame, instruction, instruction.container);
+  const container = read(frame, instruction.container);
   if (!usesDictSlot(container, Slot.GetItem)) return DECLINE;
-  const key = read(frame, instruction, instruction.key);
+  const key = read(frame, instruction.key);
   frame.pc = instruction.address;
   const position = dictLocate(cast<PyDict>(container), key);
   if (position < 0)
@@ -126,14 +126,14 @@ function loadDictItem(frame: Frame, instruction: LoadItemInstruction): Next {
 }
 
 export function enterGetItem(frame: Frame, instruction: LoadItemInstruction): Next {
-  const container = read(frame, instruction, instruction.container);
+  const container = read(frame, instruction.container);
   if (typeOf(container).version != instruction.version || !isReadyToCall(frame, instruction.method, 2)) {
     return runLoadItem(frame, instruction);
   }
   const method = changetype<PyFunction>(instruction.method);
   const callee = claimFrame(retain(method), method.code);
   callee.registers[0] = keep(frame, instruction.container, container);
-  callee.registers[1] = take(frame, instruction, instruction.key);
+  callee.registers[1] = take(frame, instruction.key);
   return enterCallee(callee, frame, instruction, instruction.following);
 }
 
@@ -144,13 +144,13 @@ function callGetItem(frame: Frame, instruction: LoadItemInstruction): Next {
 
 @fastPath(Op.StoreItemList)
 function storeListItem(frame: Frame, instruction: StoreItemInstruction): Next {
-  const container = read(frame, instruction, instruction.container);
+  const container = read(frame, instruction.container);
   if (!hasType(container, listType)) return DECLINE;
-  const position = positionIn(container, read(frame, instruction, instruction.key));
+  const position = positionIn(container, read(frame, instruction.key));
   if (position < 0) return DECLINE;
   const items = cast<PyList>(container).items;
   const old = items[position];
-  items[position] = take(frame, instruction, instruction.value);
+  items[position] = take(frame, instruction.value);
   releaseInline(old);
   consume(frame, instruction.container, container);
   return instruction.following;
@@ -158,11 +158,11 @@ function storeListItem(frame: Frame, instruction: StoreItemInstruction): Next {
 
 @fastPath(Op.StoreItemDict)
 function storeDictItem(frame: Frame, instruction: StoreItemInstruction): Next {
-  const container = read(frame, instruction, instruction.container);
+  const container = read(frame, instruction.container);
   if (!usesDictSlot(container, Slot.SetItem)) return DECLINE;
   frame.pc = instruction.address;
-  const key = read(frame, instruction, instruction.key);
-  if (!dictSet(cast<PyDict>(container), key, read(frame, instruction, instruction.value))) return transfer(divert(0));
+  const key = read(frame, instruction.key);
+  if (!dictSet(cast<PyDict>(container), key, read(frame, instruction.value))) return transfer(divert(0));
   consumeSource(frame, instruction.container);
   consumeSource(frame, instruction.key);
   consumeSource(frame, instruction.value);

@@ -111,7 +111,7 @@ export function writeUnpacked(frame: Frame, list: usize, count: i32, items: Vect
 
 @fastPath(Op.Unpack)
 function unpackStored(frame: Frame, instruction: UnpackInstruction): Next {
-  const sequence = read(frame, instruction, instruction.iterable);
+  const sequence = read(frame, instruction.iterable);
   if (!isExactSequence(sequence) || itemCountOf(sequence) != instruction.count) return DECLINE;
   // A destination may hold the only other reference to the sequence.
   keep(frame, instruction.iterable, sequence);

@@ -142,7 +142,7 @@ function storeCached(frame: Frame, instruction: StoreGlobalInstruction, form: Op
   if (frame.globals.version != instruction.version) return DECLINE;
   if (form == Op.StoreNameGlobal && !isAtModuleLevel(frame)) return DECLINE;
   const old = load<Value>(instruction.valueAddress);
-  store<Value>(instruction.valueAddress, take(frame, instruction, instruction.value));
+  store<Value>(instruction.valueAddress, take(frame, instruction.value));
   releaseInline(old);
   return instruction.following;
 }

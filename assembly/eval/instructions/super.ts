@@ -56,9 +56,9 @@ export function specializeLoadSuperMethod(
 
 @fastPath(Op.LoadSuperMethodCached)
 function loadSuperMethod(frame: Frame, instruction: LoadSuperMethodInstruction): Next {
-  const owner = read(frame, instruction, instruction.owner);
-  if (read(frame, instruction, instruction.callee) != superType.value) return DECLINE;
-  if (read(frame, instruction, instruction.start) != <Value>instruction.startAddress) return DECLINE;
+  const owner = read(frame, instruction.owner);
+  if (read(frame, instruction.callee) != superType.value) return DECLINE;
+  if (read(frame, instruction.start) != <Value>instruction.startAddress) return DECLINE;
   let method = <Value>(instruction.method & ~OWNER_IS_CLASS);
   let self = owner;
   if (instruction.method & OWNER_IS_CLASS) {

@@ -7,7 +7,7 @@ function doNothing(frame: Frame, instruction: NopInstruction): Next {
 
 @fastPath(Op.Move)
 function move(frame: Frame, instruction: MoveInstruction): Next {
-  write(frame, instruction.destination, take(frame, instruction, instruction.value));
+  write(frame, instruction.destination, take(frame, instruction.value));
   return instruction.following;
 }
 
@@ -87,7 +87,7 @@ function storeCell(frame: Frame, instruction: StoreCellInstruction): Next {
   const cell = readRegister(frame, instruction.cell);
   if (!hasType(cell, cellType)) return DECLINE;
   const old = cast<PyCell>(cell).contents;
-  cast<PyCell>(cell).contents = take(frame, instruction, instruction.value);
+  cast<PyCell>(cell).contents = take(frame, instruction.value);
   releaseInline(old);
   return instruction.following;
 }

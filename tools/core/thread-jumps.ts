@@ -1,0 +1,99 @@
+// Turns conditions that are computed as values into plain branches.
+//
+// `a && b`, and every inlined predicate, reach Wasm as a block that yields 0 or 1, which is then tested. Neither
+// Binaryen nor V8 joins the two, so each costs a flag materialised, a jump and a second branch.
+import { type Block, type Instruction, isBlock, Opcode, rewriteFunctions } from "./wasm-code.ts";
+
+const VOID = 0x40;
+const I32 = 0x7f;
+
+const plain = (opcode: number, ...bytes: number[]): Instruction => ({ opcode, bytes: Uint8Array.from(bytes) });
+const branch = (opcode: number, target: Block): Instruction => ({ opcode, targets: [target] });
+
+/** Whether every way out of a block that carries its value is its end, or a plain `br`. */
+function leavesOnlyByBranch(block: Block, body: Instruction[]): boolean {
+  return body.every((each) => {
+    if (isBlock(each)) return each.arms.every((arm) => leavesOnlyByBranch(block, arm));
+    return each.opcode === Opcode.Branch || !each.targets?.includes(block);
+  });
+}
+
+function isCondition(instruction: Instruction | undefined): instruction is Block {
+  if (!instruction || !isBlock(instruction) || instruction.type !== I32 || instruction.opcode === Opcode.Loop)
+    return false;
+  return instruction.arms.every((arm) => leavesOnlyByBranch(instruction, arm));
+}
+
+/** Drops the negations at the end of `code`, and says whether their number was odd. */
+function takeNegations(code: Instruction[]): boolean {
+  let isOdd = false;
+  for (; code.at(-1)?.opcode === Opcode.IsZero; code.pop()) isOdd = !isOdd;
+  return isOdd;
+}
+
+/** Appends to `code`, which leaves a condition on the stack, a jump that is taken if its truth is `when`. */
+function appendJump(code: Instruction[], target: Block, when: boolean): void {
+  if (takeNegations(code)) when = !when;
+  const last = code.at(-1);
+  if (last?.opcode === Opcode.Constant) {
+    code.pop();
+    if (last.bytes!.some((byte) => byte & 0x7f) === when) code.push(branch(Opcode.Branch, target));
+  } else if (isCondition(last)) {
+    last.type = VOID;
+    last.arms = last.arms.map((arm) => redirect(arm, last, target, when));
+    for (const arm of last.arms) if (!endsAbruptly(arm)) appendJump(arm, target, when);
+  } else {
+    code.push(...(when ? [] : [plain(Opcode.IsZero)]), branch(Opcode.BranchIf, target));
+  }
+}
+
+function endsAbruptly(code: Instruction[]): boolean {
+  return [Opcode.Unreachable, Opcode.Branch, Opcode.BranchTable, Opcode.Return].includes(code.at(-1)!.opcode);
+}
+
+/** Makes each `br` out of a condition do the jump itself first. */
+function redirect(body: Instruction[], condition: Block, target: Block, when: boolean): Instruction[] {
+  const code: Instruction[] = [];
+  for (const each of body) {
+    if (isBlock(each)) each.arms = each.arms.map((arm) => redirect(arm, condition, target, when));
+    else if (each.targets?.[0] === condition) appendJump(code, target, when);
+    code.push(each);
+  }
+  return code;
+}
+
+/** `if` on a condition becomes two blocks: leaving the inner one is the way to the `else` arm. */
+function expandIf(code: Instruction[], test: Block, scratch: number[]): void {
+  const isNegated = takeNegations(code);
+  const inner: Block = { opcode: Opcode.Block, type: VOID, arms: [[]] };
+  const condition = code.pop()!;
+  if (condition.opcode === Opcode.If) {
+    // Its own operand is already on the stack, outside the new blocks.
+    code.push(plain(Opcode.SetLocal, ...scratch));
+    inner.arms[0].push(plain(Opcode.GetLocal, ...scratch));
+  }
+  inner.arms[0].push(condition);
+  appendJump(inner.arms[0], inner, isNegated);
+  const [whenTrue, whenFalse = []] = test.arms;
+  inner.arms[0].push(...whenTrue, branch(Opcode.Branch, test));
+  code.push(Object.assign(test, { opcode: Opcode.Block, arms: [[inner, ...whenFalse]] }));
+}
+
+function thread(body: Instruction[], scratch: number[]): Instruction[] {
+  const code: Instruction[] = [];
+  for (const each of body) {
+    const isOnCondition = isCondition(code.findLast(({ opcode }) => opcode !== Opcode.IsZero));
+    const target = each.opcode === Opcode.BranchIf ? each.targets![0] : undefined;
+    if (isOnCondition && target && (target.type === VOID || target.opcode === Opcode.Loop))
+      appendJump(code, target, true);
+    else if (isOnCondition && isBlock(each) && each.opcode === Opcode.If) expandIf(code, each, scratch);
+    else code.push(each);
+  }
+  // Outer tests go first, since threading one brings the conditions inside it up against branches.
+  for (const each of code) if (isBlock(each)) each.arms = each.arms.map((arm) => thread(arm, scratch));
+  return code;
+}
+
+export function threadJumps(wasm: Uint8Array): Uint8Array {
+  return rewriteFunctions(wasm, thread);
+}

@@ -1,0 +1,182 @@
+// Just enough of Wasm's binary format to rewrite the control flow of functions.
+
+export const enum Opcode {
+  Unreachable = 0x00,
+  Block = 0x02,
+  Loop = 0x03,
+  If = 0x04,
+  Else = 0x05,
+  End = 0x0b,
+  Branch = 0x0c,
+  BranchIf = 0x0d,
+  BranchTable = 0x0e,
+  Return = 0x0f,
+  GetLocal = 0x20,
+  SetLocal = 0x21,
+  Constant = 0x41,
+  IsZero = 0x45,
+}
+
+export const enum Section {
+  Type = 1,
+  Function = 3,
+  Code = 10,
+  Data = 11,
+  DataCount = 12,
+}
+
+export interface Instruction {
+  opcode: number;
+  /** Immediates, as they are encoded. */
+  bytes?: Uint8Array;
+  targets?: Block[];
+}
+
+export interface Block extends Instruction {
+  type: number;
+  arms: Instruction[][];
+}
+
+export const isBlock = (instruction: Instruction): instruction is Block => "arms" in instruction;
+
+class Reader {
+  position = 0;
+  constructor(readonly bytes: Uint8Array) {}
+
+  byte(): number {
+    return this.bytes[this.position++];
+  }
+
+  number(): number {
+    let number = 0;
+    for (let scale = 1; ; scale *= 128) {
+      const byte = this.byte();
+      number += (byte & 0x7f) * scale;
+      if (byte < 0x80) return number;
+    }
+  }
+
+  take(size: number): Uint8Array {
+    return this.bytes.subarray(this.position, (this.position += size));
+  }
+
+  list<T>(item: () => T): T[] {
+    return Array.from({ length: this.number() }, item);
+  }
+}
+
+function encoded(number: number): number[] {
+  return number < 0x80 ? [number] : [(number & 0x7f) | 0x80, ...encoded(number >>> 7)];
+}
+
+/** How many numbers, and then how many plain bytes, follow an opcode. */
+function immediatesOf(opcode: number, reader: Reader): [number, number] {
+  if (opcode === 0xfc) return [{ 8: 2, 9: 1, 10: 2, 11: 1 }[reader.number()] ?? 0, 0];
+  if (opcode === 0xfd) {
+    const operation = reader.number();
+    if (operation <= 11 || operation === 92 || operation === 93) return [2, 0];
+    if (operation >= 84 && operation <= 91) return [2, 1];
+    return [0, operation <= 13 ? 16 : operation >= 21 && operation <= 34 ? 1 : 0];
+  }
+  if (opcode === 0x11 || (opcode >= 0x28 && opcode <= 0x3e)) return [2, 0];
+  if (opcode === 0x10 || (opcode >= 0x20 && opcode <= 0x24) || (opcode >= 0x3f && opcode <= 0x42)) return [1, 0];
+  return [0, opcode === 0x43 ? 4 : opcode === 0x44 ? 8 : 0];
+}
+
+function readArms(reader: Reader, enclosing: Block[]): void {
+  const { arms } = enclosing.at(-1)!;
+  const label = (): Block => enclosing.at(-1 - reader.number())!;
+  for (let opcode = reader.byte(); opcode !== Opcode.End; opcode = reader.byte()) {
+    const code = arms.at(-1)!;
+    if (opcode === Opcode.Else) {
+      arms.push([]);
+    } else if (opcode >= Opcode.Block && opcode <= Opcode.If) {
+      const block: Block = { opcode, type: reader.byte(), arms: [[]] };
+      enclosing.push(block);
+      readArms(reader, enclosing);
+      code.push(enclosing.pop()!);
+    } else if (opcode >= Opcode.Branch && opcode <= Opcode.BranchTable) {
+      code.push({ opcode, targets: [...(opcode === Opcode.BranchTable ? reader.list(label) : []), label()] });
+    } else {
+      const start = reader.position;
+      const [numbers, bytes] = immediatesOf(opcode, reader);
+      for (let index = 0; index < numbers; index++) reader.number();
+      reader.position += bytes;
+      code.push({ opcode, bytes: reader.bytes.subarray(start, reader.position) });
+    }
+  }
+}
+
+function writeArms(output: number[], enclosing: Block[]): void {
+  enclosing.at(-1)!.arms.forEach((arm, index) => {
+    if (index) output.push(Opcode.Else);
+    for (const each of arm) {
+      output.push(each.opcode, ...(each.bytes ?? []));
+      if (each.opcode === Opcode.BranchTable) output.push(...encoded(each.targets!.length - 1));
+      for (const target of each.targets ?? [])
+        output.push(...encoded(enclosing.length - 1 - enclosing.lastIndexOf(target)));
+      if (!isBlock(each)) continue;
+      output.push(each.type);
+      enclosing.push(each);
+      writeArms(output, enclosing);
+      enclosing.pop();
+    }
+  });
+  output.push(Opcode.End);
+}
+
+const sized = (bytes: Uint8Array): Uint8Array => Buffer.concat([Uint8Array.from(encoded(bytes.length)), bytes]);
+
+/** Replaces each section's contents. Undefined leaves the section out. */
+export function rewriteSections(
+  wasm: Uint8Array,
+  rewrite: (id: Section, contents: Uint8Array) => Uint8Array | undefined,
+): Uint8Array {
+  const reader = new Reader(wasm);
+  const parts = [reader.take(8)];
+  while (reader.position < wasm.length) {
+    const id = reader.byte();
+    const contents = rewrite(id, reader.take(reader.number()));
+    if (contents) parts.push(Uint8Array.of(id), sized(contents));
+  }
+  return Buffer.concat(parts);
+}
+
+/** `scratch` is the encoded index of an i32 local that is added to each function. */
+export function rewriteFunctions(
+  wasm: Uint8Array,
+  rewrite: (body: Instruction[], scratch: number[]) => Instruction[],
+): Uint8Array {
+  let parameterCounts: number[] = [];
+  return rewriteSections(wasm, (id, contents) => {
+    const section = new Reader(contents);
+    if (id === Section.Type) {
+      parameterCounts = section.list(() => {
+        section.byte();
+        return [section.take(section.number()), section.take(section.number())][0].length;
+      });
+    } else if (id === Section.Function) {
+      parameterCounts = section.list(() => parameterCounts[section.number()]);
+    } else if (id === Section.Code) {
+      const bodies = section.list(() => new Reader(section.take(section.number())));
+      const rewritten = bodies.map((reader, index) => {
+        const locals = reader.list(() => [reader.number(), reader.byte()]);
+        const scratch = locals.reduce((total, [count]) => total + count, parameterCounts[index]);
+        // Its type is unknown here, so no branch to it is taken for one without a value.
+        const body: Block = { opcode: Opcode.Block, type: 0, arms: [[]] };
+        readArms(reader, [body]);
+        body.arms = [rewrite(body.arms[0], encoded(scratch))];
+        const output = [
+          ...encoded(locals.length + 1),
+          ...locals.flatMap(([count, type]) => [...encoded(count), type]),
+          1,
+          0x7f,
+        ];
+        writeArms(output, [body]);
+        return sized(Uint8Array.from(output));
+      });
+      return Buffer.concat([Uint8Array.from(encoded(bodies.length)), ...rewritten]);
+    }
+    return contents;
+  });
+}
