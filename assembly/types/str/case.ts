@@ -48,10 +48,31 @@ function recaseAscii(text: PyStr, recasing: Recasing): PyStr | null {
   return result;
 }
 
+/** Fills `result` if each character maps to just one, which fits the same width. */
+function tryRecaseEvenly(text: PyStr, result: PyStr, casing: Casing): bool {
+  const shift = <i32>text.shift;
+  const widest = text.widest;
+  const length = text.length;
+  for (let index = 0; index < length; index++) {
+    const character = characterAt(text.data, shift, index);
+    const record = characterRecord(character);
+    const mapped = character + record.mapping(casing);
+    if (record.expands(casing) || mapped > widest || character == CAPITAL_SIGMA) return false;
+    putCharacter(result.data, shift, index, mapped);
+  }
+  return true;
+}
+
 function recase(text: PyStr, recasing: Recasing): PyStr | null {
   if (text.isAscii) return recaseAscii(text, recasing);
   chargeForScan(text.length);
-  const result = newBuilder();
+  if (recasing < Recasing.Swap) {
+const even = newString(text.length, text.widest);
+if (!even) return null;
+if (tryRecaseEvenly(text, even, recasing)) return narrowString(even);
+release(even);
+}
+const result = newBuilder();
   result.reserve(text.length, 0);
   for (let index = 0, followsCased = false; index < text.length; index++) {
     let character = text.at(index);

@@ -12,7 +12,7 @@ function lowByteBits(shift: i32): i32 {
  * one that equals `last`. Near the limit the loads start early, where there is always memory, rather than run past it.
  */
 @inline
-function candidatesAt(address: usize, limit: usize, span: i32, first: v128, last: v128): i32 {
+export function candidatesAt(address: usize, limit: usize, span: i32, first: v128, last: v128): i32 {
   const from = min(address, limit - 16);
   const both = v128.and(i8x16.eq(v128.load(from), first), i8x16.eq(v128.load(from + span), last));
   return i8x16.bitmask(both) >> (<i32>(address - from));
