@@ -67,12 +67,12 @@ function recase(text: PyStr, recasing: Recasing): PyStr | null {
   if (text.isAscii) return recaseAscii(text, recasing);
   chargeForScan(text.length);
   if (recasing < Recasing.Swap) {
-const even = newString(text.length, text.widest);
-if (!even) return null;
-if (tryRecaseEvenly(text, even, recasing)) return narrowString(even);
-release(even);
-}
-const result = newBuilder();
+    const even = newString(text.length, text.widest);
+    if (!even) return null;
+    if (tryRecaseEvenly(text, even, recasing)) return narrowString(even);
+    release(even);
+  }
+  const result = newBuilder();
   result.reserve(text.length, 0);
   for (let index = 0, followsCased = false; index < text.length; index++) {
     let character = text.at(index);

@@ -153,9 +153,9 @@ function rpartition(self: PyStr, sep: Value): PyTuple | null {
 
 function stripString(text: PyStr, characters: Value, sides: Sides, name: PyStr): Owned {
   if (characters == None && text.isAscii && text.length && text.type == strType) {
-if (min(load<u8>(text.data), load<u8>(text.data + text.length - 1)) > 32) return retain(text.value);
-}
-if (characters != None && !isStr(characters)) return raise(TypeError, `${name} arg must be None or str`);
+    if (min(load<u8>(text.data), load<u8>(text.data + text.length - 1)) > 32) return retain(text.value);
+  }
+  if (characters != None && !isStr(characters)) return raise(TypeError, `${name} arg must be None or str`);
   const set = characters == None ? "" : cast<PyStr>(characters);
   const size = characters == None ? -1 : set.length;
   return stripRun(

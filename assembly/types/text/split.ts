@@ -48,17 +48,18 @@ export function splitRun(
   let start = 0;
   let end = length;
   if (size == 1 && !(shift | separatorShift) && limit < 0 && !isFromRight) {
-// One comparison finds all the separators in a block.
-const wanted = v128.load_splat<u8>(separator);
-for (let offset = 0; offset < length; offset += 16) {
-for (let bits = candidatesAt(data + offset, data + length, 0, wanted, wanted); bits; bits &= bits - 1) {
-if (!listAppendOwned(parts, makePart(source, start, offset + ctz(bits)))) return null;
-start = offset + ctz(bits) + 1;
-}
-}
-limit = 0;
-}
-for (; limit; limit--) { const found = isFromRight
+    // One comparison finds all the separators in a block.
+    const wanted = v128.load_splat<u8>(separator);
+    for (let offset = 0; offset < length; offset += 16) {
+      for (let bits = candidatesAt(data + offset, data + length, 0, wanted, wanted); bits; bits &= bits - 1) {
+        if (!listAppendOwned(parts, makePart(source, start, offset + ctz(bits)))) return null;
+        start = offset + ctz(bits) + 1;
+      }
+    }
+    limit = 0;
+  }
+  for (; limit; limit--) {
+    const found = isFromRight
       ? findLastRun(data, end, shift, separator, size, separatorShift)
       : findRun(data + (start << shift), end - start, shift, separator, size, separatorShift);
     if (found < 0) break;
