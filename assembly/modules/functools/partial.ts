@@ -128,6 +128,10 @@ function callPartial(self: PyPartial, args: Vector, count: i32, keywords: Keywor
   }
   // The call can reach `__setstate__`, which replaces what the partial holds.
   using callable: Value = retain(self.callable);
+  if (self.positional.length == 1 && !self.named.length) {
+    using first: Value = retain(self.positional.items[0]);
+    return startCallVector(callable, first, args, count, keywords);
+  }
   const keywordCount: i32 = self.named.length ? 0 : keywordCountOf(keywords);
   using joined = joinArguments(self, args, count, keywordCount);
   if (!joined) return 0;

@@ -101,7 +101,10 @@ function constructCaller(type: PyType, args: Vector, count: i32, keywords: Keywo
 
 @slot(Slot.Call, methodCallerType)
 function callNamedMethod(self: PyGetter, obj: Value): Deferred {
-  using method = wait(startGetAttribute(obj, cast<PyStr>(self.operands.items[0])));
+  const name = cast<PyStr>(self.operands.items[0]);
+  using unbound: Value = changetype<PyDict>(self.named).length ? 0 : retain(findMethod(obj, name));
+  if (unbound) return startCallVector(unbound, obj, self.details.items, self.details.length, null);
+  using method = wait(startGetAttribute(obj, name));
   return method ? startCallSpread(method, self.details, self.named) : 0;
 }
 

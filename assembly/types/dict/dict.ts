@@ -6,6 +6,8 @@ const ENTRY_SIZE = 24;
 const MIN_SLOTS = 8;
 export const NOT_FOUND = -1;
 export const FIND_FAILED = -2;
+const MUST_COMPARE = -3;
+const MIN_ROOM = (MIN_SLOTS << 1) / 3;
 
 //  0 key | 8 value | 16 hash
 @unmanaged
@@ -70,7 +72,7 @@ export class PyDict extends PyObject {
       releaseInline(changetype<DictEntry>(entry).key);
       releaseInline(changetype<DictEntry>(entry).value);
     }
-    free(allocation);
+    freeInline(allocation);
   }
 }
 
@@ -120,10 +122,7 @@ export function hashDictKey(key: Value): Hash {
   return hasType(key, strType) && cast<PyStr>(key).hash ? cast<PyStr>(key).hash : hashKeySlowly(key);
 }
 
-/** Equality of two keys that have the same hash, and so are very likely equal. */
-export function equalKeys(stored: Value, key: Value): Truth {
-  if (hasType(stored, strType) && hasType(key, strType))
-    return <Truth>equalStrings(cast<PyStr>(stored), cast<PyStr>(key));
+function equalOtherKeys(stored: Value, key: Value): Truth {
   if (hasType(stored, tupleType) && hasType(key, tupleType) && itemCountOf(stored) == itemCountOf(key)) {
     let index = itemCountOf(key) - 1;
     while (index >= 0 && cast<PyTuple>(stored).items[index] == cast<PyTuple>(key).items[index]) index--;
@@ -132,8 +131,33 @@ export function equalKeys(stored: Value, key: Value): Truth {
   return equals(stored, key);
 }
 
+/** Equality of two keys that have the same hash, and so are very likely equal. */
+@inline
+export function equalKeys(stored: Value, key: Value): Truth {
+  if (!hasType(stored, strType) || !hasType(key, strType)) return equalOtherKeys(stored, key);
+  return <Truth>equalStrings(cast<PyStr>(stored), cast<PyStr>(key));
+}
+
+/** The search that most keys need. It makes no call, so it keeps everything in registers. */
+@inline
+function findByIdentity(dict: PyDict, key: Value, hash: Hash): i32 {
+  let position = NOT_FOUND;
+  for (let index = foldHash(hash), perturbation = index; dict.length; index = index * 5 + perturbation + 1) {
+    position = load<i32>(dict.slotAddress(index)) - 1;
+    if (position < 0 || dict.entry(position).key == key) break;
+    if (dict.entry(position).hash == hash) return MUST_COMPARE;
+    perturbation >>= 5;
+  }
+  return position;
+}
+
 /** The position of a key, NOT_FOUND or FIND_FAILED. */
 export function dictFind(dict: PyDict, key: Value, hash: Hash): i32 {
+  const position = findByIdentity(dict, key, hash);
+  return position == MUST_COMPARE ? findByEquality(dict, key, hash) : position;
+}
+
+function findByEquality(dict: PyDict, key: Value, hash: Hash): i32 {
   if (!dict.length) return NOT_FOUND;
   for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
     const position = load<i32>(dict.slotAddress(index)) - 1;
@@ -151,7 +175,7 @@ export function dictFind(dict: PyDict, key: Value, hash: Hash): i32 {
     if (same) return position;
   }
   if (!enterNative()) return FIND_FAILED;
-  const found = dictFind(dict, key, hash);
+  const found = findByEquality(dict, key, hash);
   leaveNative();
   return found;
 }
@@ -218,8 +242,21 @@ function placeEntry(dict: PyDict, key: Value, value: Value, hash: Hash, reusesSl
   dict.used++;
 }
 
+@inline
+function allocateFirstTable(dict: PyDict): Status {
+  const allocation = tryAllocate((MIN_SLOTS << 2) + MIN_ROOM * ENTRY_SIZE, Contents.Bytes);
+  if (!allocation) return raiseMemoryError();
+  v128.store(allocation, i64x2.splat(0));
+  v128.store(allocation, i64x2.splat(0), 16);
+  dict.entries = allocation + (MIN_SLOTS << 2);
+  dict.mask = MIN_SLOTS - 1;
+  dict.room = MIN_ROOM;
+  return true;
+}
+
 /** Moves the items to a table with room for `capacity` in all. Of the removed ones it keeps `gap`, at the front. */
 export function rebuildDict(dict: PyDict, capacity: i64, gap: i32 = 0): Status {
+  if (!dict.entries && capacity <= MIN_ROOM && !gap) return allocateFirstTable(dict);
   const slotCount = max<i64>((<i64>1) << (64 - clz(capacity + ((capacity + 1) >> 1) - 1)), MIN_SLOTS);
   const room = (slotCount << 1) / 3;
   const allocation = allocateBytes((slotCount << 2) + room * ENTRY_SIZE);
@@ -241,8 +278,8 @@ export function rebuildDict(dict: PyDict, capacity: i64, gap: i32 = 0): Status {
   return true;
 }
 
-/** Adds a key that is known not to be there. */
-export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
+@inline
+function insertKey(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
   if (!dict.room && !rebuildDict(dict, max<i64>((<i64>dict.length) << 1, 1))) return false;
   placeEntry(dict, retain(key), retain(value), hash, true);
   dict.length++;
@@ -250,10 +287,16 @@ export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: Hash
   return true;
 }
 
+/** Adds a key that is known not to be there. */
+export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
+  return insertKey(dict, key, value, hash);
+}
+
 @inline
-export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
-  const position = dictFind(dict, key, hash);
-  if (position < 0) return position == NOT_FOUND && dictInsertNew(dict, key, value, hash);
+function storeKey(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
+  let position = findByIdentity(dict, key, hash);
+  if (position == MUST_COMPARE) position = findByEquality(dict, key, hash);
+  if (position < 0) return position == NOT_FOUND && insertKey(dict, key, value, hash);
   const entry = dict.entry(position);
   const old = entry.value;
   entry.value = retain(value);
@@ -261,9 +304,13 @@ export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: Hash
   return true;
 }
 
+export function dictSetHashed(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
+  return storeKey(dict, key, value, hash);
+}
+
 export function dictSet(dict: PyDict, key: Value, value: Value): Status {
   const hash = hashDictKey(key);
-  return hash != -1 && dictSetHashed(dict, key, value, hash);
+  return hash != -1 && storeKey(dict, key, value, hash);
 }
 
 /** Stores an owned value under a name, and consumes it. 0, from a call that failed, fails. */

@@ -74,6 +74,7 @@ function clear(self: PyDict): void {
 /** Return a shallow copy. */
 @method("copy")
 function startCopy(self: PyDict): Deferred {
+  if (iteratesAsDict(self.value)) return valueOf(copyDict(self));
   using copy: PyDict | null = newDict();
   if (!copy) return 0;
   const merged = wait(self.length ? startDictMerge(copy, self.value) : None);
@@ -88,9 +89,9 @@ export function startFromKeys(type: PyType, iterable: Value, value: Value = None
   if (!mapping) return 0;
   const isExact: bool = hasType(mapping, dictType);
   if (isExact && hasStoredHashes(iterable)) {
-    for (let position = 0; position < storedKeyLimit(iterable); position++) {
-      using stored = retain(storedKeyAt(iterable, position));
-      if (stored && !dictSetHashed(cast<PyDict>(mapping), stored, value, storedHashAt(iterable, position))) return 0;
+    for (let at = nextStoredKey(iterable, 0); at >= 0; at = nextStoredKey(iterable, at + 1)) {
+      using stored = retain(storedKeyAt(iterable, at));
+      if (!dictSetHashed(cast<PyDict>(mapping), stored, value, storedHashAt(iterable, at))) return 0;
     }
     return mapping;
   }

@@ -69,13 +69,11 @@ function startAddPairs(dict: PyDict, pairs: Value): Deferred {
   for (let index: i64 = 0; iterator; index++) {
     using item = wait(startNext(iterator));
     if (!item || item == ABSENT) return item ? None : 0;
-    using pair = wait(
-      hasType(item, tupleType)
-        ? retain(item)
-        : isIterable(item)
-          ? startTupleOf(item)
-          : raise(TypeError, "object is not iterable"),
-    );
+    if (hasType(item, tupleType) && itemCountOf(item) == 2) {
+      if (!dictSet(dict, cast<PyTuple>(item).items[0], cast<PyTuple>(item).items[1])) break;
+      continue;
+    }
+    using pair = wait(isIterable(item) ? startTupleOf(item) : raise(TypeError, "object is not iterable"));
     if (!pair) return noteBadElement(index);
     const length = itemCountOf(pair);
     if (length != 2) {

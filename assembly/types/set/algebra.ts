@@ -5,14 +5,18 @@ export function hasStoredHashes(value: Value): bool {
   return isExactSet(value) || hasType(value, dictType);
 }
 
-// These three read a set or a dict by position. Comparing keys can change it, so ask for the limit on every pass.
+// These three read a set or a dict by position, which comparing keys can change.
 
+/** The first position from `start` on that has a key, or -1. */
 @inline
-export function storedKeyLimit(table: Value): i32 {
-  return isDict(table) ? cast<PyDict>(table).used : cast<PySet>(table).capacity;
+export function nextStoredKey(table: Value, start: i32): i32 {
+  if (!isDict(table)) return cast<PySet>(table).nextPosition(start);
+  const dict = cast<PyDict>(table);
+  let position = start;
+  while (position < dict.used && !dict.entry(position).key) position++;
+  return position < dict.used ? position : -1;
 }
 
-/** 0 where there is none. */
 @inline
 export function storedKeyAt(table: Value, position: i32): Value {
   return isDict(table) ? cast<PyDict>(table).entry(position).key : cast<PySet>(table).entry(position).key;
@@ -35,10 +39,11 @@ function changeKey(set: PySet, key: Value, hash: Hash, operator: Slot): Status {
 }
 
 function changeByTable(set: PySet, table: Value, operator: Slot): Status {
-  for (let position = 0; position < storedKeyLimit(table); position++) {
-    if (!storedKeyAt(table, position)) continue;
-    using key = retain(storedKeyAt(table, position));
-    if (!changeKey(set, key, storedHashAt(table, position), operator) || !spendFuel(1)) return false;
+  for (let at = nextStoredKey(table, 0); at >= 0; at = nextStoredKey(table, at + 1)) {
+    const key = retain(storedKeyAt(table, at));
+    const isChanged = changeKey(set, key, storedHashAt(table, at), operator);
+    releaseInline(key);
+    if (!isChanged || !spendFuel(1)) return false;
   }
   return true;
 }
@@ -102,23 +107,26 @@ function tableContains(table: Value, key: Value, hash: Hash): Truth {
 /** A new set of the keys whose presence in a set or dict is as `wanted`. */
 function filterSet(type: PyType, source: PySet, table: Value, wanted: Truth): PySet | null {
   using result = newSet(type);
-  for (let position = 0; result && position < source.capacity; position++) {
-    if (!source.entry(position).key) continue;
-    using key = retain(source.entry(position).key);
-    const hash = source.entry(position).hash;
+  if (!result) return null;
+  for (let at = source.nextPosition(0); at >= 0; at = source.nextPosition(at + 1)) {
+    const key = retain(source.entry(at).key);
+    const hash = source.entry(at).hash;
     const found = tableContains(table, key, hash);
-    if (found < 0 || (found == wanted && !setAddHashed(result, key, hash)) || !spendFuel(1)) return null;
+    const hasFailed = found < 0 || (found == wanted && !setAddHashed(result, key, hash));
+    releaseInline(key);
+    if (hasFailed || !spendFuel(1)) return null;
   }
   return result;
 }
 
 /** Whether the presence of every key of one set in another is as `wanted`. */
 export function allKeysAre(source: PySet, other: PySet, wanted: Truth): Truth {
-  for (let position = 0; position < source.capacity; position++) {
-    if (!source.entry(position).key) continue;
-    using key = retain(source.entry(position).key);
-    const found = spendFuel(1) ? setContainsHashed(other, key, source.entry(position).hash) : -1;
+  for (let at = source.nextPosition(0); at >= 0; at = source.nextPosition(at + 1)) {
+    const key = retain(source.entry(at).key);
+    const found = setContainsHashed(other, key, source.entry(at).hash);
+    releaseInline(key);
     if (found != wanted) return min(found, 0);
+    if (!spendFuel(1)) return -1;
   }
   return 1;
 }

@@ -28,12 +28,11 @@ export function nextInSet(self: PySetIterator): Owned {
     self.expectedLength = -1;
     return raise(RuntimeError, "Set changed size during iteration");
   }
-  for (let position = self.position, end = set.capacity; position < end; position++) {
-    const key = set.entry(position).key;
-    if (!key) continue;
+  const position = set.nextPosition(self.position);
+  if (position >= 0) {
     self.position = position + 1;
     self.remaining--;
-    return retain(key);
+    return retain(set.entry(position).key);
   }
   self.set = null;
   release(set!);

@@ -42,8 +42,18 @@ export class PySet extends PyObject {
     return this.table ? <i32>this.mask + 1 : 0;
   }
 
+  /** The first position from `start` on that has a key, or -1. */
+  @inline
+  nextPosition(start: i32): i32 {
+    const table = this.table;
+    const end = this.capacity;
+    let position = start;
+    while (position < end && !load<Value>(table + position * ENTRY_SIZE)) position++;
+    return position < end ? position : -1;
+  }
+
   visitContents(): void {
-    for (let position = 0; position < this.capacity; position++) visit(this.entry(position).key);
+    for (let at = this.nextPosition(0); at >= 0; at = this.nextPosition(at + 1)) visit(this.entry(at).key);
   }
 
   /** Empties the set. */
@@ -56,7 +66,7 @@ export class PySet extends PyObject {
       const key = changetype<SetEntry>(entry).key;
       if (key) releaseInline(key);
     }
-    free(table);
+    freeInline(table);
   }
 }
 
@@ -80,9 +90,13 @@ export function isAnySet(value: Value): bool {
   return hasTypeFlag(value, TypeFlag.Heap) && (isInstance(value, setType) || isInstance(value, frozenSetType));
 }
 
-@inline
 export function newSet(type: PyType): PySet | null {
-  return newInstance<PySet>(type);
+  if (type.has(TypeFlag.Heap)) return newInstance<PySet>(type);
+  const set = allocateObject<PySet>(type, offsetof<PySet>(), Contents.Container);
+  if (!set) return null;
+  v128.store(changetype<usize>(set), i64x2.splat(0), 8);
+  v128.store(changetype<usize>(set), i64x2.splat(0), 24);
+  return set;
 }
 
 function hashElementSlowly(key: Value): Hash {
@@ -104,7 +118,13 @@ function runEnd(index: u32, mask: u32): u32 {
 }
 
 /** In a set that has a table: the key's entry, or else the keyless one where it would go. Null on failure. */
+@inline
 function probe(set: PySet, key: Value, hash: Hash): SetEntry | null {
+  const first = set.entry((<u32>hash) & set.mask);
+  return first.key == key || !(first.key | first.hash) ? first : probeFully(set, key, hash);
+}
+
+function probeFully(set: PySet, key: Value, hash: Hash): SetEntry | null {
   const table = set.table;
   const mask = set.mask;
   let vacancy: SetEntry | null = null;
@@ -132,7 +152,7 @@ function probe(set: PySet, key: Value, hash: Hash): SetEntry | null {
 
 function probeAgain(set: PySet, key: Value, hash: Hash): SetEntry | null {
   if ((!set.table && !resizeSet(set, 0)) || !enterNative()) return null;
-  const entry = probe(set, key, hash);
+  const entry = probeFully(set, key, hash);
   leaveNative();
   return entry;
 }
@@ -156,6 +176,21 @@ function placeKey(table: usize, mask: u32, key: Value, hash: Hash): void {
   entry.hash = hash;
 }
 
+@inline
+function ensureTable(set: PySet): Status {
+  if (set.table) return true;
+  const size = (MIN_MASK + 1) * ENTRY_SIZE;
+  const table = tryAllocate(size, Contents.Bytes);
+  if (!table) return raiseMemoryError();
+  for (let offset: usize = 0; offset < size; offset += 32) {
+    v128.store(table + offset, i64x2.splat(0));
+    v128.store(table + offset, i64x2.splat(0), 16);
+  }
+  set.table = table;
+  set.mask = MIN_MASK;
+  return true;
+}
+
 /** Moves the keys to the smallest table that has more than `least` entries. */
 function resizeSet(set: PySet, least: i64): Status {
   const capacity = (<i64>1) << (64 - clz(least | MIN_MASK));
@@ -163,8 +198,8 @@ function resizeSet(set: PySet, least: i64): Status {
   if (!table) return false;
   zeroWords(table, <usize>capacity * ENTRY_SIZE);
   const mask = <u32>capacity - 1;
-  for (let position = 0, end = set.capacity; position < end; position++) {
-    const entry = set.entry(position);
+  for (let address = set.table, end = address + set.capacity * ENTRY_SIZE; address < end; address += ENTRY_SIZE) {
+    const entry = changetype<SetEntry>(address);
     if (entry.key) placeKey(table, mask, entry.key, entry.hash);
   }
   free(set.table);
@@ -186,7 +221,7 @@ function isCrowded(set: PySet, extra: i32): bool {
 /** Resizes once for `count` more keys. */
 export function reserveSet(set: PySet, count: i32): Status {
   if (isCrowded(set, count)) return resizeSet(set, (<i64>set.length + count) * 2);
-  return set.table != 0 || resizeSet(set, 0);
+  return ensureTable(set);
 }
 
 /** Drops the removed entries if they are more than a quarter of the table. */
@@ -195,7 +230,7 @@ export function compactSet(set: PySet): Status {
 }
 
 export function setAddHashed(set: PySet, key: Value, hash: Hash): Status {
-  if (!set.table && !resizeSet(set, 0)) return false;
+  if (!ensureTable(set)) return false;
   const entry = probe(set, key, hash);
   if (!entry) return false;
   if (entry.key) return true;
