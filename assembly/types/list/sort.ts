@@ -2,6 +2,8 @@
 
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
+/** A comparison can start another sort, and a sort takes this many times the stack of an ordinary native call. */
+const SORT_STACK_UNITS = 6;
 
 function kindOfKeys(keys: Vector, count: i32): KeyKind {
   let all: Value = -1;
@@ -38,7 +40,9 @@ function sortByKeys(items: Vector, keys: Vector, count: i32, reverse: bool): Sta
     copyBytes(work, keys.address, size);
     copyBytes(work + valueOffset, items.address, size);
   }
+  thread.nativeHeadroom -= SORT_STACK_UNITS;
   const isSorted = mergeSort(sorter, count);
+  thread.nativeHeadroom += SORT_STACK_UNITS;
   if (valueOffset) copyBytes(items.address, work + valueOffset, size);
   if (reverse) reverseValues(items, count);
   return isSorted;

@@ -120,3 +120,11 @@ _heapq.heapify(heap)
 print([each.name for each in heap])
 words = ["prefix__" * count + tail for count in (0, 1, 2) for tail in ("", "\0", "a", "abcdefg", "abcdefgh", "\xff")]
 print(sorted(words[::-1]), "prefix__a" in words, words.index("\xff"), "prefix" in words)
+
+
+class Endless:
+    def __lt__(self, other):
+        return sorted([self, other])
+
+
+attempt(Endless().__lt__, Endless())
