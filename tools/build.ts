@@ -1,29 +1,54 @@
 // Builds the package into dist/, or with --debug the checking build into build/debug/.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import type { Pieces } from "../host/embed/assets.ts";
+import { BOUNDARY_PATH, boundarySource } from "./boundary.ts";
 import { compileCore } from "./core/compile.ts";
+import { Project } from "./core/project.ts";
 import { bootImage, withoutData } from "./image.ts";
+import { buildLibrary, CPYTHON_LICENSE } from "./library.ts";
+
+const PIECES: Record<keyof Pieces, string> = { compiler: "host/builtins/compiler.ts" };
 
 const { values } = parseArgs({ options: { debug: { type: "boolean", default: false } } });
 const directory = values.debug ? "build/debug" : "dist";
 
+function write(path: string, contents: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, contents);
+}
+
+function nativeModuleNames(project: Project): string[] {
+  const texts = [...project.files.values()].map(({ text }) => text);
+  return texts.flatMap((text) => [...text.matchAll(/= defineModule\("(\w+)"\)/g)].map(([, name]) => name));
+}
+
 try {
-  const core = await compileCore({ debug: values.debug, optimize: !values.debug, sourceDirectory: "build/source" });
-  mkdirSync(directory, { recursive: true });
-  writeFileSync(join(directory, "core.wasm"), withoutData(core.wasm));
-  writeFileSync(join(directory, "image.bin"), bootImage(core));
+  const project = Project.read();
+  write(BOUNDARY_PATH, boundarySource(project));
+  const library = await buildLibrary(nativeModuleNames(project));
+  write(join(directory, "library.bin"), library.code);
+  write(join(directory, "sources.bin"), library.sources);
+  copyFileSync(CPYTHON_LICENSE, join(directory, "LICENSE-CPython.txt"));
+
+  // Node starts a CommonJS file sooner than a module, and can load the other pieces synchronously.
+  write(join(directory, "package.json"), '{ "type": "commonjs" }\n');
   await build({
-    entryPoints: { krait: "host/cli/main.ts" },
+    entryPoints: { krait: "host/cli/main.ts", ...PIECES },
     outdir: directory,
     bundle: true,
-    splitting: true,
-    format: "esm",
+    format: "cjs",
     platform: "node",
     target: "node20",
+    minify: !values.debug,
     define: { DEBUG: String(values.debug) },
   });
+
+  const core = await compileCore({ debug: values.debug, optimize: !values.debug, sourceDirectory: "build/source" });
+  write(join(directory, "core.wasm"), withoutData(core.wasm));
+  write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
 } catch (error) {
   console.error(error instanceof Error && error.constructor === Error ? error.message : error);
   process.exitCode = 1;

@@ -8,11 +8,13 @@ import { ByteWriter } from "./writer.ts";
 const REFERENCE_FLAG = 0x80;
 const DIGIT_BITS = 15;
 
-export function marshalCode(code: CodeUnit): Uint8Array {
+export function marshalConstant(value: CodeConstant): Uint8Array {
   const marshaller = new Marshaller();
-  marshaller.value(code);
+  marshaller.value(value);
   return marshaller.take();
 }
+
+export const marshalCode: (code: CodeUnit) => Uint8Array = marshalConstant;
 
 class Marshaller extends ByteWriter {
   private readonly references = new Map<string, number>();

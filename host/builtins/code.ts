@@ -1,0 +1,26 @@
+// Where code comes from: the library and the compiler.
+import type { Assets } from "../embed/assets.ts";
+import type { CompileRequest, VerifyRequest } from "./compiler.ts";
+import type { HostBuiltins } from "./table.ts";
+import { encodeValue, Marshalled, marshalledPair } from "./values.ts";
+
+/** How the library's archive names the Python part of a built-in module. */
+export const BUILT_IN_PREFIX = "built-in/";
+
+export function codeBuiltins(assets: Assets): HostBuiltins {
+  const { code } = assets;
+  const has = (name: string): boolean => code.sizeOf(name) !== undefined;
+  return {
+    builtInModuleNames: () =>
+      code.names.filter((name) => name.startsWith(BUILT_IN_PREFIX)).map((name) => name.slice(BUILT_IN_PREFIX.length, -".py".length)),
+    findLibraryFile: (stem: string) => [`${stem}/__init__.py`, `${stem}.py`].find(has),
+    libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
+    /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */
+    compile(...request: CompileRequest) {
+      const { code, report } = assets.piece("compiler").compileForCore(undefined, ...request);
+      if (!report) return code && new Marshalled(code);
+      return marshalledPair(code ?? encodeValue(null), encodeValue(report));
+    },
+    verify: (...request: VerifyRequest) => assets.piece("compiler").verifyForCore(...request),
+  };
+}

@@ -1,0 +1,63 @@
+// What `posix` and `errno` need beyond WASI, which knows nothing of permissions, a working directory or duplicates.
+import { describeWasiError, LINUX_ERRORS, SystemError } from "../system/errors.ts";
+import { bytesOfPath, FileMode, fileTypeOf, type Path, pathFromBytes } from "../system/platform.ts";
+import type { System } from "../system/system.ts";
+import type { HostBuiltins } from "./table.ts";
+
+/** A path, or a descriptor. */
+type Target = Uint8Array | number;
+
+export function systemBuiltins(system: System): HostBuiltins {
+  const { platform, descriptors, filesAt } = system;
+  const resolve = (target: Target, directory: number): Path =>
+    typeof target === "number" ? system.resolve(target, ".") : system.resolve(directory, pathFromBytes(target));
+  return {
+    describeError: describeWasiError,
+    errorCodes: () => Object.entries(LINUX_ERRORS).map(([name, details]) => [name, ...details]),
+    environment: () => Object.entries(platform.environment),
+    setEnvironment(name: string, value: string | null) {
+      if (value === null) delete platform.environment[name];
+      else platform.environment[name] = value;
+    },
+    processId: () => platform.processId,
+    processorCount: () => platform.processorCount(),
+    terminalSize(descriptor: number) {
+      if (!descriptors.get(descriptor).file.isTerminal()) throw new SystemError("ENOTTY");
+      return platform.terminalSize(descriptor);
+    },
+    duplicate: (descriptor: number, copy?: number) => descriptors.add(descriptors.get(descriptor), copy),
+    workingDirectory: () => bytesOfPath(platform.files.workingDirectory()),
+    setCreationMask: (mask: number) => platform.files.setCreationMask(mask & 0o777),
+
+    changeDirectory(target: Target, directory: number) {
+      const path = resolve(target, directory);
+      filesAt(path).changeDirectory(path);
+    },
+
+    status(target: Target, directory: number, followsLinks: boolean) {
+      const path = typeof target === "number" ? "" : resolve(target, directory);
+      const status = typeof target === "number" ? descriptors.get(target).file.status() : filesAt(path).status(path, followsLinks);
+      const { mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs } = status;
+      return [mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs];
+    },
+
+    list(target: Target, directory: number) {
+      const isFile = typeof target === "number" && fileTypeOf(descriptors.get(target).file.status()) !== FileMode.Directory;
+      if (isFile) throw new SystemError("ENOTDIR");
+      const path = resolve(target, directory);
+      return filesAt(path).list(path).map(([name, type]) => [bytesOfPath(name), type]);
+    },
+
+    checkAccess(target: Target, directory: number, wanted: number) {
+      if (wanted & ~7) throw new SystemError("EINVAL");
+      const path = resolve(target, directory);
+      filesAt(path).checkAccess(path, wanted);
+    },
+
+    setPermissions(target: Target, directory: number, permissions: number) {
+      if (typeof target === "number") return descriptors.get(target).file.setPermissions(permissions & 0o7777);
+      const path = resolve(target, directory);
+      filesAt(path).setPermissions(path, permissions & 0o7777);
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// The local time zone, which the engine knows and WASI does not.
+import type { Platform } from "../system/platform.ts";
+import type { HostBuiltins } from "./table.ts";
+
+/** Past this many seconds from 1970, Date has no answer. */
+const DATE_RANGE = 8e12;
+/** Each of these knows the abbreviations that are used in its own part of the world. */
+const LOCALES = ["en-US", "en-GB", "en-AU", "en-IN", "en-ZA", "ja-JP"];
+
+const offsetAt = (date: Date): number => Math.round(-date.getTimezoneOffset() * 60) || 0;
+
+function abbreviationAt(date: Date): string {
+  for (const locale of LOCALES) {
+    const parts = new Intl.DateTimeFormat(locale, { timeZoneName: "short" }).formatToParts(date);
+    const name = parts.find(({ type }) => type === "timeZoneName")!.value;
+    if (/^[A-Z]+$/.test(name)) return name;
+  }
+  // The time zone database's own form for a zone without a name.
+  const minutes = Math.abs(date.getTimezoneOffset());
+  const digits = String(Math.floor(minutes / 60) * 100 + (minutes % 60)).padStart(4, "0");
+  return (offsetAt(date) < 0 ? "-" : "+") + digits.replace(/00$/, "");
+}
+
+export function timeBuiltins(platform: Platform): HostBuiltins {
+  // Intl is slow.
+  const names = new Map<string, string>();
+  return {
+    /** The offset east of UTC in seconds, whether it is summer time, and the zone's abbreviation. */
+    localZone(seconds: number | bigint) {
+      const date = new Date(Math.max(-DATE_RANGE, Math.min(Number(seconds), DATE_RANGE)) * 1000);
+      const offset = offsetAt(date);
+      const seasons = [0, 6].map((month) => offsetAt(new Date(new Date(date).setUTCMonth(month, 1))));
+      const key = `${platform.environment.TZ} ${offset} ${seasons.join()}`;
+      if (!names.has(key)) names.set(key, offset || seasons.some(Boolean) ? abbreviationAt(date) : "UTC");
+      return [offset, offset > Math.min(...seasons), names.get(key)];
+    },
+  };
+}

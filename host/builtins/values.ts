@@ -1,0 +1,85 @@
+// The values that cross between core and host, in the `marshal` format.
+import { marshalConstant } from "../compiler/bytecode/marshal.ts";
+import type { ConstantValue } from "../compiler/constant.ts";
+
+/** An array is a tuple. A number is an int if it is whole; an int comes in as a number if it fits 32 bits. */
+export type HostValue = null | undefined | boolean | number | bigint | string | Uint8Array | readonly HostValue[];
+
+/** A result that is in the `marshal` format already. Any code in it is trusted. */
+export class Marshalled {
+  constructor(readonly bytes: Uint8Array) {}
+}
+
+/** Thrown by a host builtin to raise one of Python's built-in exceptions. */
+export class PythonException extends Error {
+  constructor(
+    readonly type: string,
+    readonly args: HostValue[],
+  ) {
+    super(type);
+  }
+}
+
+function toConstant(value: HostValue): ConstantValue {
+  if (Array.isArray(value)) return { kind: "tuple", items: value.map(toConstant) };
+  return Number.isSafeInteger(value) ? BigInt(value as number) : ((value ?? null) as ConstantValue);
+}
+
+export function encodeValue(value: HostValue): Uint8Array {
+  return marshalConstant(toConstant(value));
+}
+
+/** A tuple of a marshalled value and the bytes of another, whose back references would clash with the first one's. */
+export function marshalledPair(first: Uint8Array, second: Uint8Array): Marshalled {
+  const tail = encodeValue(second);
+  const bytes = new Uint8Array(2 + first.length + tail.length);
+  bytes.set([")".charCodeAt(0), 2]);
+  bytes.set(first, 2);
+  bytes.set(tail, 2 + first.length);
+  return new Marshalled(bytes);
+}
+
+const REFERENCE_FLAG = 0x80;
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Reads what the core wrote. A lone surrogate becomes replacement characters. */
+export function decodeValue(bytes: Uint8Array): HostValue {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const references: HostValue[] = [];
+  let position = 0;
+  const advance = (size: number): number => (position += size) - size;
+  const byte = (): number => bytes[position++];
+  const int32 = (): number => view.getInt32(advance(4), true);
+  const take = (size: number): Uint8Array => bytes.subarray(advance(size), position);
+
+  function long(): bigint {
+    const count = int32();
+    const digits = Array.from({ length: Math.abs(count) }, () => view.getUint16(advance(2), true));
+    const magnitude = digits.reduceRight((total, digit) => (total << 15n) | BigInt(digit), 0n);
+    return count < 0 ? -magnitude : magnitude;
+  }
+
+  function tagged(tag: string): HostValue {
+    if (tag === "N") return null;
+    if (tag === "T" || tag === "F") return tag === "T";
+    if (tag === "i") return int32();
+    if (tag === "l") return long();
+    if (tag === "g") return view.getFloat64(advance(8), true);
+    if (tag === "r") return references[int32()];
+    if (tag === "s") return take(int32()).slice();
+    if ("zZ".includes(tag)) return utf8.decode(take(byte()));
+    if ("aAut".includes(tag)) return utf8.decode(take(int32()));
+    if ("()[".includes(tag)) return Array.from({ length: tag === ")" ? byte() : int32() }, value);
+    throw new PythonException("TypeError", [`a value with the marshal code '${tag}' cannot be passed to the host`]);
+  }
+
+  function value(): HostValue {
+    const tag = byte();
+    const slot = tag & REFERENCE_FLAG ? references.push(null) - 1 : -1;
+    const result = tagged(String.fromCharCode(tag & ~REFERENCE_FLAG));
+    if (slot >= 0) references[slot] = result;
+    return result;
+  }
+
+  return value();
+}

@@ -1,0 +1,115 @@
+// The user's real files and streams.
+import * as fs from "node:fs";
+import { errorCodeOf, SystemError } from "../system/errors.ts";
+import { FileMode, type FileStatus, type FileSystem, type OpenFile, type OpenOptions, type Path } from "../system/platform.ts";
+import { loadBuiltin } from "../node.ts";
+import { sleep } from "./interrupts.ts";
+
+const BIG = { bigint: true } as const;
+const MAX_RETRY_DELAY_MS = 20;
+const native = (path: Path): Buffer => Buffer.from(path, "latin1");
+/** As text, because Node reads a negative number as "now". */
+const seconds = (nanoseconds: bigint): string => String(Number(nanoseconds) / 1e9);
+
+export class NodeFile implements OpenFile {
+  private seekable?: boolean;
+
+  constructor(
+    private readonly descriptor: number,
+    private readonly isNonBlocking = false,
+  ) {}
+
+  /** Another process can have made an inherited stream non-blocking, and Node has no way to wait for it. */
+  private blocking(operation: () => number): number {
+    for (let delay = 0.05; ; delay = Math.min(delay * 2, MAX_RETRY_DELAY_MS)) {
+      try {
+        return operation();
+      } catch (error) {
+        // Windows reports the end of a pipe as an error.
+        if ((error as NodeJS.ErrnoException).code === "EOF") return 0;
+        if (errorCodeOf(error) !== "EAGAIN" || this.isNonBlocking) throw error;
+        sleep(delay);
+      }
+    }
+  }
+
+  /** Node cannot move the offset that inherited output shares with other writers. */
+  isSeekable(): boolean {
+    const isOutput = this.descriptor === 1 || this.descriptor === 2;
+    return (this.seekable ??= !isOutput && !this.isTerminal() && !this.isPipe());
+  }
+
+  private isPipe(): boolean {
+    const status = fs.fstatSync(this.descriptor);
+    return status.isFIFO() || status.isSocket();
+  }
+
+  isTerminal(): boolean {
+    return fs.fstatSync(this.descriptor).isCharacterDevice() && loadBuiltin("node:tty").isatty(this.descriptor);
+  }
+
+  read(target: Uint8Array, position: number | null): number {
+    return this.blocking(() => fs.readSync(this.descriptor, target, 0, target.length, position));
+  }
+
+  write(source: Uint8Array, position: number | null): number {
+    return this.blocking(() => fs.writeSync(this.descriptor, source, 0, source.length, position));
+  }
+
+  status = (): FileStatus => fs.fstatSync(this.descriptor, BIG);
+  truncate = (size: number): void => fs.ftruncateSync(this.descriptor, size);
+  setTimes = (accessed: bigint, modified: bigint): void => fs.futimesSync(this.descriptor, seconds(accessed), seconds(modified));
+  setPermissions = (permissions: number): void => fs.fchmodSync(this.descriptor, permissions);
+  sync = (): void => fs.fsyncSync(this.descriptor);
+
+  /** Node itself needs the standard streams to stay open. */
+  close(): void {
+    if (this.descriptor > 2) fs.closeSync(this.descriptor);
+  }
+}
+
+function flagsFor(options: OpenOptions): number {
+  const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_TRUNC, O_EXCL, O_NOFOLLOW, O_DIRECTORY, O_NONBLOCK } = fs.constants;
+  return (
+    (options.writes ? (options.reads ? O_RDWR : O_WRONLY) : O_RDONLY) |
+    (options.appends ? O_APPEND : 0) |
+    (options.creates ? O_CREAT : 0) |
+    (options.truncates ? O_TRUNC : 0) |
+    (options.isExclusive ? O_EXCL : 0) |
+    (options.followsLinks ? 0 : O_NOFOLLOW) |
+    (options.needsDirectory ? O_DIRECTORY : 0) |
+    (options.isNonBlocking ? O_NONBLOCK : 0)
+  );
+}
+
+function typeOfEntry(entry: fs.Dirent<Buffer>): FileMode {
+  if (entry.isFile()) return FileMode.Regular;
+  if (entry.isDirectory()) return FileMode.Directory;
+  return entry.isSymbolicLink() ? FileMode.Link : FileMode.CharacterDevice;
+}
+
+export const nodeFiles: FileSystem = {
+  open: (path, options) => new NodeFile(fs.openSync(native(path), flagsFor(options), options.permissions), options.isNonBlocking),
+  status: (path, followsLinks) => (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG),
+  list: (path) =>
+    fs
+      .readdirSync(native(path), { encoding: "buffer", withFileTypes: true })
+      .map((entry) => [entry.name.toString("latin1"), typeOfEntry(entry)]),
+  checkAccess: (path, wanted) => fs.accessSync(native(path), wanted),
+  makeDirectory: (path, permissions) => void fs.mkdirSync(native(path), permissions),
+  removeDirectory: (path) => fs.rmdirSync(native(path)),
+  remove: (path) => fs.unlinkSync(native(path)),
+  rename: (path, newPath) => fs.renameSync(native(path), native(newPath)),
+  link: (path, newPath) => fs.linkSync(native(path), native(newPath)),
+  makeSymbolicLink: (path, target) => fs.symlinkSync(native(target), native(path)),
+  readLink: (path) => fs.readlinkSync(native(path), "latin1"),
+  setTimes: (path, accessed, modified, followsLinks) =>
+    (followsLinks ? fs.utimesSync : fs.lutimesSync)(native(path), seconds(accessed), seconds(modified)),
+  setPermissions: (path, permissions) => fs.chmodSync(native(path), permissions),
+  setCreationMask: (mask) => process.umask(mask),
+  workingDirectory: () => Buffer.from(process.cwd()).toString("latin1"),
+  changeDirectory(path) {
+    if (!path) throw new SystemError("ENOENT");
+    process.chdir(native(path).toString());
+  },
+};

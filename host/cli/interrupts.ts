@@ -1,0 +1,45 @@
+// Ctrl-C for a run that never returns to the event loop, where a listener for SIGINT would have to wait.
+import { SystemError } from "../system/errors.ts";
+
+/** What Node's own REPL uses. It can be polled, and it makes a blocked read fail with EINTR. */
+interface Watchdog {
+  startSigintWatchdog(): boolean;
+  stopSigintWatchdog(): boolean;
+  watchdogHasPendingSigint(): boolean;
+}
+
+const POLL_INTERVAL_MS = 20;
+let watchdog: Watchdog | undefined;
+
+/** On a runtime without the watchdog, Ctrl-C ends the process. */
+export function watchForInterrupts(): void {
+  try {
+    const binding = (process as unknown as { binding(name: string): Watchdog }).binding("contextify");
+    if (binding.startSigintWatchdog()) watchdog = binding;
+  } catch {
+    watchdog = undefined;
+  }
+}
+
+/** Whether Ctrl-C was pressed since this was last asked. */
+export function takeInterrupt(): boolean {
+  if (!watchdog?.watchdogHasPendingSigint()) return false;
+  watchdog.stopSigintWatchdog();
+  watchdog.startSigintWatchdog();
+  return true;
+}
+
+/** Ends the process as an unhandled SIGINT does, so that a shell script stops too. */
+export function dieOfInterrupt(): void {
+  watchdog?.stopSigintWatchdog();
+  process.kill(process.pid, "SIGINT");
+}
+
+export function sleep(milliseconds: number): void {
+  const cell = new Int32Array(new SharedArrayBuffer(4));
+  const now = (): number => Number(process.hrtime.bigint()) / 1e6;
+  for (const end = now() + milliseconds; now() < end; ) {
+    if (watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
+    Atomics.wait(cell, 0, 0, Math.min(end - now(), POLL_INTERVAL_MS));
+  }
+}

@@ -1,0 +1,40 @@
+// What the command shows Python: the user's files, streams and environment.
+import { loadBuiltin } from "../node.ts";
+import { SystemError } from "../system/errors.ts";
+import { Clock, type Platform } from "../system/platform.ts";
+import { NodeFile, nodeFiles } from "./files.ts";
+import { sleep } from "./interrupts.ts";
+
+/** What to add to the monotonic clock to get the time of day, which Date gives only to the millisecond. */
+let realTimeOffset = 0n;
+
+function now(clock: Clock): bigint {
+  if (clock === Clock.Process || clock === Clock.Thread) {
+    const { user, system } = process.cpuUsage();
+    return BigInt(user + system) * 1000n;
+  }
+  const monotonic = process.hrtime.bigint();
+  if (clock === Clock.Monotonic) return monotonic;
+  const coarse = BigInt(Date.now()) * 1_000_000n;
+  const drift = monotonic + realTimeOffset - coarse;
+  if (drift < -100_000n || drift > 2_000_000n) realTimeOffset = coarse - monotonic;
+  return monotonic + realTimeOffset;
+}
+
+export function nodePlatform(): Platform {
+  return {
+    files: nodeFiles,
+    streams: [0, 1, 2].map((descriptor) => new NodeFile(descriptor)),
+    environment: process.env,
+    processId: process.pid,
+    processorCount: () => loadBuiltin("node:os").availableParallelism(),
+    terminalSize(descriptor) {
+      const tty = loadBuiltin("node:tty");
+      if (descriptor > 2 || !tty.isatty(descriptor)) throw new SystemError("ENOTTY");
+      return new tty.WriteStream(descriptor).getWindowSize();
+    },
+    now,
+    sleep,
+    fillRandom: (target) => void loadBuiltin("node:crypto").randomFillSync(target),
+  };
+}

@@ -1,0 +1,16 @@
+import type { Archive } from "../system/archive.ts";
+
+/** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
+export interface Pieces {
+  compiler: typeof import("../builtins/compiler.ts");
+}
+
+/** What the build makes. Interpreters can share it. */
+export interface Assets {
+  core: WebAssembly.Module;
+  image: Uint8Array;
+  /** The library's marshalled code, by file name. */
+  code: Archive;
+  sources: Archive;
+  piece<Name extends keyof Pieces>(name: Name): Pieces[Name];
+}

@@ -1,0 +1,111 @@
+// One instance of the core, and the runs in it.
+import { instantiateSync } from "@assemblyscript/loader";
+import { answer, hostBuiltins, type Reply } from "../builtins/table.ts";
+import { decodeValue, encodeValue, type HostValue } from "../builtins/values.ts";
+import type { CoreExports, CoreImports } from "../generated/boundary.ts";
+import type { Platform } from "../system/platform.ts";
+import { System } from "../system/system.ts";
+import { wasiImports } from "../system/wasi.ts";
+import type { Assets } from "./assets.ts";
+import { restoreImage } from "./image.ts";
+
+/** What a run can be told in place of a number of steps. See assembly/eval/fuel.ts. */
+export const enum Verdict {
+  Pause = 0,
+  Terminate = -1,
+  Interrupt = -2,
+}
+
+export const STEPS_PER_SLICE = 50_000;
+/** RunOutcome.Paused in assembly/eval/run.ts. */
+const PAUSED = 1;
+
+export type Outcome =
+  | { state: "paused" | "terminated" }
+  | { state: "returned"; value: HostValue }
+  /** With a plain description of the exception. */
+  | { state: "raised"; text: string };
+
+/** Asked whenever a run's fuel is spent. */
+export type Scheduler = (stepsTaken: number) => number | Verdict;
+
+export class Runtime {
+  readonly core: CoreExports;
+  scheduler: Scheduler = () => STEPS_PER_SLICE;
+  /** What the core has sent with `deliver` and nobody has read. */
+  private delivered: HostValue;
+  private readonly auditLines: string[] = [];
+
+  /** The memory is blank until `restore`, or a boot, fills it. */
+  constructor(
+    private readonly assets: Assets,
+    platform: Platform,
+  ) {
+    const system = new System(platform, assets.sources);
+    const builtins = hostBuiltins(assets, system);
+    let reply: Reply;
+    const krait: CoreImports = {
+      refuel: (stepsTaken) => this.scheduler(stepsTaken),
+      call: (address, size) => {
+        try {
+          reply = answer(builtins, this.bytes(address, size));
+          return reply.isException ? -reply.bytes.length : reply.bytes.length;
+        } catch {
+          // There was not even the stack to describe an error.
+          return 0;
+        }
+      },
+      takeReply: (address) => this.bytes(address, reply.bytes.length).set(reply.bytes),
+      deliver: (address, size) => void (this.delivered = this.bytes(address, size).slice()),
+      setPermissions: (permissions) => void (system.permissions = permissions & 0o7777),
+      reportObject: (address, name, nameLength, isText, unexplained) => {
+        const label = (isText ? "str " : "") + new TextDecoder().decode(this.bytes(name, nameLength));
+        const fault = unexplained ? `: ${unexplained} unexplained references` : "";
+        this.auditLines.push(`${label} at 0x${(address >>> 0).toString(16)}${fault}\n`);
+      },
+    };
+    const wasi_snapshot_preview1 = wasiImports(system, () => this.core.memory.buffer);
+    this.core = instantiateSync<CoreExports>(assets.core, { krait, wasi_snapshot_preview1 }).exports;
+  }
+
+  bytes(address: number, size: number): Uint8Array {
+    return new Uint8Array(this.core.memory.buffer, address >>> 0, size);
+  }
+
+  /** Starts from the boot image, with a 16-byte key for hashing strings. */
+  restore(hashKey: Uint8Array): this {
+    restoreImage(this.core.memory, this.assets.image);
+    const key = new DataView(hashKey.buffer, hashKey.byteOffset);
+    this.core.rekey(key.getBigInt64(0, true), key.getBigInt64(8, true));
+    return this;
+  }
+
+  /** Calls a function of a module. No other run may be under way. */
+  call(module: string, name: string, ...operands: HostValue[]): Outcome {
+    const request = encodeValue([module, name, operands]);
+    const address = this.core.allocate(request.length);
+    if (!address) return { state: "raised", text: "MemoryError\n" };
+    this.bytes(address, request.length).set(request);
+    return this.conclude(this.core.call(address, request.length));
+  }
+
+  /** Goes on with a run that has paused. */
+  resume(): Outcome {
+    return this.conclude(this.core.resume());
+  }
+
+  conclude(outcome: number): Outcome {
+    if (outcome === PAUSED) return { state: "paused" };
+    this.delivered = undefined;
+    const succeeded = this.core.finish();
+    if (!this.delivered) return { state: "terminated" };
+    const value = decodeValue(this.delivered as Uint8Array);
+    return succeeded ? { state: "returned", value } : { state: "raised", text: value as string };
+  }
+
+  /** Checks every reference count. The text has a line for each object that is wrong, or for each that is alive. */
+  audit(listsAll: boolean): { faults: number; text: string } {
+    const faults = this.core.auditHeap(Number(listsAll));
+    return { faults, text: this.auditLines.splice(0).join("") };
+  }
+}

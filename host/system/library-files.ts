@@ -1,0 +1,102 @@
+// The library's sources, as a read-only folder that lies over an interpreter's other files.
+import type { Archive } from "./archive.ts";
+import { SystemError } from "./errors.ts";
+import { FileMode, type FileStatus, type FileSystem, type OpenFile, type OpenOptions, type Path } from "./platform.ts";
+
+export const LIBRARY_PATH = "/lib/python3.14";
+const WRITE_ACCESS = 2;
+
+function refuse(): never {
+  throw new SystemError("EROFS");
+}
+
+/** Any path that `withLibrary` sends here is inside the library. */
+class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirectory"> {
+  constructor(private readonly sources: Archive) {}
+
+  private nameOf(path: Path): string {
+    const parts: string[] = [];
+    for (const part of path.slice(LIBRARY_PATH.length).split("/")) {
+      if (part === ".." && parts.pop() === undefined) throw new SystemError("EACCES");
+      if (!["", ".", ".."].includes(part)) parts.push(part);
+    }
+    return parts.join("/");
+  }
+
+  open(path: Path, options: OpenOptions): OpenFile {
+    if (options.writes || options.creates || options.truncates) refuse();
+    const status = this.status(path);
+    const bytes = this.sources.read(this.nameOf(path));
+    if (bytes && options.needsDirectory) throw new SystemError("ENOTDIR");
+    return {
+      isSeekable: () => true,
+      isTerminal: () => false,
+      read(target, position) {
+        if (!bytes) throw new SystemError("EISDIR");
+        const part = bytes.subarray(position!, position! + target.length);
+        target.set(part);
+        return part.length;
+      },
+      status: () => status,
+      write: refuse,
+      truncate: refuse,
+      setTimes: refuse,
+      setPermissions: refuse,
+      sync() {},
+      close() {},
+    };
+  }
+
+  status(path: Path): FileStatus {
+    const size = this.sources.sizeOf(this.nameOf(path));
+    if (size === undefined) this.list(path);
+    const mode = BigInt(size === undefined ? FileMode.Directory | 0o555 : FileMode.Regular | 0o444);
+    let ino = 0n;
+    for (const character of this.nameOf(path)) ino = BigInt.asUintN(62, ino * 1000003n + BigInt(character.charCodeAt(0)));
+    return { mode, ino, dev: 0n, nlink: 1n, uid: 0n, gid: 0n, size: BigInt(size ?? 0), atimeNs: 0n, mtimeNs: 0n, ctimeNs: 0n };
+  }
+
+  list(path: Path): [Path, FileMode][] {
+    const name = this.nameOf(path);
+    if (this.sources.sizeOf(name) !== undefined) throw new SystemError("ENOTDIR");
+    const prefix = name && `${name}/`;
+    const entries = new Map<Path, FileMode>();
+    for (const each of this.sources.names) {
+      if (!each.startsWith(prefix)) continue;
+      const [first, ...rest] = each.slice(prefix.length).split("/");
+      entries.set(first, rest.length ? FileMode.Directory : FileMode.Regular);
+    }
+    if (!entries.size) throw new SystemError("ENOENT");
+    return [...entries];
+  }
+
+  checkAccess(path: Path, wanted: number): void {
+    this.status(path);
+    if (wanted & WRITE_ACCESS) refuse();
+  }
+
+  readLink(path: Path): Path {
+    this.status(path);
+    throw new SystemError("EINVAL");
+  }
+
+  changeDirectory(): void {
+    throw new SystemError("EACCES");
+  }
+
+  makeDirectory = refuse;
+  removeDirectory = refuse;
+  remove = refuse;
+  rename = refuse;
+  link = refuse;
+  makeSymbolicLink = refuse;
+  setTimes = refuse;
+  setPermissions = refuse;
+}
+
+/** Gives a function that picks the file system for an operation on some paths. */
+export function withLibrary(files: FileSystem, sources: Archive) {
+  const library = new LibraryFiles(sources);
+  return (...paths: Path[]): Omit<FileSystem, "setCreationMask" | "workingDirectory"> =>
+    paths.some((path) => `${path}/`.startsWith(`${LIBRARY_PATH}/`)) ? library : files;
+}
