@@ -16,6 +16,7 @@ function initializeLiterals(): void {
     const literal: PyStr = text;
     text = changetype<PyStr | null>(literal.type);
     literal.type = strType;
+    literals.push(changetype<usize>(literal));
     if (literal.length == 1 || looksLikeName(literal)) internOwned(literal);
   }
 }
@@ -41,7 +42,8 @@ function addNativeModule(definition: ModuleDefinition): PyDict {
   return retain(module.dict);
 }
 
-export function bootRuntime(): void {
+/** What is left of the boot is Python. */
+export function startBoot(): Deferred {
   initializeHeap();
   initializeThread();
   grantFuel(i32.MAX_VALUE);
@@ -55,5 +57,7 @@ export function bootRuntime(): void {
   interpreter.listAppend = retain(lookupType(listType, "append"));
   collector.isEnabled = true;
   scheduleCollection();
-  grantFuel(0);
+  importing.builtin = retain(dictGetString(interpreter.builtins, "__import__"));
+  interpreter.sys = addNativeModule(sysModule);
+  return startCallImported("_boot", "boot");
 }

@@ -209,10 +209,3 @@ export function findHandler(code: PyCode, pc: usize): Handler | null {
   }
   return null;
 }
-
-export function verifyCode(code: PyCode): Status {
-  return raise(
-    NotImplementedError,
-    `code object '${code.name}' did not come from the compiler, and cannot be verified`,
-  );
-}

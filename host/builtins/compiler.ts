@@ -5,7 +5,7 @@ import { compile, type CompileOptions, type CodeUnit } from "../compiler/compile
 import { CompileError } from "../compiler/errors.ts";
 import type { HostValue } from "./values.ts";
 
-export type CompileRequest = [source: Uint8Array, isDecoded: boolean, filename: string, mode: CompileOptions["mode"], flags: number, optimize: number];
+export type CompileRequest = [source: Uint8Array, isDecoded: boolean, options: [filename: string, mode: CompileOptions["mode"], flags: number, optimize: number]];
 export type VerifyRequest = [counts: number[], bytecode: Uint8Array, localKinds: Uint8Array, exceptionTable: Uint8Array, constants: number[][]];
 
 /** The warnings, each with its line and the error that it may become, and the error if there is no code. */
@@ -30,7 +30,7 @@ function describe(error: CompileError): HostValue {
   return [error.type, error.message, error.lineno, error.offset, error.text, error.end_lineno, error.end_offset, error.metadata];
 }
 
-export function compileForCore(lookupName: CompileOptions["lookupName"], ...[source, isDecoded, filename, mode, flags, optimize]: CompileRequest): Compiled {
+export function compileForCore(lookupName: CompileOptions["lookupName"], ...[source, isDecoded, [filename, mode, flags, optimize]]: CompileRequest): Compiled {
   const text = decode(source, isDecoded);
   if (text === undefined) return {};
   const warnings: HostValue[] = [];

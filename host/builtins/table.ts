@@ -30,7 +30,7 @@ function describe(error: unknown): [type: string, args: HostValue[]] {
 /** `request` is a marshalled tuple of a name and the arguments. */
 export function answer(builtins: HostBuiltins, request: Uint8Array): Reply {
   try {
-    const [name, ...operands] = decodeValue(request) as [string, ...never[]];
+    const [name, operands] = decodeValue(request) as [string, never[]];
     const result = builtins[name](...operands) as HostValue | Marshalled;
     return { bytes: result instanceof Marshalled ? result.bytes : encodeValue(result), isException: false };
   } catch (error) {

@@ -86,7 +86,7 @@ export class Runtime {
     const address = this.core.allocate(request.length);
     if (!address) return { state: "raised", text: "MemoryError\n" };
     this.bytes(address, request.length).set(request);
-    return this.conclude(this.core.call(address, request.length));
+    return this.conclude(this.core.callFunction(address, request.length));
   }
 
   /** Goes on with a run that has paused. */

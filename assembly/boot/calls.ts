@@ -1,0 +1,46 @@
+// The two ends of a call from the host into Python.
+
+@external("krait", "deliver")
+declare function hostDeliver(address: usize, size: i32): void;
+
+/** `request` is a marshalled tuple of a module's name, a function's and the arguments, which this frees. */
+export function startRequest(request: usize, size: i32): Deferred {
+  using parts: Owned = unmarshal(request, size, false);
+  free(request);
+  if (!parts) return 0;
+  using name: PyStr | null = toAttributeName(cast<PyTuple>(parts).items[1]);
+  if (!name) return 0;
+  using callable = wait(startImportAttribute(cast<PyStr>(cast<PyTuple>(parts).items[0]), name));
+  return callable ? startCallSpread(callable, cast<PyTuple>(cast<PyTuple>(parts).items[2]), null) : 0;
+}
+
+/** A traceback that needs no Python to make, for when the usual one cannot be. */
+function describePlainly(error: PyException): PyStr | null {
+  const text = newBuilder();
+  for (let entry = error.traceback; entry; entry = entry.next) {
+    const code = entry.frame.code;
+    text.addOwned(`  File "${code.filename}", line ${entry.resolve().line}, in ${code.name}\n`);
+  }
+  return text.add(error.type.fullName).add(": ").addStr(error.value).add("\n").finish();
+}
+
+function deliverToHost(value: Value): Status {
+  using bytes = value ? marshalValue(value) : null;
+  if (bytes) hostDeliver(bytes.data, bytes.length);
+  return bytes != null;
+}
+
+/** Delivers the run's result, or else the text of its exception. A run that was terminated delivers nothing. */
+export function concludeRun(): bool {
+  using result = takeRunResult();
+  if (!fuel.isTerminating && deliverToHost(result)) return true;
+  using error = takeError();
+  if (error && !fuel.isTerminating) {
+    using text = describePlainly(error);
+    clearError();
+    deliverToHost(text ? text.value : error.type.fullName.value);
+  }
+  clearError();
+  fuel.isTerminating = false;
+  return false;
+}

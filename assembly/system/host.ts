@@ -1,0 +1,39 @@
+// Calling the host's builtins, which are listed in host/builtins/table.ts. Values cross in the `marshal` format.
+
+/** Gives the size of the reply, negated if it describes an exception, or 0 if the host's stack is full. */
+@external("krait", "call")
+declare function hostCall(request: usize, size: i32): i32;
+
+@external("krait", "takeReply")
+declare function hostTakeReply(target: usize): void;
+
+/** The host names a built-in exception's class, and gives its arguments. */
+function raiseFromHost(description: PyTuple): Raised {
+  let type = registry.firstType;
+  while (type && !equalStrings(type.fullName, cast<PyStr>(description.items[0]))) type = type.nextStatic;
+  const made = settle(startCallSpread((type ? type : SystemError).value, cast<PyTuple>(description.items[1]), null));
+  return raiseException(cast<PyException | null>(made));
+}
+
+/** Calls a host builtin with the arguments before the first that is 0. They must be of types that `marshal` knows. */
+export function callHost(
+  name: PyStr,
+  first: Value = 0,
+  second: Value = 0,
+  third: Value = 0,
+  fourth: Value = 0,
+  fifth: Value = 0,
+): Owned {
+  using operands = tupleOf(first, second, third, fourth, fifth);
+  using pair = operands ? tupleOf(name.value, operands.value) : null;
+  using request = pair ? marshalValue(pair.value) : null;
+  if (!request) return 0;
+  const size = hostCall(request.data, request.length);
+  if (!size) return raiseRecursionError();
+  using data = allocateBytes(abs(size));
+  if (!data) return 0;
+  hostTakeReply(data);
+  using reply = unmarshal(data, abs(size), true);
+  if (reply && size < 0) return raiseFromHost(cast<PyTuple>(reply));
+  return reply;
+}
