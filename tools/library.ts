@@ -80,7 +80,10 @@ export async function buildLibrary(nativeModules: string[]): Promise<{ code: Uin
     const hidden = name.startsWith("_") || nativeModules.includes(stem);
     const filename = hidden ? `<built-in ${stem}>` : `${LIBRARY_PATH}/${name}`;
     const isBuiltIn = hidden && !name.includes("/");
-    code.set(isBuiltIn ? BUILT_IN_PREFIX + name : name, compileFile(`host/python/${name}`, source, { filename, hidden }));
+    code.set(
+      isBuiltIn ? BUILT_IN_PREFIX + name : name,
+      compileFile(`host/python/${name}`, source, { filename, hidden }),
+    );
     if (!isBuiltIn) sources.set(name, source);
   }
   return { code: packArchive(code), sources: packArchive(sources) };

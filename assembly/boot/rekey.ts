@@ -27,7 +27,7 @@ export function prepareForRekeying(): void {
   // A walk must not allocate, so room for every container is made first.
   forEachObject(Contents.Container, countContainer);
   const count = tables.length;
-  for (tables.length = 0; tables.length < count; ) tables.push(0);
+  for (tables.length = 0; tables.length < count;) tables.push(0);
   tables.length = 0;
   forEachObject(Contents.Container, noteTable);
   forEachObject(Contents.Leaf, forgetHash);

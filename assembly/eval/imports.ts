@@ -68,7 +68,9 @@ export function startImportAtLevel(name: PyStr, globals: Value, fromList: Value,
   if (!module) return 0;
   const isListed = wait(startTruth(fromList));
   if (!isListed) return 0;
-  return isListed == True ? startImportListed(module, fromList) : startFirstPackage(module, name, cast<PyStr>(absolute));
+  return isListed == True
+    ? startImportListed(module, fromList)
+    : startFirstPackage(module, name, cast<PyStr>(absolute));
 }
 
 export function executeImport(frame: Frame, name: PyStr, fromList: Value, level: i32): Deferred {
@@ -76,7 +78,13 @@ export function executeImport(frame: Frame, name: PyStr, fromList: Value, level:
   if (!hook) return 0;
   if (hook == ABSENT) return raise(ImportError, "__import__ not found");
   if (hook == importing.builtin) return startImportAtLevel(name, frame.globals.value, fromList, level);
-  using args: PyTuple | null = tupleOf(name.value, frame.globals.value, orNone(frame.namespace), fromList, tagInt(level));
+  using args: PyTuple | null = tupleOf(
+    name.value,
+    frame.globals.value,
+    orNone(frame.namespace),
+    fromList,
+    tagInt(level),
+  );
   return args ? startCallSpread(hook, args, null) : 0;
 }
 

@@ -35,7 +35,14 @@ export function verifyCode(code: PyCode): Status {
     if (!listAppendOwned(constants, valueOf(describeConstant(code.constants.items[index])))) return false;
   }
   const kinds = code.localKinds.value;
-  using problem = callHost("verify", counts.value, code.bytecode.value, kinds, code.exceptionTable.value, constants.value);
+  using problem = callHost(
+    "verify",
+    counts.value,
+    code.bytecode.value,
+    kinds,
+    code.exceptionTable.value,
+    constants.value,
+  );
   if (!problem) return false;
   if (problem != None) return raise(SystemError, `code object '${code.name}' is malformed: ${showStr(problem)}`);
   code.isVerified = true;

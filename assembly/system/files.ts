@@ -77,7 +77,12 @@ export function systemWrite(descriptor: i32, data: usize, size: i32, offset: i64
 }
 
 /** Gives a descriptor. `flags` is a sum of OpenFlag. */
-export function systemOpen(path: PyBytes, flags: i32, permissions: i32 = 0o666, directory: i32 = WORKING_DIRECTORY): i32 {
+export function systemOpen(
+  path: PyBytes,
+  flags: i32,
+  permissions: i32 = 0o666,
+  directory: i32 = WORKING_DIRECTORY,
+): i32 {
   const access = flags & OpenFlag.AccessMask;
   let wanted: rights = 0;
   if (access != OpenFlag.WriteOnly) wanted |= rights.FD_READ;

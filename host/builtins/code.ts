@@ -12,7 +12,9 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
   const has = (name: string): boolean => code.sizeOf(name) !== undefined;
   return {
     builtInModuleNames: () =>
-      code.names.filter((name) => name.startsWith(BUILT_IN_PREFIX)).map((name) => name.slice(BUILT_IN_PREFIX.length, -".py".length)),
+      code.names
+        .filter((name) => name.startsWith(BUILT_IN_PREFIX))
+        .map((name) => name.slice(BUILT_IN_PREFIX.length, -".py".length)),
     findLibraryFile: (stem: string) => [`${stem}/__init__.py`, `${stem}.py`].find(has),
     libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
     /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */

@@ -5,8 +5,18 @@ import { compile, type CompileOptions, type CodeUnit } from "../compiler/compile
 import { CompileError } from "../compiler/errors.ts";
 import type { HostValue } from "./values.ts";
 
-export type CompileRequest = [source: Uint8Array, isDecoded: boolean, options: [filename: string, mode: CompileOptions["mode"], flags: number, optimize: number]];
-export type VerifyRequest = [counts: number[], bytecode: Uint8Array, localKinds: Uint8Array, exceptionTable: Uint8Array, constants: number[][]];
+export type CompileRequest = [
+  source: Uint8Array,
+  isDecoded: boolean,
+  options: [filename: string, mode: CompileOptions["mode"], flags: number, optimize: number],
+];
+export type VerifyRequest = [
+  counts: number[],
+  bytecode: Uint8Array,
+  localKinds: Uint8Array,
+  exceptionTable: Uint8Array,
+  constants: number[][],
+];
 
 /** The warnings, each with its line and the error that it may become, and the error if there is no code. */
 export interface Compiled {
@@ -14,7 +24,8 @@ export interface Compiled {
   report?: [warnings: HostValue[], error: HostValue];
 }
 
-const OTHER_CODING = /^(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*?coding[:=][ \t]*(?!utf-8(?![-\w.]))[-\w.]/;
+const OTHER_CODING =
+  /^(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*?coding[:=][ \t]*(?!utf-8(?![-\w.]))[-\w.]/;
 
 /** Gives nothing for bytes that need Python's codecs, or an error from them. */
 function decode(source: Uint8Array, isDecoded: boolean): string | undefined {
@@ -27,14 +38,27 @@ function decode(source: Uint8Array, isDecoded: boolean): string | undefined {
 }
 
 function describe(error: CompileError): HostValue {
-  return [error.type, error.message, error.lineno, error.offset, error.text, error.end_lineno, error.end_offset, error.metadata];
+  return [
+    error.type,
+    error.message,
+    error.lineno,
+    error.offset,
+    error.text,
+    error.end_lineno,
+    error.end_offset,
+    error.metadata,
+  ];
 }
 
-export function compileForCore(lookupName: CompileOptions["lookupName"], ...[source, isDecoded, [filename, mode, flags, optimize]]: CompileRequest): Compiled {
+export function compileForCore(
+  lookupName: CompileOptions["lookupName"],
+  ...[source, isDecoded, [filename, mode, flags, optimize]]: CompileRequest
+): Compiled {
   const text = decode(source, isDecoded);
   if (text === undefined) return {};
   const warnings: HostValue[] = [];
-  const warn: CompileOptions["warn"] = (warning) => void warnings.push([warning.message, warning.lineno, describe(warning.toError())]);
+  const warn: CompileOptions["warn"] = (warning) =>
+    void warnings.push([warning.message, warning.lineno, describe(warning.toError())]);
   let unit: CodeUnit;
   try {
     unit = compile(text, { filename, mode, flags, optimize, warn, lookupName });
@@ -47,15 +71,32 @@ export function compileForCore(lookupName: CompileOptions["lookupName"], ...[sou
 
 /** In the order of ConstantKind in assembly/eval/verification.ts. */
 function kindOf([kind, count]: number[]): ConstantKind {
-  const kinds: ConstantKind[] = [{ kind: "other" }, { kind: "string" }, { kind: "names", count }, { kind: "code", freeCount: count }];
+  const kinds: ConstantKind[] = [
+    { kind: "other" },
+    { kind: "string" },
+    { kind: "names", count },
+    { kind: "code", freeCount: count },
+  ];
   return kinds[kind];
 }
 
 /** Says what is wrong with the code, if anything is. */
-export function verifyForCore(...[counts, bytecode, localKinds, exceptionTable, constants]: VerifyRequest): string | null {
+export function verifyForCore(
+  ...[counts, bytecode, localKinds, exceptionTable, constants]: VerifyRequest
+): string | null {
   const [argumentCount, positionalOnlyCount, keywordOnlyCount, registerCount, flags] = counts;
   try {
-    verify({ argumentCount, positionalOnlyCount, keywordOnlyCount, registerCount, flags, bytecode, localKinds, exceptionTable, constants: constants.map(kindOf) });
+    verify({
+      argumentCount,
+      positionalOnlyCount,
+      keywordOnlyCount,
+      registerCount,
+      flags,
+      bytecode,
+      localKinds,
+      exceptionTable,
+      constants: constants.map(kindOf),
+    });
     return null;
   } catch (error) {
     if (error instanceof BadCodeError) return error.message;

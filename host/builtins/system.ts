@@ -36,16 +36,20 @@ export function systemBuiltins(system: System): HostBuiltins {
 
     status(target: Target, directory: number, followsLinks: boolean) {
       const path = typeof target === "number" ? "" : resolve(target, directory);
-      const status = typeof target === "number" ? descriptors.get(target).file.status() : filesAt(path).status(path, followsLinks);
+      const status =
+        typeof target === "number" ? descriptors.get(target).file.status() : filesAt(path).status(path, followsLinks);
       const { mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs } = status;
       return [mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs];
     },
 
     list(target: Target, directory: number) {
-      const isFile = typeof target === "number" && fileTypeOf(descriptors.get(target).file.status()) !== FileMode.Directory;
+      const isFile =
+        typeof target === "number" && fileTypeOf(descriptors.get(target).file.status()) !== FileMode.Directory;
       if (isFile) throw new SystemError("ENOTDIR");
       const path = resolve(target, directory);
-      return filesAt(path).list(path).map(([name, type]) => [bytesOfPath(name), type]);
+      return filesAt(path)
+        .list(path)
+        .map(([name, type]) => [bytesOfPath(name), type]);
     },
 
     checkAccess(target: Target, directory: number, wanted: number) {

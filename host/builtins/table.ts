@@ -24,7 +24,9 @@ function describe(error: unknown): [type: string, args: HostValue[]] {
   const code = errorCodeOf(error);
   if (code) return ["OSError", LINUX_ERRORS[code]];
   if (!(error instanceof RangeError)) return ["SystemError", [`the host failed: ${String(error)}`]];
-  return error.message.includes("stack") ? ["RecursionError", ["maximum recursion depth exceeded"]] : ["MemoryError", []];
+  return error.message.includes("stack")
+    ? ["RecursionError", ["maximum recursion depth exceeded"]]
+    : ["MemoryError", []];
 }
 
 /** `request` is a marshalled tuple of a name and the arguments. */

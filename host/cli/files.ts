@@ -1,7 +1,14 @@
 // The user's real files and streams.
 import * as fs from "node:fs";
 import { errorCodeOf, SystemError } from "../system/errors.ts";
-import { FileMode, type FileStatus, type FileSystem, type OpenFile, type OpenOptions, type Path } from "../system/platform.ts";
+import {
+  FileMode,
+  type FileStatus,
+  type FileSystem,
+  type OpenFile,
+  type OpenOptions,
+  type Path,
+} from "../system/platform.ts";
 import { loadBuiltin } from "../node.ts";
 import { sleep } from "./interrupts.ts";
 
@@ -58,7 +65,8 @@ export class NodeFile implements OpenFile {
 
   status = (): FileStatus => fs.fstatSync(this.descriptor, BIG);
   truncate = (size: number): void => fs.ftruncateSync(this.descriptor, size);
-  setTimes = (accessed: bigint, modified: bigint): void => fs.futimesSync(this.descriptor, seconds(accessed), seconds(modified));
+  setTimes = (accessed: bigint, modified: bigint): void =>
+    fs.futimesSync(this.descriptor, seconds(accessed), seconds(modified));
   setPermissions = (permissions: number): void => fs.fchmodSync(this.descriptor, permissions);
   sync = (): void => fs.fsyncSync(this.descriptor);
 
@@ -69,7 +77,8 @@ export class NodeFile implements OpenFile {
 }
 
 function flagsFor(options: OpenOptions): number {
-  const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_TRUNC, O_EXCL, O_NOFOLLOW, O_DIRECTORY, O_NONBLOCK } = fs.constants;
+  const { O_RDONLY, O_WRONLY, O_RDWR, O_APPEND, O_CREAT, O_TRUNC, O_EXCL, O_NOFOLLOW, O_DIRECTORY, O_NONBLOCK } =
+    fs.constants;
   return (
     (options.writes ? (options.reads ? O_RDWR : O_WRONLY) : O_RDONLY) |
     (options.appends ? O_APPEND : 0) |
@@ -89,7 +98,8 @@ function typeOfEntry(entry: fs.Dirent<Buffer>): FileMode {
 }
 
 export const nodeFiles: FileSystem = {
-  open: (path, options) => new NodeFile(fs.openSync(native(path), flagsFor(options), options.permissions), options.isNonBlocking),
+  open: (path, options) =>
+    new NodeFile(fs.openSync(native(path), flagsFor(options), options.permissions), options.isNonBlocking),
   status: (path, followsLinks) => (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG),
   list: (path) =>
     fs

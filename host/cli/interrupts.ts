@@ -38,7 +38,7 @@ export function dieOfInterrupt(): void {
 export function sleep(milliseconds: number): void {
   const cell = new Int32Array(new SharedArrayBuffer(4));
   const now = (): number => Number(process.hrtime.bigint()) / 1e6;
-  for (const end = now() + milliseconds; now() < end; ) {
+  for (const end = now() + milliseconds; now() < end;) {
     if (watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
     Atomics.wait(cell, 0, 0, Math.min(end - now(), POLL_INTERVAL_MS));
   }

@@ -4,6 +4,9 @@ export type CoreImports = {
   reportObject(address: number, name: number, nameLength: number, isText: number, unexplained: number): void;
   deliver(address: number, size: number): void;
   refuel(stepsTaken: number): number;
+  setPermissions(permissions: number): void;
+  call(request: number, size: number): number;
+  takeReply(target: number): void;
 };
 
 export type CoreExports = {

@@ -41,7 +41,8 @@ export class Channel {
   seek(offset: number, whence: Whence): number {
     if (!this.file.isSeekable()) throw new SystemError("ESPIPE");
     if (whence === Whence.Current && !offset) return this.position;
-    const base = whence === Whence.End ? Number(this.file.status().size) : whence === Whence.Current ? this.position : 0;
+    const base =
+      whence === Whence.End ? Number(this.file.status().size) : whence === Whence.Current ? this.position : 0;
     const position = base + offset;
     if (whence > Whence.End || position < 0 || !Number.isSafeInteger(position)) throw new SystemError("EINVAL");
     this.hasMoved = true;
@@ -66,7 +67,7 @@ export class Descriptors {
 
   /** Without a descriptor, it takes the lowest that is free. */
   add(channel: Channel, descriptor?: number): number {
-    if (descriptor === undefined) for (descriptor = 0; this.channels[descriptor]; ) descriptor++;
+    if (descriptor === undefined) for (descriptor = 0; this.channels[descriptor];) descriptor++;
     else if (descriptor < 0 || descriptor >= MAX_DESCRIPTORS) throw new SystemError("EBADF");
     channel.users++;
     if (this.channels[descriptor]) this.close(descriptor);

@@ -52,8 +52,20 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
     if (size === undefined) this.list(path);
     const mode = BigInt(size === undefined ? FileMode.Directory | 0o555 : FileMode.Regular | 0o444);
     let ino = 0n;
-    for (const character of this.nameOf(path)) ino = BigInt.asUintN(62, ino * 1000003n + BigInt(character.charCodeAt(0)));
-    return { mode, ino, dev: 0n, nlink: 1n, uid: 0n, gid: 0n, size: BigInt(size ?? 0), atimeNs: 0n, mtimeNs: 0n, ctimeNs: 0n };
+    for (const character of this.nameOf(path))
+      ino = BigInt.asUintN(62, ino * 1000003n + BigInt(character.charCodeAt(0)));
+    return {
+      mode,
+      ino,
+      dev: 0n,
+      nlink: 1n,
+      uid: 0n,
+      gid: 0n,
+      size: BigInt(size ?? 0),
+      atimeNs: 0n,
+      mtimeNs: 0n,
+      ctimeNs: 0n,
+    };
   }
 
   list(path: Path): [Path, FileMode][] {

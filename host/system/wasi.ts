@@ -19,7 +19,16 @@ const enum DescriptorFlag {
 const Right = { read: 1n << 1n, seek: 1n << 2n, tell: 1n << 5n, write: 1n << 6n };
 const FOLLOWS_LINKS = 1;
 /** Indexed by WASI's `filetype`, which has no name for a pipe. */
-const FILE_TYPES = [0, FileMode.BlockDevice, FileMode.CharacterDevice, FileMode.Directory, FileMode.Regular, 0, FileMode.Socket, FileMode.Link];
+const FILE_TYPES = [
+  0,
+  FileMode.BlockDevice,
+  FileMode.CharacterDevice,
+  FileMode.Directory,
+  FileMode.Regular,
+  0,
+  FileMode.Socket,
+  FileMode.Link,
+];
 const MAX_PATH_SIZE = 4096;
 
 function calls(system: System, memory: () => ArrayBuffer) {
@@ -40,11 +49,13 @@ function calls(system: System, memory: () => ArrayBuffer) {
   }
 
   /** Moves the first of the buffers only. Any read or write may be partial. */
-  const transfer = (operation: "read" | "write") => (descriptor: number, buffers: number, _count: number, result: number) =>
-    store(result, descriptors.get(descriptor)[operation](bytes(load(buffers), load(buffers + 4))));
+  const transfer =
+    (operation: "read" | "write") => (descriptor: number, buffers: number, _count: number, result: number) =>
+      store(result, descriptors.get(descriptor)[operation](bytes(load(buffers), load(buffers + 4))));
 
   const transferAt =
-    (operation: "read" | "write") => (descriptor: number, buffers: number, _count: number, offset: bigint, result: number) => {
+    (operation: "read" | "write") =>
+    (descriptor: number, buffers: number, _count: number, offset: bigint, result: number) => {
       if (!fileOf(descriptor).isSeekable()) throw new SystemError("ESPIPE");
       if (offset < 0 || offset > Number.MAX_SAFE_INTEGER) throw new SystemError("EINVAL");
       store(result, descriptors.get(descriptor)[operation](bytes(load(buffers), load(buffers + 4)), Number(offset)));
@@ -83,7 +94,9 @@ function calls(system: System, memory: () => ArrayBuffer) {
       const status = fileOf(descriptor).status();
       const type = BigInt(Math.max(FILE_TYPES.indexOf(fileTypeOf(status)), 0));
       const { dev, ino, nlink, size, atimeNs, mtimeNs, ctimeNs } = status;
-      [dev, ino, type, nlink, size, atimeNs, mtimeNs, ctimeNs].forEach((each, index) => store64(result + index * 8, each));
+      [dev, ino, type, nlink, size, atimeNs, mtimeNs, ctimeNs].forEach((each, index) =>
+        store64(result + index * 8, each),
+      );
     },
 
     fd_filestat_set_size(descriptor: number, size: bigint) {
@@ -95,7 +108,17 @@ function calls(system: System, memory: () => ArrayBuffer) {
     fd_filestat_set_times: (descriptor: number, accessed: bigint, modified: bigint) =>
       fileOf(descriptor).setTimes(accessed, modified),
 
-    path_open(directory: number, lookup: number, address: number, size: number, flags: number, rights: bigint, _inherited: bigint, descriptorFlags: number, result: number) {
+    path_open(
+      directory: number,
+      lookup: number,
+      address: number,
+      size: number,
+      flags: number,
+      rights: bigint,
+      _inherited: bigint,
+      descriptorFlags: number,
+      result: number,
+    ) {
       const path = pathAt(directory, address, size);
       const options = {
         reads: (rights & Right.read) !== 0n,
@@ -128,12 +151,27 @@ function calls(system: System, memory: () => ArrayBuffer) {
       filesAt(path).remove(path);
     },
 
-    path_rename(directory: number, address: number, size: number, newDirectory: number, newAddress: number, newSize: number) {
+    path_rename(
+      directory: number,
+      address: number,
+      size: number,
+      newDirectory: number,
+      newAddress: number,
+      newSize: number,
+    ) {
       const [path, newPath] = [pathAt(directory, address, size), pathAt(newDirectory, newAddress, newSize)];
       filesAt(path, newPath).rename(path, newPath);
     },
 
-    path_link(directory: number, _lookup: number, address: number, size: number, newDirectory: number, newAddress: number, newSize: number) {
+    path_link(
+      directory: number,
+      _lookup: number,
+      address: number,
+      size: number,
+      newDirectory: number,
+      newAddress: number,
+      newSize: number,
+    ) {
       const [path, newPath] = [pathAt(directory, address, size), pathAt(newDirectory, newAddress, newSize)];
       filesAt(path, newPath).link(path, newPath);
     },
@@ -150,7 +188,14 @@ function calls(system: System, memory: () => ArrayBuffer) {
       store(result, target.length);
     },
 
-    path_filestat_set_times(directory: number, lookup: number, address: number, size: number, accessed: bigint, modified: bigint) {
+    path_filestat_set_times(
+      directory: number,
+      lookup: number,
+      address: number,
+      size: number,
+      accessed: bigint,
+      modified: bigint,
+    ) {
       const path = pathAt(directory, address, size);
       filesAt(path).setTimes(path, accessed, modified, (lookup & FOLLOWS_LINKS) !== 0);
     },

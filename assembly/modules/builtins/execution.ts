@@ -23,13 +23,23 @@ function inheritedFutureFlags(): i32 {
 function sourceBytes(source: Value, caller: PyStr): PyBytes | null {
   if (isStr(source)) return encodeUtf8(cast<PyStr>(source));
   if (!isBytesLike(source)) {
-    return raise(TypeError, `${caller}() arg 1 must be a string, bytes or ${caller == "compile" ? "AST" : "code"} object`);
+    return raise(
+      TypeError,
+      `${caller}() arg 1 must be a string, bytes or ${caller == "compile" ? "AST" : "code"} object`,
+    );
   }
   using view = acquireBytes(source);
   return view ? bytesFrom(view.data, view.length) : null;
 }
 
-function startCompile(source: PyBytes, isDecoded: bool, filename: PyStr, mode: PyStr, flags: i32, optimize: i32): Deferred {
+function startCompile(
+  source: PyBytes,
+  isDecoded: bool,
+  filename: PyStr,
+  mode: PyStr,
+  flags: i32,
+  optimize: i32,
+): Deferred {
   using options: PyTuple | null = tupleOf(filename.value, mode.value, tagInt(flags), tagInt(optimize));
   if (!options) return 0;
   using reply: Owned = callHost("compile", source.value, boolValue(isDecoded), options.value);
@@ -84,7 +94,8 @@ function startCodeOf(source: Value, mode: PyStr): Deferred {
   using whole: PyBytes | null = sourceBytes(source, mode);
   if (!whole) return 0;
   let start: i32 = 0;
-  while (mode == "eval" && start < whole.length && (whole.at(start) == char(" ") || whole.at(start) == char("\t"))) start++;
+  while (mode == "eval" && start < whole.length && (whole.at(start) == char(" ") || whole.at(start) == char("\t")))
+    start++;
   using text: PyBytes | null = start ? bytesFrom(whole.data + start, whole.length - start) : retain(whole!);
   return text ? startCompile(text, isStr(source), "<string>", mode, inheritedFutureFlags(), compilation.optimize) : 0;
 }
@@ -126,7 +137,9 @@ function checkClosure(source: Value, closure: Value): Status {
   const count = isCode ? cast<PyCode>(source).freeCount : 0;
   if (!count) {
     if (closure == None) return true;
-    const reason = isCode ? "cannot use a closure with this code object" : "closure can only be used when source is a code object";
+    const reason = isCode
+      ? "cannot use a closure with this code object"
+      : "closure can only be used when source is a code object";
     return raise(TypeError, reason);
   }
   let fits = hasType(closure, tupleType) && cast<PyTuple>(closure).length == count;
@@ -154,7 +167,13 @@ function exec(source: Value, globals: Value = None, locals: Value = None, closur
 /** Import a module, as the import statement does. `importlib.import_module` is easier to use. */
 @method(builtinsModule, "__import__")
 @keywords
-function importBuiltin(name: Value, globals: Value = MISSING, locals: Value = None, fromlist: Value = None, level: i32 = 0): Deferred {
+function importBuiltin(
+  name: Value,
+  globals: Value = MISSING,
+  locals: Value = None,
+  fromlist: Value = None,
+  level: i32 = 0,
+): Deferred {
   if (!isStr(name)) return raise(TypeError, "module name must be a string");
   return startImportAtLevel(cast<PyStr>(name), globals, fromlist, level);
 }

@@ -7,7 +7,9 @@ export const sysModule = defineModule("sys");
 @method
 function exit(status: Value = None): Raised {
   if (!isTuple(status)) return raiseWith(SystemExit, status == None ? 0 : status);
-  return raiseException(cast<PyException | null>(settle(startCallSpread(SystemExit.value, cast<PyTuple>(status), null))));
+  return raiseException(
+    cast<PyException | null>(settle(startCallSpread(SystemExit.value, cast<PyTuple>(status), null))),
+  );
 }
 
 /** Return the one shared copy of a string, which is quicker to look up. */
@@ -35,7 +37,10 @@ function setrecursionlimit(limit: i32): Status {
   if (limit < 1) return raise(ValueError, "recursion limit must be greater or equal than 1");
   const depth = thread.frame.depth;
   if (depth >= limit) {
-    return raise(RecursionError, `cannot set the recursion limit to ${limit} at the recursion depth ${depth}: the limit is too low`);
+    return raise(
+      RecursionError,
+      `cannot set the recursion limit to ${limit} at the recursion depth ${depth}: the limit is too low`,
+    );
   }
   interpreter.recursionLimit = limit;
   return true;

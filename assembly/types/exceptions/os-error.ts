@@ -20,7 +20,10 @@ function subclassFor(errorNumber: i64): PyType {
 
 /** A subclass with its own `__init__` and no `__new__` may take other arguments, so they are left to `__init__`. */
 function isFilledByInitializer(type: PyType): bool {
-  return type.slot(Slot.Initialize) != OSError.slot(Slot.Initialize) && type.slot(Slot.Construct) == OSError.slot(Slot.Construct);
+  return (
+    type.slot(Slot.Initialize) != OSError.slot(Slot.Initialize) &&
+    type.slot(Slot.Construct) == OSError.slot(Slot.Construct)
+  );
 }
 
 function hasErrorNumber(count: i32): bool {
