@@ -110,7 +110,7 @@ function reserveExpected(list: PyList, iterable: Value): Status {
 }
 
 /** Gives None. */
-export function startListExtend(list: PyList, iterable: Value): Deferred {
+export function startListExtend(list: PyList, iterable: Value, asksLength: bool = true): Deferred {
   if (isExactSequence(iterable) || iterable == list.value) {
     const count = itemCountOf(iterable);
     if (!count) return None;
@@ -120,7 +120,7 @@ export function startListExtend(list: PyList, iterable: Value): Deferred {
     return None;
   }
   using iterator = wait(startIterate(iterable));
-  if (iterator && !hasType(iterable, generatorType) && !reserveExpected(list, iterable)) return 0;
+  if (iterator && asksLength && !hasType(iterable, generatorType) && !reserveExpected(list, iterable)) return 0;
   while (iterator) {
     const item = wait(startNextInline(iterator));
     if (item == ABSENT) {
@@ -133,10 +133,10 @@ export function startListExtend(list: PyList, iterable: Value): Deferred {
 }
 
 /** A new list of an iterable's items. */
-export function startListOf(iterable: Value): Deferred {
+export function startListOf(iterable: Value, asksLength: bool = true): Deferred {
   using list: PyList | null = newList();
   if (!list) return 0;
-  const extended = wait(startListExtend(list, iterable));
+  const extended = wait(startListExtend(list, iterable, asksLength));
   if (!extended) return 0;
   return list.value;
 }
@@ -144,6 +144,8 @@ export function startListOf(iterable: Value): Deferred {
 /** An exact tuple of an iterable's items. */
 export function startTupleOf(iterable: Value): Deferred {
   if (hasType(iterable, tupleType)) return retain(iterable);
-  using list = wait(hasType(iterable, listType) ? retain(iterable) : startListOf(iterable));
+  // Unlike list(), tuple() never calls a class's `__len__` or `__length_hint__`.
+  const asksLength: bool = !hasTypeFlag(iterable, TypeFlag.Heap);
+  using list = wait(hasType(iterable, listType) ? retain(iterable) : startListOf(iterable, asksLength));
   return list ? valueOf(tupleFrom(cast<PyList>(list).items, cast<PyList>(list).length)) : 0;
 }

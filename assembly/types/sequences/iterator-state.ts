@@ -21,7 +21,7 @@ export function reduceSequenceIterator(
 ): PyTuple | null {
   using maker = builtinNamed(builtin);
   if (!maker) return null;
-  if (!self.sequence) return reductionOf(maker, tupleOf(empty));
+  if (!self.sequence || self.index < 0) return reductionOf(maker, tupleOf(empty));
   return reductionOf(maker, tupleOf(self.sequence), tagInt(self.index));
 }
 

@@ -31,7 +31,7 @@ for iterator in iter(Indexed()), reversed(Indexed()), iter("abc"):
     print(next(iterator), iterator.__length_hint__(), iterator.__reduce__()[2])
     iterator.__setstate__(2)
     print(list(iterator), iterator.__reduce__())
-print(iter(int, 1).__reduce__())
+print(iter(int, 1).__reduce__(), reversed([]).__reduce__())
 attempt(reversed, 1)
 attempt(reversed, {1})
 

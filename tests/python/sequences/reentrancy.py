@@ -100,6 +100,7 @@ class Hinted:
 
 for hint in lambda: 0, lambda: 9999, lambda: NotImplemented, lambda: -1, lambda: "a", lambda: 1 / 0, lambda: [] + 1:
     attempt(list, Hinted(hint))
+    attempt(tuple, Hinted(hint))
 
 
 class Ranked:
