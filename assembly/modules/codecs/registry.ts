@@ -120,7 +120,7 @@ export function startLookupCodec(encoding: PyStr): Deferred {
   return raise(LookupError, `unknown encoding: ${encoding}`);
 }
 
-/** Looks up a codec that converts between text and bytes. `alternative` is what to use for any other. */
+/** Looks up a codec that converts between text and bytes. `alternative`, unless empty, is what to use for others. */
 export function startLookupTextCodec(encoding: PyStr, alternative: PyStr): Deferred {
   using codec = wait(startLookupCodec(encoding));
   if (!codec) return 0;
@@ -128,6 +128,7 @@ export function startLookupTextCodec(encoding: PyStr, alternative: PyStr): Defer
   const isText = flag == ABSENT ? 1 : flag ? truthOf(flag) : -1;
   if (isText < 0) return 0;
   if (isText) return codec;
+  if (!alternative.length) return raise(LookupError, `'${encoding}' is not a text encoding`);
   return raise(LookupError, `'${encoding}' is not a text encoding; use ${alternative} to handle arbitrary codecs`);
 }
 
