@@ -10,4 +10,5 @@ def boot() -> None:
     sys.byteorder = "little"
     sys.path = []
     import _intrinsics
+    import _io
     import _main
