@@ -9,8 +9,13 @@ import { compileCore } from "./core/compile.ts";
 import { Project } from "./core/project.ts";
 import { bootImage, withoutData } from "./image.ts";
 import { buildLibrary, CPYTHON_LICENSE } from "./library.ts";
+import { cached } from "./unicode/cache.ts";
+import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 
-const PIECES: Record<keyof Pieces, string> = { compiler: "host/builtins/compiler.ts" };
+const PIECES: Record<keyof Pieces, string> = {
+  compiler: "host/builtins/compiler.ts",
+  unicode: "host/builtins/unicode-database.ts",
+};
 
 const { values } = parseArgs({ options: { debug: { type: "boolean", default: false } } });
 const directory = values.debug ? "build/debug" : "dist";
@@ -28,6 +33,7 @@ function nativeModuleNames(project: Project): string[] {
 try {
   const project = Project.read();
   write(BOUNDARY_PATH, boundarySource(project));
+  write(UNICODE_DATA_PATH, await cached("database", unicodeDataSource));
   const library = await buildLibrary(nativeModuleNames(project));
   write(join(directory, "library.bin"), library.code);
   write(join(directory, "sources.bin"), library.sources);

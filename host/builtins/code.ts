@@ -9,6 +9,7 @@ export const BUILT_IN_PREFIX = "built-in/";
 
 export function codeBuiltins(assets: Assets): HostBuiltins {
   const { code } = assets;
+  const lookupName = (name: string): number | undefined => assets.piece("unicode").lookupName(name);
   const has = (name: string): boolean => code.sizeOf(name) !== undefined;
   return {
     builtInModuleNames: () =>
@@ -19,7 +20,7 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
     libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
     /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */
     compile(...request: CompileRequest) {
-      const { code, report } = assets.piece("compiler").compileForCore(undefined, ...request);
+      const { code, report } = assets.piece("compiler").compileForCore(lookupName, ...request);
       if (!report) return code && new Marshalled(code);
       return marshalledPair(code ?? encodeValue(null), encodeValue(report));
     },

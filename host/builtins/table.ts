@@ -5,6 +5,7 @@ import type { System } from "../system/system.ts";
 import { codeBuiltins } from "./code.ts";
 import { systemBuiltins } from "./system.ts";
 import { timeBuiltins } from "./time.ts";
+import { unicodeBuiltins } from "./unicode.ts";
 import { decodeValue, encodeValue, type HostValue, Marshalled, PythonException } from "./values.ts";
 
 export type HostBuiltins = Record<string, (...operands: never[]) => HostValue | Marshalled | void>;
@@ -16,7 +17,12 @@ export interface Reply {
 }
 
 export function hostBuiltins(assets: Assets, system: System): HostBuiltins {
-  return { ...codeBuiltins(assets), ...systemBuiltins(system), ...timeBuiltins(system.platform) };
+  return {
+    ...codeBuiltins(assets),
+    ...unicodeBuiltins(assets),
+    ...systemBuiltins(system),
+    ...timeBuiltins(system.platform),
+  };
 }
 
 function describe(error: unknown): [type: string, args: HostValue[]] {
