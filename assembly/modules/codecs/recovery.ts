@@ -146,8 +146,22 @@ export class Encoder extends Conversion {
   output: BytesBuilder;
   /** The size of a code unit. Where it is 1, a run of unencodable characters is one error. */
   unitSize: i32;
-  /** For the codec's own use: a limit, a byte order or a borrowed mapping. */
+  /** For the codec's own use: a byte order or a borrowed mapping. */
   setting: i64;
+  /** Characters below this are their own byte. */
+  directLimit: u32;
+
+  private copyDirect(): void {
+    const data = this.text.data;
+    const shift = <i32>this.text.shift;
+    const start = this.position;
+    const limit = this.directLimit;
+    let end = start;
+    for (const length = this.length; end < length && characterAt(data, shift, end) < limit;) end++;
+    const target = this.output.extend(end - start);
+    if (target) copyRun(target, 0, data + (start << shift), shift, end - start);
+    this.position = end;
+  }
 
   /** Encodes the text with `write`, which adds one character or gives 0 if it cannot. */
   run(write: (encoder: Encoder, character: u32) => Truth, reason: PyStr): PyBytes | null {
@@ -155,6 +169,10 @@ export class Encoder extends Conversion {
     const output = this.output;
     while (this.position < this.length) {
       const start = this.position;
+      if (text.at(start) < this.directLimit) {
+        this.copyDirect();
+        continue;
+      }
       let written = write(this, text.at(start));
       if (written < 0 || !output.bytes) return null;
       this.position++;

@@ -35,8 +35,10 @@ export function encodingKey(encoding: PyStr): u64 {
 
 /** Which of the codecs that need no lookup a name stands for. */
 export function nativeCodecOf(encoding: PyStr): NativeCodec {
+  if (encoding == "ascii") return NativeCodec.Ascii;
   const key = encodingKey(encoding);
-  if (key == encodingKey("utf8")) return NativeCodec.Utf8;
+  // "utf8", which is too common to work out each time.
+  if (key == 0x75746638) return NativeCodec.Utf8;
   if (key == encodingKey("ascii") || key == encodingKey("usascii")) return NativeCodec.Ascii;
   return key == encodingKey("latin1") || key == encodingKey("iso88591") ? NativeCodec.Latin1 : NativeCodec.Other;
 }

@@ -229,7 +229,9 @@ export function encodeUtf8(text: PyStr, errors: PyStr = "strict"): PyBytes | nul
   const bytes = text.shift == 1 ? encodeWellFormed<u16>(text) : encodeWellFormed<u32>(text);
   if (bytes || errorOccurred()) return bytes;
   using encoder = newEncoder("utf-8", text, errors);
-  return encoder ? encoder.run(writeUtf8, "surrogates not allowed") : null;
+  if (!encoder) return null;
+  encoder.directLimit = 0x80;
+  return encoder.run(writeUtf8, "surrogates not allowed");
 }
 
 export function decodeAscii(data: usize, size: i32, errors: PyStr = "strict"): PyStr | null {
@@ -245,7 +247,7 @@ export function decodeAscii(data: usize, size: i32, errors: PyStr = "strict"): P
 }
 
 function writeBelowLimit(encoder: Encoder, character: u32): Truth {
-  if (character > <u32>encoder.setting) return 0;
+  if (character >= encoder.directLimit) return 0;
   encoder.output.addByte(character);
   return 1;
 }
@@ -254,7 +256,7 @@ function encodeUpTo(limit: u32, text: PyStr, errors: PyStr): PyBytes | null {
   if (text.widest <= limit) return bytesFrom(text.data, text.length);
   using encoder = newEncoder(limit == 0x7f ? "ascii" : "latin-1", text, errors);
   if (!encoder) return null;
-  encoder.setting = limit;
+  encoder.directLimit = limit + 1;
   return encoder.run(writeBelowLimit, limit == 0x7f ? "ordinal not in range(128)" : "ordinal not in range(256)");
 }
 

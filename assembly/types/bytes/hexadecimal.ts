@@ -1,4 +1,5 @@
 /** The value of a hexadecimal digit, or -1. */
+@inline
 export function hexNibbleOf(character: u32): i32 {
   if (character - char("0") < 10) return character - char("0");
   return (character | 0x20) - char("a") < 6 ? (character | 0x20) - char("a") + 10 : -1;
@@ -76,6 +77,10 @@ function bytesFromHex(type: PyType, string: Value): Owned {
   using digits = acquireHexDigits(string);
   if (!digits) return 0;
   using output = newBytesBuilder(digits.length >> 1);
+  const start = output.extend(digits.length >> 1);
+  if (!start) return 0;
+  chargeForScan(digits.length);
+  let target = start;
   for (let index = 0; index < digits.length; index++) {
     const character = digits.at(index);
     if (isAsciiSpace(character)) continue;
@@ -86,8 +91,9 @@ function bytesFromHex(type: PyType, string: Value): Owned {
     }
     const low = hexNibbleOf(digits.at(index));
     if (low < 0) return raiseNotHexadecimal(index);
-    output.addByte((high << 4) | low);
+    store<u8>(target++, (high << 4) | low);
   }
+  output.length = <i32>(target - start);
   using bytes = output.take();
   if (!bytes || type == bytesType) return valueOf(retain(bytes));
   using plain = isSubtype(type, bytesType) ? retain(bytes.value) : valueOf(byteArrayFrom(bytes.data, bytes.length));

@@ -9,6 +9,7 @@ const enum ByteClass {
   Other = 16,
 }
 
+@inline
 function classOfByte(byte: u32): ByteClass {
   if (byte - char("a") < 26) return ByteClass.Lower;
   if (byte - char("A") < 26) return ByteClass.Upper;

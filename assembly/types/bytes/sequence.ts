@@ -82,10 +82,15 @@ function orderOfBytes(left: ByteView, right: ByteView): i32 {
 @slot(Slot.Compare, bytesType, bytearrayType)
 function compareBytes(self: Value, other: Value, slot: Slot): Owned {
   if (isBytes(self) ? !isBytes(other) : !isBytesLike(other)) return NotImplemented;
+  const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
+  if (isEquality && isBytes(other) && byteCountOf(self) < 64) {
+    const size = byteCountOf(self);
+    const isEqual = size == byteCountOf(other) && equalBytes(byteDataOf(self), cast<PyBytes>(other).data, size);
+    return boolValue(isEqual == (slot == Slot.Equal));
+  }
   using left = lockBytes(self);
   using right = isBytes(other) ? lockBytes(other) : acquireBytes(other);
   if (!right) return swallowError(Exception) ? NotImplemented : 0;
-  const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
   return boolValue(orderSatisfies(isEquality && left.length != right.length ? 1 : orderOfBytes(left, right), slot));
 }
 

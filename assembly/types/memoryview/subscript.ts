@@ -132,10 +132,10 @@ export function copyStrided(
   count: i32,
   size: i32,
 ): void {
-  for (; count > 0; count--, target += targetStep, source += sourceStep) {
-    if (size == 1) store<u8>(target, load<u8>(source));
-    else copyBytes(target, source, size);
-  }
+  chargeForScan(count);
+  if (size == 1)
+    for (; count > 0; count--, target += targetStep, source += sourceStep) store<u8>(target, load<u8>(source));
+  for (; count > 0; count--, target += targetStep, source += sourceStep) copyBytes(target, source, size);
 }
 
 @slot(Slot.SetItem)
