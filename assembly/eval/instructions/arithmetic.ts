@@ -1,20 +1,26 @@
 // Binary and unary operators. Tagged numbers hold no reference, so their fast paths consume nothing.
 
-/** 1 for an exact int, 2 for a float, 3 for a complex, and otherwise 0. */
+/** 1 for an exact int, or a bool that acts as one, 2 for a float, 3 for a complex, and otherwise 0. */
 @inline
-function numberRank(value: Value): i32 {
+function numberRank(value: Value, slot: Slot): i32 {
   if (!isPointer(value)) return 2 - ((<i32>value) & 1);
   const type = cast<PyObject>(value).type;
-  return type == intType ? 1 : type == floatType ? 2 : type == complexType ? 3 : 0;
+  return type == intType || (type == boolType && slot < Slot.And)
+    ? 1
+    : type == floatType
+      ? 2
+      : type == complexType
+        ? 3
+        : 0;
 }
 
 export function executeBinary(left: Value, right: Value, operator: i32): Deferred {
   // Between built-in numbers it is known which type answers: the wider.
-  const leftRank = numberRank(left);
-  const rightRank = leftRank ? numberRank(right) : 0;
+  const slot = plainSlotOf(operator);
+  const leftRank = numberRank(left, slot);
+  const rightRank = leftRank ? numberRank(right, slot) : 0;
   if (rightRank) {
     const rank = max(leftRank, rightRank);
-    const slot = plainSlotOf(operator);
     const entry = (rank == 1 ? intType : rank == 2 ? floatType : complexType).slot(slot);
     const result = entry ? call_indirect<Owned>(entry, left, right, <Value>0, slot) : NotImplemented;
     if (result != NotImplemented) return result;

@@ -114,6 +114,12 @@ function choose(total: Value, count: i64): Owned {
   if (isSmallInt(total) && count < 64) {
     let ways: u64 = 1;
     let chosen: i64 = 0;
+    // Four factors to a division, while there is room for them.
+    for (; chosen + 4 <= count && total < tagInt(256) && !(ways >> 32); chosen += 4) {
+      const top = untagInt(total) - chosen;
+      ways *= <u64>(top * (top - 1) * (top - 2) * (top - 3));
+      ways /= <u64>((chosen + 1) * (chosen + 2) * (chosen + 3) * (chosen + 4));
+    }
     for (; chosen < count && !multiplyHigh(ways, untagInt(total)); chosen++) {
       ways = (ways * <u64>(untagInt(total) - chosen)) / <u64>(chosen + 1);
     }

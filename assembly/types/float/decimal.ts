@@ -1,4 +1,4 @@
-// Between binary floats and decimal digits, always correctly rounded. Machine words settle most cases, and ints the rest.
+// Between binary floats and decimal digits, always correctly rounded. Machine words settle most cases.
 
 const LEAST_POWER = -343;
 const GREATEST_POWER = 324;
@@ -58,7 +58,7 @@ function found(digits: u64, exponent: i32): ShortestDecimal {
   return shortest;
 }
 
-/** The fewest digits that read back as this finite float, perhaps with zeros after them. Giulietti's Schubfach method. */
+/** The fewest digits that read back as this finite float, perhaps with zeros after them. The Schubfach method. */
 export function shortestDecimal(number: f64): ShortestDecimal | null {
   if (number == trunc(number) && number < 9e15) return found(<u64>number, 0);
   const significand = significandOf(number);

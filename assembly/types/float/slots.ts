@@ -35,7 +35,12 @@ function divideDownward(x: f64, y: f64, slot: Slot): Owned {
   return slot == Slot.FloorDivide ? newFloat(whole) : valueOf(pairOf(newFloat(whole), newFloat(rest)));
 }
 
-@slot(Slot.Add, Slot.Subtract, Slot.Multiply, Slot.Divide, Slot.FloorDivide, Slot.Remainder, Slot.DivideWithRemainder, floatType)
+@slot(Slot.DivideWithRemainder, floatType)
+function divideWithRemainder(left: Value, right: Value): Owned {
+  return calculate(left, right, Slot.DivideWithRemainder);
+}
+
+@slot(Slot.Add, Slot.Subtract, Slot.Multiply, Slot.Divide, Slot.FloorDivide, Slot.Remainder, floatType)
 function calculate(left: Value, right: Value, slot: Slot): Owned {
   if (!isIntOrFloat(left) || !isIntOrFloat(right)) return NotImplemented;
   const x = realValue(left);

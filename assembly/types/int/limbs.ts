@@ -115,9 +115,38 @@ function multiplyByRows(target: usize, left: usize, count: i32, right: usize, ri
   return true;
 }
 
+/** A square needs each cross product only once: their sum is doubled, and the limbs' own squares are added. */
+function squareByRows(target: usize, source: usize, count: i32): Status {
+  setLimb(target, 0, 0);
+  setLimb(target, count, scaleLimbs(target + 4, source + 4, count - 1, limbAt(source, 0), 0));
+  for (let row = 1; row < count; row++) {
+    const factor = limbAt(source, row);
+    const line = target + (row << 2);
+    let carry: u64 = 0;
+    for (let index = row + 1; index < count; index++) {
+      carry += limbAt(source, index) * factor + limbAt(line, index);
+      setLimb(line, index, carry);
+      carry >>= 32;
+    }
+    setLimb(line, count, carry);
+  }
+  let carry: u64 = 0;
+  for (let index = 0; index < count; index++) {
+    const square = limbAt(source, index) * limbAt(source, index);
+    carry += 2 * limbAt(target, 2 * index) + (square & 0xffffffff);
+    setLimb(target, 2 * index, carry);
+    carry = (carry >> 32) + 2 * limbAt(target, 2 * index + 1) + (square >> 32);
+    setLimb(target, 2 * index + 1, carry);
+    carry >>= 32;
+  }
+  return spendFuel((count * count) >> 5);
+}
+
 /** Writes `count + rightCount` limbs. Neither run is empty. */
 export function multiplyLimbs(target: usize, left: usize, count: i32, right: usize, rightCount: i32): Status {
   if (count < rightCount) return multiplyLimbs(target, right, rightCount, left, count);
+  const isSquare = left == right && count == rightCount;
+  if (isSquare && count < 2 * KARATSUBA_THRESHOLD) return squareByRows(target, left, count);
   if (rightCount < KARATSUBA_THRESHOLD) return multiplyByRows(target, left, count, right, rightCount);
   const half = (count + 1) >> 1;
   const offset = half << 2;
@@ -132,9 +161,9 @@ export function multiplyLimbs(target: usize, left: usize, count: i32, right: usi
   }
   const middleCount = 2 * half + 2;
   const leftSum = middle + (middleCount << 2);
-  const rightSum = leftSum + offset + 4;
+  const rightSum = isSquare ? leftSum : leftSum + offset + 4;
   setLimb(leftSum, half, addLimbs(leftSum, left, half, left + offset, count - half));
-  setLimb(rightSum, half, addLimbs(rightSum, right, half, right + offset, rightCount - half));
+  if (!isSquare) setLimb(rightSum, half, addLimbs(rightSum, right, half, right + offset, rightCount - half));
   if (
     !multiplyLimbs(middle, leftSum, half + 1, rightSum, half + 1) ||
     !multiplyLimbs(target, left, half, right, half) ||

@@ -52,6 +52,8 @@ function reduceHugeAngle(x: f64): Wide {
 /** What is left of a positive angle after the nearest number of quarter turns. */
 function reduceAngle(x: f64): Wide {
   if (x > 1e6) return reduceHugeAngle(x);
+  reduction.quadrant = 0;
+  if (x < 0.78) return wideOf(x);
   const turns = nearest(x * 0.6366197723675814);
   reduction.quadrant = <i32>turns;
   // The first three pieces of pi / 2 are short enough for their products to be exact.
