@@ -100,7 +100,10 @@ function constructCaller(type: PyType, args: Vector, count: i32, keywords: Keywo
 }
 
 @slot(Slot.Call, methodCallerType)
-function callNamedMethod(self: PyGetter, obj: Value): Deferred {
+function callNamedMethod(self: PyGetter, args: Vector, count: i32, keywords: Keywords): Deferred {
+  if (count != 1) return raise(TypeError, `methodcaller expected 1 argument, got ${count}`);
+  if (keywords) return raise(TypeError, "methodcaller() takes no keyword arguments");
+  const obj: Value = args[0];
   const name = cast<PyStr>(self.operands.items[0]);
   using unbound: Value = changetype<PyDict>(self.named).length ? 0 : retain(findMethod(obj, name));
   if (unbound) return startCallVector(unbound, obj, self.details.items, self.details.length, null);

@@ -11,7 +11,9 @@ def show(action, *args, **kwargs):
 groups = defaultdict(list, {1: [2]}, a=[])
 groups[2].append(3)
 print(groups, groups.get(9), groups.default_factory, groups.copy(), groups.__copy__(), groups.__reduce__()[:4])
-print(groups | {5: 6}, {5: 6} | groups, defaultdict(lambda: 7).__missing__(1), defaultdict(int)[0], defaultdict[int, int])
+print(
+    groups | {5: 6}, {5: 6} | groups, defaultdict(lambda: 7).__missing__(1), defaultdict(int)[0], defaultdict[int, int]
+)
 groups.default_factory = None
 show(groups.__getitem__, (1, 2))
 show(defaultdict, 1)

@@ -14,7 +14,9 @@ def echo(*args, **named):
 
 print(partial(echo)(), partial(echo, 1)(2, a=3), partial(echo, 1, a=2)(b=3), partial(echo, a=2)(a=3), partial[int])
 gaps = partial(echo, Placeholder, 1, Placeholder, 2)
-print(gaps("a", "b", "c", d=4), partial(gaps, 0).args, partial(gaps, Placeholder, 8, 9).args, partial(gaps).func is echo)
+print(
+    gaps("a", "b", "c", d=4), partial(gaps, 0).args, partial(gaps, Placeholder, 8, 9).args, partial(gaps).func is echo
+)
 print(partial(max, 1, key=abs), Placeholder, type(Placeholder)() is Placeholder, Placeholder.__reduce__())
 saved = partial(max, 1, key=abs)
 saved.note = 1
