@@ -34,8 +34,8 @@ export function equalBytes(left: usize, right: usize, size: usize): bool {
   for (; offset + 8 <= size; offset += 8) {
     if (load<u64>(left + offset) != load<u64>(right + offset)) return false;
   }
-  for (; offset < size; offset++) {
-    if (load<u8>(left + offset) != load<u8>(right + offset)) return false;
-  }
-  return true;
+  // The loads may read past the end, but never past the heap's closing block.
+  const tailBits: u64 = (size - offset) << 3;
+  const difference = load<u64>(left + offset) ^ load<u64>(right + offset);
+  return ctz(difference) >= tailBits;
 }

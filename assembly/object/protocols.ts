@@ -8,10 +8,7 @@ export function quickTruth(value: Value): i32 {
   if (isSmallInt(value)) return <i32>(value != tagInt(0));
   if (!isPointer(value)) return <i32>(untagFloat(value) != 0);
   const type = cast<PyObject>(value).type;
-  // These four all keep their length at the same offset.
-  if (type == listType || type == strType || type == tupleType || type == dictType) {
-    return <i32>(cast<PyTuple>(value).length != 0);
-  }
+  if (type.has(TypeFlag.StoresLength)) return <i32>(cast<PyTuple>(value).length != 0);
   return type.slot(Slot.Truth) | type.slot(Slot.Length) ? -1 : 1;
 }
 

@@ -35,6 +35,9 @@ export const enum TypeFlag {
   Dict = 1 << 22,
   Exception = 1 << 23,
   Type = 1 << 24,
+
+  /** `len` and truth can read the length at offset 8. Subclasses, which can override both, do not inherit it. */
+  StoresLength = 1 << 29,
 }
 
 export const INHERITED_TYPE_FLAGS: u32 =

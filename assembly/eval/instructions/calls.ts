@@ -165,9 +165,7 @@ export function isPlainCallOf(frame: Frame, instruction: CallInstruction, callee
 function callLength(frame: Frame, instruction: CallInstruction): Next {
   const subject = read(frame, instruction.item(0));
   if (!isPlainCallOf(frame, instruction, interpreter.length) || !isPointer(subject)) return DECLINE;
-  const type = cast<PyObject>(subject).type;
-  if (type != listType && type != strType && type != dictType && type != tupleType)
-    return transfer(callNatively(frame, instruction));
+  if (!cast<PyObject>(subject).type.has(TypeFlag.StoresLength)) return transfer(callNatively(frame, instruction));
   const length = tagInt(itemCountOf(subject));
   consumeSource(frame, instruction.callee);
   consume(frame, instruction.item(0), subject);

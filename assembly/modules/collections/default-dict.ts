@@ -7,7 +7,7 @@ export class PyDefaultDict extends PyDict {
 /** A dict that calls a factory, with no arguments, to make the value of a missing key. */
 export const defaultDictType = defineType<PyDefaultDict>(
   "collections.defaultdict",
-  TypeFlag.Base | TypeFlag.Mapping,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Mapping,
   dictType,
 );
 

@@ -48,7 +48,7 @@ export class PyDeque extends PyObject {
 /** A sequence that is quick to add to and take from at both ends, and may have a greatest length. */
 export const dequeType = defineType<PyDeque>(
   "collections.deque",
-  TypeFlag.Base | TypeFlag.Sequence | TypeFlag.AllowsWeakReferences,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Sequence | TypeFlag.AllowsWeakReferences,
 );
 
 /** Sets no exception. */

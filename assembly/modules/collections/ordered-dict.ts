@@ -4,7 +4,7 @@
 /** A dict whose items can be reordered, and whose equality with its own kind depends on their order. */
 export const orderedDictType = defineType<PyDict>(
   "collections.OrderedDict",
-  TypeFlag.Base | TypeFlag.Mapping | TypeFlag.HasDict | TypeFlag.AllowsWeakReferences,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Mapping | TypeFlag.HasDict | TypeFlag.AllowsWeakReferences,
   dictType,
 );
 

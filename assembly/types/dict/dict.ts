@@ -79,7 +79,7 @@ export class PyDict extends PyObject {
 /** A mapping that keeps its keys in order of insertion. */
 export const dictType = defineType<PyDict>(
   "dict",
-  TypeFlag.Base | TypeFlag.Dict | TypeFlag.Mapping | TypeFlag.MatchesSelf,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Dict | TypeFlag.Mapping | TypeFlag.MatchesSelf,
 );
 
 @inline

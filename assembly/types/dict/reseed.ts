@@ -1,12 +1,13 @@
 // A new string hash seed outdates the hashes that keys and tables have stored.
 
-/** Drops the stored hashes in a key, and says whether it can be hashed again without running Python. */
+/** Renews or drops the stored hashes in a key, and says whether it can be hashed again without running Python. */
 function forgetHashes(key: Value): bool {
   if (!isPointer(key)) return true;
   const type = typeOf(key);
   const hasher = type.slot(Slot.Hash);
   let isNative = true;
-  if (isStr(key)) cast<PyStr>(key).hash = 0;
+  // The table of interned strings reads their hashes, so a string's is never left unset.
+  if (isStr(key)) cast<PyStr>(key).hash = hashBytes(cast<PyStr>(key).data, cast<PyStr>(key).byteLength);
   else if (isBytes(key)) cast<PyBytes>(key).hash = 0;
   else if (isInstance(key, frozenSetType)) rehashSet(cast<PySet>(key));
   else if (isTuple(key)) {

@@ -24,7 +24,7 @@ export class PyList extends PyObject {
 /** A mutable sequence. */
 export const listType = defineType<PyList>(
   "list",
-  TypeFlag.Base | TypeFlag.List | TypeFlag.Sequence | TypeFlag.MatchesSelf,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.List | TypeFlag.Sequence | TypeFlag.MatchesSelf,
 );
 
 @inline

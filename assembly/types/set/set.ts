@@ -71,12 +71,15 @@ export class PySet extends PyObject {
 }
 
 /** A mutable collection of distinct hashable items. */
-export const setType = defineType<PySet>("set", TypeFlag.Base | TypeFlag.MatchesSelf | TypeFlag.AllowsWeakReferences);
+export const setType = defineType<PySet>(
+  "set",
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.MatchesSelf | TypeFlag.AllowsWeakReferences,
+);
 
 /** An immutable, hashable collection of distinct hashable items. */
 export const frozenSetType = defineType<PySet>(
   "frozenset",
-  TypeFlag.Base | TypeFlag.MatchesSelf | TypeFlag.AllowsWeakReferences,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.MatchesSelf | TypeFlag.AllowsWeakReferences,
 );
 
 @inline

@@ -53,7 +53,7 @@ export class PyStr extends PyObject {
 /** Text: an immutable sequence of Unicode code points. */
 export const strType = defineType<PyStr>(
   "str",
-  TypeFlag.Base | TypeFlag.Str | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Str | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
 );
 
 @inline

@@ -23,7 +23,12 @@ export class PyTuple extends PyObject {
 /** An immutable sequence. */
 export const tupleType = defineType<PyTuple>(
   "tuple",
-  TypeFlag.Base | TypeFlag.Tuple | TypeFlag.VariableSize | TypeFlag.Sequence | TypeFlag.MatchesSelf,
+  TypeFlag.Base |
+    TypeFlag.StoresLength |
+    TypeFlag.Tuple |
+    TypeFlag.VariableSize |
+    TypeFlag.Sequence |
+    TypeFlag.MatchesSelf,
 );
 
 /** Immortal. */
