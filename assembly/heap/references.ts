@@ -13,6 +13,8 @@ export type Own<T> = T;
 export const IMMORTAL_COUNT: u32 = 0x40000000;
 /** Nested containers are freed by recursion down to this depth, and from a list below it. */
 const MAX_DESTRUCTION_DEPTH = 64;
+/** Marks the count of an object in that list. No live count has both bits. */
+const POSTPONED: u32 = 0xc0000000;
 
 export const enum LayoutFlag {
   Container = 1,
@@ -130,10 +132,15 @@ function freeObject(object: usize, layout: Layout): void {
   if (layout.flags & LayoutFlag.OwnedByInstances) releaseInline(layout);
 }
 
+/** Whether the object's last reference has gone, although it has not been freed yet. */
+export function isDying(object: usize): bool {
+  return !load<u32>(object) || load<u32>(object) >= POSTPONED;
+}
+
 function destroyPostponed(): void {
   while (destruction.postponed) {
     const object = destruction.postponed;
-    destruction.postponed = load<usize>(object);
+    destruction.postponed = load<usize>(object) << 3;
     store<u32>(object, 0);
     const layout = layoutOf(object);
     destruction.depth++;
@@ -158,7 +165,7 @@ export function destroy(object: usize): void {
   if (!clear) return freeObject(object, layout);
   const depth = destruction.depth;
   if (depth >= MAX_DESTRUCTION_DEPTH) {
-    store<usize>(object, destruction.postponed);
+    store<u32>(object, POSTPONED | (destruction.postponed >> 3));
     destruction.postponed = object;
     return;
   }

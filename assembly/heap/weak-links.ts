@@ -50,6 +50,6 @@ export function clearWeakReferences(referent: usize): void {
   for (let link = firstWeakLink(referent); link; link = firstWeakLink(referent)) {
     detachWeakLink(link);
     const address = changetype<usize>(link);
-    if (link.callback && link.refcount && !isCondemned(address)) enqueueFinalization(address | CALLBACK_ENTRY);
+    if (link.callback && !isDying(address) && !isCondemned(address)) enqueueFinalization(address | CALLBACK_ENTRY);
   }
 }

@@ -22,6 +22,9 @@ export function startCallVector(callable: Value, self: Value, items: Vector, cou
     if (type == methodDescriptorType && isInstance(self, cast<PyMethodDescriptor>(callable).owner)) {
       return startEntry(cast<PyMethodDescriptor>(callable).definition.entry, self, items, count, keywords);
     }
+    if (type == wrapperDescriptorType && isInstance(self, cast<PyWrapperDescriptor>(callable).owner)) {
+      return startWrapper(cast<PyWrapperDescriptor>(callable), self, items, count, keywords);
+    }
     return startWithFirst(callable, self, items, count, keywords);
   }
   if (type == nativeFunctionType) {

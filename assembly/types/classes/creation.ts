@@ -110,9 +110,10 @@ function newClass(metatype: PyType, name: PyStr, givenBases: PyTuple, namespace:
   using bases = givenBases.length ? retain(givenBases) : tupleOf(objectType.value);
   using base = retain(bases && checkTypeName(name) ? findBestBase(bases) : null);
   using dict = base ? copyDict(namespace) : null;
-  if (!bases || !base || !dict) return null;
+  using slots = dict ? declaredSlots(dict) : 0;
+  if (!bases || !base || !dict || !slots) return null;
   using type = allocateClass(metatype, name, bases, base, dict);
-  if (!type || !layOutClass(type, base)) return null;
+  if (!type || !layOutClass(type, base, slots)) return null;
   type.flags |= TypeFlag.Base;
   if (!completeDict(type, base) || !linkToBases(type)) return null;
   if (!resolveOrder(type)) {

@@ -104,10 +104,9 @@ function isTakenOutOfNamespace(name: PyStr): bool {
 }
 
 /** Sets `fieldNames` from `__slots__`, and gives the Extras that it names, or -1. */
-function readSlots(type: PyType, slots: Value, allowed: i32): i32 {
-  using given = cast<PyTuple | null>(isStr(slots) ? valueOf(tupleOf(slots)) : settle(startTupleOf(slots)));
+function readSlots(type: PyType, given: PyTuple, allowed: i32): i32 {
   using names = newList();
-  if (!given || !names) return -1;
+  if (!names) return -1;
   if (given.length && hasTrailingItems(type)) {
     return raise(
       TypeError,
@@ -136,12 +135,17 @@ function readSlots(type: PyType, slots: Value, allowed: i32): i32 {
   return type.fieldNames ? extras : -1;
 }
 
+/** A namespace's `__slots__` as a tuple, or ABSENT. It runs Python, which must never meet a class with half a layout. */
+export function declaredSlots(namespace: PyDict): Owned {
+  using slots: Value = retain(dictGetString(namespace, "__slots__"));
+  return !slots ? ABSENT : isStr(slots) ? valueOf(tupleOf(slots)) : settle(startTupleOf(slots));
+}
+
 /** Lays out the instances of a class that has its name, bases and dict. `addLayoutDescriptors` follows. */
-export function layOutClass(type: PyType, base: PyType): Status {
+export function layOutClass(type: PyType, base: PyType, slots: Value): Status {
   inheritLayout(type, base);
   const allowed = ~extrasOf(base) & (Extra.Dict | (hasTrailingItems(base) ? 0 : Extra.WeakReferences));
-  using slots: Value = retain(dictGetString(type.dict, "__slots__"));
-  let extras = slots ? readSlots(type, slots, allowed) : allowed;
+  let extras = slots == ABSENT ? allowed : readSlots(type, cast<PyTuple>(slots), allowed);
   if (extras < 0) return false;
   for (let index = 0; index < type.bases.length; index++)
     extras |= extrasOf(cast<PyType>(type.bases.items[index])) & allowed;
