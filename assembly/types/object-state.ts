@@ -54,10 +54,16 @@ function getState(self: Value): Deferred {
   return startDefaultState(self, false);
 }
 
+function isDefaultGetState(method: Value, self: Value): bool {
+  if (!hasType(method, nativeFunctionType) || cast<PyNativeFunction>(method).self != self) return false;
+  const original = cast<PyMethodDescriptor>(lookupType(objectType, "__getstate__"));
+  return cast<PyNativeFunction>(method).definition == original.definition;
+}
+
 function startState(self: Value, isWhole: bool): Deferred {
-  if (findMethod(self, "__getstate__") == lookupType(objectType, "__getstate__"))
-    return startDefaultState(self, isWhole);
-  return startCallMethod(self, "__getstate__");
+  using method = wait(startGetAttribute(self, "__getstate__"));
+  if (!method) return 0;
+  return isDefaultGetState(method, self) ? startDefaultState(self, isWhole) : startCall(method);
 }
 
 function checkArgumentPair(pair: Value): Status {

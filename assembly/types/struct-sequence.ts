@@ -200,5 +200,5 @@ function replace(self: PyTuple, args: Vector, count: i32, keywords: Keywords): P
   if (!changes.length) return made;
   using unknown = settle(startListOf(changes.value));
   if (!unknown) return null;
-  return raise(TypeError, `got unexpected field name(s): ${showRepr(unknown)}`);
+  return raise(TypeError, `Got unexpected field name(s): ${showRepr(unknown)}`);
 }

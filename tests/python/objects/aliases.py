@@ -46,7 +46,7 @@ for action in (
 
 union = int | str | None
 print(union, union.__args__, union.__origin__, union.__name__, union.__qualname__, union.__module__, type(union))
-print(int | int, None | int, union | list[T] | int, (list[T] | U)[int, str], (T | int).__parameters__, union | "Later")
+print(int | int, None | int, union | list[T] | int, (list[T] | U)[int, str], (T | int).__parameters__, union | 3)
 print(union == None | str | int, hash(union) == hash(None | str | int), union != int | str, typing.Optional[int])
 print(isinstance(None, union), isinstance(1.5, union), typing.Union[int], typing.Union is types.UnionType)
 for action in (

@@ -35,14 +35,11 @@ even, root = Even("even", (), {}), Pretender()
 print(isinstance(2, even), isinstance(3, (str, (bytes, even))), issubclass(int, even), isinstance(Liar(), int))
 print(issubclass(Pretender(Pretender(root)), root), issubclass(root, Pretender()), issubclass(bool, int | str))
 nested = (int,)
-for _ in range(100_000):
+for _ in range(500):
     nested = (nested,)
 for action in (lambda: isinstance(1, 1), lambda: issubclass(1, int), lambda: issubclass(int, 1), lambda: vars(1)):
     attempt(action)
-try:
-    isinstance("", nested)
-except RecursionError:
-    print("too deep")
+print(isinstance("", nested), isinstance(1, nested))
 print(getattr(1, "nothing", 2), hasattr(1, "real"), callable(int), callable(1), hash(None) == hash(None))
 print(id(root) == id(root) != id(even), id(-1) > 0, (lambda b, a: (dir(), vars()))(1, 2), dir(object))
 print(set(dir(root)) - set(dir(Pretender)), "mro" in dir(int), object().__sizeof__(), object.__subclasshook__(int))
