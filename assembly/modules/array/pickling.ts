@@ -39,7 +39,7 @@ function readMachineItems(items: Value, format: i32): Owned {
   }
   using array = newTypedArray(code);
   if (!array) return 0;
-  if (byteCountOf(items) % array.itemSize) return raise(ValueError, "bytes length is not a multiple of itemsize");
+  if (byteCountOf(items) % array.itemSize) return raise(ValueError, "string length not a multiple of item size");
   if (!extendArrayFromBytes(array, items)) return 0;
   if (isBigEndian) swapArrayBytes(array);
   return array.value;
