@@ -3,8 +3,6 @@ import ts from "typescript";
 import type { Project } from "./core/project.ts";
 import { decoratorsOf } from "./core/syntax.ts";
 
-export const BOUNDARY_PATH = "host/generated/boundary.ts";
-
 function hostType(type: ts.TypeNode | undefined): string {
   const name = type!.getText();
   return name === "void" ? name : ["i64", "u64", "Value", "Owned"].includes(name) ? "bigint" : "number";

@@ -4,18 +4,21 @@ import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
-import { BOUNDARY_PATH, boundarySource } from "./boundary.ts";
-import { compileCore } from "./core/compile.ts";
-import { Project } from "./core/project.ts";
+import { cached } from "./cache.ts";
 import { bootImage, withoutData } from "./image.ts";
 import { buildLibrary, CPYTHON_LICENSE } from "./library.ts";
-import { cached } from "./unicode/cache.ts";
 import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
   compiler: "host/builtins/compiler.ts",
   unicode: "host/builtins/unicode-database.ts",
 };
+
+const BOUNDARY_PATH = "host/generated/boundary.ts";
+const CORE_INPUTS = [
+  ...["assembly", "asconfig.json", "host/compiler/bytecode/instructions.ts"],
+  ...["tools/core", "tools/unicode", "tools/boundary.ts"],
+];
 
 const { values } = parseArgs({ options: { debug: { type: "boolean", default: false } } });
 const directory = values.debug ? "build/debug" : "dist";
@@ -25,16 +28,13 @@ function write(path: string, contents: string | Uint8Array): void {
   writeFileSync(path, contents);
 }
 
-function nativeModuleNames(project: Project): string[] {
-  const texts = [...project.files.values()].map(({ text }) => text);
-  return texts.flatMap((text) => [...text.matchAll(/= defineModule\("(\w+)"\)/g)].map(([, name]) => name));
-}
-
 try {
-  const project = Project.read();
-  write(BOUNDARY_PATH, boundarySource(project));
-  write(UNICODE_DATA_PATH, await cached("database", unicodeDataSource));
-  const library = await buildLibrary(nativeModuleNames(project));
+  const core = await cached(values.debug ? "debug-core" : "core", CORE_INPUTS, async () =>
+    (await import("./core/build.ts")).buildCore(values.debug),
+  );
+  write(BOUNDARY_PATH, core.boundary);
+  write(UNICODE_DATA_PATH, await cached("unicode-database", ["tools/unicode"], unicodeDataSource));
+  const library = await buildLibrary(core.moduleNames);
   write(join(directory, "library.bin"), library.code);
   write(join(directory, "sources.bin"), library.sources);
   copyFileSync(CPYTHON_LICENSE, join(directory, "LICENSE-CPython.txt"));
@@ -52,7 +52,6 @@ try {
     define: { DEBUG: String(values.debug) },
   });
 
-  const core = await compileCore({ debug: values.debug, optimize: !values.debug, sourceDirectory: "build/source" });
   write(join(directory, "core.wasm"), withoutData(core.wasm));
   write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
 } catch (error) {

@@ -4,8 +4,7 @@ import { saveImage } from "../host/embed/image.ts";
 import { Runtime } from "../host/embed/runtime.ts";
 import { loadLibrary } from "../host/node.ts";
 import type { Core } from "./core/compile.ts";
-
-const DATA_SECTIONS = [11, 12];
+import { rewriteSections, Section } from "./core/wasm-code.ts";
 
 /** `directory` has the rest of the build. */
 export function bootImage({ wasm, staticData }: Core, directory: string): Uint8Array {
@@ -20,16 +19,7 @@ export function bootImage({ wasm, staticData }: Core, directory: string): Uint8A
 
 /** The module without its data, all of which is in the image. */
 export function withoutData(wasm: Uint8Array): Uint8Array {
-  const kept = [wasm.subarray(0, 8)];
-  for (let start = 8, end = start; start < wasm.length; start = end) {
-    let size = 0;
-    end = start + 1;
-    for (let shift = 0; ; shift += 7) {
-      size |= (wasm[end] & 0x7f) << shift;
-      if (wasm[end++] < 0x80) break;
-    }
-    end += size;
-    if (!DATA_SECTIONS.includes(wasm[start])) kept.push(wasm.subarray(start, end));
-  }
-  return Buffer.concat(kept);
+  return rewriteSections(wasm, (id, contents) =>
+    id === Section.Data || id === Section.DataCount ? undefined : contents,
+  );
 }

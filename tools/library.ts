@@ -1,18 +1,17 @@
 // Compiles CPython's library and our own Python modules into one archive of code and one of sources.
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { BUILT_IN_PREFIX } from "../host/builtins/code.ts";
 import { compile, type CompileOptions, marshalCode } from "../host/compiler/compile.ts";
 import { CompileError } from "../host/compiler/errors.ts";
-import { archiveOf, packArchive } from "../host/system/archive.ts";
+import { packArchive } from "../host/system/archive.ts";
 import { LIBRARY_PATH } from "../host/system/library-files.ts";
+import { cached } from "./cache.ts";
 
 type Files = Map<string, Uint8Array>;
 
-const CACHE = "build/library";
 export const CPYTHON_LICENSE = "licenses/CPython.txt";
 /** Pyodide's own files, and those that describe CPython's bytecode. */
 const LEFT_OUT = /^(_?pyodide\/|site-packages\/|_sysconfigdata|(_ssl|webbrowser|dis|opcode|_opcode_metadata)\.py$)/;
@@ -46,26 +45,11 @@ async function compileStandardLibrary(sources: Files): Promise<Files> {
   return code;
 }
 
-function unpack(path: string): Files {
-  const archive = archiveOf(readFileSync(path));
-  return new Map(archive.names.map((name) => [name, archive.read(name)!]));
-}
-
 async function standardLibrary(): Promise<{ code: Files; sources: Files }> {
   const zip = readFileSync(createRequire(import.meta.url).resolve("pyodide/python_stdlib.zip"));
-  const hash = createHash("sha256").update(zip).update(readFileSync("tools/library.ts"));
-  for (const bytes of filesUnder("host/compiler", ".ts").values()) hash.update(bytes);
-  const stem = join(CACHE, hash.digest("hex").slice(0, 16));
-  if (!existsSync(`${stem}.code`)) {
-    const filter = ({ name }: { name: string }): boolean => !name.endsWith("/") && !LEFT_OUT.test(name);
-    const sources = new Map(Object.entries(unzipSync(zip, { filter })));
-    const code = await compileStandardLibrary(sources);
-    rmSync(CACHE, { recursive: true, force: true });
-    mkdirSync(CACHE, { recursive: true });
-    writeFileSync(`${stem}.sources`, packArchive(sources));
-    writeFileSync(`${stem}.code`, packArchive(code));
-  }
-  return { code: unpack(`${stem}.code`), sources: unpack(`${stem}.sources`) };
+  const filter = ({ name }: { name: string }): boolean => !name.endsWith("/") && !LEFT_OUT.test(name);
+  const sources = new Map(Object.entries(unzipSync(zip, { filter })));
+  return { code: await compileStandardLibrary(sources), sources };
 }
 
 /**
@@ -73,7 +57,7 @@ async function standardLibrary(): Promise<{ code: Files; sources: Files }> {
  * module, which it then completes. Any other joins the library.
  */
 export async function buildLibrary(nativeModules: string[]): Promise<{ code: Uint8Array; sources: Uint8Array }> {
-  const { code, sources } = await standardLibrary();
+  const { code, sources } = await cached("library", ["host/compiler", "tools/library.ts"], standardLibrary);
   sources.set("LICENSE.txt", readFileSync(CPYTHON_LICENSE));
   for (const [name, source] of filesUnder("host/python", ".py")) {
     const stem = name.slice(0, -".py".length);

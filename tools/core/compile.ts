@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { dirname, join, posix, relative } from "node:path";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
-import { cached } from "../unicode/cache.ts";
+import { cached } from "../cache.ts";
 import { unicodeTablesSource } from "../unicode/tables.ts";
 import { instructionsSource } from "./instructions.ts";
 import { loopSource } from "./loop.ts";
@@ -27,7 +27,7 @@ export interface Core {
   staticData: Uint8Array;
 }
 
-const unicodeTables = await cached("tables", unicodeTablesSource);
+const unicodeTables = await cached("unicode-tables", ["tools/unicode"], unicodeTablesSource);
 
 export function readProject(debug = false): Project {
   const project = Project.read();
