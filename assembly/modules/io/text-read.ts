@@ -141,6 +141,20 @@ function readline(self: PyTextWrapper, size: Index = -1): Deferred {
 function next(self: PyTextWrapper): Deferred {
   if (!self.isReady) return raiseLayerNotReady(self);
   self.canTell = false;
+  const decoded = self.decoded;
+  const endsInLineFeed = self.newline == NewlineMode.Translated || self.newline == NewlineMode.LineFeed;
+  if (!decoded || !decoded.isAscii || !endsInLineFeed || self.type != textWrapperType) return startNextSlowly(self);
+  const start = decoded.data + self.decodedUsed;
+  const length = lineLengthIn(start, decoded.length - self.decodedUsed);
+  if (length < 2 || knownClosedness(self.inner)) return startNextSlowly(self);
+  const line = newString(length, 0x7f);
+  if (!line) return 0;
+  copyBytes(line.data, start, length);
+  self.decodedUsed += length;
+  return line.value;
+}
+
+function startNextSlowly(self: PyTextWrapper): Deferred {
   let line = wait(self.type == textWrapperType ? readline(self) : startNextTextLine(self));
   if (line != ABSENT) line = lineOrEnd(line);
   if (line == ABSENT) {
