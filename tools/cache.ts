@@ -17,7 +17,7 @@ import { deserialize, serialize } from "node:v8";
 const FOLDER = "node_modules/.cache/krait";
 const ENTRIES_KEPT = 60;
 
-function filesIn(path: string): string[] {
+export function filesIn(path: string): string[] {
   if (!statSync(path).isDirectory()) return [path];
   return readdirSync(path)
     .sort()
