@@ -15,7 +15,7 @@ export function newBuiltInModule(name: PyStr): PyModule | null {
   return module;
 }
 
-export function startModuleBody(module: PyModule, code: Value): Deferred {
+function startModuleBody(module: PyModule, code: Value): Deferred {
   if (!code || code == None) return code;
   if (!dictSet(module.dict, "__builtins__".value, interpreter.builtins.value)) return 0;
   return startCode(cast<PyCode>(code), module.dict, module.dict.value);
@@ -27,18 +27,10 @@ export function startPythonPart(module: PyModule, name: PyStr): Deferred {
   return startModuleBody(module, code);
 }
 
-function codeForBoot(name: PyStr): Owned {
-  const code = libraryCode(`built-in/${name}.py`);
-  if (code != None || findModuleDefinition(name)) return code;
-  using stem = callMethod(name.value, "replace", ".".value, "/".value);
-  using file = stem ? callHost("findLibraryFile", stem) : 0;
-  if (file == None) return raise(ModuleNotFoundError, `No module named '${name}'`);
-  return file ? libraryCode(retain(cast<PyStr>(file))) : 0;
-}
-
-/** Imports a built-in or library module before importlib can. */
+/** Imports a built-in module before importlib can. */
 export function startLoadForBoot(name: PyStr): Deferred {
-  using code: Owned = codeForBoot(name);
+  using code: Owned = libraryCode(`built-in/${name}.py`);
+  if (code == None && !findModuleDefinition(name)) return raise(ModuleNotFoundError, `No module named '${name}'`);
   using module: PyModule | null = code ? newBuiltInModule(name) : null;
   if (!module || !dictSet(interpreter.modules, name.value, module.value)) return 0;
   const result = wait(startModuleBody(module, code));

@@ -16,6 +16,8 @@ class Fuel {
   remaining: i32;
   granted: i32;
   wantsPause: bool;
+  /** The script has its own handler for Ctrl-C. */
+  hasInterruptHandler: bool;
   /** Sticky, so that no `except` can swallow it. No handler or finaliser runs while it is set. */
   isTerminating: bool;
 }
@@ -40,10 +42,18 @@ export function refuel(): Status {
     return raiseWith(BaseException, 0);
   }
   grantFuel(answer > 0 ? answer : STEPS_WHILE_PAUSE_WAITS);
-  if (answer == Verdict.Interrupt) return raiseWith(KeyboardInterrupt, 0);
+  if (answer == Verdict.Interrupt) {
+    if (!fuel.hasInterruptHandler) return raiseWith(KeyboardInterrupt, 0);
+    requestInterrupt(Interrupt.Signal);
+  }
   fuel.wantsPause = answer == Verdict.Pause;
   if (fuel.wantsPause) requestInterrupt(Interrupt.Fuel);
   return true;
+}
+
+/** Runs the script's handler for Ctrl-C. */
+export function startInterruptHandler(): Deferred {
+  return startCallImported("_signal", "raise_signal", tagInt(2));
 }
 
 /** For the interpreter, whose next instruction is then a safe point. */

@@ -95,6 +95,7 @@ export function serviceInterrupts(frame: Frame, pc: usize): Next {
   frame.pc = pc;
   if (!(load<u16>(pc) & interrupts.mask & SAFE_POINT_BIT)) return traceInstruction(frame);
   if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuel() ? 0 : divert(0);
+  if (takeInterrupt(Interrupt.Signal)) return deliver(begin(startInterruptHandler()), ReturnMode.Interrupt, null);
   if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());
   if (!takeInterrupt(Interrupt.Finalize)) return pc;
   return deliver(begin(startQueuedFinalizers()), ReturnMode.Interrupt, null);

@@ -12,6 +12,7 @@ export const enum Interrupt {
   Finalize = 1,
   Collect = 2,
   Fuel = 4,
+  Signal = 8,
 }
 
 @unmanaged

@@ -51,7 +51,8 @@ export declare function hostSetPermissions(permissions: i32): void;
 
 /** After a call was interrupted, lets the host raise KeyboardInterrupt, and otherwise says to try again. */
 export function shouldRetry(error: errno): bool {
-  return error == errno.INTR && refuel();
+  if (error != errno.INTR || !refuel()) return false;
+  return !takeInterrupt(Interrupt.Signal) || succeeded(settle(startInterruptHandler()));
 }
 
 function transfer(isWrite: bool, descriptor: i32, data: usize, size: i32, offset: i64): i32 {

@@ -14,19 +14,22 @@ export function fileSystemPathOf(path: Value): Owned {
   return raise(TypeError, `expected ${name}.__fspath__() to return str or bytes, not ${typeOf(result).name}`);
 }
 
-function hasNullByte(bytes: PyBytes): bool {
+export function hasNullByte(bytes: PyBytes): bool {
   for (let index = 0; index < bytes.length; index++) if (!bytes.at(index)) return true;
   return false;
 }
 
-/** A str, bytes or path-like object as new, exact bytes for a system call. */
-export function toSystemPath(value: Value, complaint: PyStr = "embedded null byte"): PyBytes | null {
+/** A str or bytes as exact bytes. */
+export function encodePath(path: Value): PyBytes | null {
+  if (isStr(path)) return encodeUtf8(cast<PyStr>(path), "surrogateescape");
+  return bytesFrom(cast<PyBytes>(path).data, cast<PyBytes>(path).length);
+}
+
+/** A str, bytes or path-like object as bytes for a system call. */
+export function toSystemPath(value: Value): PyBytes | null {
   using path = fileSystemPathOf(value);
-  if (!path) return null;
-  using bytes: PyBytes | null = isStr(path)
-    ? encodeUtf8(cast<PyStr>(path), "surrogateescape")
-    : bytesFrom(cast<PyBytes>(path).data, cast<PyBytes>(path).length);
-  if (bytes && hasNullByte(bytes)) return raise(ValueError, retain(complaint));
+  using bytes = path ? encodePath(path) : null;
+  if (bytes && hasNullByte(bytes)) return raise(ValueError, "embedded null byte");
   return bytes;
 }
 

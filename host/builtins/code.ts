@@ -1,5 +1,6 @@
 // Where code comes from: the library and the compiler.
 import type { Assets } from "../embed/assets.ts";
+import { LIBRARY_PATH } from "../system/library-files.ts";
 import type { CompileRequest, VerifyRequest } from "./compiler.ts";
 import type { HostBuiltins } from "./table.ts";
 import { encodeValue, Marshalled, marshalledPair } from "./values.ts";
@@ -16,6 +17,10 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
       code.names
         .filter((name) => name.startsWith(BUILT_IN_PREFIX))
         .map((name) => name.slice(BUILT_IN_PREFIX.length, -".py".length)),
+    library: () => [
+      LIBRARY_PATH,
+      assets.sources.names.filter((name) => name.endsWith(".py")).map((name) => name.split(/[./]/)[0]),
+    ],
     findLibraryFile: (stem: string) => [`${stem}/__init__.py`, `${stem}.py`].find(has),
     libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
     /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */

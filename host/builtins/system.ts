@@ -2,6 +2,7 @@
 import { describeWasiError, LINUX_ERRORS, SystemError } from "../system/errors.ts";
 import { bytesOfPath, FileMode, fileTypeOf, type Path, pathFromBytes } from "../system/platform.ts";
 import type { System } from "../system/system.ts";
+import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
 import type { HostBuiltins } from "./table.ts";
 
 /** A path, or a descriptor. */
@@ -13,12 +14,23 @@ export function systemBuiltins(system: System): HostBuiltins {
     typeof target === "number" ? system.resolve(target, ".") : system.resolve(directory, pathFromBytes(target));
   return {
     describeError: describeWasiError,
-    errorCodes: () => Object.entries(LINUX_ERRORS).map(([name, details]) => [name, ...details]),
-    environment: () => Object.entries(platform.environment),
-    setEnvironment(name: string, value: string | null) {
-      if (value === null) delete platform.environment[name];
-      else platform.environment[name] = value;
+    errorCodes: () => Object.entries(LINUX_ERRORS).map(([name, [number]]) => [name, number]),
+    errorText: (code: number) =>
+      Object.values(LINUX_ERRORS).find(([number]) => number === code)?.[1] ??
+      (code ? `Unknown error ${code}` : "Success"),
+    versions: () => [PYTHON_VERSION, KRAIT_VERSION],
+    environment: () =>
+      new TextEncoder().encode(
+        Object.entries(platform.environment)
+          .map(([name, value]) => `${name}\0${value}\0`)
+          .join(""),
+      ),
+    setEnvironment(name: Uint8Array, value?: Uint8Array) {
+      const decoder = new TextDecoder();
+      if (value) platform.environment[decoder.decode(name)] = decoder.decode(value);
+      else delete platform.environment[decoder.decode(name)];
     },
+    exit: (status: number) => platform.exit(status),
     processId: () => platform.processId,
     processorCount: () => platform.processorCount(),
     terminalSize(descriptor: number) {

@@ -1,20 +1,71 @@
 #!/usr/bin/env node
 // The command.
-import { readFileSync, writeSync } from "node:fs";
-import { Runtime } from "../embed/runtime.ts";
+import { delimiter, resolve } from "node:path";
+import { hashKeyFor } from "../embed/hash-key.ts";
+import { Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
 import { loadAssets } from "../node.ts";
+import type { OpenFile } from "../system/platform.ts";
+import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
+import { dieOfInterrupt, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
+import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
 
 declare const DEBUG: boolean;
-const LEAK_EXIT_CODE = 99;
 
-const key = Uint8Array.from({ length: 16 }, () => Math.random() * 256);
-const runtime = new Runtime(loadAssets(__dirname), nodePlatform()).restore(key);
-const outcome = runtime.call("_main", "main", process.argv[2], readFileSync(process.argv[2]));
-if (outcome.state === "raised") writeSync(2, outcome.text);
-process.exitCode = outcome.state === "returned" ? Number(outcome.value) : 1;
-if (DEBUG) {
-  const { faults, text } = runtime.audit(false);
-  writeSync(2, text);
-  if (faults) process.exitCode = LEAK_EXIT_CODE;
+const enum Status {
+  /** From host/python/_main.py: KeyboardInterrupt ended the program. */
+  Interrupted = -2,
+  Success = 0,
+  Failure = 1,
+  BadUsage = 2,
+  Leak = 99,
 }
+
+const platform = nodePlatform();
+const [, stdout, stderr] = platform.streams;
+
+function say(file: OpenFile, text: string): void {
+  for (let rest = Buffer.from(text); rest.length;) rest = rest.subarray(file.write(rest, null));
+}
+
+function run(options: Options): number {
+  const runtime = new Runtime(loadAssets(__dirname), platform).restore(hashKeyFor(options.hashSeed));
+  runtime.scheduler = () => (takeInterrupt() ? Verdict.Interrupt : STEPS_PER_SLICE);
+  watchForInterrupts();
+  const settings = {
+    argv: options.argv,
+    originalArgv: ["krait", ...process.argv.slice(2)],
+    executable: process.argv[1],
+    flags: Object.entries(options.flags),
+    unbuffered: options.unbuffered,
+    warnings: options.warnings,
+    extras: [...options.extras],
+    path: options.path ? options.path.split(delimiter).map((entry) => resolve(entry)) : [],
+  };
+  const outcome = runtime.call("_main", "main", options.kind, options.target, Object.entries(settings));
+  if (outcome.state === "raised") say(stderr, outcome.text);
+  if (DEBUG) {
+    const { faults, text } = runtime.audit(options.extras.has("liveobjects"));
+    say(stderr, text);
+    if (faults) return Status.Leak;
+  }
+  return outcome.state === "returned" ? Number(outcome.value) : Status.Failure;
+}
+
+function main(): number {
+  try {
+    const options = readOptions(process.argv.slice(2), process.env);
+    if (options.kind === "help") say(stdout, HELP);
+    else if (options.kind === "version") say(stdout, `Python ${PYTHON_VERSION} (Krait ${KRAIT_VERSION})\n`);
+    else return run(options);
+    return Status.Success;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    say(stderr, `${error.message}\n${USAGE}Try \`krait -h' for more information.\n`);
+    return Status.BadUsage;
+  }
+}
+
+const status = main();
+if (status === Status.Interrupted) dieOfInterrupt();
+process.exit(status === Status.Interrupted ? 130 : status);

@@ -33,6 +33,7 @@ export function nodePlatform(): Platform {
       if (descriptor > 2 || !tty.isatty(descriptor)) throw new SystemError("ENOTTY");
       return new tty.WriteStream(descriptor).getWindowSize();
     },
+    exit: (status) => process.exit(status),
     now,
     sleep,
     fillRandom: (target) => void loadBuiltin("node:crypto").randomFillSync(target),

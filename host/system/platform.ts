@@ -97,6 +97,8 @@ export interface Platform {
   /** Fails with EINTR if the user interrupts it. */
   sleep(milliseconds: number): void;
   fillRandom(target: Uint8Array): void;
+  /** Ends the process, or has the run terminated when it next asks for fuel. */
+  exit(status: number): void;
 }
 
 export function pathFromBytes(bytes: Uint8Array): Path {

@@ -109,7 +109,83 @@ function isGilEnabled(): bool {
   return true;
 }
 
+/** Show a value at the interactive prompt, and keep it in `builtins._`. */
+@method
+function displayhook(object: Value): Deferred {
+  return startCallImported("_sys", "display", object);
+}
+
+/** Call the function that PYTHONBREAKPOINT names, or else enter `pdb`. */
+@method
+function breakpointhook(args: Vector, count: i32, keywords: Keywords): Deferred {
+  using enter = wait(startImportAttribute("_sys", "enter_debugger"));
+  return enter ? startCallVector(enter, 0, args, count, keywords) : 0;
+}
+
+/** Return an object's size in bytes, without what it refers to. */
+@method
+@keywords
+function getsizeof(object: Value, default_: Value = MISSING): Deferred {
+  return startCallImported("_sys", "size_of", object, default_);
+}
+
+/** Pass an event to the audit hooks. The interpreter raises none of its own. */
+@method
+function audit(event: PyStr, args: Vector, count: i32): Deferred {
+  using details: PyTuple | null = tupleFrom(args, count);
+  return details ? startCallImported("_sys", "announce", event.value, details.value) : 0;
+}
+
+/** Add a function that `audit` calls. */
+@method
+@keywords
+function addaudithook(hook: Value): Deferred {
+  return startCallImported("_sys", "add_audit_hook", hook);
+}
+
+/** Return whether the program has ended, and its objects are being finalised. */
+@method
+function isFinalizing(): bool {
+  return ending.isFinalizing;
+}
+
+@unmanaged
+class Settings {
+  switchInterval: f64;
+  objectCount: i32;
+}
+
+const settings = staticData<Settings>();
+
+/** Return the seconds that a thread is meant to run before another has a turn. */
+@method
+function getswitchinterval(): f64 {
+  return settings.switchInterval;
+}
+
+/** Set the seconds that a thread is meant to run before another has a turn. */
+@method
+function setswitchinterval(interval: f64): Status {
+  if (!(interval > 0)) return raise(ValueError, "switch interval must be strictly positive");
+  settings.switchInterval = interval;
+  return true;
+}
+
+function countObject(_address: usize): void {
+  settings.objectCount++;
+}
+
+/** Return how many objects are in the heap. */
+@method
+function getallocatedblocks(): i32 {
+  settings.objectCount = 0;
+  forEachObject(Contents.Leaf, countObject);
+  forEachObject(Contents.Container, countObject);
+  return settings.objectCount;
+}
+
 @moduleSetup
 function setUp(module: PyModule): Status {
+  settings.switchInterval = 0.005;
   return addToModule(module, "modules", retain(interpreter.modules.value));
 }

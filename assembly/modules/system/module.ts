@@ -21,3 +21,48 @@ function runProgram(code: PyCode, globals: PyDict): Deferred {
 function setOptimization(level: i32): void {
   compilation.optimize = min(level, 2);
 }
+
+/** Send imports through `importlib._bootstrap` from now on. */
+@method
+function useImportlib(machinery: PyModule): void {
+  release(importing.machinery);
+  importing.machinery = retain(machinery.value);
+}
+
+/** Say whether Ctrl-C goes to `_signal`, or simply raises KeyboardInterrupt. */
+@method
+function useInterruptHandler(isUsed: bool): void {
+  fuel.hasInterruptHandler = isUsed;
+}
+
+/** Return the versions of Python and of Krait. */
+@method
+function versions(): Owned {
+  return callHost("versions");
+}
+
+/** Return the library's path, and the names of its top-level modules. */
+@method
+function library(): Owned {
+  return callHost("library");
+}
+
+/** Make a kind of named tuple that Python cannot call. `count` of the fields are items, or all for -1. */
+@method
+function newRecordType(name: PyStr, fields: PyStr, count: i32): PyType | null {
+  let spaces = 0;
+  for (let index = 0; index < fields.length; index++) spaces += <i32>(fields.at(index) == char(" "));
+  if (count < -1 || count > spaces || name.type != strType) return raise(ValueError, "bad record type");
+  return newStructSequenceType(name, fields, count, null, false);
+}
+
+/** Make an instance of a type from `new_record_type`. */
+@method
+function newRecord(type: PyType, values: PyTuple): PyTuple | null {
+  const names = changetype<PyTuple | null>(type.fieldNames);
+  if (!names || names.length != values.length) return raise(TypeError, "the values do not fit the record type");
+  const record = newStructSequence(type);
+  for (let index = 0; record && index < values.length; index++)
+    setStructField(record, index, retain(values.items[index]));
+  return record;
+}

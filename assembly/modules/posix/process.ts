@@ -1,0 +1,102 @@
+// The functions of `posix` that concern the process, and the module `errno`.
+import { errno, random_get } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
+
+/** Return a new dict of the environment's variables, as bytes. */
+@method(posixModule, "_create_environ")
+function createEnvironment(): PyDict | null {
+  using block = callHost("environment");
+  using variables = block ? newDict() : null;
+  if (!variables) return null;
+  // Names and values alternate, and each ends with a null byte.
+  const bytes = cast<PyBytes>(block);
+  for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
+    let middle = start;
+    while (bytes.at(middle)) middle++;
+    for (end = middle + 1; bytes.at(end);) end++;
+    using name = bytesFrom(bytes.data + start, middle - start);
+    using value = bytesFrom(bytes.data + middle + 1, end - middle - 1);
+    if (!name || !value || !dictSet(variables, name.value, value.value)) return null;
+  }
+  return variables;
+}
+
+function hasEqualsSign(name: PyBytes): bool {
+  for (let index = 0; index < name.length; index++) if (name.at(index) == char("=")) return true;
+  return false;
+}
+
+/** Set a variable of the environment. `os.environ` does not see it. */
+@method(posixModule)
+function putenv(name: Value, value: Value): Owned {
+  using key = toSystemPath(name);
+  using text = key ? toSystemPath(value) : null;
+  if (!key || !text) return 0;
+  if (hasEqualsSign(key)) return raise(ValueError, "illegal environment variable name");
+  return key.length ? callHost("setEnvironment", key.value, text.value) : raiseOSError(errno.INVAL);
+}
+
+/** Remove a variable from the environment. */
+@method(posixModule)
+function unsetenv(name: Value): Owned {
+  using key = toSystemPath(name);
+  if (!key) return 0;
+  return key.length && !hasEqualsSign(key) ? callHost("setEnvironment", key.value) : raiseOSError(errno.INVAL);
+}
+
+/** Return the number of the process. */
+@method(posixModule)
+function getpid(): Owned {
+  return callHost("processId");
+}
+
+/** Return how many processors the machine has. */
+@method(posixModule)
+function cpuCount(): Owned {
+  return callHost("processorCount");
+}
+
+/** Set the permissions that new files do not get, and return the old setting. */
+@method(posixModule)
+function umask(mask: i32): Owned {
+  return callHost("setCreationMask", tagInt(mask));
+}
+
+/** Return random bytes that are fit for cryptography. */
+@method(posixModule)
+function urandom(size: Index): PyBytes | null {
+  if (size < 0) return raise(ValueError, "negative argument not allowed");
+  using bytes = newBytes(size);
+  const error = bytes ? random_get(bytes.data, bytes.length) : errno.SUCCESS;
+  if (error) return raiseOSError(error);
+  return bytes;
+}
+
+/** Return the text for an error number. */
+@method(posixModule)
+function strerror(code: i32): Owned {
+  return callHost("errorText", tagInt(code));
+}
+
+/** End the process at once, with no clean-up. */
+@method(posixModule, "_exit")
+@keywords
+function exitAtOnce(status: i32): Status {
+  // A host that has no process to end terminates the run.
+  return succeeded(callHost("exit", tagInt(status))) && refuel();
+}
+
+/** The numbers of system errors, which are Linux's everywhere. */
+export const errnoModule = defineModule("errno");
+
+@moduleSetup(errnoModule)
+function setUpErrno(module: PyModule): Status {
+  using codes = callHost("errorCodes");
+  using names = codes ? newDict() : null;
+  if (!names) return false;
+  for (let index = 0; index < cast<PyTuple>(codes).length; index++) {
+    const pair = cast<PyTuple>(cast<PyTuple>(codes).items[index]).items;
+    if (!dictSet(module.dict, pair[0], pair[1])) return false;
+    if (dictGet(names, pair[1]) == ABSENT && !dictSet(names, pair[1], pair[0])) return false;
+  }
+  return addToModule(module, "errorcode", retain(names.value));
+}

@@ -1,0 +1,78 @@
+// From seconds to the fields of a date, in the Gregorian calendar.
+import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
+
+const SECONDS_PER_DAY: i64 = 86400;
+const DAYS_PER_400_YEARS: i64 = 146097;
+/** From 1 March of the year 0. A year that starts in March has its leap day last. */
+const DAYS_BEFORE_1970: i64 = 719468;
+
+@unmanaged
+class DateTypes {
+  date: Own<PyType | null>;
+}
+
+const types = staticData<DateTypes>();
+
+/** Borrowed. */
+export function structTimeType(): PyType | null {
+  const fields = "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst tm_zone tm_gmtoff";
+  if (!types.date) types.date = newStructSequenceType("time.struct_time", fields, 9, "A date and a time of day.");
+  return types.date;
+}
+
+function daysBeforeYear(year: i64): i64 {
+  return year * 365 + year / 4 - year / 100 + year / 400;
+}
+
+function dateAt(utcSeconds: i64, offset: i64, isSummer: bool, zone: Value): PyTuple | null {
+  if (abs(utcSeconds) >> 56) return raiseOSError(errno.OVERFLOW);
+  const days = floorDivideTime(utcSeconds + offset, SECONDS_PER_DAY);
+  const second = utcSeconds + offset - days * SECONDS_PER_DAY;
+  const era = floorDivideTime(days + DAYS_BEFORE_1970, DAYS_PER_400_YEARS);
+  const dayOfEra = days + DAYS_BEFORE_1970 - era * DAYS_PER_400_YEARS;
+  let yearOfEra = dayOfEra / 365;
+  if (daysBeforeYear(yearOfEra) > dayOfEra) yearOfEra--;
+  const sinceMarch = dayOfEra - daysBeforeYear(yearOfEra);
+  // Every five months from March have 153 days.
+  const month = (sinceMarch * 5 + 2) / 153;
+  const isNextYear = month >= 10;
+  const year = era * 400 + yearOfEra + <i64>isNextYear;
+  if (<i64>(<i32>(year - 1900)) != year - 1900) return raiseOSError(errno.OVERFLOW);
+  const isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+  const date = newStructSequence(types.date!);
+  if (!date) return null;
+  setStructField(date, 0, tagInt(year));
+  setStructField(date, 1, tagInt(isNextYear ? month - 9 : month + 3));
+  setStructField(date, 2, tagInt(sinceMarch - (month * 153 + 2) / 5 + 1));
+  setStructField(date, 3, tagInt(second / 3600));
+  setStructField(date, 4, tagInt((second / 60) % 60));
+  setStructField(date, 5, tagInt(second % 60));
+  setStructField(date, 6, tagInt((dayOfEra + 2) % 7));
+  setStructField(date, 7, tagInt(isNextYear ? sinceMarch - 305 : sinceMarch + 60 + <i64>isLeap));
+  setStructField(date, 8, tagInt(<i64>isSummer));
+  setStructField(date, 9, retain(zone));
+  setStructField(date, 10, tagInt(offset));
+  return date;
+}
+
+function wholeSeconds(seconds: Value): i64 {
+  return seconds == None ? readClock(Clock.Real) / NANOSECONDS : toTimeUnits(seconds, 1);
+}
+
+/** Return the date in UTC at some seconds since 1970, or now. */
+@method(timeModule)
+function gmtime(seconds: Value = None): PyTuple | null {
+  const whole = wholeSeconds(seconds);
+  return errorOccurred() ? null : dateAt(whole, 0, false, "GMT".value);
+}
+
+/** Return the local date at some seconds since 1970, or now. */
+@method(timeModule, "localtime")
+export function localDateAt(seconds: Value = None): PyTuple | null {
+  const whole = wholeSeconds(seconds);
+  using number = errorOccurred() ? 0 : newInt(whole);
+  using zone = number ? callHost("localZone", number) : 0;
+  if (!zone) return null;
+  const details = cast<PyTuple>(zone).items;
+  return dateAt(whole, untagInt(details[0]), details[1] == True, details[2]);
+}

@@ -1,0 +1,63 @@
+// Reading the clocks, and sleeping. Times are in nanoseconds.
+import { clock_time_get, errno, poll_oneoff } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
+
+export const NANOSECONDS: i64 = 1_000_000_000;
+
+/** WASI's numbers, which are Linux's too. */
+export const enum Clock {
+  Real,
+  Monotonic,
+  Process,
+  Thread,
+}
+
+const reading = memory.data(8, 8);
+//  0 userdata | 8 tag | 16 clock | 24 timeout | 32 precision | 40 flags
+const subscription = memory.data(48, 8);
+const event = memory.data(32, 8);
+
+export function readClock(clock: Clock): i64 {
+  clock_time_get(clock, 0, reading);
+  return load<i64>(reading);
+}
+
+export function sleepFor(duration: i64): Status {
+  const start = readClock(Clock.Monotonic);
+  let error: errno;
+  do {
+    store<u32>(subscription, Clock.Monotonic, 16);
+    store<i64>(subscription, max<i64>(duration - (readClock(Clock.Monotonic) - start), 0), 24);
+    error = poll_oneoff(subscription, event, 1, reading);
+  } while (shouldRetry(error));
+  if (error) return raiseOSError(error);
+  return true;
+}
+
+export function floorDivideTime(time: i64, unit: i64): i64 {
+  return time / unit - <i64>(time % unit < 0);
+}
+
+/** A number of seconds in whole units, rounded down. */
+export function toTimeUnits(value: Value, unitsPerSecond: i64): i64 {
+  const limit = i64.MAX_VALUE / unitsPerSecond;
+  const overflow = "timestamp out of range for platform time_t";
+  if (isFloat(value)) {
+    const seconds = floor(floatValue(value));
+    if (seconds != seconds) return raise(ValueError, "Invalid value NaN (not a number)");
+    if (abs(seconds) >= <f64>limit) return raise(OverflowError, overflow);
+    return <i64>seconds * unitsPerSecond + <i64>((floatValue(value) - seconds) * <f64>unitsPerSecond);
+  }
+  if (!hasIndex(value))
+    return raise(TypeError, `'${typeName(value)}' object cannot be interpreted as an integer or float`);
+  const whole = toIndexOr(value, null);
+  if (errorOccurred()) return -1;
+  if (whole >= limit || whole <= -limit) return raise(OverflowError, overflow);
+  return whole * unitsPerSecond;
+}
+
+/** A parameter that Python gives in seconds. */
+export type Nanoseconds = i64;
+
+export function toNanoseconds(value: Value): Nanoseconds {
+  return toTimeUnits(value, NANOSECONDS);
+}

@@ -1,0 +1,82 @@
+"""What importlib needs of the interpreter."""
+
+import _thread
+import marshal
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+
+    _built_in_names: Callable[[], list[str]]
+    _find_library_file: Callable[[str], str | None]
+    _library_code: Callable[[str], CodeType]
+    source_hash: Callable[[int, bytes], bytes]
+
+_ALIASES = {
+    "_frozen_importlib": "importlib._bootstrap",
+    "_frozen_importlib_external": "importlib._bootstrap_external",
+    "os.path": "posixpath",
+}
+# As in CPython, a file of the user's cannot hide one of these.
+_FROZEN = (
+    *_ALIASES,
+    *("__hello__", "__phello__", "__phello__.spam", "_collections_abc", "_sitebuiltins", "abc", "codecs"),
+    *("genericpath", "importlib.machinery", "importlib.util", "io", "ntpath", "os", "posixpath", "runpy", "site"),
+    *("stat", "zipimport"),
+)
+
+check_hash_based_pycs = "default"
+# It changes with the bytecode, and its top bit keeps it apart from every number of CPython's.
+pyc_magic_number_token = 0x0A0D8000 | int.from_bytes(
+    source_hash(0, marshal.dumps(_library_code("importlib/_bootstrap.py"), 2))[:2]
+)
+
+_lock = _thread.RLock()
+acquire_lock = _lock.acquire
+lock_held = _lock.locked
+
+
+def release_lock() -> None:
+    if not _lock.locked():
+        raise RuntimeError("not holding the import lock")
+    _lock.release()
+
+
+def is_builtin(name: str, /) -> int:
+    return -1 if name in ("sys", "builtins") else int(name in sys.builtin_module_names)
+
+
+def extension_suffixes() -> list[str]:
+    return []
+
+
+def _frozen_module_names() -> list[str]:
+    return list(_FROZEN)
+
+
+def is_frozen(name: str, /) -> bool:
+    return name in _FROZEN
+
+
+def _frozen_file(name: str) -> str:
+    file = _find_library_file(_ALIASES.get(name, name).replace(".", "/")) if name in _FROZEN else None
+    if file is None:
+        raise ImportError(f"No such frozen object named {name!r}", name=name)
+    return file
+
+
+def is_frozen_package(name: str, /) -> bool:
+    return _frozen_file(name).endswith("/__init__.py")
+
+
+def find_frozen(name: str, /, *, withdata: bool = False) -> tuple[memoryview | None, bool, str] | None:
+    if name not in _FROZEN:
+        return None
+    data = memoryview(marshal.dumps(get_frozen_object(name))) if withdata else None
+    return data, is_frozen_package(name), _ALIASES.get(name, name)
+
+
+def get_frozen_object(name: str, data: bytes | None = None, /) -> CodeType:
+    return _library_code(_frozen_file(name)) if data is None else marshal.loads(data)

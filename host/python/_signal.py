@@ -1,0 +1,76 @@
+"""Signal handlers. Ctrl-C is the only signal that arrives from outside."""
+
+import sys as _sys
+
+import _system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+del TYPE_CHECKING
+
+SIG_DFL = 0
+SIG_IGN = 1
+NSIG = 65
+SIGINT = 2
+SIGILL = 4
+SIGABRT = 6
+SIGFPE = 8
+SIGSEGV = 11
+SIGTERM = 15
+
+_DESCRIPTIONS = {
+    SIGINT: "Interrupt",
+    SIGILL: "Illegal instruction",
+    SIGABRT: "Aborted",
+    SIGFPE: "Floating point exception",
+    SIGSEGV: "Segmentation fault",
+    SIGTERM: "Terminated",
+}
+
+
+def default_int_handler(signalnum: int, frame: object, /) -> NoReturn:
+    """Raise KeyboardInterrupt."""
+    raise KeyboardInterrupt
+
+
+_handlers: dict[int, Any] = {SIGINT: default_int_handler}
+
+
+def getsignal(signalnum: int, /) -> Any:
+    """Return a signal's handler."""
+    if not 0 < range(signalnum).stop < NSIG:
+        raise ValueError("signal number out of range")
+    return _handlers.get(signalnum, SIG_DFL)
+
+
+def signal(signalnum: int, handler: Any, /) -> Any:
+    """Set a signal's handler, and return the old one."""
+    previous = getsignal(signalnum)
+    if not callable(handler) and handler not in (SIG_DFL, SIG_IGN):
+        raise TypeError("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
+    _handlers[signalnum] = handler
+    _system.use_interrupt_handler(_handlers[SIGINT] is not default_int_handler)
+    return previous
+
+
+def raise_signal(signalnum: int, /) -> None:
+    """Act as if a signal had arrived."""
+    handler = getsignal(signalnum)
+    if callable(handler):
+        handler(int(signalnum), _sys._getframe())
+    elif handler == SIG_DFL:
+        import posix
+
+        posix._exit(128 + signalnum)
+
+
+def strsignal(signalnum: int, /) -> str | None:
+    """Return the text for a signal."""
+    getsignal(signalnum)
+    return _DESCRIPTIONS.get(signalnum)
+
+
+def valid_signals() -> set[int]:
+    """Return the signals that have names."""
+    return set(_DESCRIPTIONS)
