@@ -1,9 +1,12 @@
 // Where code comes from: the library and the compiler.
-import type { Assets } from "../embed/assets.ts";
+import type { Assets, Pieces } from "../embed/assets.ts";
 import { LIBRARY_PATH } from "../system/library-files.ts";
 import type { CompileRequest, VerifyRequest } from "./compiler.ts";
+import { nodeClasses } from "./node-classes.ts";
 import type { HostBuiltins } from "./table.ts";
 import { encodeValue, Marshalled, marshalledPair } from "./values.ts";
+
+type Compiler = Pieces["compiler"];
 
 /** How the library's archive names the Python part of a built-in module. */
 export const BUILT_IN_PREFIX = "built-in/";
@@ -29,6 +32,10 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
       if (!report) return code && new Marshalled(code);
       return marshalledPair(code ?? encodeValue(null), encodeValue(report));
     },
+    nodeClasses,
+    tokenize: (...request: Parameters<Compiler["tokenizeLines"]>) => assets.piece("compiler").tokenizeLines(...request),
+    explainTokenError: (lines: string[], extraTokens: boolean) =>
+      assets.piece("compiler").describeTokenError(lines, extraTokens),
     verify: (...request: VerifyRequest) => assets.piece("compiler").verifyForCore(...request),
   };
 }

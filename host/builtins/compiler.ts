@@ -1,14 +1,19 @@
 // The compiler and the verifier as the core calls them. This is the entry point of a piece that loads on demand.
 import { marshalConstant } from "../compiler/bytecode/marshal.ts";
 import { BadCodeError, type ConstantKind, verify } from "../compiler/bytecode/verify.ts";
-import { compile, type CompileOptions, type CodeUnit } from "../compiler/compile.ts";
+import { compile, type CompileOptions, type CodeUnit, parseSource } from "../compiler/compile.ts";
 import { CompileError } from "../compiler/errors.ts";
+import { explainTokenError } from "../compiler/tokenizer/lines.ts";
+import { flattenTree } from "../compiler/trees/flatten.ts";
 import type { HostValue } from "./values.ts";
+
+export { tokenizeLines } from "../compiler/tokenizer/lines.ts";
 
 export type CompileRequest = [
   source: Uint8Array,
   isDecoded: boolean,
-  options: [filename: string, mode: CompileOptions["mode"], flags: number, optimize: number],
+  options: [filename: string, mode: CompileOptions["mode"], flags: number, optimize: number, version: number],
+  maxIntegerDigits: number,
 ];
 export type VerifyRequest = [
   counts: number[],
@@ -50,18 +55,31 @@ function describe(error: CompileError): HostValue {
   ];
 }
 
+export function describeTokenError(lines: string[], extraTokens: boolean): HostValue {
+  return describe(explainTokenError(lines, extraTokens));
+}
+
 export function compileForCore(
   lookupName: CompileOptions["lookupName"],
-  ...[source, isDecoded, [filename, mode, flags, optimize]]: CompileRequest
+  ...[source, isDecoded, [filename, mode, flags, optimize, version], maxIntegerDigits]: CompileRequest
 ): Compiled {
   const text = decode(source, isDecoded);
   if (text === undefined) return {};
   const warnings: HostValue[] = [];
   const warn: CompileOptions["warn"] = (warning) =>
     void warnings.push([warning.message, warning.lineno, describe(warning.toError())]);
+  const featureVersion = version < 0 ? undefined : version;
+  const options = { filename, mode, flags, optimize, warn, lookupName, featureVersion, maxIntegerDigits };
   let unit: CodeUnit;
   try {
-    unit = compile(text, { filename, mode, flags, optimize, warn, lookupName });
+    if (flags & 0x400) {
+      const [steps, items] = flattenTree(parseSource(text, mode, options));
+      return {
+        code: marshalConstant({ kind: "tuple", items: [steps, { kind: "tuple", items }] }),
+        report: [warnings, null],
+      };
+    }
+    unit = compile(text, options);
   } catch (error) {
     if (error instanceof CompileError) return { report: [warnings, describe(error)] };
     throw error;

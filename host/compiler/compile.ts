@@ -4,7 +4,7 @@ import type { Root } from "./ast.ts";
 import { CodeFlag, type CodeUnit } from "./bytecode/code.ts";
 import { compileModule } from "./codegen/definitions.ts";
 import { CompileError, isStackOverflow, type WarningSink } from "./errors.ts";
-import { parse, type ParseOptions } from "./parser/parse.ts";
+import { parse, type ParseMode, type ParseOptions } from "./parser/parse.ts";
 import { findFutures } from "./scopes/future.ts";
 import { buildSymbolTable } from "./scopes/table.ts";
 
@@ -12,9 +12,10 @@ export type { CodeUnit };
 export { marshalCode } from "./bytecode/marshal.ts";
 
 const DONT_IMPLY_DEDENT = 0x200;
+const TYPE_COMMENTS = 0x1000;
 const ALLOW_INCOMPLETE_INPUT = 0x4000;
 
-export interface CompileOptions {
+export interface CompileOptions extends Pick<ParseOptions, "featureVersion" | "maxIntegerDigits"> {
   filename: string;
   mode: "exec" | "eval" | "single";
   /** As for Python's `compile`: the flags of future features, and the PyCF_ flags that apply to making code. */
@@ -30,16 +31,22 @@ export interface CompileOptions {
 
 /** Throws a CompileError if the source is wrong. */
 export function compile(source: string, options: CompileOptions): CodeUnit {
-  const { mode, flags = 0, warn, lookupName } = options;
-  const root = parse(source, {
+  return compileTree(parseSource(source, options.mode, options), options);
+}
+
+export function parseSource<Mode extends ParseMode>(source: string, mode: Mode, options: Omit<CompileOptions, "mode">) {
+  const { flags = 0, warn, lookupName, featureVersion, maxIntegerDigits } = options;
+  return parse(source, {
     mode,
+    featureVersion,
+    maxIntegerDigits,
+    typeComments: (flags & TYPE_COMMENTS) !== 0,
     warn,
     lookupCharacterName: lookupName,
     barryAsFlufl: (flags & CodeFlag.FutureBarry) !== 0,
     dontImplyDedent: (flags & DONT_IMPLY_DEDENT) !== 0,
     allowIncompleteInput: (flags & ALLOW_INCOMPLETE_INPUT) !== 0,
   });
-  return compileTree(root, options);
 }
 
 /** The tree must be well formed, as the parser's are. */

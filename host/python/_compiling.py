@@ -73,7 +73,7 @@ def _line_of_file(filename: str, number: int) -> str | None:
         return None
 
 
-def _make_error(description: tuple[Any, ...], filename: str) -> BaseException:
+def make_error(description: tuple[Any, ...], filename: str) -> BaseException:
     kind, message, line, offset, text, end_line, end_offset, metadata = description
     error_class = getattr(builtins, kind)
     if line is None or not issubclass(error_class, SyntaxError):
@@ -97,5 +97,5 @@ def finish(reply: tuple[CodeType, bytes], filename: str) -> CodeType:
             error = as_error
             break
     if error is not None:
-        raise _make_error(error, filename)
+        raise make_error(error, filename)
     return code

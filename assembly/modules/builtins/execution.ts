@@ -20,7 +20,7 @@ function inheritedFutureFlags(): i32 {
   return frame ? frame.code.flags & FUTURE_FLAGS : 0;
 }
 
-function sourceBytes(source: Value, caller: PyStr): PyBytes | null {
+export function sourceBytes(source: Value, caller: PyStr): PyBytes | null {
   if (isStr(source)) return encodeUtf8(cast<PyStr>(source));
   if (!isBytesLike(source)) {
     return raise(
@@ -32,22 +32,33 @@ function sourceBytes(source: Value, caller: PyStr): PyBytes | null {
   return view ? bytesFrom(view.data, view.length) : null;
 }
 
-function startCompile(
-  source: PyBytes,
+export function toFilename(value: Value): PyStr | null {
+  using path: PyBytes | null = toSystemPath(value);
+  return path ? decodePath(path) : null;
+}
+
+function compilerOptions(filename: PyStr, mode: PyStr, flags: i32, optimize: i32, featureVersion: i32): PyTuple | null {
+  return tupleOf(filename.value, mode.value, tagInt(flags), tagInt(optimize), tagInt(featureVersion));
+}
+
+/** The source is bytes, or else a flattened tree. */
+export function startCompile(
+  source: Value,
   isDecoded: bool,
   filename: PyStr,
   mode: PyStr,
   flags: i32,
   optimize: i32,
+  featureVersion: i32 = -1,
 ): Deferred {
-  using options: PyTuple | null = tupleOf(filename.value, mode.value, tagInt(flags), tagInt(optimize));
+  using options: PyTuple | null = compilerOptions(filename, mode, flags, optimize, featureVersion);
   if (!options) return 0;
-  using reply: Owned = callHost("compile", source.value, boolValue(isDecoded), options.value);
+  using reply: Owned = callHost("compile", source, boolValue(isDecoded), options.value, tagInt(maxStrDigits()));
   if (!reply || hasType(reply, codeType)) return reply;
   if (reply != None) return startCallImported("_compiling", "finish", reply, filename.value);
-  using decoded = wait(startCallImported("_compiling", "decode", source.value, filename.value));
+  using decoded = wait(startCallImported("_compiling", "decode", source, filename.value));
   using encoded: PyBytes | null = decoded ? sourceBytes(decoded, "compile") : null;
-  return encoded ? startCompile(encoded, true, filename, mode, flags, optimize) : 0;
+  return encoded ? startCompile(encoded.value, true, filename, mode, flags, optimize, featureVersion) : 0;
 }
 
 function checkMode(mode: PyStr, wantsTree: bool): Status {
@@ -73,8 +84,7 @@ function compile(
   optimize: i32 = -1,
   _featureVersion: i32 = -1,
 ): Deferred {
-  using path: PyBytes | null = toSystemPath(filename);
-  using name: PyStr | null = path ? decodePath(path) : null;
+  using name: PyStr | null = toFilename(filename);
   using exactMode: PyStr | null = name ? exactString(mode) : null;
   if (!name || !exactMode) return 0;
   if (flags & ~(FUTURE_FLAGS | OBSOLETE_NESTED_FLAG | COMPILER_FLAGS)) {
@@ -82,11 +92,14 @@ function compile(
   }
   if (optimize < -1 || optimize > 2) return raise(ValueError, "compile(): invalid optimize value");
   if (!checkMode(mode, (flags & ONLY_AST) != 0)) return 0;
-  if (flags & ONLY_AST) return raise(NotImplementedError, "compile() cannot make a syntax tree yet");
-  using bytes: PyBytes | null = sourceBytes(source, "compile");
-  if (!bytes) return 0;
   if (!dontInherit) flags |= inheritedFutureFlags();
-  return startCompile(bytes, isStr(source), name, exactMode, flags, optimize < 0 ? compilation.optimize : optimize);
+  if (optimize < 0) optimize = compilation.optimize;
+  if (flags & ONLY_AST || !(isStr(source) || isBytesLike(source))) {
+    using options = compilerOptions(name, exactMode, flags, optimize, flags & ONLY_AST ? _featureVersion : -1);
+    return options ? startCallImported("_syntax_trees", "compile", source, options.value) : 0;
+  }
+  using bytes: PyBytes | null = sourceBytes(source, "compile");
+  return bytes ? startCompile(bytes.value, isStr(source), name, exactMode, flags, optimize) : 0;
 }
 
 function startCodeOf(source: Value, mode: PyStr): Deferred {
@@ -97,7 +110,8 @@ function startCodeOf(source: Value, mode: PyStr): Deferred {
   while (mode == "eval" && start < whole.length && (whole.at(start) == char(" ") || whole.at(start) == char("\t")))
     start++;
   using text: PyBytes | null = start ? bytesFrom(whole.data + start, whole.length - start) : retain(whole!);
-  return text ? startCompile(text, isStr(source), "<string>", mode, inheritedFutureFlags(), compilation.optimize) : 0;
+  if (!text) return 0;
+  return startCompile(text.value, isStr(source), "<string>", mode, inheritedFutureFlags(), compilation.optimize);
 }
 
 function startInScope(source: Value, mode: PyStr, globals: Value, locals: Value, closure: PyTuple | null): Deferred {

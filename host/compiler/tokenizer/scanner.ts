@@ -6,6 +6,8 @@ export interface TokenizerOptions {
   extraTokens?: boolean;
   /** Give TYPE_COMMENT and TYPE_IGNORE tokens. */
   typeComments?: boolean;
+  /** More lines may follow, so the end of the source closes no blocks. */
+  isPartial?: boolean;
   warn?: WarningSink;
 }
 
@@ -51,6 +53,8 @@ export class Scanner {
   /** The brackets that are open, innermost last. */
   readonly brackets: Token[] = [];
   failure: Failure | null = null;
+  /** Set if the source ended too soon. A line without any of these could not have finished the token. */
+  closers: string[] | null = null;
   private readonly isAscii: boolean;
   // How far this line's bytes have been counted, which keeps a long line linear.
   private countedTo = 0;

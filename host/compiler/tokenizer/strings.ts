@@ -102,6 +102,9 @@ function unterminated(
   hint = "",
 ): CompileError {
   scanner.advanceTo(end);
+  if (end >= scanner.source.length) {
+    scanner.closers = [quote, ...(quote.length === 1 ? ["\n"] : []), ...(name === "string" ? [] : ["{", "}"])];
+  }
   const style = quote.length === 3 ? "triple-quoted " : "";
   const message = `unterminated ${style}${name} literal (detected at line ${scanner.line})${hint}`;
   const error = scanner.tokenError(message, opening.start + 1, opening.lineno);

@@ -26,6 +26,9 @@ const SPACES = / */y;
 const TYPE_COMMENT_PREFIX = /^#[ \t]*type:[ \t]*(ignore(?![a-zA-Z0-9\u0080-\uffff]))?/;
 const CLOSER_OF: Partial<Record<TokenType, TokenType>> = { "(": ")", "[": "]", "{": "}" };
 
+type Indent = { wide: number; narrow: number };
+type Place = { position: number; atLineStart: boolean; isBlankLine: boolean };
+
 /** Gives tokens one at a time. How far it has read decides where some errors are placed, so it never reads ahead. */
 export class Tokenizer extends Scanner {
   /** The f-strings and t-strings that are open, innermost last. */
@@ -33,7 +36,7 @@ export class Tokenizer extends Scanner {
   /** Whether `<>` is one token, as it is under `from __future__ import barry_as_FLUFL`. */
   barryAsFlufl = false;
   // Each indentation is measured with tabs of 8 and of 1, and the two must agree on every comparison.
-  private readonly indents = [{ wide: 0, narrow: 0 }];
+  private readonly indents: Indent[] = [{ wide: 0, narrow: 0 }];
   /** How many INDENT tokens are owed, or DEDENT tokens if negative. */
   private owedIndents = 0;
   private atLineStart = true;
@@ -46,7 +49,10 @@ export class Tokenizer extends Scanner {
       if (text) return text;
     }
     for (;;) {
-      if (this.atLineStart) this.readIndentation();
+      if (this.atLineStart) {
+        if (this.position === source.length && this.options.isPartial) return this.marker("ENDMARKER");
+        this.readIndentation();
+      }
       if (this.owedIndents !== 0) {
         const step = Math.sign(this.owedIndents);
         this.owedIndents -= step;
@@ -81,6 +87,26 @@ export class Tokenizer extends Scanner {
   closeBlocks(): void {
     this.owedIndents -= this.indents.length - 1;
     this.indents.length = 1;
+  }
+
+  place(): Place {
+    return { position: this.position, atLineStart: this.atLineStart, isBlankLine: this.isBlankLine };
+  }
+
+  /** Describes what is open, so that another tokenizer can go on from `place`, which is on its first line. */
+  save(place: Place): string {
+    const brackets = this.brackets.map(({ type }) => ({ type }));
+    const templates = this.templates.map((each) => ({ ...each, opening: { ...each.opening, start: 0, lineno: 1 } }));
+    return JSON.stringify([place, this.indents, brackets, templates]);
+  }
+
+  restore(state: string): void {
+    const [place, indents, brackets, templates] = JSON.parse(state) as [Place, Indent[], Token[], Template[]];
+    ({ position: this.position, atLineStart: this.atLineStart, isBlankLine: this.isBlankLine } = place);
+    this.indents.splice(0, 1, ...indents);
+    this.brackets.push(...brackets);
+    this.templates.push(...templates);
+    if (!this.atLineStart) this.enterLine(0);
   }
 
   private readIndentation(): void {
@@ -157,7 +183,10 @@ export class Tokenizer extends Scanner {
       const message = "unexpected character after line continuation character";
       throw this.layoutError(message, "SyntaxError", this.column(this.position));
     }
-    if (this.position === this.source.length) throw this.unexpectedEnd();
+    if (this.position === this.source.length) {
+      this.closers = ["\n", "'", '"'];
+      throw this.unexpectedEnd();
+    }
     this.enterLine(this.position);
   }
 
