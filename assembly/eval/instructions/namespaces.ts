@@ -25,9 +25,7 @@ export function executeLoadGlobal(frame: Frame, name: PyStr): Deferred {
 
 export function executeLoadFromMappingOrGlobal(frame: Frame, mapping: Value, name: PyStr): Deferred {
   const value = wait(startGetOptionalItem(mapping, name.value));
-  if (value != ABSENT) return value;
-  const global = dictGetString(frame.globals, name);
-  return global ? retain(global) : startLoadBuiltin(frame, name);
+  return value == ABSENT ? executeLoadGlobal(frame, name) : value;
 }
 
 export function executeLoadFromMappingOrCell(
@@ -50,7 +48,10 @@ export function executeLoadNamespace(frame: Frame): Value {
 }
 
 export function executeLoadName(frame: Frame, name: PyStr): Deferred {
-  return executeLoadFromMappingOrGlobal(frame, namespaceOf(frame), name);
+  const value = wait(startGetOptionalItem(namespaceOf(frame), name.value));
+  if (value != ABSENT) return value;
+  const global = dictGetString(frame.globals, name);
+  return global ? retain(global) : startLoadBuiltin(frame, name);
 }
 
 export function executeStoreName(frame: Frame, name: PyStr, value: Value): Deferred {
