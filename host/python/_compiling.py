@@ -45,7 +45,7 @@ def decode(source: bytes, filename: str) -> str:
     source = source.removeprefix(_BOM)
     encoding = _declared_encoding(source)
     if has_bom and encoding not in (None, "utf-8"):
-        raise SyntaxError(f"encoding problem: {encoding} with BOM", (filename, 0, -1, None))
+        raise SyntaxError(f"encoding problem: {encoding} with BOM", (filename, 1, 0, None))
     try:
         return source.decode(encoding or "utf-8")
     except (LookupError, ValueError) as error:
@@ -55,8 +55,9 @@ def decode(source: bytes, filename: str) -> str:
     lines = source[: failure.start + 1].splitlines()
     number = len(lines)
     offset = len(lines[-1][:-1].decode()) + 1
+    place = "" if filename.startswith("<") else f" in file {filename}"
     message = (
-        f"Non-UTF-8 code starting with '\\x{source[failure.start]:02x}' in file {filename} on line {number}, "
+        f"Non-UTF-8 code starting with '\\x{source[failure.start]:02x}'{place} on line {number}, "
         "but no encoding declared; see https://peps.python.org/pep-0263/ for details"
     )
     text = source.splitlines()[number - 1].decode(errors="replace")

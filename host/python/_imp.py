@@ -4,15 +4,12 @@ import _thread
 import marshal
 import sys
 
+# The native part of this module.
+from _imp import _find_library_file, _library_code, source_hash
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from types import CodeType
-
-    _built_in_names: Callable[[], list[str]]
-    _find_library_file: Callable[[str], str | None]
-    _library_code: Callable[[str], CodeType]
-    source_hash: Callable[[int, bytes], bytes]
 
 _ALIASES = {
     "_frozen_importlib": "importlib._bootstrap",

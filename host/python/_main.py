@@ -76,7 +76,7 @@ def _run_module(name: str, sets_argv: bool = True) -> None:
     runpy._run_module_as_main(name, sets_argv)
 
 
-def _run_source(source: bytes, filename: str) -> None:
+def run_source(source: str | bytes, filename: str) -> None:
     namespace.update(__file__=filename, __cached__=None)
     _system.run_program(compile(source, filename, "exec"), namespace)
 
@@ -99,7 +99,7 @@ def _run_file(path: str) -> None:
         return _run_module("__main__", sets_argv=False)
     _look_first_in(os.path.dirname(os.path.realpath(path)))
     namespace["__loader__"] = external.SourceFileLoader("__main__", path)
-    _run_source(source, path)
+    run_source(source, path)
 
 
 def _is_zip_archive(contents: bytes) -> bool:
@@ -110,7 +110,7 @@ def _is_zip_archive(contents: bytes) -> bool:
 def _run_input(_: str) -> None:
     _look_first_in("")
     if not (sys.flags.interactive or sys.stdin.isatty()):
-        return _run_source(sys.stdin.buffer.read(), "<stdin>")
+        return run_source(sys.stdin.buffer.read(), "<stdin>")
     import _prompt
 
     _prompt.greet()

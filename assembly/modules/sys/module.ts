@@ -73,7 +73,7 @@ function getIntMaxStrDigits(): i32 {
 @keywords
 function setIntMaxStrDigits(maxdigits: i32): Status {
   if (maxdigits && maxdigits < MAX_STR_DIGITS_THRESHOLD) {
-    return raise(ValueError, `maxdigits must be 0 or larger than ${MAX_STR_DIGITS_THRESHOLD}`);
+    return raise(ValueError, `maxdigits must be >= ${MAX_STR_DIGITS_THRESHOLD} or 0 for unlimited`);
   }
   setMaxStrDigits(maxdigits);
   return true;
