@@ -17,6 +17,7 @@ export function allocate(size: u32): usize {
 }
 
 export function callFunction(request: usize, size: i32): RunOutcome {
+  grantFuel(0);
   return runFromHost(begin(startRequest(request, size)));
 }
 

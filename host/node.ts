@@ -2,6 +2,7 @@
 import { openSync, readFileSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { Script } from "node:vm";
 import type { Assets, Pieces } from "./embed/assets.ts";
 import { Archive } from "./system/archive.ts";
 
@@ -25,12 +26,24 @@ function openArchive(path: string): Archive {
   });
 }
 
+/** The engine ignores a cache from another version of itself. */
+export function runPiece<Name extends keyof Pieces>(directory: string, name: Name, cachedData?: Uint8Array) {
+  const filename = join(directory, `${name}.js`);
+  const script = new Script(`(function (module) {${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
+  const module = { exports: {} as Pieces[Name] };
+  (script.runInThisContext() as (module: unknown) => void)(module);
+  return { script, piece: module.exports };
+}
+
 export function loadLibrary(directory: string): Omit<Assets, "core" | "image"> {
-  const load = createRequire(join(directory, "krait.js"));
+  const pieces: Partial<Pieces> = {};
+  const cacheOf = (name: keyof Pieces) =>
+    name === "compiler" ? readFileSync(join(directory, "compiler.cache")) : undefined;
   return {
     code: openArchive(join(directory, "library.bin")),
     sources: openArchive(join(directory, "sources.bin")),
-    piece: <Name extends keyof Pieces>(name: Name) => load(`./${name}.js`) as Pieces[Name],
+    piece: <Name extends keyof Pieces>(name: Name) =>
+      (pieces[name] ??= runPiece(directory, name, cacheOf(name)).piece) as Pieces[Name],
   };
 }
 

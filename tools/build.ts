@@ -1,4 +1,5 @@
 // Builds the package into dist/, or with --debug the checking build into build/debug/.
+import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -15,6 +16,7 @@ const PIECES: Record<keyof Pieces, string> = {
 };
 
 const BOUNDARY_PATH = "host/generated/boundary.ts";
+const CODE_CACHE_TOOL = "build/code-cache.cjs";
 const CORE_INPUTS = [
   ...["assembly", "asconfig.json", "host/compiler/bytecode/instructions.ts"],
   ...["tools/core", "tools/unicode", "tools/boundary.ts"],
@@ -51,6 +53,9 @@ try {
     minify: !values.debug,
     define: { DEBUG: String(values.debug) },
   });
+
+  await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });
+  execFileSync(process.execPath, [CODE_CACHE_TOOL, directory]);
 
   write(join(directory, "core.wasm"), withoutData(core.wasm));
   write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
