@@ -121,6 +121,13 @@ export function raiseFromCause(type: PyType, message: PyStr | null): Raised {
   return 0;
 }
 
+/** Raises an exception that was taken again, with a note if that can be added. It consumes both. */
+export function restoreWithNote(exception: PyException | null, note: PyStr | null): Raised {
+  if (note) release(callMethod(valueOf(exception), "add_note", note.value));
+  release(note);
+  return restoreError(exception);
+}
+
 @unmanaged
 class SpareErrors {
   /** For when there is no memory even for a MemoryError. */

@@ -137,9 +137,8 @@ export function startLookupTextCodec(encoding: PyStr, alternative: PyStr): Defer
 function noteFailedCodec(encoding: PyStr, isEncoding: bool): Raised {
   if (!errorMatches(BaseException)) return 0;
   const exception = takeError();
-  using note = `${isEncoding ? "encoding" : "decoding"} with '${encoding}' codec failed`;
-  if (note) release(callMethod(valueOf(exception), "add_note", note.value));
-  return restoreError(exception);
+  const note = `${isEncoding ? "encoding" : "decoding"} with '${encoding}' codec failed`;
+  return restoreWithNote(exception, note);
 }
 
 function startApplyCodec(codec: Value, object: Value, encoding: PyStr, errors: Value, isEncoding: bool): Deferred {

@@ -13,6 +13,10 @@ export class PyPattern extends PyObject {
   groupNames: Own<PyTuple>;
   program: RegexProgram;
 
+  visitContents(): void {
+    if (changetype<usize>(this.program)) visit(valueOf(this.program.prefix));
+  }
+
   clearContents(): void {
     dispose(this.program);
     store<usize>(changetype<usize>(this), 0, offsetof<PyPattern>("program"));

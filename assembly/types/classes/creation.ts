@@ -127,9 +127,8 @@ function newClass(metatype: PyType, name: PyStr, givenBases: PyTuple, namespace:
 function noteSetNameFailure(type: PyType, name: Value, value: Value): Raised {
   if (fuel.isTerminating) return 0;
   const error = takeError();
-  using note = `Error calling __set_name__ on '${typeName(value)}' instance ${showRepr(name)} in '${type.fullName}'`;
-  if (note) release(callMethod(valueOf(error), "add_note", note.value));
-  return restoreError(error);
+  const note = `Error calling __set_name__ on '${typeName(value)}' instance ${showRepr(name)} in '${type.fullName}'`;
+  return restoreWithNote(error, note);
 }
 
 function startSettingNames(type: PyType): Deferred {
