@@ -1,0 +1,47 @@
+"""Waiting for descriptors. A file is always ready, so only a socket of a pair can be waited for."""
+
+import posix as _posix
+import time as _time
+from _operator import index as _index
+
+from _socket import _ends  # type: ignore[attr-defined]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+del TYPE_CHECKING
+
+error = OSError
+
+# Only a signal handler or another thread can make a socket ready meanwhile.
+_SECONDS_BETWEEN_LOOKS = 0.02
+
+
+def _is_ready(item: Any, for_writing: bool) -> bool:
+    if not isinstance(item, int) and not hasattr(item, "fileno"):
+        raise TypeError("argument must be an int, or have a fileno() method.")
+    number = _index(item if isinstance(item, int) else item.fileno())
+    if number < 0:
+        raise ValueError(f"file descriptor cannot be a negative integer ({number})")
+    if end := _ends.get(number):
+        return bool(end.can_write() if for_writing else end.can_read())
+    _posix.fstat(number)
+    return True
+
+
+def select(
+    rlist: Iterable[Any], wlist: Iterable[Any], xlist: Iterable[Any], timeout: float | None = None, /
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """Wait until something is ready to be read or written, or for `timeout` seconds."""
+    if timeout is not None and timeout < 0:
+        raise ValueError("timeout must be non-negative")
+    deadline = _time.monotonic() + (float("inf") if timeout is None else timeout)
+    readers, writers = list(rlist), list(wlist)
+    while True:
+        readable = [item for item in readers if _is_ready(item, False)]
+        writable = [item for item in writers if _is_ready(item, True)]
+        left = deadline - _time.monotonic()
+        if readable or writable or left <= 0:
+            return readable, writable, []
+        _time.sleep(min(left, _SECONDS_BETWEEN_LOOKS))
