@@ -1,18 +1,26 @@
 // The compiler and the verifier as the core calls them. This is the entry point of a piece that loads on demand.
+import type { Root } from "../compiler/ast.ts";
 import { marshalConstant } from "../compiler/bytecode/marshal.ts";
-import { BadCodeError, type ConstantKind, verify } from "../compiler/bytecode/verify.ts";
-import { compile, type CompileOptions, type CodeUnit, parseSource } from "../compiler/compile.ts";
-import { CompileError } from "../compiler/errors.ts";
+import { BadCodeError, type ConstantKind, verify, verifyUnit } from "../compiler/bytecode/verify.ts";
+import { tupleOf } from "../compiler/codegen/fold.ts";
+import { type CompileOptions, compileTree, parseSource, scopesOf } from "../compiler/compile.ts";
+import { CompileError, withinStack } from "../compiler/errors.ts";
+import type { ParseMode } from "../compiler/parser/parse.ts";
+import { describeScope } from "../compiler/scopes/describe.ts";
+import { findFutures } from "../compiler/scopes/future.ts";
 import { explainTokenError } from "../compiler/tokenizer/lines.ts";
 import { flattenTree } from "../compiler/trees/flatten.ts";
-import type { HostValue } from "./values.ts";
+import { readTree } from "../compiler/trees/read.ts";
+import { simplifyTree } from "../compiler/trees/simplify.ts";
+import { validateTree } from "../compiler/trees/validate.ts";
+import { encodeValue, type HostValue } from "./values.ts";
 
 export { tokenizeLines } from "../compiler/tokenizer/lines.ts";
 
 export type CompileRequest = [
-  source: Uint8Array,
+  source: Uint8Array | HostValue[],
   isDecoded: boolean,
-  options: [filename: string, mode: CompileOptions["mode"], flags: number, optimize: number, version: number],
+  options: [filename: string, mode: ParseMode, flags: number, optimize: number, version: number],
   maxIntegerDigits: number,
 ];
 export type VerifyRequest = [
@@ -28,6 +36,11 @@ export interface Compiled {
   code?: Uint8Array;
   report?: [warnings: HostValue[], error: HostValue];
 }
+
+const ONLY_TREE = 0x400;
+const OPTIMIZED_TREE = 0x8000;
+/** `_symtable` passes this, and `compile` refuses it. */
+const ONLY_SCOPES = 1 << 30;
 
 const OTHER_CODING =
   /^(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*?coding[:=][ \t]*(?!utf-8(?![-\w.]))[-\w.]/;
@@ -59,32 +72,48 @@ export function describeTokenError(lines: string[], extraTokens: boolean): HostV
   return describe(explainTokenError(lines, extraTokens));
 }
 
+function treeOf(source: string | HostValue[], options: CompileOptions<ParseMode>): Root {
+  if (typeof source === "string") return parseSource(source, options);
+  const root = readTree(source);
+  validateTree(root);
+  return root;
+}
+
+/** Gives marshalled code, or what the flags ask for in its place. */
+function translate(source: string | HostValue[], options: CompileOptions<ParseMode>): Uint8Array {
+  const { flags = 0, optimize = 0 } = options;
+  const root = treeOf(source, options);
+  if (flags & ONLY_SCOPES) return encodeValue(describeScope(scopesOf(root, options).table.top));
+  if (flags & ONLY_TREE || root.kind === "FunctionType") {
+    simplifyTree(root, flags | findFutures(root).flags, optimize, (flags & OPTIMIZED_TREE) !== 0);
+    const [steps, values] = flattenTree(root);
+    return marshalConstant(tupleOf([steps, tupleOf(values)]));
+  }
+  const unit = compileTree(root, options);
+  // The core trusts this code, and a script's own tree can have shapes that the parser never gives.
+  if (typeof source !== "string") verifyUnit(unit);
+  return marshalConstant(unit);
+}
+
 export function compileForCore(
   lookupName: CompileOptions["lookupName"],
-  ...[source, isDecoded, [filename, mode, flags, optimize, version], maxIntegerDigits]: CompileRequest
+  ...[input, isDecoded, [filename, mode, flags, optimize, version], maxIntegerDigits]: CompileRequest
 ): Compiled {
-  const text = decode(source, isDecoded);
-  if (text === undefined) return {};
+  const source = input instanceof Uint8Array ? decode(input, isDecoded) : input;
+  if (source === undefined) return {};
   const warnings: HostValue[] = [];
   const warn: CompileOptions["warn"] = (warning) =>
     void warnings.push([warning.message, warning.lineno, describe(warning.toError())]);
   const featureVersion = version < 0 ? undefined : version;
   const options = { filename, mode, flags, optimize, warn, lookupName, featureVersion, maxIntegerDigits };
-  let unit: CodeUnit;
   try {
-    if (flags & 0x400) {
-      const [steps, items] = flattenTree(parseSource(text, mode, options));
-      return {
-        code: marshalConstant({ kind: "tuple", items: [steps, { kind: "tuple", items }] }),
-        report: [warnings, null],
-      };
-    }
-    unit = compile(text, options);
+    const code = withinStack(() => translate(source, options));
+    const isPlainCode = warnings.length === 0 && !(flags & (ONLY_TREE | ONLY_SCOPES));
+    return { code, report: isPlainCode ? undefined : [warnings, null] };
   } catch (error) {
     if (error instanceof CompileError) return { report: [warnings, describe(error)] };
     throw error;
   }
-  return { code: marshalConstant(unit), report: warnings.length ? [warnings, null] : undefined };
 }
 
 /** In the order of ConstantKind in assembly/eval/verification.ts. */

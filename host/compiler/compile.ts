@@ -3,9 +3,10 @@
 import type { Root } from "./ast.ts";
 import { CodeFlag, type CodeUnit } from "./bytecode/code.ts";
 import { compileModule } from "./codegen/definitions.ts";
-import { CompileError, isStackOverflow, type WarningSink } from "./errors.ts";
-import { parse, type ParseMode, type ParseOptions } from "./parser/parse.ts";
+import { type WarningSink, withinStack } from "./errors.ts";
+import { parse, type ParseMode, type ParseOptions, type Roots } from "./parser/parse.ts";
 import { findFutures } from "./scopes/future.ts";
+import type { SymbolTable } from "./scopes/scope.ts";
 import { buildSymbolTable } from "./scopes/table.ts";
 
 export type { CodeUnit };
@@ -15,9 +16,12 @@ const DONT_IMPLY_DEDENT = 0x200;
 const TYPE_COMMENTS = 0x1000;
 const ALLOW_INCOMPLETE_INPUT = 0x4000;
 
-export interface CompileOptions extends Pick<ParseOptions, "featureVersion" | "maxIntegerDigits"> {
+export interface CompileOptions<Mode extends ParseMode = "exec" | "eval" | "single"> extends Pick<
+  ParseOptions,
+  "featureVersion" | "maxIntegerDigits"
+> {
   filename: string;
-  mode: "exec" | "eval" | "single";
+  mode: Mode;
   /** As for Python's `compile`: the flags of future features, and the PyCF_ flags that apply to making code. */
   flags?: number;
   /** 1 leaves out assertions, and 2 docstrings as well. */
@@ -31,11 +35,11 @@ export interface CompileOptions extends Pick<ParseOptions, "featureVersion" | "m
 
 /** Throws a CompileError if the source is wrong. */
 export function compile(source: string, options: CompileOptions): CodeUnit {
-  return compileTree(parseSource(source, options.mode, options), options);
+  return compileTree(parseSource(source, options), options);
 }
 
-export function parseSource<Mode extends ParseMode>(source: string, mode: Mode, options: Omit<CompileOptions, "mode">) {
-  const { flags = 0, warn, lookupName, featureVersion, maxIntegerDigits } = options;
+export function parseSource<Mode extends ParseMode>(source: string, options: CompileOptions<Mode>): Roots[Mode] {
+  const { mode, flags = 0, warn, lookupName, featureVersion, maxIntegerDigits } = options;
   return parse(source, {
     mode,
     featureVersion,
@@ -49,20 +53,25 @@ export function parseSource<Mode extends ParseMode>(source: string, mode: Mode, 
   });
 }
 
-/** The tree must be well formed, as the parser's are. */
-export function compileTree(root: Exclude<Root, { kind: "FunctionType" }>, options: CompileOptions): CodeUnit {
-  const { filename, optimize = 0, hidden = false, warn } = options;
+/** The flags that it gives include those of the tree's own `from __future__` imports. */
+export function scopesOf(root: Root, options: CompileOptions<ParseMode>): { table: SymbolTable; flags: number } {
   const futures = findFutures(root);
   const flags = (futures.flags |= options.flags ?? 0);
-  try {
-    const table = buildSymbolTable(root, futures, warn);
-    const isInteractive = root.kind === "Interactive";
+  return { table: buildSymbolTable(root, futures, options.warn), flags };
+}
+
+/** The tree must be well formed, as the parser's are. */
+export function compileTree(
+  root: Exclude<Root, { kind: "FunctionType" }>,
+  options: CompileOptions<ParseMode>,
+): CodeUnit {
+  const { filename, optimize = 0, hidden = false, warn } = options;
+  const isInteractive = root.kind === "Interactive";
+  return withinStack(() => {
+    const { table, flags } = scopesOf(root, options);
     return compileModule(
       { table, filename, flags, optimize, hidden, isInteractive, warn, warned: new Set(), compiled: new Map() },
       root,
     );
-  } catch (error) {
-    if (!isStackOverflow(error)) throw error;
-    throw new CompileError("RecursionError", "maximum recursion depth exceeded during compilation");
-  }
+  });
 }

@@ -8,6 +8,8 @@ export type CompileErrorType =
   | "_IncompleteInputError"
   | "RecursionError"
   | "MemoryError"
+  | "SystemError"
+  | "TypeError"
   | "ValueError";
 
 /** The attributes of a Python SyntaxError. Lines and offsets count from 1. */
@@ -69,4 +71,14 @@ export function warningAt(position: Position, message: string): CompileWarning {
 /** Whether the engine ran out of stack. Firefox has an error type of its own for that. */
 export function isStackOverflow(error: unknown): boolean {
   return error instanceof RangeError || (error instanceof Error && error.name === "InternalError");
+}
+
+/** Runs a pass that recurses on the tree, and turns the end of the engine's stack into a RecursionError. */
+export function withinStack<Result>(pass: () => Result): Result {
+  try {
+    return pass();
+  } catch (error) {
+    if (!isStackOverflow(error)) throw error;
+    throw new CompileError("RecursionError", "maximum recursion depth exceeded during compilation");
+  }
 }

@@ -7,7 +7,7 @@ import { simpleStatements } from "./simple-statements.ts";
 
 export type { ParseMode, ParseOptions };
 
-interface Roots {
+export interface Roots {
   exec: ast.Module;
   eval: ast.ExpressionRoot;
   single: ast.Interactive;

@@ -157,7 +157,7 @@ function replacementField(parser: Parser, style: Style, interpolates: boolean): 
   const format_spec = formatSpecification(parser, style);
   if (!parser.accept("}")) return mistake("expecting '}', or format specs");
   const conversion = (letter?.text ?? (showsSource && !format_spec ? "r" : "")).codePointAt(0) ?? -1;
-  const str = interpolates ? sourceBetween(parser, start, valueEnd).trimEnd() : "";
+  const str = interpolates ? sourceBetween(parser, start, valueEnd) : "";
   const field = interpolates
     ? parser.finish(start, { kind: "Interpolation", value, str, conversion, format_spec })
     : parser.finish(start, { kind: "FormattedValue", value, conversion, format_spec });

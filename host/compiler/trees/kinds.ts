@@ -1,5 +1,6 @@
 // The declarations of the nodes, in the form that walking a tree of any kind needs.
-import { type Field, nodeKinds } from "../nodes.ts";
+import type { AnyNode } from "../ast.ts";
+import { type Field, nodeKinds, NODES } from "../nodes.ts";
 
 export type TreeNode = { kind: string } & Record<string, unknown>;
 
@@ -21,7 +22,19 @@ export const KINDS = nodeKinds().map(({ name, type, fields, position }) => ({
   name,
   type,
   fields: fields.map(toAttribute),
+  position: position.map(toAttribute),
   attributes: [...fields, ...position].map(toAttribute),
 }));
 
 export const NUMBER_OF_KIND = new Map(KINDS.map(({ name }, number) => [name, number]));
+
+/** Puts what `replace` gives in the place of each child of a node, in the order of the fields. */
+export function mapChildren(parent: AnyNode, replace: (child: AnyNode, field: string) => AnyNode): void {
+  const node = parent as unknown as TreeNode;
+  for (const { name, type, isList } of KINDS[NUMBER_OF_KIND.get(node.kind)!].fields) {
+    if (!(type in NODES)) continue;
+    const content = node[name];
+    if (isList) node[name] = (content as (AnyNode | null)[]).map((child) => child && replace(child, name));
+    else if (content !== null) node[name] = replace(content as AnyNode, name);
+  }
+}

@@ -1,0 +1,80 @@
+// Reads the tree that `_syntax_trees.py` wrote as one list: each node's kind, its position and then its fields.
+// A script can forge that list, so every item is checked against the declarations.
+import type { Root } from "../ast.ts";
+import { type ConstantValue, ELLIPSIS, strFromCodePoints } from "../constant.ts";
+import { CompileError } from "../errors.ts";
+import { ENUMERATIONS } from "../nodes.ts";
+import { type Attribute, KINDS, type TreeNode } from "./kinds.ts";
+
+const LIST_NAMES: Record<string, string | undefined> = { expr: "expression", stmt: "statement" };
+
+function malformed(): CompileError {
+  return new CompileError("ValueError", "the flattened syntax tree is malformed");
+}
+
+/** What the host would not tell apart from another value comes as a tuple of its type's name and its parts. */
+function readConstant(item: unknown): ConstantValue {
+  if (typeof item === "number") return BigInt(item);
+  if (!Array.isArray(item)) return (item ?? null) as ConstantValue;
+  const [kind, ...parts] = item as unknown[];
+  if (kind === "float") return Number(parts[0]);
+  if (kind === "complex") return { kind, real: Number(parts[0]), imag: Number(parts[1]) };
+  if (kind === "ellipsis") return ELLIPSIS;
+  if (kind === "str") return strFromCodePoints(parts as number[]);
+  if (kind === "tuple" || kind === "frozenset") return { kind, items: parts.map(readConstant) };
+  throw malformed();
+}
+
+export function readTree(items: readonly unknown[]): Root {
+  let position = 0;
+
+  function next(): unknown {
+    if (position >= items.length) throw malformed();
+    return items[position++];
+  }
+
+  function integer(item: unknown): number {
+    if (typeof item !== "number" || (item | 0) !== item) throw malformed();
+    return item;
+  }
+
+  function value(type: string): unknown {
+    const item = next();
+    if (type === "constant") return readConstant(item);
+    if (item === null) return null;
+    if (type === "int") return integer(item);
+    if (type === "identifier" || type === "string") {
+      if (typeof item !== "string") throw malformed();
+      return item;
+    }
+    const kind = KINDS.at(integer(item));
+    if (kind?.type !== type) throw malformed();
+    if (type in ENUMERATIONS) return kind.name;
+    const node: TreeNode = { kind: kind.name };
+    for (const { name } of kind.position) node[name] = integer(next());
+    for (const field of kind.fields) {
+      const content = field.isList ? list(field) : (value(field.type) ?? (field.type === "int" ? 0 : null));
+      if (content === null && !field.isOptional && field.type !== "constant") {
+        throw new CompileError("ValueError", `field '${field.name}' is required for ${kind.name}`);
+      }
+      node[field.name] = content;
+    }
+    return node;
+  }
+
+  function list({ type, isOptional }: Attribute): unknown[] {
+    const contents = [];
+    for (let count = integer(next()); count > 0; count--) {
+      const content = value(type);
+      if (content === null && !isOptional) {
+        throw new CompileError("ValueError", `None disallowed in ${LIST_NAMES[type] ?? type} list`);
+      }
+      contents.push(content);
+    }
+    return contents;
+  }
+
+  const root = value("mod");
+  if (root === null) throw malformed();
+  return root as Root;
+}
