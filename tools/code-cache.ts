@@ -9,5 +9,5 @@ const SAMPLES = ["host/python/_main.py", "host/python/_time.py"];
 
 const [, , directory] = process.argv;
 const { script, piece } = runPiece(directory, "compiler");
-for (const path of SAMPLES) piece.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0]);
+for (const path of SAMPLES) piece.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
 writeFileSync(join(directory, "compiler.cache"), script.createCachedData());

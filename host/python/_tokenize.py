@@ -87,7 +87,9 @@ def _generate(reader: _Reader, extra_tokens: bool) -> Iterator[Token]:
             first += done
             if kind in _LAYOUT:
                 if start < 0:
-                    yield _layout_token(kind, len(lines), 0, "", extra_tokens)
+                    yield _layout_token(
+                        kind, len(lines), 0, "" if extra_tokens or not lines else lines[-1], extra_tokens
+                    )
                 else:
                     yield _layout_token(kind, first, start, lines[first - 1], extra_tokens)
             elif first == (last := last + done):

@@ -1,5 +1,5 @@
 // The symbol table as `_symtable` shows it, where a comprehension that has no frame is part of the scope around it.
-import { Binding, type Scope, ScopeKind } from "./scope.ts";
+import { Binding, Mention, type Scope, ScopeKind } from "./scope.ts";
 
 const BINDING_SHIFT = 12;
 const COMPREHENSION_CELL = 0x800;
@@ -16,7 +16,9 @@ export type ScopeDescription = [
 
 export function describeScope(scope: Scope): ScopeDescription {
   const symbols = new Map<string, number>();
-  for (const [name, { mentions, binding }] of scope.symbols) symbols.set(name, mentions | (binding << BINDING_SHIFT));
+  for (const [name, { mentions, binding }] of scope.symbols) {
+    symbols.set(name, (mentions === Mention.FreeInClass ? 0 : mentions) | (binding << BINDING_SHIFT));
+  }
   const children: ScopeDescription[] = [];
   for (const child of scope.children) {
     const description = describeScope(child);
