@@ -4,6 +4,8 @@ import { SystemError } from "./errors.ts";
 import { FileMode, type FileStatus, type FileSystem, type OpenFile, type OpenOptions, type Path } from "./platform.ts";
 
 export const LIBRARY_PATH = "/lib/python3.14";
+/** `sysconfig` joins the prefix "/" to this path, which doubles its first slash. */
+const IN_LIBRARY = new RegExp(`^/*${LIBRARY_PATH.replace(".", "\\.")}(/|$)`);
 const WRITE_ACCESS = 2;
 
 function refuse(): never {
@@ -16,7 +18,7 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
 
   private nameOf(path: Path): string {
     const parts: string[] = [];
-    for (const part of path.slice(LIBRARY_PATH.length).split("/")) {
+    for (const part of path.replace(IN_LIBRARY, "").split("/")) {
       if (part === ".." && parts.pop() === undefined) throw new SystemError("EACCES");
       if (!["", ".", ".."].includes(part)) parts.push(part);
     }
@@ -110,5 +112,5 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
 export function withLibrary(files: FileSystem, sources: Archive) {
   const library = new LibraryFiles(sources);
   return (...paths: Path[]): Omit<FileSystem, "setCreationMask" | "workingDirectory"> =>
-    paths.some((path) => `${path}/`.startsWith(`${LIBRARY_PATH}/`)) ? library : files;
+    paths.some((path) => IN_LIBRARY.test(path)) ? library : files;
 }

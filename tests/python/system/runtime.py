@@ -25,7 +25,8 @@ attempt(sys.exit, "text")
 attempt(sys.displayhook, "shown")
 sys.breakpointhook = print
 breakpoint(1, 2, sep="-")
-sys.addaudithook(lambda event, args: event == "own" and print(args))
+# A hook lives for ever in CPython, so it must not hold this module's globals.
+sys.addaudithook(eval("lambda event, args: event == 'own' and print(args)", {}))
 sys.audit("own", 1, 2)
 
 lock = threading.Lock()
