@@ -38,7 +38,7 @@ def _add_site_builtins() -> None:
         help=_sitebuiltins._Helper(),
         copyright=_sitebuiltins._Printer("copyright", sys.copyright),
         credits=_sitebuiltins._Printer("credits", "Krait's standard library is the work of CPython's contributors."),
-        license=_sitebuiltins._Printer("license", "Krait has the MIT licence.", ["LICENSE.txt"], [sys._stdlib_dir]),
+        license=_sitebuiltins._Printer("license", "Krait has the MIT licence.", ["LICENSE.txt"], sys.path[:1]),
     )
 
 

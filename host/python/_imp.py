@@ -5,7 +5,7 @@ import marshal
 import sys
 
 # The native part of this module.
-from _imp import _find_library_file, _library_code, source_hash
+from _imp import _find_library_file, _library_code, source_hash  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -92,4 +92,4 @@ def find_missing_name(module: Any, name: str) -> Any:
     if not isinstance(origin, str):
         origin = None
     message = _explain(name, "<unknown module name>" if module_name is None else module_name, spec, origin)
-    raise ImportError(message, name=module_name, path=origin, name_from=name)
+    raise ImportError(message, name=module_name, path=origin, name_from=name)  # type: ignore[call-arg]

@@ -1,19 +1,19 @@
 """Imports from the bundled library, which is compiled already and has an index in place of directories."""
 
-import _imp
 import sys
 from _frozen_importlib_external import FileFinder, SourceFileLoader, spec_from_file_location
+from _imp import _find_library_file, _library_code  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ROOT = sys._stdlib_dir + "/"
+_ROOT = sys._stdlib_dir + "/"  # type: ignore[attr-defined]
 
 
 class LibraryLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> Any:
-        return _imp._library_code(self.get_filename(fullname).removeprefix(_ROOT)) or super().get_code(fullname)
+        return _library_code(self.get_filename(fullname).removeprefix(_ROOT)) or super().get_code(fullname)
 
 
 class LibraryFinder(FileFinder):
@@ -23,7 +23,7 @@ class LibraryFinder(FileFinder):
         super().__init__(path.rstrip("/"))
 
     def find_spec(self, fullname: str, target: object = None) -> Any:
-        file = _imp._find_library_file(f"{self.path}/{fullname.rpartition('.')[2]}".removeprefix(_ROOT))
+        file = _find_library_file(f"{self.path}/{fullname.rpartition('.')[2]}".removeprefix(_ROOT))
         if file is None:
             return None
         path = _ROOT + file

@@ -26,7 +26,7 @@ namespace = vars(sys.modules["__main__"])
 
 def start(is_unbuffered: bool = False) -> None:
     """Connect an interpreter that has just been restored to its surroundings."""
-    posix.environ.update(posix._create_environ())
+    posix.environ.update(posix._create_environ())  # type: ignore[attr-defined]
     _system.create_standard_streams(is_unbuffered)
 
 
@@ -34,7 +34,7 @@ def _configure(settings: dict[str, Any]) -> None:
     start(settings["unbuffered"])
     sys.argv = list(settings["argv"])
     sys.orig_argv = list(settings["originalArgv"])
-    sys.executable = sys._base_executable = settings["executable"]
+    sys.executable = sys._base_executable = settings["executable"]  # type: ignore[attr-defined]
     sys.warnoptions += settings["warnings"]
     sys._xoptions.update(settings["extras"])
     if settings["flags"]:
@@ -55,7 +55,7 @@ def _look_first_in(entry: str) -> None:
 
 def run_code(code: CodeType, source: str, name: str) -> None:
     """For source that is in no file, and that tracebacks should show all the same."""
-    linecache._register_code(code, source, name)
+    linecache._register_code(code, source, name)  # type: ignore[attr-defined]
     _system.run_program(code, namespace)
 
 
@@ -73,7 +73,7 @@ def _run_module(name: str, sets_argv: bool = True) -> None:
 
     if sets_argv:
         _look_first_in(posix.getcwd())
-    runpy._run_module_as_main(name, sets_argv)
+    runpy._run_module_as_main(name, sets_argv)  # type: ignore[attr-defined]
 
 
 def run_source(source: str | bytes, filename: str) -> None:
@@ -192,7 +192,7 @@ def _attempt(run: Callable[[str], None], target: str, shows_exit: bool = False) 
     return _INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
 
 
-def _layers_of(stream: object) -> list[object]:
+def _layers_of(stream: Any) -> list[object]:
     buffer = stream.buffer if type(stream) is _io.TextIOWrapper else stream
     return [stream, buffer, buffer.raw if type(buffer) in (_io.BufferedReader, _io.BufferedWriter) else None]
 

@@ -38,7 +38,7 @@ class DirEntry:
         raise TypeError("cannot create 'posix.DirEntry' instances")
 
     def __class_getitem__(cls, item: object) -> Any:
-        return type(list[int])(cls, item)
+        return type(list[int])(cls, item)  # type: ignore[misc]
 
     def __reduce__(self) -> Any:
         raise TypeError("cannot pickle 'posix.DirEntry' object")

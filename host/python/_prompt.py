@@ -35,7 +35,7 @@ def _run_statement(compiler: codeop.CommandCompiler, filename: str) -> bool:
             code = (
                 compiler(source[:-1], filename)
                 if line
-                else compile(source, filename, "single", compiler.compiler.flags & ~codeop.PyCF_ALLOW_INCOMPLETE_INPUT)
+                else compile(source, filename, "single", compiler.compiler.flags & ~codeop.PyCF_ALLOW_INCOMPLETE_INPUT)  # type: ignore[attr-defined]
             )
         except (SyntaxError, ValueError, OverflowError) as error:
             if isinstance(error, SyntaxError):

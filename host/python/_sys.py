@@ -82,7 +82,7 @@ def _describe_version() -> dict[str, Any]:
         ),
         "platform": "wasi",
         "abiflags": "",
-        "copyright": "Copyright (c) the Krait authors.\n\nCopyright (c) 2001 Python Software Foundation.\nAll Rights Reserved.",
+        "copyright": "Copyright (c) the Krait authors.\n\nCopyright (c) 2001 Python Software Foundation.",
         "_framework": "",
         "_git": ("Krait", "", ""),
     }
@@ -90,7 +90,7 @@ def _describe_version() -> dict[str, Any]:
 
 def _describe_imports() -> dict[str, Any]:
     library, names = _system.library()
-    built_in = tuple(sorted(set(_imp._built_in_names())))
+    built_in = tuple(sorted(set(_imp._built_in_names())))  # type: ignore[attr-defined]
     return {
         "builtin_module_names": built_in,
         "stdlib_module_names": frozenset((*built_in, *names)),

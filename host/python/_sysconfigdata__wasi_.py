@@ -7,7 +7,7 @@ build_time_vars: dict[str, str | int] = {
     "EXE": "",
     "EXT_SUFFIX": ".krait.so",
     "HOST_GNU_TYPE": "wasm32-unknown-wasi",
-    "LIBDEST": sys._stdlib_dir,
+    "LIBDEST": sys._stdlib_dir,  # type: ignore[attr-defined]
     "MACHDEP": "wasi",
     "MULTIARCH": "",
     "Py_DEBUG": 0,

@@ -1,6 +1,6 @@
 """The parts of `time` that deal in text and time zones. Names are those of the C locale."""
 
-import sys
+import _types
 import time
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ def describe_clock(name: str) -> Any:
     if name not in _CLOCKS:
         raise ValueError("unknown clock")
     clock = f"CLOCK_{_CLOCKS[name]}"
-    return type(sys.implementation)(
+    return _types.SimpleNamespace(
         adjustable=name == "time",
         implementation=f"clock_gettime({clock})",
         monotonic=name != "time",
@@ -215,7 +215,7 @@ def _convert(date: _Date, code: str, modifiers: str) -> str | None:
 
 
 def _expand(pattern: str, date: _Date) -> str:
-    parts = []
+    parts: list[str] = []
     position = 0
     while (start := pattern.find("%", position)) >= 0:
         end = start + 1
