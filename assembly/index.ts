@@ -22,6 +22,9 @@ export function callFunction(request: usize, size: i32): RunOutcome {
 }
 
 export function resume(): RunOutcome {
+  // What was lent to reach the pause goes back, so that the host decides on the next slice.
+  fuel.granted -= fuel.remaining;
+  fuel.remaining = 0;
   return resumeFromHost();
 }
 
