@@ -99,6 +99,8 @@ export const SyntaxError = defineType<PySyntaxError>("SyntaxError", TypeFlag.Bas
 export const IndentationError = defineType<PySyntaxError>("IndentationError", TypeFlag.Base, SyntaxError);
 /** Tabs and spaces are mixed ambiguously. */
 export const TabError = defineType<PySyntaxError>("TabError", TypeFlag.Base, IndentationError);
+/** Source that more lines could complete. */
+export const _IncompleteInputError = defineType<PySyntaxError>("_IncompleteInputError", TypeFlag.Base, SyntaxError);
 /** The interpreter has found a fault in itself. */
 export const SystemError = defineType<PyException>("SystemError", TypeFlag.Base, Exception);
 /** A value has the wrong type. */
