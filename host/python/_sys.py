@@ -40,6 +40,13 @@ _FLAGS_IN_TUPLE = 18
 _audit_hooks: list[Callable[[str, tuple[Any, ...]], object]] = []
 
 
+def _describe_jit() -> Any:
+    """`sys._jit` speaks of CPython's own JIT."""
+    module = type(sys)("sys._jit")
+    vars(module).update(dict.fromkeys(("is_available", "is_enabled", "is_active"), lambda: False))
+    return module
+
+
 def _record(name: str, fields: dict[str, Any], count: int = -1) -> Any:
     return _system.new_record(_system.new_record_type(f"sys.{name}", " ".join(fields), count), tuple(fields.values()))
 
@@ -73,6 +80,7 @@ def _describe_version() -> dict[str, Any]:
         "version": f"{language} (krait-{own}) [WebAssembly]",
         "version_info": version,
         "hexversion": major << 24 | minor << 16 | micro << 8 | 0xF0,
+        "_jit": _describe_jit(),
         "implementation": _types.SimpleNamespace(
             name="krait",
             cache_tag=f"krait-{major}{minor}",
