@@ -29,6 +29,8 @@ export class ThreadState {
   result: Owned;
   /** The `self` that a method lookup found, on its way to the second register of a pair. */
   methodSelf: Owned;
+  /** The values of context variables. Null until one is set. */
+  context: Own<PyContext | null>;
   /** An AddressList. */
   reprItems: usize;
   reprCount: i32;

@@ -1,0 +1,151 @@
+// Making Decimals from text and from other values.
+
+/** Beyond every context's range, with room to add to it. */
+export const DECIMAL_EXPONENT_BOUND: i64 = 4000000000000000000;
+
+function endOfDigits(cursor: usize): usize {
+  while (<u32>load<u8>(cursor) - char("0") < 10) cursor++;
+  return cursor;
+}
+
+function startsWith(cursor: usize, end: usize, word: PyStr): bool {
+  return <i32>(end - cursor) >= word.length && equalBytes(cursor, word.data, word.length);
+}
+
+function readSpecial(cursor: usize, end: usize, isNegative: bool): PyDecimal | null {
+  if (startsWith(cursor, end, end - cursor == 3 ? "inf" : "infinity") && end - cursor <= 8) {
+    return decimalInfinity(isNegative);
+  }
+  const isSignaling = startsWith(cursor, end, "snan");
+  const payload = cursor + 3 + <usize>isSignaling;
+  if (!(isSignaling || startsWith(cursor, end, "nan")) || endOfDigits(payload) != end) {
+    return invalidDecimal(DecimalSignal.ConversionSyntax);
+  }
+  const kind = isSignaling ? DecimalKind.SignalingNaN : DecimalKind.QuietNaN;
+  return newDecimal(isNegative, intFromDigits(payload, <i32>(end - payload), 10), 0, kind);
+}
+
+/** Reads lower-case ASCII that has a zero byte at `end`, and may overwrite it. */
+function readNumber(start: usize, end: usize): PyDecimal | null {
+  const isNegative = <u32>load<u8>(start) == char("-");
+  if (isNegative || <u32>load<u8>(start) == char("+")) start++;
+  let cursor = endOfDigits(start);
+  let count = <i32>(cursor - start);
+  let exponent: i64 = 0;
+  if (<u32>load<u8>(cursor) == char(".")) {
+    for (cursor++; <u32>load<u8>(cursor) - char("0") < 10; cursor++, count++, exponent--) {
+      store<u8>(cursor - 1, load<u8>(cursor));
+    }
+  }
+  if (!count) return readSpecial(start, end, isNegative);
+  if (<u32>load<u8>(cursor) == char("e")) {
+    const sign = <u32>load<u8>(cursor + 1);
+    const first = cursor + 1 + <usize>(sign == char("-") || sign == char("+"));
+    const last = endOfDigits(first);
+    let written: i64 = 0;
+    for (let place = first; place < last; place++) {
+      written = min(written, DECIMAL_EXPONENT_BOUND / 10) * 10 + <i64>(load<u8>(place) & 15);
+    }
+    exponent += sign == char("-") ? -written : written;
+    if (last > first) cursor = last;
+  }
+  if (cursor != end) return invalidDecimal(DecimalSignal.ConversionSyntax);
+  return newDecimal(isNegative, intFromDigits(start, count, 10), exponent);
+}
+
+/** The number as written, whatever its size. Only lenient reading allows underscores and surrounding space. */
+function parseDecimal(text: PyStr, isLenient: bool): PyDecimal | null {
+  let start = 0;
+  let end = text.length;
+  while (isLenient && start < end && isUnicodeSpace(text.at(start))) start++;
+  while (isLenient && start < end && isUnicodeSpace(text.at(end - 1))) end--;
+  using plain: usize = allocateBytes(end - start + 1);
+  if (!plain) return null;
+  chargeForScan(end - start);
+  let cursor = plain;
+  for (let index = start; index < end; index++) {
+    let character = text.at(index);
+    if (character > char("9")) {
+      if (character == char("_") && isLenient) continue;
+      character = character < 0x80 ? character | 32 : char("0") + <u32>unicodeDecimal(character);
+    }
+    store<u8>(cursor++, character);
+  }
+  store<u8>(cursor, 0);
+  return readNumber(plain, cursor);
+}
+
+/** A tuple or list of a number's parts becomes its text. Anything else stays as it is. */
+function spellParts(value: Value): Owned {
+  if (!isTuple(value) && !isList(value)) return retain(value);
+  return settle(startCallImported("_decimal_api", "spell_parts", value));
+}
+
+function convertUnrounded(value: Value, isLenient: bool, context: PyDecimalContext): PyDecimal | null {
+  if (isStr(value)) return parseDecimal(cast<PyStr>(value), isLenient);
+  if (!isFloat(value)) return decimalOperand(value);
+  noteConditions(DecimalSignal.FloatOperation);
+  return signalConditions(context) ? decimalFromDouble(floatValue(value)) : null;
+}
+
+/** Consumes a number, and gives it back if its exponent is within the limits of the type. */
+function requireRepresentable(owned: PyDecimal | null): PyDecimal | null {
+  if (!owned || abs(owned.exponent) < DECIMAL_LIMIT >> 1) return owned;
+  using number: PyDecimal | null = owned;
+  if (number!.adjusted > DECIMAL_LIMIT || number!.exponent < widestDecimalContext().tinyExponent) return invalidDecimal();
+  return number;
+}
+
+@slot(Slot.Construct, decimalType)
+@keywords
+function construct(type: PyType, value: Value = MISSING, context: Value = None): Owned {
+  using source = spellParts(value ? value : tagInt(0));
+  const chosen = source ? chosenDecimalContext(context) : null;
+  if (!chosen) return 0;
+  using made = concludeDecimal(requireRepresentable(convertUnrounded(source, true, chosen)), chosen);
+  if (!made || (type == decimalType && typeOf(made) == type)) return made;
+  const instance = newInstance<PyDecimal>(type);
+  if (!instance) return 0;
+  copyBytes(changetype<usize>(instance) + 8, <usize>made + 8, offsetof<PyDecimal>() - 8);
+  retain(instance.coefficient);
+  return instance.value;
+}
+
+/** Make a number as Decimal does, but rounded to this context. */
+@method
+function createDecimal(self: PyDecimalContext, num: Value = MISSING): Owned {
+  using source = spellParts(num ? num : tagInt(0));
+  using number = source ? convertUnrounded(source, false, self) : null;
+  if (!number) return concludeDecimal(null, self);
+  if (number.isNotNumber && number.coefficient != tagInt(0) && <i64>number.digits > self.precision - self.clamp) {
+    return concludeDecimal(invalidDecimal(DecimalSignal.ConversionSyntax), self);
+  }
+  return concludeDecimal(applyDecimalContext(number, self), self);
+}
+
+function convertReal(value: Value): PyDecimal | null {
+  if (isInt(value)) return decimalFromInt(value);
+  if (!isFloat(value)) return raise(TypeError, "argument must be int or float");
+  return decimalFromDouble(floatValue(value));
+}
+
+/** Make a number from a float or an int, rounded to this context. */
+@method
+function createDecimalFromFloat(self: PyDecimalContext, f: Value): Owned {
+  using number = convertReal(f);
+  return number ? concludeDecimal(applyDecimalContext(number, self), self) : 0;
+}
+
+/** Make a number with the exact value of a float or an int. */
+@classMethod(decimalType)
+function fromFloat(type: PyType, f: Value): Owned {
+  using number = convertReal(f);
+  return !number || type == decimalType ? retain(valueOf(number)) : call(type.value, number.value);
+}
+
+/** Make a number with the exact value of a float, an int or a Decimal. */
+@classMethod(decimalType)
+function fromNumber(type: PyType, number: Value): Owned {
+  if (isIntOrFloat(number)) return fromFloat(type, number);
+  return isInstance(number, decimalType) ? call(type.value, number) : raiseNotDecimal(number);
+}
