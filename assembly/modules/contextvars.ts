@@ -15,7 +15,8 @@ export class PyContext extends PyObject {
 @unmanaged
 export class PyContextVariable extends PyObject {
   /** The name that it was given. */
-  @member name: Owned;
+  @member
+  name: Owned;
   fallback: Owned;
   /** Its value, or 0, in the contexts of `cachedVersion`, which own it. */
   cached: Value;
@@ -147,7 +148,8 @@ function run(self: PyContext, args: Vector, count: i32, keywords: Keywords): Def
 /** Return a variable's value in this context, or the default. */
 @method("get")
 function lookUp(self: PyContext, key: Value, default_: Value = None): Value {
-  if (!hasType(key, contextVariableType)) return raise(TypeError, `a ContextVar key was expected, got ${showRepr(key)}`);
+  if (!hasType(key, contextVariableType))
+    return raise(TypeError, `a ContextVar key was expected, got ${showRepr(key)}`);
   const value = dictGet(self.values, key);
   return value == ABSENT ? default_ : value;
 }
@@ -239,7 +241,8 @@ function setValue(self: PyContextVariable, value: Value): PyContextToken | null 
 /** Give it the value that it had before the `set` that made the token. */
 @method
 function reset(self: PyContextVariable, token: Value): Status {
-  if (!hasType(token, contextTokenType)) return raise(TypeError, `expected an instance of Token, got ${showRepr(token)}`);
+  if (!hasType(token, contextTokenType))
+    return raise(TypeError, `expected an instance of Token, got ${showRepr(token)}`);
   const record = cast<PyContextToken>(token);
   if (record.isUsed) return raise(RuntimeError, `${showRepr(token)} has already been used once`);
   if (record.variable != self) return raise(ValueError, `${showRepr(token)} was created by a different ContextVar`);

@@ -1,6 +1,6 @@
 // `__format__` of int, float and complex.
 
-function isOneOf(type: u32, types: PyStr): bool {
+export function isOneOf(type: u32, types: PyStr): bool {
   return findCharacter(types.data, types.length, 0, type) >= 0;
 }
 
@@ -10,7 +10,12 @@ function endOfDigits(text: PyStr, start: i32, base: u32): i32 {
 }
 
 /** Gives a number's plain text, which it consumes, the sign, prefix, separators and padding that are asked for. */
-function decorate(plain: PyStr | null, specification: FormatSpecification, base: u32, prefix: PyStr): PyStr | null {
+export function decorateNumber(
+  plain: PyStr | null,
+  specification: FormatSpecification,
+  base: u32,
+  prefix: PyStr,
+): PyStr | null {
   using text = plain;
   if (!text) return null;
   const start = <i32>(text.at(0) == char("-"));
@@ -68,12 +73,12 @@ function formatDouble(number: f64, specification: FormatSpecification, addsPoint
   if (!type || type == char("n")) type = !type && precision < 0 ? char("r") : char("g");
   const shown = isPercentage ? number * 100 : number;
   const plain = floatToText(shown, type, precision < 0 ? 6 : precision, specification.isAlternate, addsPointZero);
-  if (!isPercentage && !specification.coercesZero) return decorate(plain, specification, 10, "");
+  if (!isPercentage && !specification.coercesZero) return decorateNumber(plain, specification, 10, "");
   using signed = plain;
   if (!signed) return null;
   const dropsSign = specification.coercesZero && showsNegativeZero(signed);
   using text = dropsSign ? substring(signed, 1, signed.length) : retain(signed);
-  return text ? decorate(concatenateStrings(text, isPercentage ? "%" : ""), specification, 10, "") : null;
+  return text ? decorateNumber(concatenateStrings(text, isPercentage ? "%" : ""), specification, 10, "") : null;
 }
 
 function formatCharacter(self: Value, specification: FormatSpecification): PyStr | null {
@@ -109,7 +114,7 @@ export function formatInt(self: Value, formatSpec: PyStr): PyStr | null {
   if (type == char("c")) return formatCharacter(self, specification);
   const base = type == char("b") ? 2 : type == char("o") ? 8 : (type | 32) == char("x") ? 16 : 10;
   using prefix = specification.isAlternate && base != 10 ? `0${latin1Character(type)}` : "";
-  return prefix ? decorate(intToText(self, base, "", type == char("X")), specification, base, prefix) : null;
+  return prefix ? decorateNumber(intToText(self, base, "", type == char("X")), specification, base, prefix) : null;
 }
 
 /** The number as text, laid out as the specification says. */

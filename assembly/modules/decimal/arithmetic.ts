@@ -85,7 +85,12 @@ function divide(left: PyDecimal, right: PyDecimal, context: PyDecimalContext): P
 }
 
 /** The whole quotient or the remainder. */
-function divideWhole(left: PyDecimal, right: PyDecimal, isRemainder: bool, context: PyDecimalContext): PyDecimal | null {
+function divideWhole(
+  left: PyDecimal,
+  right: PyDecimal,
+  isRemainder: bool,
+  context: PyDecimalContext,
+): PyDecimal | null {
   if (left.isInfinity || right.isZero) {
     return isRemainder && !left.isZero ? invalidDecimal() : divideWithoutBound(left, right);
   }

@@ -63,7 +63,8 @@ function countLargeDigits(coefficient: Value): i64 {
     const least = (<i32>bits * 19728) >> 16;
     return least + <i32>(intCompare(coefficient, digitWork.powers.items[least]) >= 0);
   }
-  const logarithm = commonLogarithm(<f64>intBitsFrom(coefficient, bits - 64)) + <f64>(bits - 64) * 0.30102999566398119521;
+  const logarithm =
+    commonLogarithm(<f64>intBitsFrom(coefficient, bits - 64)) + <f64>(bits - 64) * 0.30102999566398119521;
   if (logarithm > 2e9) return raiseMemoryError();
   const near = nearest(logarithm);
   if (abs(logarithm - near) > 1e-5) return <i64>logarithm + 1;

@@ -98,7 +98,11 @@ function round(self: PyDecimal, ndigits: Value = MISSING): Owned {
 @slot(Slot.ToFloat)
 function toFloat(self: PyDecimal): f64 {
   if (self.isSignaling) return raise(ValueError, "cannot convert signaling NaN to float");
-  const magnitude = self.isNotNumber ? NaN : self.isInfinity ? Infinity : decimalToDouble(self.coefficient, self.exponent);
+  const magnitude = self.isNotNumber
+    ? NaN
+    : self.isInfinity
+      ? Infinity
+      : decimalToDouble(self.coefficient, self.exponent);
   return copysign<f64>(magnitude, self.isNegative ? -1 : 1);
 }
 
@@ -172,5 +176,7 @@ function testZero(self: PyDecimal): bool {
 /** Return the bytes that it takes up. */
 @method("__sizeof__")
 function sizeOf(self: PyDecimal): i64 {
-  return <i64>self.type.basicSize + (isSmallInt(self.coefficient) ? 0 : ((intBitLength(self.coefficient) + 63) >> 6) << 3);
+  return (
+    <i64>self.type.basicSize + (isSmallInt(self.coefficient) ? 0 : ((intBitLength(self.coefficient) + 63) >> 6) << 3)
+  );
 }

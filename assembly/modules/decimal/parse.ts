@@ -92,7 +92,8 @@ function convertUnrounded(value: Value, isLenient: bool, context: PyDecimalConte
 function requireRepresentable(owned: PyDecimal | null): PyDecimal | null {
   if (!owned || abs(owned.exponent) < DECIMAL_LIMIT >> 1) return owned;
   using number: PyDecimal | null = owned;
-  if (number!.adjusted > DECIMAL_LIMIT || number!.exponent < widestDecimalContext().tinyExponent) return invalidDecimal();
+  if (number!.adjusted > DECIMAL_LIMIT || number!.exponent < widestDecimalContext().tinyExponent)
+    return invalidDecimal();
   return number;
 }
 

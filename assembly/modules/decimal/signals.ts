@@ -57,7 +57,7 @@ export function signalConditions(context: PyDecimalContext): Status {
   const conditions = decimalState.conditions;
   decimalState.conditions = 0;
   if (errorOccurred()) return false;
-  const signals = (conditions & ALL_SIGNALS) | <i32>(conditions > ALL_SIGNALS);
+  const signals = (conditions & ALL_SIGNALS) | (<i32>(conditions > ALL_SIGNALS));
   context.flags |= signals;
   if (signals & context.traps) return raiseTrapped(signals & context.traps, conditions);
   return true;

@@ -68,7 +68,7 @@ export function parseFormatNumber(text: PyStr, start: i32, end: i32): i64 {
 }
 
 @inline
-function isAlignment(character: u32): bool {
+export function isAlignment(character: u32): bool {
   return character - char("<") < 3 || character == char("^");
 }
 
