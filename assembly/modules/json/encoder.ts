@@ -183,11 +183,11 @@ function addLineBreak(writing: Writing): void {
   const size = min<i64>(writing.indentation, i32.MAX_VALUE) * indent.length;
   const output = writing.output.addCharacter(char("\n")).reserve(size, size ? indent.widest : 0);
   if (!output || !size) return;
-  const shift = <i32>output.shift;
-  const target = output.data + (output.length << shift);
-  copyCharacters(output, output.length, indent, 0, indent.length);
-  const done = indent.length << shift;
-  repeatRun(target + done, ((<i32>size) << shift) - done, target, done);
+  for (let index = 0, from = 0; index < <i32>size; index++) {
+    output.put(output.length + index, indent.at(from));
+    if (++from == indent.length) from = 0;
+  }
+  chargeForScan(<i32>size);
   output.length += <i32>size;
 }
 
@@ -220,9 +220,25 @@ function isScalar(value: Value): bool {
   return !isPointer(value) || value == None || isInt(value) || isFloat(value);
 }
 
+function listPairs(mapping: Value): Owned {
+  if (!hasType(mapping, dictType)) {
+    using view = callMethod(mapping, "items");
+    return view ? settle(startListOf(view)) : 0;
+  }
+  const dict = cast<PyDict>(mapping);
+  using pairs = newList(dict.length);
+  if (!pairs) return 0;
+  for (let index = 0; index < dict.used; index++) {
+    const entry = dict.entry(index);
+    if (!entry.key) continue;
+    const pair = tupleOf(entry.key, entry.value);
+    if (!pair || !listAppendOwned(pairs, pair.value)) return 0;
+  }
+  return pairs.value;
+}
+
 function pairsOf(mapping: Value, sorts: bool): Owned {
-  using view = callMethod(mapping, "items");
-  using pairs = view ? settle(startListOf(view)) : 0;
+  using pairs = listPairs(mapping);
   if (!pairs || (sorts && !succeeded(settle(startSortList(cast<PyList>(pairs)))))) return 0;
   return pairs;
 }

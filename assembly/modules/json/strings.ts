@@ -37,13 +37,14 @@ export function raiseJsonError(message: PyStr, text: PyStr, position: i32): Rais
 }
 
 /** The number that four hexadecimal digits spell, or -1. */
+@inline
 function readCodeUnit(text: PyStr, start: i32): i32 {
   if (start + 4 > text.length) return -1;
   let unit = 0;
   for (let index = start; index < start + 4; index++) {
-    const digit = asciiDigitValue(text.at(index));
-    if (digit > 15) return -1;
-    unit = (unit << 4) | (<i32>digit);
+    const digit = text.at(index);
+    if (!((<i32>(digit - char("0") < 10)) | (<i32>((digit | 32) - char("a") < 6)))) return -1;
+    unit = (unit << 4) | (<i32>((digit & 15) + (digit >> 6) * 9));
   }
   return unit;
 }
@@ -82,8 +83,9 @@ export function readJsonString(text: PyStr, start: i32, special: i32, isStrict: 
 
 function readEscaped(text: PyStr, start: i32, special: i32, isStrict: bool): PyStr | null {
   using result = newBuilder();
-  for (let position = start; special < text.length; special = findJsonSpecial(text, position)) {
-    if (position < special) result.addSlice(text, position, special);
+  for (let position = start; special < text.length;) {
+    if (position + 1 == special) result.addCharacter(text.at(position));
+    else if (position < special) result.addSlice(text, position, special);
     let character = <i32>text.at(special);
     position = special + 1;
     if (character == QUOTE) {
@@ -110,6 +112,7 @@ function readEscaped(text: PyStr, start: i32, special: i32, isStrict: bool): PyS
       }
     }
     if (!result.addCharacter(character).text || !spendFuel(1)) return null;
+    special = position < text.length && text.at(position) == BACKSLASH ? position : findJsonSpecial(text, position);
   }
   return refuse("Unterminated string starting at", text, start - 1);
 }
@@ -119,16 +122,43 @@ function refuse(message: PyStr, text: PyStr, position: i32): PyStr | null {
   return null;
 }
 
-function addEscape(builder: StringBuilder, unit: u32): void {
-  const output = builder.reserve(6, 0);
+/** Writes the escape for a UTF-16 code unit, and gives the position after it. */
+@inline
+function putEscape(data: usize, shift: i32, position: i32, unit: u32): i32 {
+  const letter = unit > BACKSLASH ? char("u") : escapeLetter(unit);
+  const digits: PyStr = "0123456789abcdef";
+  putCharacter(data, shift, position, BACKSLASH);
+  putCharacter(data, shift, position + 1, letter);
+  if (letter != char("u")) return position + 2;
+  putCharacter(data, shift, position + 2, load<u8>(digits.data + (unit >> 12)));
+  putCharacter(data, shift, position + 3, load<u8>(digits.data + ((unit >> 8) & 15)));
+  putCharacter(data, shift, position + 4, load<u8>(digits.data + ((unit >> 4) & 15)));
+  putCharacter(data, shift, position + 5, load<u8>(digits.data + (unit & 15)));
+  return position + 6;
+}
+
+/** Escapes come in clusters, so this many characters from the first on are taken one at a time. */
+const CLUSTER_SIZE = 16;
+/** Two escapes, for a surrogate pair. */
+const LONGEST_SPELLING = 12;
+
+function addCluster(builder: StringBuilder, text: PyStr, start: i32, end: i32, ceiling: u32): void {
+  const output = builder.reserve((end - start) * LONGEST_SPELLING, 0);
   if (!output) return;
-  const letter = escapeLetter(unit);
+  const shift = <i32>output.shift;
   let length = output.length;
-  output.put(length++, BACKSLASH);
-  output.put(length++, letter);
-  for (let shift = 12; letter == char("u") && shift >= 0; shift -= 4) {
-    const nibble = (unit >> shift) & 15;
-    output.put(length++, nibble + (nibble < 10 ? char("0") : char("a") - 10));
+  for (let index = start; index < end; index++) {
+    let character = text.at(index);
+    if (character >= 32 && character <= ceiling && character != QUOTE && character != BACKSLASH) {
+      putCharacter(output.data, shift, length, character);
+      length++;
+      continue;
+    }
+    if (character > 0xffff) {
+      length = putEscape(output.data, shift, length, 0xd7c0 + (character >> 10));
+      character = 0xdc00 + (character & 0x3ff);
+    }
+    length = putEscape(output.data, shift, length, character);
   }
   output.length = length;
 }
@@ -144,10 +174,8 @@ export function addJsonString(builder: StringBuilder, text: PyStr, isAsciiOnly: 
   copyCharacters(output, output.length + 1, text, 0, special);
   output.length += special + 1;
   while (special < text.length) {
-    const character = text.at(special);
-    if (character > 0xffff) addEscape(builder, 0xd7c0 + (character >> 10));
-    addEscape(builder, character > 0xffff ? 0xdc00 + (character & 0x3ff) : character);
-    const start = special + 1;
+    const start = min(special + CLUSTER_SIZE, text.length);
+    addCluster(builder, text, special, start, ceiling);
     special = findJsonSpecial(text, start, ceiling);
     if (start < special) builder.addSlice(text, start, special);
   }

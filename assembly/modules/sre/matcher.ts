@@ -120,7 +120,16 @@ function scan<T>(set: RegexSet, data: usize, start: i32, limit: i32, flip: i32):
     }
     position = min(position, limit);
   } else {
-    while (position < limit && holds<T>(set, data, position) == (flip != 0)) position++;
+    while (position < limit && holds<T>(set, data, position) == (flip != 0)) {
+      position++;
+      if (sizeof<T>() != 2 || read<T>(data, position - 1) > 0xff) continue;
+      // Wide text is often mostly Latin-1, which can be taken in blocks as far as the next wide character.
+      for (let bits = 0; !bits && position + 8 <= limit; position += ctz(bits | 0x100)) {
+        const block = v128.load(data + (position << 1));
+        const wide = i16x8.bitmask(i16x8.gt_u(block, i16x8.splat(0xff)));
+        bits = ((set.select(i8x16.narrow_i16x8_u(block, block)) ^ flip) | wide) & 0xff;
+      }
+    }
   }
   chargeForScan(position - start);
   return position;

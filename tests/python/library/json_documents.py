@@ -73,6 +73,10 @@ VALUE = {
     "c": [Size.LARGE, Point(1, 2**70), Row([0])],
 }
 attempt(json.dumps, VALUE)
+for special in '"\n\x1féλ😀':
+    texts = ["a" * size + special * (size % 20) + "z" * (40 - size) for size in range(41)]
+    spellings = [json.dumps(texts, ensure_ascii=is_ascii) for is_ascii in (True, False)]
+    print([(len(spelling), json.loads(spelling) == texts) for spelling in spellings])
 attempt(json.dumps, VALUE, ensure_ascii=False, sort_keys=True, separators=(",", "→"))
 for indent in (0, 2, "\t", "→ "):
     attempt(json.dumps, VALUE, indent=indent)

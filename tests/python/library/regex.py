@@ -82,6 +82,9 @@ last = list(matches)[-1]
 del matches, buffer[5:]
 print(last.group(), last.span())
 
+for tail in ("", "é", "λ", "\uff21", "😀"):
+    lines = "\n".join("x" * size + tail + "y" * (40 - size) + " " * size for size in range(40))
+    print([sum(map(len, re.findall(run, lines))) for run in (r"\w+", "[a-z]+", ".+", r"[^x\s]+", r"y\s")])
 print(re.match(r"(?:a|b)*c", "ab" * 50_000 + "c").span(), re.match(r"(.)*?$", "x" * 100_000).span(1))
 
 for code in (
