@@ -275,7 +275,7 @@ function beginMember(writing: Writing, level: Level, key: Value, value: Value): 
   using held: Owned = retain(value);
   if (!isStr(key) && !isScalar(key)) {
     if (writing.encoder.skipsKeys) return ABSENT;
-    return raise(TypeError, `keys must be str, int, float, bool or None, not ${typeOf(key).name}`);
+    return raise(TypeError, `keys must be str, int, float, bool or None, not ${typeName(key)}`);
   }
   using name: PyStr | null = isStr(key) ? retain(cast<PyStr>(key)) : spellScalar(writing.encoder, key);
   if (!name) return 0;

@@ -1,6 +1,7 @@
 import _json
 import collections
 import enum
+import itertools
 import json
 
 
@@ -83,6 +84,7 @@ for indent in (0, 2, "\t", "→ "):
 attempt(json.dumps, {1: 0, 2.5: 0, None: 0, False: 0, Size.LARGE: 0, float("inf"): float("nan")})
 attempt(json.dumps, [{(): 1}, {(): 1, "a": 2}], skipkeys=True, indent=1)
 attempt(json.dumps, [{(): 1}])
+attempt(json.dumps, {itertools.count(): 1})
 attempt(json.dumps, {"a": [0, float("-inf")]}, allow_nan=False)
 attempt(json.dumps, {"a": [0, {1j}]}, default=list)
 attempt(json.dumps, [{"a": 1, 2: 3}], sort_keys=True)
