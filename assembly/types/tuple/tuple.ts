@@ -16,7 +16,8 @@ export class PyTuple extends PyObject {
 
   @inline
   clearContents(): void {
-    clearValues(this.items, this.length);
+    // Every cycle has something mutable to break it at, and a dying class needs its bases in order to leave them.
+    if (!this.refcount) clearValues(this.items, this.length);
   }
 }
 
