@@ -1,6 +1,7 @@
 """The classes of the syntax tree's nodes. host/compiler/nodes.ts declares them."""
 
 import _syntax
+import _system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -177,6 +178,7 @@ def _define(description: tuple[Any, ...], is_concrete: bool) -> Any:
     return cls
 
 
+_system.set_full_name(AST, "ast.AST")
 _classes["AST"] = AST
 _abstract, _concrete = _syntax.node_classes()
 for _description in _abstract:

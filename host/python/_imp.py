@@ -23,6 +23,7 @@ _FROZEN = (
     *("genericpath", "importlib.machinery", "importlib.util", "io", "ntpath", "os", "posixpath", "runpy", "site"),
     *("stat", "zipimport"),
 )
+_frozen: tuple[str, ...] = _FROZEN
 
 check_hash_based_pycs = "default"
 # It changes with the bytecode, and its top bit keeps it apart from every number of CPython's.
@@ -49,16 +50,22 @@ def extension_suffixes() -> list[str]:
     return []
 
 
+def _override_frozen_modules_for_tests(override: int, /) -> None:
+    """Below zero, only the import system itself stays frozen."""
+    global _frozen
+    _frozen = _FROZEN if override >= 0 else ("_frozen_importlib", "_frozen_importlib_external", "zipimport")
+
+
 def _frozen_module_names() -> list[str]:
-    return list(_FROZEN)
+    return list(_frozen)
 
 
 def is_frozen(name: str, /) -> bool:
-    return name in _FROZEN
+    return name in _frozen
 
 
 def _frozen_file(name: str) -> str:
-    file = _find_library_file(_ALIASES.get(name, name).replace(".", "/")) if name in _FROZEN else None
+    file = _find_library_file(_ALIASES.get(name, name).replace(".", "/")) if name in _frozen else None
     if file is None:
         raise ImportError(f"No such frozen object named {name!r}", name=name)
     return file

@@ -1,5 +1,7 @@
 """Makes a class that is written in Python as closed as a native one."""
 
+import _system
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -39,6 +41,7 @@ def sealed(
             raise TypeError(f"type '{title}' is not an acceptable base type")
 
         cls.__module__ = module
+        _system.set_full_name(cls, title)
         cls.__setattr__ = __setattr__
         cls.__delattr__ = __delattr__
         cls.__init_subclass__ = classmethod(__init_subclass__)

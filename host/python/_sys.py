@@ -1,6 +1,7 @@
 """The data of `sys`, and its functions that are written in Python."""
 
 import _imp
+import _monitoring
 import _types
 import builtins
 import sys
@@ -120,6 +121,7 @@ def add_data() -> None:
         _describe_numbers() | _describe_version() | _describe_imports(),
         flags=_record("flags", _FLAGS, _FLAGS_IN_TUPLE),
         thread_info=_record("thread_info", {"name": "pthread-stubs", "lock": None, "version": None}),
+        monitoring=_monitoring,
         argv=[""],
         orig_argv=[],
         executable="",

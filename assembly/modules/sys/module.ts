@@ -189,3 +189,11 @@ function setUp(module: PyModule): Status {
   settings.switchInterval = 0.005;
   return addToModule(module, "modules", retain(interpreter.modules.value));
 }
+
+/** Drop a class's `__dict__` and `__weakref__` descriptors, which would keep it alive in a copy of its namespace. */
+@method("_clear_type_descriptors")
+function clearTypeDescriptors(type: PyType): Status {
+  if (type.has(TypeFlag.Immutable)) return raise(TypeError, "argument is immutable");
+  invalidateType(type);
+  return dictDelete(type.dict, "__dict__".value) >= 0 && dictDelete(type.dict, "__weakref__".value) >= 0;
+}

@@ -66,3 +66,13 @@ function newRecord(type: PyType, values: PyTuple): PyTuple | null {
     setStructField(record, index, retain(values.items[index]));
   return record;
 }
+
+/** Make messages name a class with its module, as they do a native one. */
+@method
+function setFullName(cls: PyType, name: PyStr): Status {
+  if (cls.has(TypeFlag.Immutable)) return raise(TypeError, `cannot rename immutable type '${cls.fullName}'`);
+  const old = cls.fullName;
+  cls.fullName = retain(name);
+  release(old);
+  return true;
+}

@@ -25,11 +25,14 @@ function validate(node: ast.AnyNode, context: ast.Context): ast.AnyNode {
   }
   checkStatement(node);
   checkExpression(node);
+  // As in CPython, a comprehension's loops are checked before its element.
+  if ("generators" in node) for (const generator of node.generators) validate(generator, "Load");
   checkPattern(node);
   mapChildren(node, (child, field) => {
     refuseIf(child.kind === "MatchStar" && node.kind !== "MatchSequence", "can't use MatchStar here");
-    return validate(child, contextOf(node, field, context));
+    return field === "generators" ? child : validate(child, contextOf(node, field, context));
   });
+  if (node.kind === "arguments") checkDefaults(node);
   if (node.kind === "MatchValue") checkPatternValue(node.value);
   if (node.kind === "MatchMapping") node.keys.filter((key) => !isSingleton(key)).forEach(checkPatternValue);
   return node;
@@ -115,16 +118,15 @@ function checkExpression(node: ast.AnyNode): void {
         `Unrecognized conversion character ${node.conversion}`,
         "SystemError",
       );
-    case "arguments":
-      refuseIf(
-        node.defaults.length > node.posonlyargs.length + node.args.length,
-        "more positional defaults than args on arguments",
-      );
-      return refuseIf(
-        node.kw_defaults.length !== node.kwonlyargs.length,
-        "length of kwonlyargs is not the same as kw_defaults on arguments",
-      );
   }
+}
+
+function checkDefaults({ posonlyargs, args, defaults, kwonlyargs, kw_defaults }: ast.Arguments): void {
+  refuseIf(defaults.length > posonlyargs.length + args.length, "more positional defaults than args on arguments");
+  refuseIf(
+    kw_defaults.length !== kwonlyargs.length,
+    "length of kwonlyargs is not the same as kw_defaults on arguments",
+  );
 }
 
 function checkPattern(node: ast.AnyNode): void {
