@@ -169,6 +169,7 @@ export function claimFrame(callee: PyFunction, code: PyCode): Frame {
   return frame;
 }
 
+@inline
 function copyClosure(frame: Frame): void {
   const code = frame.code;
   const cells = changetype<PyTuple>(frame.callee.closure).items;
@@ -195,6 +196,13 @@ export function linkFrame(frame: Frame, caller: Frame, returnMode: usize): void 
 @inline
 export function pushFrame(frame: Frame): Deferred {
   linkFrame(frame, thread.frame, ReturnMode.Finish);
+  return pendingOn(frame);
+}
+
+/** The frame must have no continuations yet. */
+@inline
+export function pendingOn(frame: Frame): Deferred {
+  thread.pendingFrame = frame;
   thread.continuationLink = changetype<usize>(frame) + offsetof<Frame>("continuation");
   return PENDING;
 }
@@ -214,8 +222,10 @@ export function recycleFrame(frame: Frame): void {
 
 /** Ends any frame. One that is still referred to keeps its locals. */
 export function retireFrame(frame: Frame): void {
-  const localCount = frame.code.localCount;
-  clearValues(frame.registers.skip(localCount), frame.registerCount - localCount);
+  const end = frame.outgoing.address;
+  for (let temporary = frame.registers.skip(frame.code.localCount).address; temporary < end; temporary += 8) {
+    if (load<Value>(temporary) != SPENT) write(frame, temporary - changetype<usize>(frame), SPENT);
+  }
   if (frame.refcount == 1 && !frame.namespace && !frame.extras) return recycleFrame(frame);
   if (frame.refcount > 1 && frame.previous) frame.back = retain(visibleFrame(frame.caller));
   frame.previous = null;

@@ -76,6 +76,15 @@ export function consumeSource(frame: Frame, source: u32): void {
   if (source & 1) write(frame, source - 1, SPENT);
 }
 
+/** Ends the use of a source whose value something else is known to keep alive. */
+@inline
+export function consumeLasting(frame: Frame, source: u32, object: PyObject): void {
+  if (source & 1) {
+    putRegister(frame, source - 1, SPENT);
+    object.refcount--;
+  }
+}
+
 /** `list` is the address of the first of `count` sources. */
 @inline
 export function consumeSources(frame: Frame, list: usize, count: i32): void {

@@ -1,7 +1,9 @@
 // Running the loop, for the host or for a native, and the work that it does between instructions.
 
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
-const RUN_STACK_UNITS = 2;
+const RUN_STACK_UNITS = 4;
+/** How much of the headroom may go to running Python on the spot, where a continuation would do. */
+const OPTIONAL_STACK_UNITS = 400;
 
 export const enum RunOutcome {
   /** With `thread.result`, or with an exception if that is 0. */
@@ -9,25 +11,26 @@ export const enum RunOutcome {
   Paused,
 }
 
-/** Leaving the loop and entering it again lets the engine swap in its optimised code. */
-function runLoop(): RunOutcome {
+/**
+ * Runs until the frame that native code entered has a result, or the run is to pause. Leaving the loop and entering it
+ * again, as each refuelling does, lets the engine swap in its optimised code.
+ */
+@inline
+function runLoop(): bool {
   while (!thread.hasResult) {
-    if (fuel.wantsPause && !thread.nativeRuns) {
-      fuel.wantsPause = false;
-      return RunOutcome.Paused;
-    }
+    if (fuel.wantsPause && !thread.nativeRuns) return false;
     interpret(thread.frame, thread.frame.pc);
   }
   thread.hasResult = false;
-  return RunOutcome.Finished;
+  return true;
 }
 
-function enterLoop(result: Owned): RunOutcome {
+function enterLoop(result: Owned): void {
   const next = deliver(result, ReturnMode.Native, null);
   if (next) thread.frame.pc = next;
-  return runLoop();
 }
 
+@inline
 export function takeRunResult(): Owned {
   const result = thread.result;
   thread.result = 0;
@@ -38,19 +41,42 @@ export function takeRunResult(): Owned {
 export function runPendingFrame(): Owned {
   thread.nativeHeadroom -= RUN_STACK_UNITS;
   thread.nativeRuns++;
+  // The natives in between may have saved themselves for a pause that now has to wait.
+  thread.isUnwinding = false;
   enterLoop(PENDING);
+  runLoop();
   thread.nativeRuns--;
   thread.nativeHeadroom += RUN_STACK_UNITS;
   return takeRunResult();
 }
 
+/** Runs the frame that was just pushed. PENDING again means that the native has to save itself after all. */
+export function runUnlessPaused(): Owned {
+  const frame = thread.pendingFrame;
+  const isTooDeep = thread.nativeHeadroom < DEFAULT_NATIVE_HEADROOM - OPTIONAL_STACK_UNITS;
+  if (isTooDeep || thread.isUnwinding || frame.continuation || errorOccurred()) return PENDING;
+  frame.returnMode = ReturnMode.Native;
+  thread.nativeHeadroom -= RUN_STACK_UNITS;
+  const isFinished = runLoop();
+  thread.nativeHeadroom += RUN_STACK_UNITS;
+  if (isFinished) return takeRunResult();
+  thread.isUnwinding = true;
+  return begin(pendingOn(frame));
+}
+
 /** The host's way in: runs whatever `begin(start...())` has started. */
 export function runFromHost(started: Owned): RunOutcome {
-  return enterLoop(started);
+  enterLoop(started);
+  return resumeFromHost();
 }
 
 export function resumeFromHost(): RunOutcome {
-  return runLoop();
+  return runLoop() ? RunOutcome.Finished : pause();
+}
+
+function pause(): RunOutcome {
+  fuel.wantsPause = thread.isUnwinding = false;
+  return RunOutcome.Paused;
 }
 
 function startFinalization(entry: usize): Deferred {

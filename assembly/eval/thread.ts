@@ -17,7 +17,9 @@ export class ThreadState {
   /** The thread's own HandlerState. */
   handled: Own<PyException | null>;
   noOuterState: usize;
-  /** Where the next Continuation joins the chain of the frame that was pushed last. */
+  /** The frame that a PENDING stands for. */
+  pendingFrame: Frame;
+  /** Where the next Continuation joins its chain. */
   continuationLink: usize;
   /** How much further native code may recurse. */
   nativeHeadroom: i32;
@@ -25,6 +27,8 @@ export class ThreadState {
   nativeRuns: i32;
   /** Set when the frame that native code entered has ended with `result`. */
   hasResult: bool;
+  /** The run is to pause, and the natives that were running Python on the spot are saving themselves. */
+  isUnwinding: bool;
   isRunningFinalizers: bool;
   result: Owned;
   /** The `self` that a method lookup found, on its way to the second register of a pair. */
@@ -59,7 +63,7 @@ export const thread = staticData<ThreadState>();
 export const interpreter = staticData<InterpreterState>();
 
 /** A unit of headroom stands for about this much of the 984 KB stack that V8 gives: see `runPendingFrame`. */
-const DEFAULT_NATIVE_HEADROOM = 3200;
+export const DEFAULT_NATIVE_HEADROOM = 3200;
 
 export function initializeThread(): void {
   interpreter.recursionLimit = 1000;

@@ -77,6 +77,14 @@ export function takeContinuation(frame: Frame): Continuation | null {
   return chain;
 }
 
+/** Leaves the loop with the result that native code is waiting for. */
+@inline
+export function leaveWith(result: Owned): Next {
+  thread.result = result;
+  thread.hasResult = true;
+  return 0;
+}
+
 /** Passes a result, which may be 0 or PENDING, along a chain and then to `thread.frame`. */
 export function deliver(result: Owned, mode: usize, chain: Continuation | null): Next {
   while (true) {
@@ -88,13 +96,12 @@ export function deliver(result: Owned, mode: usize, chain: Continuation | null):
     const frame = thread.frame;
     let next: Next = 0;
     if (result == PENDING) {
-      frame.returnMode = mode;
+      thread.pendingFrame.returnMode = mode;
+      if (thread.isUnwinding) return 0;
       // An exception that is already set is being thrown into a generator.
       if (!errorOccurred()) return frame.pc;
     } else if (mode == ReturnMode.Native) {
-      thread.result = result;
-      thread.hasResult = true;
-      return 0;
+      return leaveWith(result);
     } else if (result) {
       next = mode == ReturnMode.Interrupt ? frame.pc : finishInstruction(frame, result);
       if (next > YIELD_NOW) return next;
@@ -119,6 +126,14 @@ export function divert(result: Owned): Next {
 export function returnFrom(frame: Frame, result: Owned): Next {
   const mode = frame.returnMode;
   const chain = takeContinuation(frame);
+  if (result && frame.refcount == 1 && !frame.generator && !frame.instance && !frame.namespace && !frame.extras) {
+    const caller = frame.caller;
+    thread.frame = caller;
+    recycleFrame(frame);
+    if (mode == ReturnMode.Native && !chain) return leaveWith(result);
+    if (mode != ReturnMode.Operator || result == NotImplemented) return deliver(result, mode, chain);
+    return finishBinary(caller, changetype<BinaryInstruction>(caller.pc), result);
+  }
   return deliver(endFrame(frame, result), mode, chain);
 }
 

@@ -4,6 +4,12 @@ const SHORT_RUN: usize = 256;
 
 /** Copies between ranges that do not overlap. */
 export function copyBytes(target: usize, source: usize, size: usize): void {
+  copyBytesInline(target, source, size);
+}
+
+/** `copyBytes`, for the hottest paths. */
+@inline
+export function copyBytesInline(target: usize, source: usize, size: usize): void {
   if (size >= 16) {
     if (size > SHORT_RUN) return memory.copy(target, source, size);
     const last = size - 16;
@@ -25,8 +31,15 @@ export function copyBytes(target: usize, source: usize, size: usize): void {
 /** Zeroes `size` bytes, rounded up to a multiple of 8. */
 @inline
 export function zeroWords(target: usize, size: usize): void {
-  if (size > SHORT_RUN) memory.fill(target, 0, (size + 7) & ~7);
-  else for (let offset: usize = 0; offset < size; offset += 8) store<u64>(target + offset, 0);
+  if (size > SHORT_RUN) {
+    memory.fill(target, 0, (size + 7) & ~7);
+  } else if (size > 8) {
+    const last = target + ((size + 7) & ~7) - 16;
+    v128.store(last, i64x2.splat(0));
+    for (let address = target; address < last; address += 16) v128.store(address, i64x2.splat(0));
+  } else if (size) {
+    store<u64>(target, 0);
+  }
 }
 
 export function equalBytes(left: usize, right: usize, size: usize): bool {

@@ -23,7 +23,11 @@ export const enum LayoutFlag {
   Finalizer = 4,
   /** An instance has had a weak reference, so a dying one has to be looked up. */
   WeaklyReferenced = 8,
+  /** `clear` has work to do only for an instance whose byte at CLEAR_FLAG_OFFSET is set. */
+  ClearsOnlyFlagged = 1 << 30,
 }
+
+const CLEAR_FLAG_OFFSET = 14;
 
 //  0 refcount | 4 type | 8 flags | 12 traverse | 16 clear | 20 needsFinalizing
 /** The start of a type object: all that the heap knows of types. The last three are function table indexes, or 0. */
@@ -162,7 +166,9 @@ export function destroy(object: usize): void {
     clearWeakReferences(object);
   }
   const clear = layout.clear;
-  if (!clear) return freeObject(object, layout);
+  if (!clear || (layout.flags & LayoutFlag.ClearsOnlyFlagged && !load<bool>(object, CLEAR_FLAG_OFFSET))) {
+    return freeObject(object, layout);
+  }
   const depth = destruction.depth;
   if (depth >= MAX_DESTRUCTION_DEPTH) {
     store<u32>(object, POSTPONED | (destruction.postponed >> 3));

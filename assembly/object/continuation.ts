@@ -1,8 +1,9 @@
 // How a native hands a Python call to the loop, and is resumed with its result.
 //
-// Starting a Python call only pushes its frame, and gives PENDING. Each native on the way back to the loop that has
-// work left saves its variables in a Continuation, which joins a chain on that frame, innermost first. When the frame
-// ends, the loop resumes them in turn. So the Wasm stack does not grow, and a run can pause while natives wait.
+// Starting a Python call only pushes its frame, and gives PENDING. A native with work left first tries to run the frame
+// on the spot, which is quickest. If too many are doing that already, or the run has to pause meanwhile, each native on
+// the way back to the loop saves its variables in a Continuation, which joins a chain on that frame, innermost first.
+// When the frame ends, the loop resumes them in turn. So the Wasm stack stays shallow, and a run can pause.
 
 //  0 next | 4 entry | 8 point | 16 variables
 @unmanaged
@@ -17,7 +18,7 @@ export class Continuation {
 /** The result of a Deferred, with the loop running any Python. The build makes the function resumable here. */
 @inline
 export function wait(result: Deferred): Owned {
-  return result;
+  return result == PENDING ? runUnlessPaused() : result;
 }
 
 /** The result of a Deferred, running any Python on the Wasm stack. A run cannot pause meanwhile: prefer `wait`. */
@@ -54,6 +55,7 @@ export function suspend(entry: u32, size: usize, point: i32): usize {
 }
 
 /** Passes a frame's result along its chain. If that starts another frame, the rest of the chain moves to it. */
+@inline
 export function resumeContinuations(chain: Continuation | null, result: Owned): Owned {
   while (chain) {
     const current: Continuation = chain;

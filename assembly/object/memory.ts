@@ -24,6 +24,7 @@ export function allocateObject<T>(type: PyType, size: usize, contents: Contents)
 }
 
 function allocateInstance(type: PyType, itemBytes: i64): usize {
+  if (!type.has(TypeFlag.Heap | TypeFlag.HasDict) && !itemBytes) return allocateFixed(type);
   let shape = type.rootShape;
   if (!shape && type.attributesOffset) {
     shape = newRootShape(type);
@@ -42,6 +43,30 @@ function allocateInstance(type: PyType, itemBytes: i64): usize {
     if (shape.inlineCapacity) attributes.values = changetype<Vector>(address + type.basicSize);
   }
   return address;
+}
+
+/** A zeroed instance of a static type that has no dict and no items. */
+@inline
+function allocateFixed(type: PyType): usize {
+  const size = type.basicSize;
+  const contents = type.has(TypeFlag.Container) ? Contents.Container : Contents.Leaf;
+  const address = changetype<usize>(allocateObject<PyObject>(type, size, contents));
+  if (address) zeroWords(address + 8, size - 8);
+  return address;
+}
+
+/** `newInstance`, for a class that derives only from `object`. */
+@inline
+export function newPlainInstance(type: PyType): PyObject | null {
+  const shape = type.rootShape;
+  if (!shape || type.basicSize != offsetof<PyInstance>()) return newInstance<PyObject>(type);
+  const size = offsetof<PyInstance>() + (shape.inlineCapacity << 3);
+  const instance = allocateObject<PyInstance>(type, size, Contents.Container);
+  if (!instance) return null;
+  type.refcount++;
+  instance.shape = shape;
+  instance.attributeValues = changetype<usize>(instance) + offsetof<PyInstance>();
+  return instance;
 }
 
 /** A zeroed instance of any type, a subclass included. `itemBytes` is for types with the flag VariableSize. */

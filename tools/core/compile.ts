@@ -43,17 +43,23 @@ function checkModule(module: binaryen.Module, isOptimized: boolean): void {
   for (let index = 0; index < module.getNumFunctions(); index++) {
     const { name } = binaryen.getFunctionInfo(module.getFunctionByIndex(index));
     if (name.startsWith("~lib/rt/")) throw new Error(`the core uses AssemblyScript's own allocator: ${name}`);
-    if (isOptimized && name.endsWith("/interpret")) {
-      const { body } = binaryen.getFunctionInfo(module.getFunctionByIndex(index));
-      if (!/\(br_table(\s+\S+){100}/.test(binaryen.emitText(body)))
-        throw new Error("dispatch did not become a br_table");
-    }
   }
+  if (isOptimized && !/\(br_table(\s+\S+){100}/.test(loopText(module))) throw new Error("dispatch is not a br_table");
   for (let index = 0; index < module.getNumGlobals(); index++) {
     const { name, mutable } = binaryen.getGlobalInfo(module.getGlobalByIndex(index));
     // The library's own globals are scratch space within one call.
     if (mutable && !name.startsWith("~")) throw new Error(`${name} is not a constant, so a memory image would miss it`);
   }
+}
+
+function loopText(module: binaryen.Module): string {
+  return binaryen.emitText(binaryen.getFunctionInfo(module.getFunction("assembly/generated/loop/interpret")).body);
+}
+
+/** Accessors of fields are functions too, until they are inlined. */
+function calledByLoop(module: binaryen.Module): Set<string> {
+  const names = [...loopText(module).matchAll(/\(call \$"?([^\s")]+)/g)].map(([, name]) => name);
+  return new Set(names.filter((name) => !name.includes("#")));
 }
 
 function optimize(module: binaryen.Module, thoroughly: boolean): void {
@@ -68,8 +74,15 @@ function optimize(module: binaryen.Module, thoroughly: boolean): void {
     return;
   }
   // What is out of line in the source stays out of the loop, where it would cost registers.
-  binaryen.setOneCallerInlineMaxSize(40);
+  for (const name of calledByLoop(module)) {
+    binaryen.setPassArgument("no-inline", name);
+    module.runPasses(["no-inline"]);
+  }
+  // A call is dear in V8, which saves no registers across one.
+  binaryen.setOptimizeLevel(3);
+  binaryen.setOneCallerInlineMaxSize(400);
   binaryen.setAlwaysInlineMaxSize(6);
+  binaryen.setFlexibleInlineMaxSize(50);
   module.optimize();
 }
 

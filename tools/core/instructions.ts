@@ -2,7 +2,7 @@
 //
 // For an instruction X the core supplies `executeX`, whose parameters are named after the operands that it wants, or
 // `frame` and `instruction`. The generated `runX` reads those, calls it, releases what was consumed and stores the
-// result. The core may also supply `finishX` to replace those last steps, and `specializeX`.
+// result. The core may also supply `finishX` to replace those last steps (0 if it raises), and `specializeX`.
 import type ts from "typescript";
 import {
   INSTRUCTION_NAMES,
@@ -113,7 +113,9 @@ export class Family {
       run(
         (specialize ? `if (isDueToSpecialize(instruction)) ${this.call(specialize)}; ` : "") +
           `const result = begin(evaluate${name}(frame, instruction)); if (!result || result == PENDING) return divert(result); ` +
-          `return ${own ? "complete" : "finish"}${name}(frame, instruction, result);`,
+          (own
+            ? `return complete${name}(frame, instruction, result);`
+            : `const next = finish${name}(frame, instruction, result); return next ? next : divert(0);`),
       ),
     ];
     return [source.join("\n"), true];

@@ -1,4 +1,4 @@
-// Makes a function that calls wait() resumable. Where a wait gets PENDING, the function saves its variables in a
+// Makes a function that calls wait() resumable. Where a wait gives PENDING, the function saves its variables in a
 // Continuation and returns PENDING. A generated twin restores them, skips to that wait, and goes on with the result.
 import MagicString from "magic-string";
 import ts from "typescript";

@@ -24,6 +24,8 @@ export const enum Access {
   Method,
   /** `payload` is the address of a property's getter. */
   Property,
+  /** `payload` is the entry of a native getter. */
+  Getter,
   /** `payload` is the address of a value in the module's dict, whose version is `detail`. */
   Module,
   /** A store that adds an attribute at the offset `payload`, and gives the shape `detail`. */
@@ -113,6 +115,10 @@ function guardInstance(owner: Value): bool {
 }
 
 function describeMember(attribute: Value, type: PyType, isStore: bool): Access {
+  if (hasType(attribute, accessorType) && !isStore && !type.has(TypeFlag.HasGetAttributeHook)) {
+    const accessor = cast<PyAccessor>(attribute);
+    return isSubtype(type, accessor.owner) ? found(Access.Getter, accessor.getter) : Access.Unknown;
+  }
   if (!hasType(attribute, memberType)) return Access.Unknown;
   const member = cast<PyMember>(attribute);
   const isUsable = member.kind <= MemberKind.Slot && member.offset > 0 && (member.isMutable || !isStore);
@@ -136,6 +142,7 @@ function describeLoadFromType(owner: PyType, name: PyStr, isForCall: bool): Acce
   const isOrdinary = owner.type.slot(Slot.GetAttribute) == typeType.slot(Slot.GetAttribute);
   const address = lookupAddress(owner, name);
   const hiding = lookupType(owner.type, name);
+  if (isOrdinary && hasType(hiding, accessorType)) return describeMember(hiding, owner.type, false);
   if (!isOrdinary || !address || !versionOf(owner) || (hiding && !hasTypeFlag(hiding, TypeFlag.MethodLike))) {
     return Access.Unknown;
   }

@@ -95,6 +95,12 @@ function loadProperty(frame: Frame, instruction: LoadAttributeInstruction): Next
   return transfer(enterGetter(frame, instruction, owner, load<Value>(instruction.payload)));
 }
 
+export function callGetter(frame: Frame, instruction: LoadAttributeInstruction, owner: Value, entry: u32): Next {
+  frame.pc = instruction.address;
+  const value = begin(startSlot(entry, Slot.DescriptorGet, owner));
+  return !value || value == PENDING ? divert(value) : finishLoadAttribute(frame, instruction, value);
+}
+
 @fastPath(Op.LoadAttributePolymorphic)
 function loadPolymorphic(frame: Frame, instruction: LoadAttributeInstruction): Next {
   const owner = read(frame, instruction.owner);
@@ -106,8 +112,9 @@ function loadPolymorphic(frame: Frame, instruction: LoadAttributeInstruction): N
     entry.access == Access.Slot
       ? load<Value>(<usize>owner + entry.payload)
       : cachedValue(entry, owner, instruction.name);
-  if (!value) return DECLINE;
-  return completeLoad(frame, instruction, owner, value);
+  if (value) return completeLoad(frame, instruction, owner, value);
+  if (entry.access == Access.Getter) return transfer(callGetter(frame, instruction, owner, entry.payload));
+  return DECLINE;
 }
 
 export function executeLoadMethod(owner: Value, name: PyStr): Deferred {

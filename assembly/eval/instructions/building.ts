@@ -18,8 +18,13 @@ export function executeBuildTuple(items: Vector, count: i32): PyTuple | null {
   return tupleFrom(items, count);
 }
 
-export function executeBuildList(items: Vector, count: i32): PyList | null {
-  return listFrom(items, count);
+export function executeBuildList(frame: Frame, instruction: BuildListInstruction): Next {
+  const list = newList(instruction.count);
+  if (!list) return divert(0);
+  takeSources(frame, instruction.list, instruction.count, list.items);
+  list.length = instruction.count;
+  write(frame, instruction.destination, list.value);
+  return instruction.following;
 }
 
 export function executeBuildSlice(start: Value, stop: Value, step: Value): PySlice | null {
@@ -41,7 +46,8 @@ export function executeDictAdd(dict: Value, key: Value, value: Value): Status {
 function appendToList(frame: Frame, instruction: ListAppendInstruction): Next {
   const value = read(frame, instruction.list);
   const list = cast<PyList>(value);
-  if (!hasType(value, listType) || list.length == list.capacity || instruction.list & 1) return DECLINE;
+  if (!hasType(value, listType) || instruction.list & 1) return DECLINE;
+  if (list.length == list.capacity && !tryGrowList(list)) return DECLINE;
   list.items[list.length] = take(frame, instruction.item);
   list.length++;
   return instruction.following;
@@ -71,7 +77,8 @@ export function executeBuildString(items: Vector, count: i32): PyStr | null {
   const text = newString(length, widest);
   for (let index = 0, at = 0; text && index < count; index++) {
     const part = cast<PyStr>(items[index]);
-    copyCharacters(text, at, part, 0, part.length);
+    if (widest <= 0xff) copyBytesInline(text.data + at, part.data, part.length);
+    else copyCharacters(text, at, part, 0, part.length);
     at += part.length;
   }
   return text;
@@ -79,6 +86,7 @@ export function executeBuildString(items: Vector, count: i32): PyStr | null {
 
 export function executeFormat(value: Value, specification: Value, conversion: i32): Deferred {
   if (specification && !isStr(specification)) return raise(SystemError, "bad bytecode: expected a str");
+  if (!specification && conversion <= 1 && hasType(value, strType)) return retain(value);
   const text: PyStr = specification ? cast<PyStr>(specification) : "";
   if (!conversion) return startFormat(value, text);
   using converted = wait(conversion == 1 ? startStr(value) : conversion == 2 ? startRepr(value) : startAscii(value));

@@ -20,6 +20,51 @@ export function executeCall(callee: Value, self: Value, keywords: Keywords, item
   return startCallVector(callee, self, items, count - keywordCountOf(keywords), keywords);
 }
 
+/** The native that a call without `self` enters, or 0. */
+@inline
+function nativeEntryOf(callee: Value): u32 {
+  if (hasType(callee, nativeFunctionType)) return cast<PyNativeFunction>(callee).definition.entry;
+  if (!hasType(callee, typeType) || cast<PyType>(callee).has(TypeFlag.Heap)) return 0;
+  const type = cast<PyType>(callee);
+  const needsOnlyNew = type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize) && type.slot(Slot.Construct) != 0;
+  return needsOnlyNew ? type.slot(Slot.Construct) : typeType.slot(Slot.Call);
+}
+
+/** Fills the cache for a native that lives for ever: a static type, its method, or a function of a module. */
+function rememberNative(instruction: CallInstruction, callee: Value, self: Value): bool {
+  if (self) {
+    const descriptor = cast<PyMethodDescriptor>(callee);
+    if (!hasType(callee, methodDescriptorType) || !hasType(self, descriptor.owner)) return false;
+    instruction.entry = descriptor.definition.entry;
+    instruction.receiver = changetype<u32>(descriptor.owner);
+  } else {
+    instruction.entry = nativeEntryOf(callee);
+    const isFunction = hasType(callee, nativeFunctionType);
+    if (!instruction.entry || (isFunction && !keepForEver(cast<PyNativeFunction>(callee)))) return false;
+    instruction.receiver = <u32>(isFunction ? cast<PyNativeFunction>(callee).self : callee);
+  }
+  instruction.known = <u32>callee;
+  return true;
+}
+
+@unmanaged
+class KnownFunctions {
+  /** By their definitions, so that importing a module again and again cannot make it grow. */
+  functions: Own<PyDict | null>;
+}
+
+const known = staticData<KnownFunctions>();
+
+function keepForEver(native: PyNativeFunction): bool {
+  if (!hasType(native.self, moduleType) || native.definition.kind != <u8>NativeKind.Function) return false;
+  if (!known.functions) known.functions = newDict();
+  const key = tagInt(changetype<usize>(native.definition));
+  const kept = known.functions ? dictGet(known.functions!, key) : 0;
+  if (kept == ABSENT && dictSet(known.functions!, key, native.value)) return true;
+  clearError();
+  return kept == native.value;
+}
+
 export function specializeCall(instruction: CallInstruction, callee: Value, self: Value, keywords: Keywords): void {
   const count = instruction.count;
   const isPlain = !keywords && !self;
@@ -37,6 +82,8 @@ export function specializeCall(instruction: CallInstruction, callee: Value, self
     form = Op.CallIsInstance;
   } else if (self && !keywords && count == 1 && callee == interpreter.listAppend) {
     form = Op.CallListAppend;
+  } else if (!keywords && count <= 2 && rememberNative(instruction, callee, self)) {
+    form = self ? Op.CallKnownMethod : Op.CallKnownFunction;
   }
   instruction.opcode = <u8>form;
 }
@@ -57,12 +104,21 @@ function callPython(frame: Frame, instruction: CallInstruction): Next {
 }
 
 /** Enters a function with the call's arguments, however they bind. The frame then returns by the fast path. */
+@inline
 function enterFunction(frame: Frame, instruction: CallInstruction, callee: PyFunction, self: Value): Next {
   const count = instruction.count;
-  if (!instruction.keywords && isReadyToCall(frame, callee.value, count + <i32>(self != 0))) {
-    const next = claimFrame(retain(callee), callee.code);
+  const code = callee.code;
+  const given = count + <i32>(self != 0);
+  const defaults = callee.defaults;
+  const missing = code.directArity - given;
+  const isSimple = !instruction.keywords && <u32>missing <= <u32>(defaults ? defaults.length : 0);
+  if (isSimple && code.spareFrames && hasRoomAbove(frame)) {
+    const next = claimFrame(retain(callee), code);
     if (self) next.registers[0] = retain(self);
     takeSources(frame, instruction.list, count, next.registers.skip(<i32>(self != 0)));
+    for (let index = 0; index < missing; index++) {
+      next.registers[given + index] = retain(defaults!.items[defaults!.length - missing + index]);
+    }
     enterCallee(next, frame, instruction, instruction.following);
   } else {
     frame.pc = instruction.address;
@@ -105,7 +161,7 @@ export function instantiate(frame: Frame, instruction: CallInstruction): Next {
   const address = isOrdinary && !type.has(TypeFlag.Abstract) ? lookupAddress(type, "__init__") : 0;
   if (!address || !hasType(load<Value>(address), functionType)) return runCall(frame, instruction);
   frame.pc = instruction.address;
-  const instance = newInstance<PyObject>(type);
+  const instance = newPlainInstance(type);
   const next = instance ? enterFunction(frame, instruction, cast<PyFunction>(load<Value>(address)), instance.value) : 0;
   if (next) thread.frame.instance = instance;
   else release(instance);
@@ -127,18 +183,11 @@ export function callNatively(frame: Frame, instruction: CallInstruction): Next {
       return runCall(frame, instruction);
     }
     entry = cast<PyMethodDescriptor>(callee).definition.entry;
-  } else if (hasType(callee, nativeFunctionType)) {
-    entry = cast<PyNativeFunction>(callee).definition.entry;
-    self = cast<PyNativeFunction>(callee).self;
   } else {
-    if (!hasType(callee, typeType) || cast<PyType>(callee).has(TypeFlag.Heap)) return runCall(frame, instruction);
-    const type = cast<PyType>(callee);
-    const needsOnlyNew =
-      type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize) && type.slot(Slot.Construct) != 0;
-    entry = needsOnlyNew ? type.slot(Slot.Construct) : typeType.slot(Slot.Call);
-    self = callee;
+    entry = nativeEntryOf(callee);
+    self = hasType(callee, nativeFunctionType) ? cast<PyNativeFunction>(callee).self : callee;
   }
-  if (thread.nativeHeadroom <= 0) return runCall(frame, instruction);
+  if (!entry || thread.nativeHeadroom <= 0) return runCall(frame, instruction);
   frame.pc = instruction.address;
   const items = gatherSources(frame, instruction.list, instruction.count);
   const keywords = instruction.keywords;
@@ -156,6 +205,28 @@ function callNative(frame: Frame, instruction: CallInstruction): Next {
   return transfer(callNatively(frame, instruction));
 }
 
+@fastPath(Op.CallKnownMethod, Op.CallKnownFunction)
+function callKnownNative(frame: Frame, instruction: CallInstruction, form: Op): Next {
+  const self = read(frame, instruction.self);
+  const isSuited = form == Op.CallKnownMethod ? hasType(self, changetype<PyType>(instruction.receiver)) : !self;
+  if (read(frame, instruction.callee) != <Value>instruction.known || !isSuited || thread.nativeHeadroom <= 0) {
+    return DECLINE;
+  }
+  frame.pc = instruction.address;
+  const items = frame.outgoing;
+  if (instruction.count) items[0] = read(frame, instruction.item(0));
+  if (instruction.count > 1) items[1] = read(frame, instruction.item(1));
+  const receiver = form == Op.CallKnownMethod ? self : <Value>instruction.receiver;
+  const result = call_indirect<Owned>(instruction.entry, receiver, items, instruction.count, 0);
+  if (!result || result == PENDING) return transfer(divert(result));
+  consumeLasting(frame, instruction.callee, changetype<PyObject>(instruction.known));
+  if (form == Op.CallKnownMethod) consumeSource(frame, instruction.self);
+  if (instruction.count) consumeSource(frame, instruction.item(0));
+  if (instruction.count > 1) consumeSource(frame, instruction.item(1));
+  writeResult(frame, instruction.destination, result);
+  return instruction.following;
+}
+
 @inline
 export function isPlainCallOf(frame: Frame, instruction: CallInstruction, callee: Value): bool {
   return read(frame, instruction.callee) == callee && !read(frame, instruction.self);
@@ -167,7 +238,7 @@ function callLength(frame: Frame, instruction: CallInstruction): Next {
   if (!isPlainCallOf(frame, instruction, interpreter.length) || !isPointer(subject)) return DECLINE;
   if (!cast<PyObject>(subject).type.has(TypeFlag.StoresLength)) return transfer(callNatively(frame, instruction));
   const length = tagInt(itemCountOf(subject));
-  consumeSource(frame, instruction.callee);
+  consumeLasting(frame, instruction.callee, cast<PyObject>(interpreter.length));
   consume(frame, instruction.item(0), subject);
   writeResult(frame, instruction.destination, length);
   return instruction.following;
@@ -197,8 +268,9 @@ function callIsInstance(frame: Frame, instruction: CallInstruction): Next {
   if (!isPlainCallOf(frame, instruction, interpreter.isInstance)) return DECLINE;
   const answer = quickIsInstance(read(frame, instruction.item(0)), read(frame, instruction.item(1)));
   if (answer < 0) return transfer(callNatively(frame, instruction));
-  consumeSource(frame, instruction.callee);
-  consumeSources(frame, instruction.list, 2);
+  consumeLasting(frame, instruction.callee, cast<PyObject>(interpreter.isInstance));
+  consumeSource(frame, instruction.item(0));
+  consumeSource(frame, instruction.item(1));
   writeResult(frame, instruction.destination, boolValue(answer > 0));
   return instruction.following;
 }
@@ -208,10 +280,10 @@ function callListAppend(frame: Frame, instruction: CallInstruction): Next {
   const self = read(frame, instruction.self);
   if (read(frame, instruction.callee) != interpreter.listAppend || !isList(self)) return DECLINE;
   const list = cast<PyList>(self);
-  if (list.length == list.capacity) return transfer(callNatively(frame, instruction));
+  if (list.length == list.capacity && !tryGrowList(list)) return DECLINE;
   list.items[list.length] = take(frame, instruction.item(0));
   list.length++;
-  consumeSource(frame, instruction.callee);
+  consumeLasting(frame, instruction.callee, cast<PyObject>(interpreter.listAppend));
   consume(frame, instruction.self, self);
   if (instruction.destination) write(frame, instruction.destination, None);
   return instruction.following;
@@ -248,6 +320,8 @@ export function describeCallable(callable: Value): PyStr | null {
 
 export function executeCallStar(callee: Value, positional: Value, named: Value): Deferred {
   if (named && !checkOperand(named, dictType)) return 0;
+  if (hasType(positional, tupleType))
+    return startCallSpread(callee, cast<PyTuple>(positional), cast<PyDict | null>(named));
   if (!isIterable(positional)) {
     using name = describeCallable(callee);
     return name ? raise(TypeError, `${name} argument after * must be an iterable, not ${typeName(positional)}`) : 0;

@@ -37,13 +37,39 @@ function jumpIfIs(frame: Frame, instruction: JumpIfIsInstruction): Next {
   return instruction.following;
 }
 
-export function executeIs(left: Value, right: Value, expected: i32): Owned {
-  return boolValue(<i32>(left == right) == expected);
+@fastPath(Op.Is)
+function testIdentity(frame: Frame, instruction: IsInstruction): Next {
+  const isSame = read(frame, instruction.left) == read(frame, instruction.right);
+  consumeSource(frame, instruction.left);
+  consumeSource(frame, instruction.right);
+  write(frame, instruction.destination, boolValue(<i32>isSame == instruction.expected));
+  return instruction.following;
 }
 
 export function executeNot(value: Value): Deferred {
   const truth = wait(startTruth(value));
   return truth ? boolValue(truth == False) : 0;
+}
+
+@fastPath(Op.JumpIfContains)
+function jumpIfInTable(frame: Frame, instruction: JumpIfContainsInstruction): Next {
+  const container = read(frame, instruction.container);
+  const item = read(frame, instruction.item);
+  let found: Truth = 0;
+  frame.pc = instruction.address;
+  if (hasType(container, dictType)) {
+    const position = dictLocate(cast<PyDict>(container), item);
+    found = position >= 0 ? 1 : position == NOT_FOUND ? 0 : -1;
+  } else if (isExactSet(container)) {
+    found = setContains(cast<PySet>(container), item);
+  } else {
+    return DECLINE;
+  }
+  if (found < 0) return transfer(divert(0));
+  consumeSource(frame, instruction.item);
+  consumeSource(frame, instruction.container);
+  if (found == instruction.expected) return instruction.target;
+  return instruction.following;
 }
 
 export function executeJumpIfContains(item: Value, container: Value): Deferred {

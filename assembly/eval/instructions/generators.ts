@@ -20,6 +20,10 @@ export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorIns
   frame.previous = null;
   if (type == coroutineType && asyncHooks.originDepth) generator.origin = describeOrigin(thread.frame);
   const mode = frame.returnMode;
+  if (mode >= <usize>ReturnMode.Count && !frame.instance) {
+    writeResult(thread.frame, changetype<CallInstruction>(thread.frame.pc).destination, generator.value);
+    return mode;
+  }
   const chain = takeContinuation(frame);
   return deliver(resultForCaller(frame, generator.value), mode, chain);
 }
@@ -43,7 +47,10 @@ function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
   const value = take(frame, instruction.value);
   frame.pc = instruction.address;
   const caller = suspendGenerator(frame, GeneratorState.Suspended, instruction.following, instruction.destination);
-  if (frame.returnMode != ReturnMode.ForNext) return transfer(passYielded(frame, value));
+  if (frame.returnMode != ReturnMode.ForNext) {
+    if (frame.returnMode == ReturnMode.Native && !frame.continuation) return transfer(leaveWith(value));
+    return transfer(passYielded(frame, value));
+  }
   const loop = changetype<ForNextInstruction>(caller.pc);
   write(caller, loop.destination, value);
   return switchTo(caller, loop.target);

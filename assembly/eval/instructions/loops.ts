@@ -145,21 +145,11 @@ export function executeUnpack(instruction: UnpackInstruction, iterable: Value): 
   return raise(ValueError, `too many values to unpack (expected ${count})`);
 }
 
-export function executeUnpackStar(instruction: UnpackStarInstruction, iterable: Value, before: i32): Deferred {
-  using iterator = wait(isExactSequence(iterable) ? retain(iterable) : startUnpackIterator(iterable));
-  using all = wait(iterator ? startListOf(iterator) : 0);
-  if (!all) return 0;
-  const list = cast<PyList>(all);
-  const fixed = instruction.count - 1;
-  if (list.length < fixed)
-    return raise(ValueError, `not enough values to unpack (expected at least ${fixed}, got ${list.length})`);
-  using items = newTuple(instruction.count);
-  const middle = items ? listFrom(list.items.skip(before), list.length - fixed) : null;
-  if (!items || !middle) return 0;
-  copyValues(items.items, list.items, before);
-  items.items[before] = middle.value;
-  copyValues(items.items.skip(before + 1), list.items.skip(before + middle.length), fixed - before);
-  return items.value;
+/** Gives all the items as a list or a tuple. */
+export function executeUnpackStar(iterable: Value): Deferred {
+  if (isExactSequence(iterable)) return retain(iterable);
+  using iterator = wait(startUnpackIterator(iterable));
+  return iterator ? startListOf(iterator) : 0;
 }
 
 export function finishUnpack(frame: Frame, instruction: UnpackInstruction, items: Owned): Next {
@@ -169,9 +159,18 @@ export function finishUnpack(frame: Frame, instruction: UnpackInstruction, items
   return instruction.following;
 }
 
-export function finishUnpackStar(frame: Frame, instruction: UnpackStarInstruction, items: Owned): Next {
+export function finishUnpackStar(frame: Frame, instruction: UnpackStarInstruction, result: Owned): Next {
+  using all = result;
+  const before = instruction.before;
+  const fixed = instruction.count - 1;
+  const count = itemCountOf(all);
+  if (count < fixed) raise(ValueError, `not enough values to unpack (expected at least ${fixed}, got ${count})`);
+  const middle = count >= fixed ? listFrom(itemsOf(all).skip(before), count - fixed) : null;
+  if (!middle) return 0;
   consumeSource(frame, instruction.iterable);
-  writeUnpacked(frame, instruction.list, instruction.count, cast<PyTuple>(items).items);
-  release(items);
+  writeUnpacked(frame, instruction.list, before, itemsOf(all));
+  const after = itemsOf(all).skip(before + middle.length);
+  write(frame, instruction.item(before), middle.value);
+  writeUnpacked(frame, instruction.list + ((before + 1) << 2), fixed - before, after);
   return instruction.following;
 }

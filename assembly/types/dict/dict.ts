@@ -111,7 +111,7 @@ export function explainUnhashable(key: Value, role: PyStr): Raised {
 }
 
 function hashKeySlowly(key: Value): Hash {
-  const hash = hashOf(key);
+  const hash = hasType(key, tupleType) ? hashTuple(cast<PyTuple>(key)) : hashOf(key);
   if (hash == -1) explainUnhashable(key, "dict key");
   return hash;
 }

@@ -40,16 +40,39 @@ export function builtinsFor(globals: PyDict): Value {
   return thread.frame == rootFrame ? interpreter.builtins.value : thread.frame.callee.builtins;
 }
 
+/** Where `__builtins__` and `__name__` are in the globals of the last function made, while they have this version. */
+@unmanaged
+class GlobalsCache {
+  version: u32;
+  builtins: usize;
+  name: usize;
+}
+
+const lastGlobals = staticData<GlobalsCache>();
+
+function rememberGlobals(globals: PyDict): bool {
+  const builtins = dictFindString(globals, "__builtins__");
+  const name = dictFindString(globals, "__name__");
+  if (builtins < 0 || name < 0 || !dictVersionOf(globals)) return false;
+  lastGlobals.version = globals.version;
+  lastGlobals.builtins = globals.entry(builtins).valueAddress;
+  lastGlobals.name = globals.entry(name).valueAddress;
+  return true;
+}
+
 /** The caller supplies a closure if the code has free variables. */
 export function newFunction(code: PyCode, globals: PyDict): PyFunction | null {
   const made = newInstance<PyFunction>(functionType);
   if (!made) return null;
   made.code = retain(code);
   made.globals = retain(globals);
-  made.builtins = retain(builtinsFor(globals));
+  const isKnown = (globals.version != 0 && globals.version == lastGlobals.version) || rememberGlobals(globals);
+  const builtins = isKnown ? load<Value>(lastGlobals.builtins) : 0;
+  if (hasType(builtins, moduleType)) made.builtins = retain(cast<PyModule>(builtins).dict.value);
+  else made.builtins = retain(hasType(builtins, dictType) ? builtins : builtinsFor(globals));
   made.name = retain(code.name);
   made.qualifiedName = retain(code.qualifiedName);
-  made.module = retain(dictGetString(globals, "__name__"));
+  made.module = retain(isKnown ? load<Value>(lastGlobals.name) : dictGetString(globals, "__name__"));
   if (code.has(CodeFlag.HasDocstring) && code.constants.length) made.docstring = retain(code.constants.items[0]);
   return made;
 }

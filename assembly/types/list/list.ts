@@ -17,7 +17,7 @@ export class PyList extends PyObject {
     this.length = this.capacity = 0;
     this.items = changetype<Vector>(0);
     for (let index = 0; index < length; index++) releaseInline(items[index]);
-    freeInline(items.address);
+    if (items.address) freeInline(items.address);
   }
 }
 
@@ -32,15 +32,38 @@ export function isList(value: Value): bool {
   return hasTypeFlag(value, TypeFlag.List);
 }
 
+/** Up to here, a list's items are one small allocation whose size is exactly the capacity. */
+const SMALL_CAPACITY = 16;
+
 /** An empty list with room for `capacity` items. */
 export function newList(capacity: i64 = 0): PyList | null {
   const list = allocateObject<PyList>(listType, offsetof<PyList>(), Contents.Container);
   if (!list) return null;
-  list.length = list.capacity = 0;
-  list.items = changetype<Vector>(0);
-  if (!capacity || setListCapacity(list, capacity)) return list;
+  const items = <u64>(capacity - 1) < <u64>SMALL_CAPACITY ? tryAllocate((<usize>capacity) << 3, Contents.Bytes) : 0;
+  list.length = 0;
+  list.capacity = items ? <i32>capacity : 0;
+  list.items = changetype<Vector>(items);
+  if (items || !capacity || setListCapacity(list, capacity)) return list;
   release(list);
   return null;
+}
+
+/** Makes room in a full list. It sets no exception if it fails. */
+export function tryGrowList(list: PyList): bool {
+  const length = list.length;
+  if (length > SMALL_CAPACITY >> 1) {
+    if (reserveList(list, 1)) return true;
+    clearError();
+    return false;
+  }
+  const capacity = length < 4 ? 4 : length < 8 ? 8 : 16;
+  const items = changetype<Vector>(tryAllocate(capacity << 3, Contents.Bytes));
+  if (!items.address) return false;
+  for (let index = 0; index < length; index++) items[index] = list.items[index];
+  if (list.items.address) freeInline(list.items.address);
+  list.items = items;
+  list.capacity = capacity;
+  return true;
 }
 
 export function listFrom(items: Vector, count: i32): PyList | null {
@@ -71,7 +94,7 @@ export function reserveList(list: PyList, count: i64): Status {
 /** Appends an owned value, and consumes it even on failure. 0, from a call that failed, fails. */
 @inline
 export function listAppendOwned(list: PyList, item: Owned): Status {
-  if (!item || !reserveList(list, 1)) {
+  if (!item || (list.length == list.capacity && !tryGrowList(list) && !reserveList(list, 1))) {
     release(item);
     return false;
   }

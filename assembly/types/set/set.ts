@@ -103,7 +103,7 @@ export function newSet(type: PyType): PySet | null {
 }
 
 function hashElementSlowly(key: Value): Hash {
-  const hash = hashOf(key);
+  const hash = hasType(key, tupleType) ? hashTuple(cast<PyTuple>(key)) : hashOf(key);
   if (hash == -1) explainUnhashable(key, "set element");
   return hash;
 }

@@ -53,7 +53,12 @@ export class PyStr extends PyObject {
 /** Text: an immutable sequence of Unicode code points. */
 export const strType = defineType<PyStr>(
   "str",
-  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Str | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
+  LayoutFlag.ClearsOnlyFlagged |
+    TypeFlag.Base |
+    TypeFlag.StoresLength |
+    TypeFlag.Str |
+    TypeFlag.VariableSize |
+    TypeFlag.MatchesSelf,
 );
 
 @inline
@@ -68,6 +73,12 @@ export function shiftFor(widest: u32): u32 {
 
 /** An unfilled string. `widest` is its largest character, or the bitwise or of them all. */
 export function newString(length: i64, widest: u32): PyStr | null {
+  return newStringInline(length, widest);
+}
+
+/** `newString`, for the hottest paths. */
+@inline
+export function newStringInline(length: i64, widest: u32): PyStr | null {
   return allocateString(length, widest);
 }
 
@@ -169,6 +180,13 @@ export function exactString(text: PyStr): PyStr | null {
 
 export function concatenateStrings(left: PyStr, right: PyStr): PyStr | null {
   if (!left.length || !right.length) return exactString(left.length ? left : right);
+  if (left.isAscii && right.isAscii) {
+    const ascii = newStringInline(<i64>left.length + right.length, 0);
+    if (!ascii) return null;
+    copyBytesInline(ascii.data, left.data, left.length);
+    copyBytesInline(ascii.data + left.length, right.data, right.length);
+    return ascii;
+  }
   const joined = newString(<i64>left.length + right.length, max(left.widest, right.widest));
   if (!joined) return null;
   copyCharacters(joined, 0, left, 0, left.length);

@@ -241,8 +241,10 @@ export const INSTRUCTIONS = {
   /** The last of `items` are named by `keywords`. `self` is the second half of a pair, or nothing. */
   Call: {
     operands: { destination: "result", callee: "source", self: "optional", keywords: "keywords", items: "sources" },
-    cache: [],
+    cache: ["known", "entry", "receiver"],
     specializations: [
+      "CallKnownMethod",
+      "CallKnownFunction",
       "CallPython",
       "CallPythonGeneral",
       "CallClass",
