@@ -2,6 +2,7 @@
 
 /** A name given by Python code, as an owned interned string. */
 export function toAttributeName(name: Value): PyStr | null {
+  if (hasType(name, strType) && cast<PyStr>(name).isInterned) return retain(cast<PyStr>(name));
   if (!isStr(name)) return raise(TypeError, `attribute name must be string, not '${typeName(name)}'`);
   return internOwned(exactString(cast<PyStr>(name)));
 }
@@ -89,6 +90,14 @@ export function hasGenericSetAttribute(type: PyType): bool {
 function startLookUp(object: Value, name: PyStr, quiet: bool): Deferred {
   const hasHook: bool = typeOf(object).has(TypeFlag.HasGetAttributeHook);
   const entry: u32 = typeOf(object).slot(Slot.GetAttribute);
+  if (
+    entry == objectType.slot(Slot.GetAttribute) &&
+    typeOf(object).attributesOffset &&
+    !lookupAddress(typeOf(object), name)
+  ) {
+    const own = getInstanceAttribute(object, name);
+    if (own) return retain(own);
+  }
   let result = wait(startSlot(entry, Slot.GetAttribute, object, name.value, quiet || hasHook ? True : 0));
   if (hasHook && (result == ABSENT || (!result && swallowError(AttributeError)))) {
     const hook: Value = lookupType(typeOf(object), "__getattr__");

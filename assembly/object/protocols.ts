@@ -75,8 +75,11 @@ export function startGenericAlias(origin: Value, parameters: Value): Deferred {
 
 /** Deletes the item if `value` is 0. */
 export function startSetItem(container: Value, key: Value, value: Value): Deferred {
-  const entry = typeOf(container).slot(Slot.SetItem);
-  if (entry) return startSlot(entry, Slot.SetItem, container, key, value);
+  const slot = value ? Slot.SetItem : Slot.DeleteItem;
+  const entry = typeOf(container).slot(slot);
+  if (entry) return startSlot(entry, slot, container, key, value);
+  if (typeOf(container).slot(value ? Slot.DeleteItem : Slot.SetItem))
+    return raiseWith(AttributeError, slotName(slot).value);
   if (value) return raise(TypeError, `'${typeName(container)}' object does not support item assignment`);
   const verb = typeOf(container).slot(Slot.Length) && hasIndex(key) ? "doesn't" : "does not";
   return raise(TypeError, `'${typeName(container)}' object ${verb} support item deletion`);

@@ -133,6 +133,7 @@ export function registerSlot(type: PyType, slot: Slot, entry: u32): void {
     defineWrapper(type, slot, slotName(slot), entry);
     const secondName = secondSlotName(slot);
     if (secondName) defineWrapper(type, slot, secondName, entry);
+    if (slot == Slot.SetItem) registerSlot(type, Slot.DeleteItem, entry);
     if (isBinarySlot(slot)) registerSlot(type, reflectionOf(slot), entry);
   }
 }

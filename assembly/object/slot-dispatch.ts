@@ -95,7 +95,6 @@ export function dispatcherFor(slot: Slot): u32 {
     case Slot.Repeat:
     case Slot.InPlaceRepeat:
       return 0;
-    case Slot.SetItem:
     case Slot.SetAttribute:
     case Slot.DescriptorSet:
       return dispatchSet.index;

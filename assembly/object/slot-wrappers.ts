@@ -57,6 +57,7 @@ export function startWrapper(
 function operandCount(wrapper: PyWrapperDescriptor): i32 {
   const slot = wrapper.slot;
   if (slot >= Slot.Negative && slot <= Slot.Finalize) return 0;
+  if (slot == Slot.SetItem) return 2;
   return slot != Slot.Repeat && secondSlotName(slot) && wrapper.name == slotName(slot) ? 2 : 1;
 }
 

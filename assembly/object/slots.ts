@@ -85,6 +85,8 @@ export const enum Slot {
   GetItem,
   /** (self, key, value), where a value of 0 deletes. */
   SetItem,
+  /** (self, key). A native's SetItem fills it too. It stands apart since classes such as Counter override only this. */
+  DeleteItem,
   /** (self, name, quiet). The name is interned. If `quiet` is not 0 it may give ABSENT instead of AttributeError. */
   GetAttribute,
   /** (self, name, value), where a value of 0 deletes. */
@@ -161,7 +163,6 @@ export function slotName(slot: Slot): PyStr {
 
 /** The second method of a slot that both sets and deletes, or of Repeat. */
 export function secondSlotName(slot: Slot): PyStr | null {
-  if (slot == Slot.SetItem) return "__delitem__";
   if (slot == Slot.SetAttribute) return "__delattr__";
   if (slot == Slot.DescriptorSet) return "__delete__";
   return slot == Slot.Repeat ? "__rmul__" : null;
@@ -187,7 +188,7 @@ export function initializeSlotNames(): void {
   slot = addSlotNames(
     slot,
     "",
-    "iter next await aiter anext del contains getitem setitem getattribute setattr get set",
+    "iter next await aiter anext del contains getitem setitem delitem getattribute setattr get set",
   );
   addSlotNames(slot, "", "call new init");
 }

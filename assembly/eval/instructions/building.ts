@@ -47,7 +47,7 @@ function appendToList(frame: Frame, instruction: ListAppendInstruction): Next {
   const value = read(frame, instruction.list);
   const list = cast<PyList>(value);
   if (!hasType(value, listType) || instruction.list & 1) return DECLINE;
-  if (list.length == list.capacity && !tryGrowList(list)) return DECLINE;
+  if (list.length >= list.capacity && !tryGrowList(list)) return DECLINE;
   list.items[list.length] = take(frame, instruction.item);
   list.length++;
   return instruction.following;

@@ -16,8 +16,19 @@ export function enterCallee(callee: Frame, frame: Frame, instruction: Instructio
   return callee.code.instructions;
 }
 
-export function executeCall(callee: Value, self: Value, keywords: Keywords, items: Vector, count: i32): Deferred {
-  return startCallVector(callee, self, items, count - keywordCountOf(keywords), keywords);
+export function executeCall(
+  frame: Frame,
+  instruction: CallInstruction,
+  callee: Value,
+  self: Value,
+  keywords: Keywords,
+  items: Vector,
+  count: i32,
+): Deferred {
+  const result = begin(startCallVector(callee, self, items, count - keywordCountOf(keywords), keywords));
+  // The new frame has its own references, and `del` there should free an argument as it does on the fast paths.
+  if (hasType(callee, functionType)) consumeSources(frame, instruction.list, count);
+  return result;
 }
 
 /** The native that a call without `self` enters, or 0. */
@@ -280,7 +291,7 @@ function callListAppend(frame: Frame, instruction: CallInstruction): Next {
   const self = read(frame, instruction.self);
   if (read(frame, instruction.callee) != interpreter.listAppend || !isList(self)) return DECLINE;
   const list = cast<PyList>(self);
-  if (list.length == list.capacity && !tryGrowList(list)) return DECLINE;
+  if (list.length >= list.capacity && !tryGrowList(list)) return DECLINE;
   list.items[list.length] = take(frame, instruction.item(0));
   list.length++;
   consumeLasting(frame, instruction.callee, cast<PyObject>(interpreter.listAppend));

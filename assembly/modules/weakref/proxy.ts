@@ -58,6 +58,7 @@ function startOnReferent(referent: Value, key: Value, value: Value, slot: Slot):
     case Slot.GetItem:
       return startGetItem(referent, key);
     case Slot.SetItem:
+    case Slot.DeleteItem:
       return startSetItem(referent, key, value);
     case Slot.GetAttribute:
       return startGetAttribute(referent, cast<PyStr>(key));

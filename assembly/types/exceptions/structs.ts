@@ -110,8 +110,8 @@ export class PyUnicodeError extends PyException {
 
 @unmanaged
 export class PyExceptionGroup extends PyException {
-  @member
+  @member(BaseExceptionGroup)
   message: Owned;
-  @member
+  @member(BaseExceptionGroup)
   exceptions: Owned;
 }

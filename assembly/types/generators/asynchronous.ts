@@ -112,8 +112,10 @@ function checkUsable(step: PyAsyncStep): Status {
   }
   if (step.progress == Progress.Started || !step.generator.isRunningAsync) return true;
   step.progress = Progress.Done;
-  if (step.type == sendStepType) return raise(RuntimeError, "asynchronous generator is already running");
-  return raise(RuntimeError, `${step.methodName}(): asynchronous generator is already running`);
+  return raise(
+    RuntimeError,
+    `${step.type == sendStepType ? "anext" : step.methodName}(): asynchronous generator is already running`,
+  );
 }
 
 function startThrowing(step: PyAsyncStep, exception: PyException): Deferred {

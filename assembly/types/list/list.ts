@@ -94,7 +94,7 @@ export function reserveList(list: PyList, count: i64): Status {
 /** Appends an owned value, and consumes it even on failure. 0, from a call that failed, fails. */
 @inline
 export function listAppendOwned(list: PyList, item: Owned): Status {
-  if (!item || (list.length == list.capacity && !tryGrowList(list) && !reserveList(list, 1))) {
+  if (!item || (list.length >= list.capacity && !tryGrowList(list) && !reserveList(list, 1))) {
     release(item);
     return false;
   }

@@ -79,11 +79,15 @@ export function startSortList(list: PyList, key: Value = None, reverse: bool = f
 
 /** A new list of an iterable's items, in ascending order. */
 @method(builtinsModule)
-@keywordOnly("key")
-function sorted(iterable: Value, key: Value = None, reverse: bool = false): Deferred {
+function sorted(iterable: Value, args: Vector, count: i32, keywords: Keywords): Deferred {
+  if (count) return raise(TypeError, `sorted expected 1 argument, got ${count + 1}`);
   using list = wait(startListOf(iterable));
   if (!list) return 0;
-  const result = wait(startSortList(cast<PyList>(list), key, reverse));
+  const result = wait(
+    keywords
+      ? startCallVector(lookupType(listType, "sort"), list, args, 0, keywords)
+      : startSortList(cast<PyList>(list)),
+  );
   if (!result) return 0;
   return list;
 }
