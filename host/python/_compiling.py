@@ -45,7 +45,9 @@ def decode(source: bytes, filename: str) -> str:
     source = source.removeprefix(_BOM)
     encoding = _declared_encoding(source)
     if has_bom and encoding not in (None, "utf-8"):
-        raise SyntaxError(f"encoding problem: {encoding} with BOM", (filename, 1, 0, None))
+        number = 1 if _coding_in(source.splitlines()[0]) else 2
+        text = source.splitlines()[number - 1].decode(errors="replace")
+        raise SyntaxError(f"encoding problem: {encoding} with BOM", (filename, number, 0, text, number, len(text)))
     try:
         return source.decode(encoding or "utf-8")
     except (LookupError, ValueError) as error:
@@ -62,6 +64,12 @@ def decode(source: bytes, filename: str) -> str:
     )
     text = source.splitlines()[number - 1].decode(errors="replace")
     raise SyntaxError(message, (filename, number, offset, text, number, offset))
+
+
+def null_byte_error(source: str, filename: str) -> SyntaxError:
+    *before, text = source.partition("\0")[0].split("\n")
+    number = len(before) + 1
+    return SyntaxError("source code cannot contain null bytes", (filename, number, 0, text, number, 0))
 
 
 def _line_of_file(filename: str, number: int) -> str | None:

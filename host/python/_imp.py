@@ -76,7 +76,7 @@ def is_frozen_package(name: str, /) -> bool:
 
 
 def find_frozen(name: str, /, *, withdata: bool = False) -> tuple[memoryview | None, bool, str] | None:
-    if name not in _FROZEN:
+    if name not in _frozen:
         return None
     data = memoryview(marshal.dumps(get_frozen_object(name))) if withdata else None
     return data, is_frozen_package(name), _ALIASES.get(name, name)

@@ -3,6 +3,7 @@
 The annotations here are never evaluated, so the names in them need no imports at run time.
 """
 
+import _types
 import sys
 
 TYPE_CHECKING = False
@@ -92,9 +93,8 @@ def match_group(exception: Any, classes: Any) -> tuple[Any, Any]:
 def _wrap(exception: BaseException) -> BaseException:
     group = BaseExceptionGroup("", (exception,))
     # The group starts its life in the frame that caught the exception.
-    entry = exception.__traceback__
-    if entry is not None:
-        group.__traceback__ = type(entry)(None, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    frame = sys._getframe()
+    group.__traceback__ = _types.TracebackType(None, frame, frame.f_lasti, frame.f_lineno)
     return group
 
 

@@ -78,6 +78,10 @@ def _run_module(name: str, sets_argv: bool = True) -> None:
 
 def run_source(source: str | bytes, filename: str) -> None:
     namespace.update(__file__=filename, __cached__=None)
+    if isinstance(source, bytes) and b"\0" in source:
+        import _compiling
+
+        raise _compiling.null_byte_error(source.decode(errors="replace"), filename)
     _system.run_program(compile(source, filename, "exec"), namespace)
 
 

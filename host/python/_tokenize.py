@@ -1,5 +1,6 @@
 """The compiler's tokenizer, for the `tokenize` module. It reads a line only when the tokens before it are used up."""
 
+import _compiling
 import _syntax
 import token
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
 
     type Token = tuple[int, str, tuple[int, int], tuple[int, int], str]
 
-_TYPES = {name: number for number, name in token.tok_name.items()} | token.EXACT_TOKEN_TYPES | {"<>": token.NOTEQUAL}
+_TYPES = {name: number for number, name in token.tok_name.items()} | token.EXACT_TOKEN_TYPES
 _LAYOUT = frozenset(("NEWLINE", "NL", "INDENT", "DEDENT", "ENDMARKER"))
 
 
@@ -33,9 +34,7 @@ class _Reader:
         elif not isinstance(line, str):
             raise TypeError("readline() returned a non-string object")
         if "\0" in line:
-            number = len(self.lines) + 1
-            text = line.partition("\0")[0]
-            raise SyntaxError("source code cannot contain null bytes", ("<string>", number, 0, text, number, 0))
+            raise _compiling.null_byte_error("".join(self.lines) + line, "<string>")
         if line.find("\n", 0, -1) >= 0:
             *whole, rest = line.split("\n")
             self.lines += [part + "\n" for part in whole] + [rest] * bool(rest)
@@ -60,7 +59,7 @@ def _layout_token(kind: str, number: int, column: int, line: str, extra_tokens: 
         text = line[column:]
         if not extra_tokens:
             text = text.removesuffix("\n")
-        end = column + (len(text) or (extra_tokens and kind == "NEWLINE"))
+        end = column + len(text) + (extra_tokens and not text.endswith("\n"))
         return _TYPES[kind], text, (number, column), (number, end), line
     if not extra_tokens:
         return _TYPES[kind], "", (number, -1), (number, -1), line
@@ -100,8 +99,6 @@ def _generate(reader: _Reader, extra_tokens: bool) -> Iterator[Token]:
                 text = line[start : len(line) - len(lines[last - 1]) + end]
                 yield types[kind], text, (first, start), (last, end), line
         if state is None:
-            import _compiling
-
             raise _compiling.make_error(_syntax.explain_token_error(lines, extra_tokens), "<string>")
         done += passed
 

@@ -98,9 +98,14 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
     throw new SystemError("EACCES");
   }
 
+  /** A file that is not there is reported as missing, which is what code that tidies up expects. */
+  remove(path: Path): void {
+    this.status(path);
+    refuse();
+  }
+
   makeDirectory = refuse;
   removeDirectory = refuse;
-  remove = refuse;
   rename = refuse;
   link = refuse;
   makeSymbolicLink = refuse;

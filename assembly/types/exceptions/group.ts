@@ -1,8 +1,5 @@
 // Exception groups. Splitting them is in host/python/_exception_groups.py.
 
-/** Several unrelated exceptions, none of which ends the program, raised together. */
-export const ExceptionGroup = defineType<PyExceptionGroup>("ExceptionGroup", TypeFlag.Base, BaseExceptionGroup);
-
 /** A static type is declared with one base. Exception adds nothing to the layout or the slots, so it can come later. */
 export function completeExceptionGroup(): void {
   unlinkFromBases(ExceptionGroup);

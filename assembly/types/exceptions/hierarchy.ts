@@ -7,6 +7,8 @@ export const BaseException = defineType<PyException>(
 );
 /** Several unrelated exceptions, raised together. */
 export const BaseExceptionGroup = defineType<PyExceptionGroup>("BaseExceptionGroup", TypeFlag.Base, BaseException);
+/** Several unrelated exceptions, none of which ends the program, raised together. */
+export const ExceptionGroup = defineType<PyExceptionGroup>("ExceptionGroup", TypeFlag.Base, BaseExceptionGroup);
 /** A generator or coroutine is being closed. */
 export const GeneratorExit = defineType<PyException>("GeneratorExit", TypeFlag.Base, BaseException);
 /** The user has interrupted the program. */

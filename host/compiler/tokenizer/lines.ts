@@ -11,9 +11,7 @@ type Progress = [tokens: LineToken[], state: string | null, linesPassed: number,
 
 function tokenizerOver(lines: string[], extraTokens: boolean, isPartial: boolean): Tokenizer {
   const source = lines.map((line) => line.replace(/\r?\n?$/, "").replaceAll("\r", "\f") + "\n").join("");
-  const tokenizer = new Tokenizer(source, { extraTokens, isPartial });
-  tokenizer.barryAsFlufl = true;
-  return tokenizer;
+  return new Tokenizer(source, { extraTokens, isPartial });
 }
 
 /** Gives the line and column of indexes that never decrease. */
@@ -68,7 +66,8 @@ export function explainTokenError(lines: string[], extraTokens: boolean): Compil
     if (!(error instanceof CompileError)) throw error;
     const { failure, line: lineno } = tokenizer;
     if (failure === "end of input") {
-      return new CompileError("SyntaxError", "unexpected EOF in multi-line statement", { lineno, offset: 0 });
+      const offset = tokenizer.closers || tokenizer.templates.length > 0 ? lines[lineno - 1].length : 0;
+      return new CompileError("SyntaxError", "unexpected EOF in multi-line statement", { lineno, offset });
     }
     if (failure !== "layout") return error;
     const text = lines[lineno - 1].replace(/\n$/, "");
