@@ -1,6 +1,7 @@
 """`compile` when a syntax tree goes in or comes out."""
 
 import _ast
+
 import _syntax
 
 TYPE_CHECKING = False

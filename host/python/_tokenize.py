@@ -1,8 +1,9 @@
 """The compiler's tokenizer, for the `tokenize` module. It reads a line only when the tokens before it are used up."""
 
+import token
+
 import _compiling
 import _syntax
-import token
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

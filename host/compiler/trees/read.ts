@@ -26,6 +26,7 @@ function readConstant(item: unknown): ConstantValue {
 }
 
 export function readTree(items: readonly unknown[]): Root {
+  const pending: (() => void)[] = [];
   let position = 0;
 
   function next(): unknown {
@@ -38,11 +39,12 @@ export function readTree(items: readonly unknown[]): Root {
     return item;
   }
 
+  /** A node comes back with its position, and its fields are left pending. */
   function value(type: string): unknown {
     const item = next();
     if (type === "constant") return readConstant(item);
+    if (type === "int") return integer(item ?? 0);
     if (item === null) return null;
-    if (type === "int") return integer(item);
     if (type === "identifier" || type === "string") {
       if (typeof item !== "string") throw malformed();
       return item;
@@ -52,29 +54,30 @@ export function readTree(items: readonly unknown[]): Root {
     if (type in ENUMERATIONS) return kind.name;
     const node: TreeNode = { kind: kind.name };
     for (const { name } of kind.position) node[name] = integer(next());
-    for (const field of kind.fields) {
-      const content = field.isList ? list(field) : (value(field.type) ?? (field.type === "int" ? 0 : null));
-      if (content === null && !field.isOptional && field.type !== "constant") {
-        throw new CompileError("ValueError", `field '${field.name}' is required for ${kind.name}`);
-      }
-      node[field.name] = content;
-    }
+    for (const field of kind.fields.toReversed()) pending.push(() => readField(node, field));
     return node;
   }
 
-  function list({ type, isOptional }: Attribute): unknown[] {
-    const contents = [];
-    for (let count = integer(next()); count > 0; count--) {
-      const content = value(type);
-      if (content === null && !isOptional) {
-        throw new CompileError("ValueError", `None disallowed in ${LIST_NAMES[type] ?? type} list`);
-      }
-      contents.push(content);
+  function readField(node: TreeNode, field: Attribute): void {
+    if (field.isList) return readItems((node[field.name] = []), field, integer(next()));
+    node[field.name] = value(field.type);
+    if (node[field.name] === null && !field.isOptional && field.type !== "constant") {
+      throw new CompileError("ValueError", `field '${field.name}' is required for ${node.kind}`);
     }
-    return contents;
+  }
+
+  function readItems(list: unknown[], field: Attribute, count: number): void {
+    if (list.length >= count) return;
+    pending.push(() => readItems(list, field, count));
+    const item = value(field.type);
+    if (item === null && !field.isOptional) {
+      throw new CompileError("ValueError", `None disallowed in ${LIST_NAMES[field.type] ?? field.type} list`);
+    }
+    list.push(item);
   }
 
   const root = value("mod");
   if (root === null) throw malformed();
+  while (pending.length > 0) pending.pop()!();
   return root as Root;
 }

@@ -40,18 +40,20 @@ function fold(node: ast.AnyNode, optimize: number): ast.AnyNode {
 }
 
 export function simplifyTree(root: ast.Root, flags: number, optimize: number, folds: boolean): void {
-  const annotationsAreText = (flags & CodeFlag.FutureAnnotations) !== 0;
-
-  function simplify(node: ast.AnyNode): ast.AnyNode {
-    mapChildren(node, (child, field) =>
-      annotationsAreText && (field === "annotation" || field === "returns") ? child : simplify(child),
-    );
-    const { kind } = node;
-    const hasDocstring =
-      kind === "Module" || kind === "ClassDef" || kind === "FunctionDef" || kind === "AsyncFunctionDef";
-    if (hasDocstring && optimize >= 2) node.body = withoutDocstring(node.body);
-    return folds ? fold(node, optimize) : node;
+  if (!folds && optimize < 2) return;
+  const keptAsWritten = flags & CodeFlag.FutureAnnotations ? ["annotation", "returns"] : [];
+  const nodes: ast.AnyNode[] = [root];
+  for (const node of nodes) {
+    mapChildren(node, (child, field) => {
+      if (!keptAsWritten.includes(field)) nodes.push(child);
+      return child;
+    });
   }
-
-  if (folds || optimize >= 2) simplify(root);
+  for (const node of nodes.reverse()) {
+    if (folds) mapChildren(node, (child, field) => (keptAsWritten.includes(field) ? child : fold(child, optimize)));
+    const { kind } = node;
+    const isDocumented =
+      kind === "Module" || kind === "ClassDef" || kind === "FunctionDef" || kind === "AsyncFunctionDef";
+    if (isDocumented && optimize >= 2) node.body = withoutDocstring(node.body);
+  }
 }

@@ -11,11 +11,28 @@ function refuseIf(isWrong: boolean, message: string, type: CompileErrorType = "V
   if (isWrong) throw new CompileError(type, message);
 }
 
+/** It keeps its own stack, because chains of operators or of `elif` make deep trees. */
 export function validateTree(root: ast.Root): void {
-  validate(root, "Load");
+  const pending: (() => void)[] = [() => visit(root, "Load")];
+
+  function visit(node: ast.AnyNode, context: ast.Context): void {
+    checkBeforeChildren(node, context);
+    const visits: (() => void)[] = [];
+    mapChildren(node, (child, field) => {
+      refuseIf(child.kind === "MatchStar" && node.kind !== "MatchSequence", "can't use MatchStar here");
+      visits.push(() => visit(child, contextOf(node, field, context)));
+      return child;
+    });
+    // As in CPython, a comprehension's loops are checked before its element.
+    if ("generators" in node) visits.push(...visits.splice(0, visits.length - node.generators.length));
+    pending.push(() => checkAfterChildren(node));
+    for (const each of visits.reverse()) pending.push(each);
+  }
+
+  while (pending.length > 0) pending.pop()!();
 }
 
-function validate(node: ast.AnyNode, context: ast.Context): ast.AnyNode {
+function checkBeforeChildren(node: ast.AnyNode, context: ast.Context): void {
   if ("col_offset" in node && node.kind !== "alias" && node.kind !== "keyword") checkPosition(node);
   if (node.kind === "Name") checkName(node.id);
   if ("ctx" in node) {
@@ -25,17 +42,13 @@ function validate(node: ast.AnyNode, context: ast.Context): ast.AnyNode {
   }
   checkStatement(node);
   checkExpression(node);
-  // As in CPython, a comprehension's loops are checked before its element.
-  if ("generators" in node) for (const generator of node.generators) validate(generator, "Load");
   checkPattern(node);
-  mapChildren(node, (child, field) => {
-    refuseIf(child.kind === "MatchStar" && node.kind !== "MatchSequence", "can't use MatchStar here");
-    return field === "generators" ? child : validate(child, contextOf(node, field, context));
-  });
+}
+
+function checkAfterChildren(node: ast.AnyNode): void {
   if (node.kind === "arguments") checkDefaults(node);
   if (node.kind === "MatchValue") checkPatternValue(node.value);
   if (node.kind === "MatchMapping") node.keys.filter((key) => !isSingleton(key)).forEach(checkPatternValue);
-  return node;
 }
 
 function contextOf({ kind }: ast.AnyNode, field: string, own: ast.Context): ast.Context {
