@@ -208,8 +208,7 @@ function startNow(type: PyType, tz: Value = None): Deferred {
 function warnOfNaiveUtc(method: PyStr, better: PyStr): Status {
   const fate = "is deprecated and scheduled for removal in a future version";
   const advice = "Use timezone-aware objects to represent datetimes in UTC";
-  using message = `datetime.datetime.${method}() ${fate}. ${advice}: datetime.datetime.${better}datetime.UTC).`;
-  return message != null && warn(DeprecationWarning, retain(message));
+  return warn(DeprecationWarning, `datetime.datetime.${method}() ${fate}. ${advice}: datetime.datetime.${better}datetime.UTC).`);
 }
 
 /** Make the current time in UTC, without a zone. Deprecated. */

@@ -158,7 +158,7 @@ function fixedOffset(self: PyTimeZone, dt: Value): Owned {
 }
 
 /** Return None, as a fixed offset has no summer time. */
-@method("dst")
+@method("dst", timeZoneType)
 function fixedSummerOffset(_self: PyTimeZone, dt: Value): Owned {
   return checkZoneArgument(dt, "dst") ? None : 0;
 }

@@ -138,6 +138,6 @@ export function intDivideToNearest(left: Value, right: Value): Owned {
   using rest = takeRemainder();
   using doubled = intShiftLeft(rest, 1);
   if (!doubled) return 0;
-  const order = intCompare(doubled, right);
+  const order = intCompare(doubled, right) * intSign(right);
   return intAdd(quotient, tagInt(<i64>(order > 0 || (order == 0 && (intToInt64(quotient) & 1) != 0))));
 }
