@@ -6,8 +6,11 @@ import { COMMON_OPTIONS, COMMON_USAGE, chooseNames, fail, positiveNumber, runCom
 import { BENCH_FOLDER, choosePeers, type Peer } from "./peers.ts";
 import { compare, formatTable, type Row } from "./report.ts";
 
+const SUITES = ["programs", "library"];
+
 const USAGE = `Usage: npm run bench -- [options] [part of a program's name...]
 Runs each program in a fresh process per peer. Start-up, compiling and imports are not timed.
+  --suite NAME   programs, for the language, or library, for its modules (default: programs)
   --runs N       calls after the first; the fastest is the warm time (default: 5)
   --timeout S    seconds allowed to each process (default: 120)
 ${COMMON_USAGE}`;
@@ -18,7 +21,7 @@ interface Measurement {
 }
 
 function measure(peer: Peer, program: string, calls: number, timeoutMs: number): Measurement {
-  const child = spawnSync(peer.command, [...peer.args, "driver.py", `programs/${program}.py`, String(calls)], {
+  const child = spawnSync(peer.command, [...peer.args, "driver.py", `${program}.py`, String(calls)], {
     cwd: BENCH_FOLDER,
     encoding: "utf8",
     timeout: timeoutMs,
@@ -52,18 +55,25 @@ function measureAll(peers: Peer[], program: string, calls: number, timeoutMs: nu
 function main(): void {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { ...COMMON_OPTIONS, runs: { type: "string", default: "5" }, timeout: { type: "string", default: "120" } },
+    options: {
+      ...COMMON_OPTIONS,
+      suite: { type: "string", default: "programs" },
+      runs: { type: "string", default: "5" },
+      timeout: { type: "string", default: "120" },
+    },
   });
   if (values.help) return console.log(USAGE);
   const calls = 1 + Math.ceil(positiveNumber("runs", values.runs));
   const timeoutMs = Math.ceil(positiveNumber("timeout", values.timeout) * 1000);
-  const files = readdirSync(join(BENCH_FOLDER, "programs")).filter((file) => file.endsWith(".py"));
+  if (!SUITES.includes(values.suite))
+    throw new Error(`no suite is called "${values.suite}"; choose from ${SUITES.join(", ")}`);
+  const files = readdirSync(join(BENCH_FOLDER, values.suite)).filter((file) => file.endsWith(".py"));
   const names = chooseNames(files.map((file) => basename(file, ".py")).sort(), positionals);
   const peers = choosePeers(values.peers);
 
   const programs = names.map((name, index) => {
     if (process.stderr.isTTY) console.error(`${index + 1}/${names.length} ${name}`);
-    return { name, measurements: measureAll(peers, name, calls, timeoutMs) };
+    return { name, measurements: measureAll(peers, `${values.suite}/${name}`, calls, timeoutMs) };
   });
   const rows = (pick: (milliseconds: number[]) => number): Row[] =>
     programs.map(({ name, measurements }) => ({

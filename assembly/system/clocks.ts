@@ -33,8 +33,10 @@ export function sleepFor(duration: i64): Status {
   return true;
 }
 
+@inline
 export function floorDivideTime(time: i64, unit: i64): i64 {
-  return time / unit - <i64>(time % unit < 0);
+  const quotient = time / unit;
+  return quotient - <i64>(quotient * unit > time);
 }
 
 /** A number of seconds in whole units, rounded down. */

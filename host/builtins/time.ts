@@ -7,7 +7,11 @@ const DATE_RANGE = 8e12;
 /** Each of these knows the abbreviations that are used in its own part of the world. */
 const LOCALES = ["en-US", "en-GB", "en-AU", "en-IN", "en-ZA", "ja-JP"];
 
+const dateAt = (seconds: number): Date => new Date(Math.max(-DATE_RANGE, Math.min(seconds, DATE_RANGE)) * 1000);
 const offsetAt = (date: Date): number => Math.round(-date.getTimezoneOffset() * 60) || 0;
+
+/** The offset alone, which `datetime` asks for too often to go through a builtin. */
+export const localOffset = (seconds: number): number => offsetAt(dateAt(seconds));
 
 function abbreviationAt(date: Date): string {
   for (const locale of LOCALES) {
@@ -27,7 +31,7 @@ export function timeBuiltins(platform: Platform): HostBuiltins {
   return {
     /** The offset east of UTC in seconds, whether it is summer time, and the zone's abbreviation. */
     localZone(seconds: number | bigint) {
-      const date = new Date(Math.max(-DATE_RANGE, Math.min(Number(seconds), DATE_RANGE)) * 1000);
+      const date = dateAt(Number(seconds));
       const offset = offsetAt(date);
       const seasons = [0, 6].map((month) => offsetAt(new Date(new Date(date).setUTCMonth(month, 1))));
       const key = `${platform.environment.TZ} ${offset} ${seasons.join()}`;

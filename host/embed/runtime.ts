@@ -1,6 +1,7 @@
 // One instance of the core, and the runs in it.
 import { instantiateSync } from "@assemblyscript/loader";
 import { answer, hostBuiltins, type Reply } from "../builtins/table.ts";
+import { localOffset } from "../builtins/time.ts";
 import { decodeValue, encodeValue, type HostValue } from "../builtins/values.ts";
 import type { CoreExports, CoreImports } from "../generated/boundary.ts";
 import type { Platform } from "../system/platform.ts";
@@ -46,6 +47,7 @@ export class Runtime {
     let reply: Reply;
     const krait: CoreImports = {
       refuel: (stepsTaken) => this.scheduler(stepsTaken),
+      localOffset,
       call: (address, size) => {
         try {
           reply = answer(builtins, this.bytes(address, size));

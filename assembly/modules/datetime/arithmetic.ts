@@ -14,7 +14,7 @@ function checkShifted(ordinal: i64): Status {
 /** A datetime of the same class that is so much later, in `zone`. */
 export function startShifting(self: PyDateTime, days: i64, microseconds: i64, zone: Value): Deferred {
   const clock: i64 = self.clock + microseconds;
-  const carry: i64 = floorQuotient(clock, DAY_MICROSECONDS);
+  const carry: i64 = floorDivideTime(clock, DAY_MICROSECONDS);
   const ordinal: i64 = days + carry + self.ordinal;
   if (!checkShifted(ordinal)) return 0;
   return startMakingMoment(self.type, <i32>ordinal, clock - carry * DAY_MICROSECONDS, zone, 0);
@@ -124,33 +124,32 @@ function instantOfTimestamp(timestamp: Value, roundsDown: bool = false): i64 {
 }
 
 function startAtInstant(type: PyType, instant: i64, zone: Value, fold: i32): Deferred {
-  const ordinal: i64 = floorQuotient(instant, DAY_MICROSECONDS);
+  const ordinal: i64 = floorDivideTime(instant, DAY_MICROSECONDS);
   if (!checkOrdinalYear(ordinal)) return 0;
   return startMakingMoment(type, <i32>ordinal, instant - ordinal * DAY_MICROSECONDS, zone, fold);
 }
 
 function wholeTimestamp(instant: i64): Value {
-  return tagInt(floorQuotient(instant - EPOCH, SECOND_MICROSECONDS));
+  return tagInt(floorDivideTime(instant - EPOCH, SECOND_MICROSECONDS));
 }
 
-/** The machine's offset from UTC at an instant. */
+/** The machine's offset from UTC, in seconds, at a POSIX timestamp. */
+@external("krait", "localOffset")
+declare function hostLocalOffset(timestamp: f64): i32;
+
 function localOffsetAt(instant: i64): Offset {
-  using fields = settle(startCallImported("time", "localtime", wholeTimestamp(instant)));
-  using offset = fields ? getAttribute(fields, "tm_gmtoff") : 0;
-  const seconds = offset ? toInt32(offset) : 0;
-  return errorOccurred() ? OFFSET_FAILED : <i64>seconds * SECOND_MICROSECONDS;
+  return <i64>hostLocalOffset(<f64>untagInt(wholeTimestamp(instant))) * SECOND_MICROSECONDS;
 }
 
 /** The offset at which the machine's clock shows this datetime. In a gap, the fold picks a side too. */
 function localOffsetOf(self: PyDateTime): Offset {
   const before = localOffsetAt(self.instant - DAY_MICROSECONDS);
-  const after = before == OFFSET_FAILED ? before : localOffsetAt(self.instant + DAY_MICROSECONDS);
-  if (after == OFFSET_FAILED || before == after) return after;
+  const after = localOffsetAt(self.instant + DAY_MICROSECONDS);
+  if (before == after) return after;
   const preferred = self.fold ? after : before;
   const other = self.fold ? before : after;
   if (localOffsetAt(self.instant - preferred) == preferred) return preferred;
-  const isOther = !errorOccurred() && localOffsetAt(self.instant - other) == other;
-  return errorOccurred() ? OFFSET_FAILED : isOther ? other : preferred;
+  return localOffsetAt(self.instant - other) == other ? other : preferred;
 }
 
 /** What a zone's clock, or for None the machine's, shows at an instant of UTC. An instant of -1 fails. */
@@ -162,25 +161,21 @@ function startInZone(type: PyType, instant: i64, zone: Value): Deferred {
     return utc ? startCallMethod(zone, "fromutc", utc) : 0;
   }
   const offset: i64 = localOffsetAt(instant);
-  const earlier: i64 = offset == OFFSET_FAILED ? offset : localOffsetAt(instant - DAY_MICROSECONDS);
-  if (earlier == OFFSET_FAILED) return 0;
+  const earlier: i64 = localOffsetAt(instant - DAY_MICROSECONDS);
   const isRepeated: bool = earlier > offset && localOffsetAt(instant - (earlier - offset)) == earlier;
-  return errorOccurred() ? 0 : startAtInstant(type, instant + offset, None, <i32>isRepeated);
+  return startAtInstant(type, instant + offset, None, <i32>isRepeated);
 }
 
 function currentInstant(): i64 {
-  using now = settle(startCallImported("time", "time_ns"));
-  const nanoseconds = now ? toInt64(now) : -1;
-  return errorOccurred() ? -1 : EPOCH + floorQuotient(nanoseconds, 1000);
+  return EPOCH + readClock(Clock.Real) / 1000;
 }
 
 /** Make the local date at a POSIX timestamp. */
 @classMethod("fromtimestamp", dateType)
 function dateFromTimestamp(type: PyType, timestamp: Value): Deferred {
   const instant: i64 = instantOfTimestamp(timestamp, true);
-  const offset: i64 = instant < 0 ? OFFSET_FAILED : localOffsetAt(instant);
-  if (offset == OFFSET_FAILED) return 0;
-  const ordinal: i64 = floorQuotient(instant + offset, DAY_MICROSECONDS);
+  if (instant < 0) return 0;
+  const ordinal: i64 = floorDivideTime(instant + localOffsetAt(instant), DAY_MICROSECONDS);
   return checkOrdinalYear(ordinal) ? startMakingDate(type, <i32>ordinal) : 0;
 }
 
@@ -208,7 +203,10 @@ function startNow(type: PyType, tz: Value = None): Deferred {
 function warnOfNaiveUtc(method: PyStr, better: PyStr): Status {
   const fate = "is deprecated and scheduled for removal in a future version";
   const advice = "Use timezone-aware objects to represent datetimes in UTC";
-  return warn(DeprecationWarning, `datetime.datetime.${method}() ${fate}. ${advice}: datetime.datetime.${better}datetime.UTC).`);
+  return warn(
+    DeprecationWarning,
+    `datetime.datetime.${method}() ${fate}. ${advice}: datetime.datetime.${better}datetime.UTC).`,
+  );
 }
 
 /** Make the current time in UTC, without a zone. Deprecated. */
@@ -234,7 +232,7 @@ function toTimestamp(self: PyDateTime): Owned {
   if (offset == NO_OFFSET) return raise(TypeError, "can't subtract offset-naive and offset-aware datetimes");
   const microseconds = self.instant - offset - EPOCH;
   if (self.tzinfo) return intTrueDivide(tagInt(microseconds), tagInt(SECOND_MICROSECONDS));
-  return newFloat(<f64>floorQuotient(microseconds, SECOND_MICROSECONDS) + <f64>self.microsecond / 1e6);
+  return newFloat(<f64>floorDivideTime(microseconds, SECOND_MICROSECONDS) + <f64>self.microsecond / 1e6);
 }
 
 /** Return the same moment in another zone, which is the machine's unless one is given. */
@@ -247,7 +245,7 @@ function astimezone(self: PyDateTime, tz: Value = None): Deferred {
   if (offset == NO_OFFSET) offset = localOffsetOf(self);
   if (offset == OFFSET_FAILED) return 0;
   if (self.type == dateTimeType && hasType(tz, timeZoneType)) {
-    if (!checkShifted(floorQuotient(self.instant - offset, DAY_MICROSECONDS))) return 0;
+    if (!checkShifted(floorDivideTime(self.instant - offset, DAY_MICROSECONDS))) return 0;
     return startShifting(self, 0, cast<PyTimeZone>(tz).span - offset, tz);
   }
   using zone = wait(

@@ -13,12 +13,6 @@ const ERA_DAYS = 146097;
 /** From March of the year -400 to ordinal 0. Years that start in March end with their leap day. */
 const MARCH_SHIFT = ERA_DAYS + 305;
 
-/** Rounds down. The divisor is positive. */
-@inline
-export function floorQuotient(dividend: i64, divisor: i64): i64 {
-  return (dividend < 0 ? dividend - divisor + 1 : dividend) / divisor;
-}
-
 function daysInMonth(year: i32, month: i32): i32 {
   if (month != 2) return 30 + ((month + (month >> 3)) & 1);
   return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
@@ -32,7 +26,7 @@ export function ordinalOf(year: i32, month: i32, day: i32): i32 {
 
 /** A date as one number: `year << 9 | month << 5 | day`. */
 export function civilDateOf(ordinal: i32): i64 {
-  const quarters = (<u64>(<i64>ordinal + MARCH_SHIFT)) * 4 + 3;
+  const quarters = <u64>(<i64>ordinal + MARCH_SHIFT) * 4 + 3;
   const centuries = quarters / <u64>ERA_DAYS;
   const rest = (<u32>(quarters - centuries * <u64>ERA_DAYS)) | 3;
   const dayOfYear = (rest % 1461) >> 2;
@@ -76,7 +70,7 @@ export function checkedOrdinal(year: i32, month: i32, day: i32): i32 {
 /** Fails, naming the year, unless the ordinal is that of a date. */
 export function checkOrdinalYear(ordinal: i64): Status {
   if (ordinal >= 1 && ordinal <= MAX_ORDINAL) return true;
-  const eras = floorQuotient(ordinal, ERA_DAYS);
+  const eras = floorDivideTime(ordinal, ERA_DAYS);
   return raiseOutsideRange("year", (civilDateOf(<i32>(ordinal - eras * ERA_DAYS)) >> 9) + eras * 400, 1, MAX_YEAR);
 }
 

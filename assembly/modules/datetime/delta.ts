@@ -8,11 +8,14 @@ const SHORT_DAYS = 50000000;
 @unmanaged
 export class PyTimeDelta extends PyObject {
   /** Whole days. Only this field can be negative. */
-  @member days: i32;
+  @member
+  days: i32;
   /** Seconds beyond the days. */
-  @member seconds: i32;
+  @member
+  seconds: i32;
   /** Microseconds beyond the seconds. */
-  @member microseconds: i32;
+  @member
+  microseconds: i32;
 
   /** The microseconds beyond the days. */
   @inline
@@ -36,7 +39,7 @@ export function isTimeDelta(value: Value): bool {
 }
 
 export function newTimeDelta(days: i64, microseconds: i64, type: PyType = timeDeltaType): Owned {
-  const carry = floorQuotient(microseconds, DAY_MICROSECONDS);
+  const carry = floorDivideTime(microseconds, DAY_MICROSECONDS);
   const total = days + carry;
   if (abs(total) > MAX_DELTA_DAYS) {
     if (total != <i64>(<i32>total)) return raise(OverflowError, "Python int too large to convert to C int");
@@ -83,7 +86,8 @@ function addAmount(total: Owned, amount: Value, unit: i64, name: PyStr): Owned {
   }
   using before = total;
   if (isInt(amount)) return intMultiplyAdd(amount, tagInt(unit), before);
-  if (!isFloat(amount)) return raise(TypeError, `unsupported type for timedelta ${name} component: ${typeName(amount)}`);
+  if (!isFloat(amount))
+    return raise(TypeError, `unsupported type for timedelta ${name} component: ${typeName(amount)}`);
   const number = floatValue(amount);
   using whole = intFromDouble(number);
   using sum = whole ? intMultiplyAdd(whole, tagInt(unit), before) : 0;

@@ -121,7 +121,7 @@ function addName(text: StringBuilder, names: PyStr, index: i32, isShort: bool): 
   let end = 0;
   for (let passed = 0; passed <= index; passed++) {
     start = passed ? end + 1 : 0;
-    for (end = start; names.at(end) != char(" "); ) end++;
+    for (end = start; names.at(end) != char(" ");) end++;
   }
   text.addSlice(names, start, isShort ? start + 3 : end);
 }
@@ -164,7 +164,7 @@ function strftime(self: PyDate, format: PyStr): PyStr | null {
   const moment = changetype<PyDateTime>(self);
   const hasTime = !isPlainDate(self);
   using text = newBuilder();
-  for (let index = 0; index < format.length && text.text != null; ) {
+  for (let index = 0; index < format.length && text.text != null;) {
     const start = index;
     const character = format.at(index++);
     if (character != char("%") || index == format.length) text.addCharacter(character);

@@ -5,11 +5,14 @@
 export class PyDate extends PyObject {
   ordinal: i32;
   /** From 1 to 9999. */
-  @member year: i32;
+  @member
+  year: i32;
   /** From 1 to 12. */
-  @member month: i32;
+  @member
+  month: i32;
   /** The day of the month, from 1. */
-  @member day: i32;
+  @member
+  day: i32;
 }
 
 //  0 date | 24 seconds | 28 microsecond | 32 tzinfo | 40 hash | 48 fold
@@ -19,13 +22,16 @@ export class PyDateTime extends PyDate {
   /** Since midnight. */
   seconds: u32;
   /** From 0 to 999999. */
-  @member(dateTimeType, timeOfDayType) microsecond: i32;
+  @member(dateTimeType, timeOfDayType)
+  microsecond: i32;
   /** The time zone, or None. */
-  @member(dateTimeType, timeOfDayType) tzinfo: Owned;
+  @member(dateTimeType, timeOfDayType)
+  tzinfo: Owned;
   /** 0 until it is needed. */
   hash: i64;
   /** 1 for the second of two moments that a clock shows alike, otherwise 0. */
-  @member(dateTimeType, timeOfDayType) fold: i32;
+  @member(dateTimeType, timeOfDayType)
+  fold: i32;
 
   @inline
   get clock(): i64 {
@@ -223,7 +229,8 @@ function constructTime(
   fold: i32 = 0,
 ): Owned {
   const state = stateIn(hour, 6);
-  if (state && (byteAt(state, 0) & 0x7f) < 24) return restoreMoment(type, TIME_ORDINAL, state, minute, byteAt(state, 0));
+  if (state && (byteAt(state, 0) & 0x7f) < 24)
+    return restoreMoment(type, TIME_ORDINAL, state, minute, byteAt(state, 0));
   const hours = fieldOr(hour, 0);
   const minutes = fieldOr(minute, 0);
   const clock = errorOccurred() ? -1 : checkedClock(hours, minutes, second, microsecond);

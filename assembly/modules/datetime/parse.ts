@@ -114,7 +114,8 @@ function startScanningTime(type: PyType, ordinal: i32, hasDate: bool): Deferred 
   using zone: Owned = hasZone ? newTimeZone(offset) : None;
   if (!zone) return 0;
   if (hour != 24) return startMakingMoment(type, ordinal, checkedClock(hour, minute, second, microsecond), zone, 0);
-  if (minute | second | microsecond) return raise(ValueError, "minute, second, and microsecond must be 0 when hour is 24");
+  if (minute | second | microsecond)
+    return raise(ValueError, "minute, second, and microsecond must be 0 when hour is 24");
   return checkOrdinalYear(ordinal + 1) ? startMakingMoment(type, ordinal + <i32>hasDate, 0, zone, 0) : 0;
 }
 

@@ -4,7 +4,8 @@
 function readOperand(self: PyUnpickler, size: i32): i64 {
   const address = self.take(size);
   if (!address) return -1;
-  if (size < 8) return size == 1 ? <i64>load<u8>(address) : size == 2 ? <i64>load<u16>(address) : <i64>load<u32>(address);
+  if (size < 8)
+    return size == 1 ? <i64>load<u8>(address) : size == 2 ? <i64>load<u16>(address) : <i64>load<u32>(address);
   if (load<i64>(address) >= 0) return load<i64>(address);
   return raise(OverflowError, `a length exceeds system's maximum size of ${i64.MAX_VALUE} bytes`);
 }
@@ -14,7 +15,10 @@ function readData(self: PyUnpickler, code: PickleCode, size: i32): Owned {
   const claimed = readOperand(self, size);
   if (claimed < 0) return 0;
   if (claimed > i32.MAX_VALUE && (code == PickleCode.Long4 || code == PickleCode.OldString4)) {
-    return raise(pickleErrors.unpickling, `${code == PickleCode.Long4 ? "LONG" : "BINSTRING"} pickle has negative byte count`);
+    return raise(
+      pickleErrors.unpickling,
+      `${code == PickleCode.Long4 ? "LONG" : "BINSTRING"} pickle has negative byte count`,
+    );
   }
   const data = self.take(claimed);
   const length = <i32>claimed;
@@ -49,7 +53,9 @@ function readLineAs(self: PyUnpickler, code: PickleCode): Owned {
   if (!line) return 0;
   if (code == PickleCode.StringText) {
     const isPlain = findCharacter(line.data, line.length, 0, char("\\")) < 0;
-    return isPlain ? valueOf(stringFromLatin1(line.data, line.length)) : settle(startDecode(line.value, "raw-unicode-escape"));
+    return isPlain
+      ? valueOf(stringFromLatin1(line.data, line.length))
+      : settle(startDecode(line.value, "raw-unicode-escape"));
   }
   if (code == PickleCode.PersistentText) return callHelper("persistent_text", line.value);
   if (code == PickleCode.OldStringText) {
@@ -138,7 +144,10 @@ function collect(self: PyUnpickler, code: PickleCode, items: Vector, count: i32)
   if (code == PickleCode.List) return valueOf(listFrom(items, count));
   if (code == PickleCode.Dict || code == PickleCode.FrozenSet) {
     using made = code == PickleCode.Dict ? valueOf(newDict()) : valueOf(newSet(frozenSetType));
-    if (!made || !(code == PickleCode.Dict ? storeItems(made, items, count, "DICT") : addItems(made, items, count, true))) {
+    if (
+      !made ||
+      !(code == PickleCode.Dict ? storeItems(made, items, count, "DICT") : addItems(made, items, count, true))
+    ) {
       return 0;
     }
     return made;
@@ -165,7 +174,8 @@ function callConstructor(type: Value, args: Value, named: Value): Owned {
 /** Whether storing attributes directly is the same as filling the object's `__dict__`. */
 function takesPlainState(object: Value): bool {
   const type = typeOf(object);
-  if (!type.attributesOffset || !type.has(TypeFlag.Heap) || isType(object) || !hasGenericGetAttribute(type)) return false;
+  if (!type.attributesOffset || !type.has(TypeFlag.Heap) || isType(object) || !hasGenericGetAttribute(type))
+    return false;
   const accessor = lookupType(type, "__dict__");
   return accessor != 0 && hasType(accessor, accessorType);
 }
@@ -188,7 +198,8 @@ function restoreState(object: Value, state: Value): Status {
 
 function nextBuffer(self: PyUnpickler): Owned {
   const error = pickleErrors.unpickling;
-  if (!self.buffers) return raise(error, "pickle stream refers to out-of-band data but no *buffers* argument was given");
+  if (!self.buffers)
+    return raise(error, "pickle stream refers to out-of-band data but no *buffers* argument was given");
   const buffer = nextItem(self.buffers);
   return buffer == ABSENT ? raise(error, "not enough out-of-band buffers") : buffer;
 }

@@ -3,7 +3,7 @@
 /** A frame ends once it is this long, and data this long goes outside any frame. */
 const FRAME_TARGET = 64 * 1024;
 const FRAME_HEADER = 9;
-const SHORTEST_FRAME = 4;
+const SHORTEST_FRAME: usize = 4;
 
 @unmanaged
 export class PyPickler extends PyInstance {
@@ -30,9 +30,11 @@ export class PyPickler extends PyInstance {
   protocol: i32;
   depth: i32;
   /** Whether the protocol is a binary one. */
-  @member bin: i32;
+  @member
+  bin: i32;
   /** Set it to write no memo. The objects must then have no cycles. */
-  @mutableMember fast: i32;
+  @mutableMember
+  fast: i32;
   fixesImports: bool;
   isFraming: bool;
   isRunning: bool;
@@ -232,7 +234,8 @@ export function initializePickler(
 ): Status {
   const asked: i64 = protocol == None ? -1 : toInt64(protocol);
   if (errorOccurred()) return false;
-  if (asked > HIGHEST_PICKLE_PROTOCOL) return raise(ValueError, `pickle protocol must be <= ${HIGHEST_PICKLE_PROTOCOL}`);
+  if (asked > HIGHEST_PICKLE_PROTOCOL)
+    return raise(ValueError, `pickle protocol must be <= ${HIGHEST_PICKLE_PROTOCOL}`);
   using write = file ? getOptionalAttribute(file, "write") : 0;
   if (write == ABSENT) return raise(TypeError, "file must have a 'write' attribute");
   if (errorOccurred()) return false;
@@ -255,6 +258,7 @@ function hookNamed(self: PyPickler, name: PyStr): Owned {
 }
 
 export function runPickler(self: PyPickler, object: Value): Status {
+  self.isRunning = true;
   self.frameStart = -1;
   const isDone = self.protocol < 2 || self.emit(PickleCode.Protocol, self.protocol, 1);
   self.isFraming = self.protocol >= 4;

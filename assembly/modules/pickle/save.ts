@@ -9,7 +9,11 @@ export function explainSaving(object: Value, part: PyStr, detail: Value = 0): St
   const error = takeError();
   if (!error) return false;
   using name = fuel.isTerminating ? null : qualifiedTypeName(typeOf(object));
-  using note = !name ? null : detail ? `when serializing ${name} ${part} ${showRepr(detail)}` : `when serializing ${name} ${part}`;
+  using note = !name
+    ? null
+    : detail
+      ? `when serializing ${name} ${part} ${showRepr(detail)}`
+      : `when serializing ${name} ${part}`;
   if (note) release(callMethod(error.value, "add_note", note.value));
   clearError();
   restoreError(error);
@@ -70,7 +74,7 @@ function saveMemory(self: PyPickler, owner: Value, view: ByteView, isMutable: bo
 }
 
 function saveBytes(self: PyPickler, value: Value, isMutable: bool): Status {
-  if (self.protocol < (isMutable ? 5 : 3)) return saveThroughPython(self, value);
+  if (self.protocol < 3 || (isMutable && self.protocol < 5)) return saveThroughPython(self, value);
   using view = lockBytes(value);
   return saveMemory(self, value, view, isMutable);
 }
@@ -127,7 +131,8 @@ function saveYielded(self: PyPickler, owner: Value, item: Value, index: i32, isP
 
 /** Writes what an iterator gives as items to append, or as pairs to store. */
 export function saveIterated(self: PyPickler, owner: Value, iterator: Value, arePairs: bool): Status {
-  for (let index = 0; ; ) {
+  let index = 0;
+  while (true) {
     using first = nextItem(iterator);
     if (!isItem(first)) return first != 0;
     using second = self.bin ? nextItem(iterator) : ABSENT;
@@ -145,8 +150,9 @@ export function saveIterated(self: PyPickler, owner: Value, iterator: Value, are
       if (!item || !saveYielded(self, owner, item, index++, arePairs)) return false;
     }
     if (!self.emit(arePairs ? PickleCode.SetItems : PickleCode.Appends)) return false;
-    if (index % BATCH) return true;
+    if (index % BATCH) break;
   }
+  return true;
 }
 
 /** Protocol 0 has no instructions for empty containers or for batches. */
@@ -160,7 +166,7 @@ function saveUnbatched(self: PyPickler, container: Value, isMapping: bool): Stat
 function saveList(self: PyPickler, list: PyList): Status {
   if (!self.emit(PickleCode.EmptyList) || !self.memoize(list.value)) return false;
   if (list.length == 1) return saveItem(self, list.value, list.items[0], 0) && self.emit(PickleCode.Append);
-  for (let index = 0; index < list.length; ) {
+  for (let index = 0; index < list.length;) {
     if (!self.emit(PickleCode.Mark)) return false;
     for (const end = index + BATCH; index < min(end, list.length); index++) {
       if (!saveItem(self, list.value, list.items[index], index)) return false;
@@ -178,7 +184,7 @@ function saveDict(self: PyPickler, dict: PyDict): Status {
     return saveEntry(self, dict.value, entry.key, entry.value) && self.emit(PickleCode.SetItem);
   }
   // As in CPython, a full batch is always followed by another.
-  for (let position = 0, count = length ? BATCH : 0; count == BATCH; ) {
+  for (let position = 0, count = length ? BATCH : 0; count == BATCH;) {
     if (!self.emit(PickleCode.Mark)) return false;
     for (count = 0; count < BATCH && position < dict.used; position++) {
       const entry = dict.entry(position);
@@ -196,7 +202,7 @@ function saveSet(self: PyPickler, set: PySet): Status {
   const length = set.length;
   const isFrozen = set.type == frozenSetType;
   if (!isFrozen && !(self.emit(PickleCode.EmptySet) && self.memoize(set.value))) return false;
-  for (let position = 0, count = length || isFrozen ? BATCH : 0; count == BATCH; ) {
+  for (let position = 0, count = length || isFrozen ? BATCH : 0; count == BATCH;) {
     if (!self.emit(PickleCode.Mark)) return false;
     for (count = 0; count < BATCH && set.nextPosition(position) >= 0; count += <i32>!isFrozen) {
       position = set.nextPosition(position) + 1;

@@ -3,8 +3,6 @@ import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot
 
 const SECONDS_PER_DAY: i64 = 86400;
 const DAYS_PER_400_YEARS: i64 = 146097;
-/** From 1 March of the year 0. A year that starts in March has its leap day last. */
-const DAYS_BEFORE_1970: i64 = 719468;
 
 @unmanaged
 class DateTypes {
@@ -20,35 +18,26 @@ export function structTimeType(): PyType | null {
   return types.date;
 }
 
-function daysBeforeYear(year: i64): i64 {
-  return year * 365 + year / 4 - year / 100 + year / 400;
-}
-
 function dateAt(utcSeconds: i64, offset: i64, isSummer: bool, zone: Value): PyTuple | null {
   if (abs(utcSeconds) >> 56) return raiseOSError(errno.OVERFLOW);
   const days = floorDivideTime(utcSeconds + offset, SECONDS_PER_DAY);
   const second = utcSeconds + offset - days * SECONDS_PER_DAY;
-  const era = floorDivideTime(days + DAYS_BEFORE_1970, DAYS_PER_400_YEARS);
-  const dayOfEra = days + DAYS_BEFORE_1970 - era * DAYS_PER_400_YEARS;
-  let yearOfEra = dayOfEra / 365;
-  if (daysBeforeYear(yearOfEra) > dayOfEra) yearOfEra--;
-  const sinceMarch = dayOfEra - daysBeforeYear(yearOfEra);
-  // Every five months from March have 153 days.
-  const month = (sinceMarch * 5 + 2) / 153;
-  const isNextYear = month >= 10;
-  const year = era * 400 + yearOfEra + <i64>isNextYear;
+  // The calendar repeats itself every 400 years, weekdays included.
+  const era = floorDivideTime(days, DAYS_PER_400_YEARS);
+  const ordinal = <i32>(days - era * DAYS_PER_400_YEARS) + EPOCH_ORDINAL;
+  const civil = civilDateOf(ordinal);
+  const year = era * 400 + (civil >> 9);
   if (<i64>(<i32>(year - 1900)) != year - 1900) return raiseOSError(errno.OVERFLOW);
-  const isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
   const date = newStructSequence(types.date!);
   if (!date) return null;
   setStructField(date, 0, tagInt(year));
-  setStructField(date, 1, tagInt(isNextYear ? month - 9 : month + 3));
-  setStructField(date, 2, tagInt(sinceMarch - (month * 153 + 2) / 5 + 1));
+  setStructField(date, 1, tagInt((civil >> 5) & 15));
+  setStructField(date, 2, tagInt(civil & 31));
   setStructField(date, 3, tagInt(second / 3600));
   setStructField(date, 4, tagInt((second / 60) % 60));
   setStructField(date, 5, tagInt(second % 60));
-  setStructField(date, 6, tagInt((dayOfEra + 2) % 7));
-  setStructField(date, 7, tagInt(isNextYear ? sinceMarch - 305 : sinceMarch + 60 + <i64>isLeap));
+  setStructField(date, 6, tagInt(weekdayOf(ordinal)));
+  setStructField(date, 7, tagInt(ordinal - ordinalOf(<i32>(civil >> 9), 1, 0)));
   setStructField(date, 8, tagInt(<i64>isSummer));
   setStructField(date, 9, retain(zone));
   setStructField(date, 10, tagInt(offset));
