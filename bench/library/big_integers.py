@@ -36,6 +36,6 @@ def main() -> str:
     root = math.isqrt(2 * 10**40000)
     texts = [str(root >> shift) for shift in range(53000, 66000, 100)]
     modulus = 2**1279 - 1
-    powers = sum(pow(base, modulus - 2, modulus) for base in range(2, 12))
+    powers = sum(pow(base, modulus - 2, modulus) for base in range(2, 18))
     results = digits, sum(map(int, texts)), fibonacci(500000), powers, harmonic(2500)[0], math.comb(20000, 7000)
     return " ".join(str(result % 1000003) for result in results)

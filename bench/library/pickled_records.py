@@ -31,7 +31,7 @@ def replay(orders: list[dict[str, Any]]) -> int:
 
 
 def main() -> str:
-    orders = [make_order(number) for number in range(4000)]
+    orders = [make_order(number) for number in range(5500)]
     objects = [
         SimpleNamespace(share=Fraction(number, 7), history=OrderedDict(opened=number, closed=None))
         for number in range(2000)

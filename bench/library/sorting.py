@@ -11,8 +11,8 @@ def scattered(count: int) -> list[int]:
 
 
 def main() -> str:
-    numbers = scattered(60000)
-    words = [f"{number:x}" for number in numbers[:40000]]
+    numbers = scattered(80000)
+    words = [f"{number:x}" for number in numbers[:55000]]
     records = [(number % 100, word, number / 7) for number, word in zip(numbers, words)]
 
     ordered = sorted(numbers)

@@ -238,7 +238,9 @@ def memo_entries(owner: object, memo: object) -> list[object]:
     if isinstance(memo, MemoProxy) and isinstance(memo._owner, kind):
         memo = memo.copy()
     if not isinstance(memo, dict):
-        raise TypeError(f"'memo' attribute must be a {kind.__name__}MemoProxy object or dict, not {type(memo).__name__}")
+        raise TypeError(
+            f"'memo' attribute must be a {kind.__name__}MemoProxy object or dict, not {type(memo).__name__}"
+        )
     pairs = list(memo.values() if kind is Pickler else memo.items())
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
         raise TypeError("'memo' values must be 2-item tuples")

@@ -41,13 +41,16 @@ function constructZoneInfo(type: PyType, _args: Vector, _count: i32, _keywords: 
 
 @slot(Slot.Construct, timeZoneType)
 @keywords
-function constructTimeZone(_type: PyType, offset: PyTimeDelta, name: Value = MISSING): Owned {
+function constructTimeZone(_type: PyType, offset: Value, name: Value = MISSING): Owned {
+  if (!isTimeDelta(offset)) {
+    return raise(TypeError, `timezone() argument 1 must be datetime.timedelta, not ${typeName(offset)}`);
+  }
   if (name && !isStr(name)) return raise(TypeError, `timezone() argument 2 must be str, not ${typeName(name)}`);
-  if (!checkOffset(offset.value)) return 0;
-  if (!name && !offset.span && dateState.utc) return retain(dateState.utc);
+  if (!checkOffset(offset)) return 0;
+  if (!name && !cast<PyTimeDelta>(offset).span && dateState.utc) return retain(dateState.utc);
   const zone = newInstance<PyTimeZone>(timeZoneType);
   if (!zone) return 0;
-  zone.offset = retain(offset.value);
+  zone.offset = retain(offset);
   zone.name = retain(name);
   return zone.value;
 }
@@ -55,7 +58,7 @@ function constructTimeZone(_type: PyType, offset: PyTimeDelta, name: Value = MIS
 export function newTimeZone(offset: Offset): Owned {
   if (!offset && dateState.utc) return retain(dateState.utc);
   using delta = newTimeDelta(0, offset);
-  return delta ? constructTimeZone(timeZoneType, cast<PyTimeDelta>(delta)) : 0;
+  return delta ? constructTimeZone(timeZoneType, delta) : 0;
 }
 
 function startAskingZone(self: PyDateTime, method: PyStr): Deferred {

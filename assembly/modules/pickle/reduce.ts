@@ -162,7 +162,7 @@ export function saveInstance(self: PyPickler, object: Value): Status {
   using reduction = reductionFor(self, object);
   if (!reduction) return false;
   if (reduction == ABSENT || isStr(reduction)) return saveGlobal(self, object, reduction == ABSENT ? None : reduction);
-  // A level of objects takes several times the stack that a level of lists does.
+  // An object takes more of the stack than a container does.
   if (!enterNative()) return false;
   const isDone = saveReduction(self, object, reduction);
   leaveNative();

@@ -279,10 +279,13 @@ export function saveObject(self: PyPickler, value: Value, mayBePersistent: bool 
   const number = self.numberOf(value);
   if (number >= 0) return self.emitReference(number);
   if (type == strType) return saveString(self, cast<PyStr>(value)) && self.memoize(value);
+  // A level takes as much of the stack as two of most natives do.
   if (!enterNative()) return false;
+  const hasRoom = enterNative();
   self.depth++;
-  const isDone = saveCompound(self, value, type);
+  const isDone = hasRoom && saveCompound(self, value, type);
   self.depth--;
+  if (hasRoom) leaveNative();
   leaveNative();
   return isDone;
 }

@@ -51,7 +51,7 @@ loop = ([],)
 loop[0].append(loop)
 numbers = [0, 255, 256, 65536, -1, 2**31, -(2**31), -(2**39), 2**63, -(2**2047), 1.5, float("inf"), True, None]
 texts = ["", "a\\b\n", "é€😀\ud800", b"", b"\xff\0", bytearray(b"xy"), (), (1,), (1, 2, 3, 4), {1, 2}, frozenset([3])]
-objects = [Point(1), Point.Inner(), Stack([1, 2]), collections.OrderedDict(a=1), len, loop, {1: 2}, range(3), 2j]
+objects = [Point(1), Point.Inner(), Stack([1, 2]), collections.OrderedDict(a=1), Keyed, loop, {1: 2}, range(3), 2j]
 large = [list(range(2001)), dict.fromkeys(range(1000)), set(range(2000)), Stack(range(1001)), "x" * 70000]
 large.append([str(number) * 30 for number in range(1500)])
 for protocol in range(6):
@@ -111,13 +111,15 @@ buffers[0].release()
 attempt(buffers[0].raw)
 print(pickle.loads(pickle.dumps(pickle.PickleBuffer(memory))))
 
-deep = []
-for _ in range(200000):
-    deep = [deep]
-try:
-    pickle.dumps(deep)
-except RecursionError:
-    print("too deep")
+for wrap in lambda inner: [inner], lambda inner: {1: inner}, lambda inner: Stack([inner]), Point:
+    deep = None
+    for _ in range(100000):
+        deep = wrap(deep)
+    for protocol in 0, 5:
+        try:
+            pickle.dumps(deep, protocol)
+        except RecursionError:
+            print("too deep")
 
 
 class Sealed(pickle.Unpickler):
