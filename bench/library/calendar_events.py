@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 
 ZONES = [UTC, timezone(timedelta(hours=-5)), timezone(timedelta(hours=5, minutes=30)), timezone(timedelta(hours=9))]
 
-type Meeting = tuple[datetime, datetime]
+Meeting = tuple[datetime, datetime]
 
 
 def expand(series: int, count: int) -> list[Meeting]:

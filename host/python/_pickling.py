@@ -1,5 +1,6 @@
 """The parts of `_pickle` that run once for a class or a pickle, and those that only old protocols need."""
 
+# ruff: noqa: B904 - CPython leaves the first error as the context, not the cause.
 import copyreg
 import sys
 

@@ -44,8 +44,10 @@ date(0, 1, 1); date(2023, 2, 29); date(1, 13, 1); date(1, 1); date(1.0, 1, 1); t
 date.min, date.max, time.max, datetime.max, timedelta.min, timedelta.max, timezone.min, UTC, east
 timedelta(hours=1.5, weeks=-2); timedelta(microseconds=0.5); timedelta(microseconds=1.5); timedelta(0, 0, 1, 0.0005)
 timedelta('a'); timedelta(10**9); timedelta(10**30); timedelta(float('nan')); -timedelta.max; timedelta(weeks=2**22 - 1)
-timedelta.max // 7; timedelta.max / timedelta.resolution; timedelta(1) * 0.1; timedelta(0, 0, 7) / -2; 3 * timedelta(0, 5)
-divmod(timedelta(-3, 5), timedelta(hours=7)); timedelta(1) // 0; timedelta(1) / 0; timedelta(1) / 0.0; timedelta(1) % timedelta()
+timedelta.max // 7; timedelta.max / timedelta.resolution; timedelta(1) * 0.1; timedelta(0, 0, 7) / -2
+3 * timedelta(0, 5)
+divmod(timedelta(-3, 5), timedelta(hours=7)); timedelta(1) // 0; timedelta(1) / 0; timedelta(1) / 0.0
+timedelta(1) % timedelta()
 str(timedelta(-1, 61, 5)), str(timedelta(2)), abs(timedelta(-1, 1)), bool(timedelta()), hash(timedelta(1, 2, 3))
 timedelta.max.total_seconds(); date.max + timedelta(1); noon - timedelta(366, 1); noon - datetime.min; noon - date.min
 noon.date() - timedelta(hours=1); noon < summer; noon == summer; noon - summer; date.min == datetime.min; noon < 1
@@ -56,15 +58,18 @@ date.fromisocalendar(2020, 53, 7); date.fromisocalendar(2021, 53, 1); date.fromo
 summer.strftime('%Y-%m-%d %H:%M:%S.%f %z %:z %Z %% %a %A %b %B %y %j %I%p %U %G %F %T %'); f'{noon:%d/%m} {noon}'
 time(1, 2).strftime('%Y %j %H %z'); date(5, 6, 7).strftime('%Y %C %F é'); noon.timetuple(); summer.utctimetuple()
 summer.astimezone(east); summer.astimezone(UTC).astimezone(zone); summer.timestamp(); summer.tzname(), summer.dst()
-summer == summer.astimezone(UTC); hash(summer) == hash(summer.astimezone(east)); time(6, tzinfo=east) > time(0, tzinfo=UTC)
+summer == summer.astimezone(UTC); hash(summer) == hash(summer.astimezone(east))
+time(6, tzinfo=east) > time(0, tzinfo=UTC)
 datetime.fromtimestamp(-1.0000005, UTC); datetime.fromtimestamp(1e13, UTC); datetime.fromtimestamp(1e200, UTC)
 datetime.fromtimestamp('1', UTC); datetime.fromtimestamp(noon.timestamp()) == noon; noon.astimezone().tzinfo is not None
-date.fromtimestamp(noon.timestamp()); datetime.now(UTC).year > 2000; type(Stamp.today()); datetime.combine(noon, summer.timetz())
+date.fromtimestamp(noon.timestamp()); datetime.now(UTC).year > 2000; type(Stamp.today())
+datetime.combine(noon, summer.timetz())
 timezone(timedelta(1)); timezone(1); timezone(timedelta()) is UTC; str(timezone(-timedelta(0, 61, 1))); UTC.utcoffset(1)
 UTC.fromutc(noon); tzinfo().dst(None); east.__reduce__(); noon.__reduce__(); time(1, fold=1).__reduce_ex__(4)
 Stamp(2000, 1, 1) + timedelta(1); Stamp(2000, 1, 1).replace(fold=1); Day.fromordinal(9); Day(1, 1, 1).replace(day=2)
 datetime.strptime('3 May 2021 4:05 +0100', '%d %b %Y %H:%M %z'); date.strptime('2020/1/2', '%Y/%m/%d')
-date.fromisoformat('2020W537'); date.fromisoformat('2020-0101'); time.fromisoformat('T0405,5'[:5]); date.fromisoformat(1)
+date.fromisoformat('2020W537'); date.fromisoformat('2020-0101'); time.fromisoformat('T0405,5'[:5])
+date.fromisoformat(1)
 """.replace("\n", ";").split(";"):
     if line.strip():
         show(line.strip())
