@@ -1,7 +1,6 @@
 """The parts of `_datetime` that are seldom needed."""
 
 import time as clock
-
 from _datetime import date, datetime, time, timedelta, timezone
 
 

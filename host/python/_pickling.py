@@ -3,7 +3,6 @@
 # ruff: noqa: B904 - CPython leaves the first error as the context, not the cause.
 import copyreg
 import sys
-
 from _pickle import Pickler, PicklingError, Unpickler, UnpicklingError
 
 TYPE_CHECKING = False
