@@ -114,6 +114,12 @@ export function startBinary(left: Value, right: Value, slot: Slot, modulus: Valu
     result = wait(startSlot(reflected, plain, left, right, modulus));
     if (result != NotImplemented) return result;
   }
+  // The modulus is asked last, but only a native type has a way to answer.
+  const last: u32 = modulus && !typeOf(modulus).has(TypeFlag.Heap) ? typeOf(modulus).slot(Slot.Power) : 0;
+  if (last && last != forward && last != reflected) {
+    result = wait(startSlot(last, plain, left, right, modulus));
+    if (result != NotImplemented) return result;
+  }
   return startSequenceOperator(left, right, modulus, slot);
 }
 

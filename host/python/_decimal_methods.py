@@ -280,6 +280,8 @@ def min_mag(context: Context, x: Decimal, y: Decimal) -> Decimal:
 def _fused(context: Context, x: Decimal, y: Decimal, addend: Decimal) -> Decimal:
     if kind_of(x) or kind_of(y):
         product = Context.multiply(context, x, y)
+        if product.is_nan() and max(kind_of(x), kind_of(y)) != QUIET_NAN:
+            return product
     else:
         (x_sign, x_coefficient, x_exponent), (y_sign, y_coefficient, y_exponent) = split(x), split(y)
         product = assemble(x_sign != y_sign, x_coefficient * y_coefficient, x_exponent + y_exponent)

@@ -7,7 +7,6 @@ export const DECIMAL_LIMIT: i64 = 999999999999999999;
 export class PyDecimalContext extends PyObject {
   flagsView: Own<PySignalView | null>;
   trapsView: Own<PySignalView | null>;
-  /** The most digits that a result may have. */
   precision: i64;
   minExponent: i64;
   maxExponent: i64;

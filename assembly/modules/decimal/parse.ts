@@ -99,8 +99,8 @@ function requireRepresentable(owned: PyDecimal | null): PyDecimal | null {
 
 @slot(Slot.Construct, decimalType)
 @keywords
-function construct(type: PyType, value: Value = MISSING, context: Value = None): Owned {
-  using source = spellParts(value ? value : tagInt(0));
+function construct(type: PyType, value: Value = tagInt(0), context: Value = None): Owned {
+  using source = spellParts(value);
   const chosen = source ? chosenDecimalContext(context) : null;
   if (!chosen) return 0;
   using made = concludeDecimal(requireRepresentable(convertUnrounded(source, true, chosen)), chosen);
@@ -114,8 +114,8 @@ function construct(type: PyType, value: Value = MISSING, context: Value = None):
 
 /** Make a number as Decimal does, but rounded to this context. */
 @method
-function createDecimal(self: PyDecimalContext, num: Value = MISSING): Owned {
-  using source = spellParts(num ? num : tagInt(0));
+function createDecimal(self: PyDecimalContext, num: Value = tagInt(0)): Owned {
+  using source = spellParts(num);
   using number = source ? convertUnrounded(source, false, self) : null;
   if (!number) return concludeDecimal(null, self);
   if (number.isNotNumber && number.coefficient != tagInt(0) && <i64>number.digits > self.precision - self.clamp) {

@@ -65,6 +65,7 @@ D("1e999999") + D("1e-999999"), D("1e-999999999") % 7, int(D("1e-999999999999"))
 widest.divide(1, 8), widest.sqrt(D("1.44")), widest.power(2, 100), widest.multiply(10**30 + 1, 10**30 - 1)
 widest.divide(1, 3)
 D(4) ** D("0.5"), D(2) ** -2, D("1.0") ** D("1e9"), D("0.5") ** D("1e30"), pow(D(7), 2, 5), D("1e-40").exp()
+pow(10, 2, D(7)), [decimal.ExtendedContext.fma(D(x), 0, D("sNaN3")) for x in ("sNaN1", "NaN2", "Inf")]
 decimal.Context(60).ln(2), decimal.Context(60).exp(1), D("1000").log10()
 f"{D('-1234567.891'):>20,.2f}|{D('0.125'):.1%}|{D('Inf'):010}|{D('1234'):0=10,}|{D('1234'):010,}"
 format(D(1), "<010")
