@@ -43,8 +43,7 @@ _INFINITY = Decimal.from_float(float("inf"))
 
 
 def _add(owner: type, method: Function, model: Function) -> None:
-    name = model.__name__
-    method.__name__ = name if name.startswith("_") else name.removesuffix("_")
+    method.__name__ = model.__name__
     method.__qualname__ = f"{owner.__name__}.{method.__name__}"
     method.__module__ = "decimal"
     method.__doc__ = model.__doc__
@@ -76,11 +75,21 @@ def _binary(operation: Function) -> Function:
     return operation
 
 
-def _share_with_context(method: Function, takes_context: bool) -> None:
-    if takes_context:
-        _add(Context, lambda self, x, /: method(operand(x), context=self), method)
-    else:
-        _add(Context, lambda self, x, /: method(operand(x)), method)
+def _without_context(method: Function) -> Function:
+    return lambda self, x, /: method(operand(x))
+
+
+def _with_one_operand(method: Function) -> Function:
+    return lambda self, x, /: method(operand(x), context=self)
+
+
+def _with_two_operands(method: Function) -> Function:
+    return lambda self, x, y, /: method(operand(x), y, self)
+
+
+def _share_with_context(adapt: Function, names: str) -> None:
+    for name in names.split():
+        _add(Context, adapt(getattr(Decimal, name)), getattr(Decimal, name))
 
 
 def _require_decimal(value: object) -> Decimal:
@@ -136,10 +145,11 @@ def as_integer_ratio(self: Decimal, /) -> tuple[int, int]:
     return (-coefficient if is_negative else coefficient) // common, denominator // common
 
 
-for _name in "copy_abs copy_negate is_finite is_infinite is_nan is_qnan is_signed is_snan is_zero".split():
-    _share_with_context(getattr(Decimal, _name), False)
-for _name in "normalize to_eng_string to_integral to_integral_exact to_integral_value".split():
-    _share_with_context(getattr(Decimal, _name), True)
+_share_with_context(_without_context, "copy_abs copy_negate is_finite is_infinite is_signed is_zero")
+_share_with_context(_without_context, "is_nan is_qnan is_snan")
+_share_with_context(_with_one_operand, "normalize to_eng_string to_integral to_integral_exact to_integral_value")
+_share_with_context(_with_two_operands, "compare copy_sign max max_mag min min_mag scaleb")
+_add(Context, lambda self, x, y, z, /: Decimal.fma(operand(x), y, z, self), Decimal.fma)
 _add(Context, lambda self, x, /: _require_decimal(x), Decimal.canonical)
 _add(Context, lambda self, x, /: is_canonical(_require_decimal(x)), is_canonical)
 
@@ -191,12 +201,6 @@ def number_class(context: Context, x: Decimal) -> str:
 
 
 @_binary
-def copy_sign(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return the first number with the sign of the second, unrounded."""
-    return x.copy_abs().copy_negate() if y.is_signed() else x.copy_abs()
-
-
-@_binary
 def same_quantum(context: Context, x: Decimal, y: Decimal) -> bool:
     """Whether two numbers have the same exponent."""
     return x.is_nan() == y.is_nan() and x.is_infinite() == y.is_infinite() and split(x)[2] == split(y)[2]
@@ -219,17 +223,11 @@ def _total_order(x: Decimal, y: Decimal) -> int:
 
 
 @_binary
-def compare(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return -1, 0 or 1 as a Decimal, or a NaN if either number is one."""
-    return propagate_nan(context, x, y) or operand(_order(x, y))
-
-
-@_binary
 def compare_signal(context: Context, x: Decimal, y: Decimal) -> Decimal:
     """Compare, and treat a quiet NaN as a signalling one."""
     if x.is_nan() or y.is_nan():
         signal(context, INVALID)
-    return compare(context, x, y)
+    return Decimal.compare(x, y, context)
 
 
 @_binary
@@ -242,59 +240,6 @@ def compare_total(context: Context, x: Decimal, y: Decimal) -> Decimal:
 def compare_total_mag(context: Context, x: Decimal, y: Decimal) -> Decimal:
     """Compare as compare_total does, without the signs."""
     return operand(_total_order(x.copy_abs(), y.copy_abs()))
-
-
-def _choose(context: Context, x: Decimal, y: Decimal, direction: int, by_magnitude: bool) -> Decimal:
-    if x.is_nan() or y.is_nan():
-        if is_snan(x) or is_snan(y) or x.is_nan() == y.is_nan():
-            return propagate_nan(context, x, y)
-        return Context._apply(context, y if x.is_nan() else x)
-    order = (_order(x.copy_abs(), y.copy_abs()) if by_magnitude else _order(x, y)) or _total_order(x, y)
-    return Context._apply(context, x if order == direction else y)
-
-
-@_binary
-def max_(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return the greater number. A quiet NaN loses to any number."""
-    return _choose(context, x, y, 1, False)
-
-
-@_binary
-def min_(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return the lesser number. A quiet NaN loses to any number."""
-    return _choose(context, x, y, -1, False)
-
-
-@_binary
-def max_mag(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return the number that is further from zero."""
-    return _choose(context, x, y, 1, True)
-
-
-@_binary
-def min_mag(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return the number that is nearer to zero."""
-    return _choose(context, x, y, -1, True)
-
-
-def _fused(context: Context, x: Decimal, y: Decimal, addend: Decimal) -> Decimal:
-    if kind_of(x) or kind_of(y):
-        product = Context.multiply(context, x, y)
-        if product.is_nan() and max(kind_of(x), kind_of(y)) != QUIET_NAN:
-            return product
-    else:
-        (x_sign, x_coefficient, x_exponent), (y_sign, y_coefficient, y_exponent) = split(x), split(y)
-        product = assemble(x_sign != y_sign, x_coefficient * y_coefficient, x_exponent + y_exponent)
-    return Context.add(context, product, addend)
-
-
-@_method(Decimal)
-def fma(self: Decimal, /, other: object, third: object, context: Context | None = None) -> Decimal:
-    """Multiply two numbers and add a third, rounding only once."""
-    return _fused(chosen_context(context), self, operand(other), operand(third))
-
-
-_add(Context, lambda self, x, y, z, /: _fused(self, operand(x), operand(y), operand(z)), fma)
 
 
 @_binary
@@ -316,7 +261,7 @@ def remainder_near(context: Context, x: Decimal, y: Decimal) -> Decimal:
 def _neighbour(context: Context, x: Decimal, is_downward: bool) -> Decimal:
     if x.is_infinite():
         if x.is_signed() == is_downward:
-            return x.copy_negate().copy_negate()
+            return Context._apply(context, x)
         return assemble(x.is_signed(), 10**context.prec - 1, Etop(context))
     work = Context.copy(context)
     work.clear_traps()
@@ -343,7 +288,7 @@ def next_toward(context: Context, x: Decimal, y: Decimal) -> Decimal:
     if nan := propagate_nan(context, x, y):
         return nan
     if not _order(x, y):
-        return copy_sign(context, x, y)
+        return Decimal.copy_sign(x, y)
     result = _neighbour(context, x, _order(x, y) > 0)
     if result.is_infinite():
         signal(context, OVERFLOW | INEXACT | ROUNDED)
@@ -363,21 +308,13 @@ def logb(context: Context, x: Decimal) -> Decimal:
     return _INFINITY.copy_negate()
 
 
-def _without_distance(context: Context, x: Decimal, y: Decimal, limit: int) -> Decimal | None:
+def _without_distance(context: Context, x: Decimal, y: Decimal) -> Decimal | None:
     """The result of moving the digits of x by y places, unless there is work to do."""
     if nan := propagate_nan(context, x, y):
         return nan
-    if kind_of(y) or split(y)[2] or split(y)[1] > limit:
+    if kind_of(y) or split(y)[2] or split(y)[1] > context.prec:
         return signal(context, INVALID)
     return Context._apply(context, x) if kind_of(x) else None
-
-
-@_binary
-def scaleb(context: Context, x: Decimal, y: Decimal) -> Decimal:
-    """Return the first number with the second added to its exponent."""
-    is_negative, coefficient, exponent = split(x)
-    special = _without_distance(context, x, y, 2 * (context.Emax + context.prec))
-    return special or fit(context, is_negative, coefficient, exponent + int(y))
 
 
 def _low_digits(coefficient: int, count: int) -> int:
@@ -395,7 +332,7 @@ def _shifted(coefficient: int, distance: int, precision: int) -> int:
 def shift(context: Context, x: Decimal, y: Decimal) -> Decimal:
     """Move the digits of the coefficient to the left, or to the right for a negative distance."""
     is_negative, coefficient, exponent = split(x)
-    special = _without_distance(context, x, y, context.prec)
+    special = _without_distance(context, x, y)
     return special or assemble(is_negative, _shifted(coefficient, int(y), context.prec), exponent)
 
 
@@ -403,7 +340,7 @@ def shift(context: Context, x: Decimal, y: Decimal) -> Decimal:
 def rotate(context: Context, x: Decimal, y: Decimal) -> Decimal:
     """Shift the digits of the coefficient, and bring those that fall off in at the other end."""
     precision = context.prec
-    if special := _without_distance(context, x, y, precision):
+    if special := _without_distance(context, x, y):
         return special
     is_negative, coefficient, exponent = split(x)
     distance = int(y) % precision

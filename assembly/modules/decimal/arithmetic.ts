@@ -199,11 +199,13 @@ export function normalizeDecimal(number: PyDecimal, context: PyDecimalContext): 
   return newDecimal(rounded.isNegative, coefficient, rounded.exponent + digitWork.stripped);
 }
 
-function compareMagnitudes(left: PyDecimal, right: PyDecimal): i32 {
+/** As `orderDecimals`, without the signs. */
+export function orderDecimalMagnitudes(left: PyDecimal, right: PyDecimal): i32 {
   if (left.kind | right.kind) return <i32>left.kind - <i32>right.kind;
-  if (left.exponent == right.exponent) return intCompare(left.coefficient, right.coefficient);
+  if (left.exponent == right.exponent || left.isZero || right.isZero)
+    return intCompare(left.coefficient, right.coefficient);
   if (left.adjusted != right.adjusted) return left.adjusted < right.adjusted ? -1 : 1;
-  if (left.exponent < right.exponent) return -compareMagnitudes(right, left);
+  if (left.exponent < right.exponent) return -orderDecimalMagnitudes(right, left);
   using aligned = appendZeros(left.coefficient, left.exponent - right.exponent);
   return aligned ? intCompare(aligned, right.coefficient) : 0;
 }
@@ -212,5 +214,5 @@ function compareMagnitudes(left: PyDecimal, right: PyDecimal): i32 {
 export function orderDecimals(left: PyDecimal, right: PyDecimal): i32 {
   const leftSign = left.isZero ? 0 : left.isNegative ? -1 : 1;
   const rightSign = right.isZero ? 0 : right.isNegative ? -1 : 1;
-  return leftSign != rightSign || !leftSign ? leftSign - rightSign : leftSign * compareMagnitudes(left, right);
+  return leftSign != rightSign || !leftSign ? leftSign - rightSign : leftSign * orderDecimalMagnitudes(left, right);
 }

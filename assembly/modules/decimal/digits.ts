@@ -16,6 +16,9 @@ export const enum DecimalRounding {
 /** Any number of this many digits is tagged. */
 export const TAGGED_DIGITS: i64 = 18;
 const CACHED_POWERS = 256;
+/** A coefficient of up to this many limbs is rounded in place, with no temporary ints. */
+const SCRATCH_LIMBS = 16;
+const SCRATCH = memory.data(SCRATCH_LIMBS * 4, 8);
 
 @unmanaged
 export class DigitWork {
@@ -60,7 +63,9 @@ function countLargeDigits(coefficient: Value): i64 {
   if (!coefficient) return -1;
   const bits = intBitLength(coefficient);
   if (bits < CACHED_POWERS * 3) {
-    const least = (<i32>bits * 19728) >> 16;
+    const least = (<i32>bits * 315653) >> 20;
+    // Most lengths in bits allow only one length in digits.
+    if (least == ((<i32>bits - 1) * 315653) >> 20) return least + 1;
     return least + <i32>(intCompare(coefficient, digitWork.powers.items[least]) >= 0);
   }
   const logarithm =
@@ -116,6 +121,23 @@ export function dropDigits(
     kept = tagInt(quotient);
     half = <i32>(twice > unit) - <i32>(twice < unit);
     isInexact = twice != 0;
+  } else if (count <= SCRATCH_LIMBS * 10 && viewInt(coefficient).limbCount <= SCRATCH_LIMBS) {
+    const source = viewInt(coefficient);
+    let limbs = source.limbs;
+    let size = source.limbCount;
+    let unit: u64 = 1;
+    let rest: u64 = 0;
+    for (let left = <i32>count; left > 0; left -= 9) {
+      if (rest) hasMore = true;
+      unit = smallPowerOfTen(min(left, 9));
+      rest = divideLimbsByOne(SCRATCH, limbs, size, unit);
+      limbs = SCRATCH;
+      if (size && !limbAt(SCRATCH, size - 1)) size--;
+    }
+    kept = intFromLimbs(SCRATCH, size, false);
+    if (!kept) return 0;
+    half = <i32>(rest << 1 > unit) - <i32>(rest << 1 < unit);
+    isInexact = rest != 0;
   } else if (count <= intBitLength(coefficient) / 3 + 1) {
     using unit = intPowerOfTen(count);
     kept = intDivide(coefficient, unit);
@@ -127,7 +149,10 @@ export function dropDigits(
   }
   digitWork.wasInexact = isInexact || hasMore;
   if (!digitWork.wasInexact || !roundsAway(kept, half ? half : <i32>hasMore, isNegative, rounding)) return kept;
-  return superseding(kept, intAdd(kept, tagInt(1)));
+  // Nothing else has seen the quotient, so it can go up in place unless that carries.
+  if (isSmallInt(kept) || cast<PyInt>(kept).limb(0) == u32.MAX_VALUE) return superseding(kept, intAdd(kept, tagInt(1)));
+  setLimb(cast<PyInt>(kept).limbs, 0, cast<PyInt>(kept).limb(0) + 1);
+  return kept;
 }
 
 /** Takes up to `limit` zeros off the end of a coefficient that is not zero. */

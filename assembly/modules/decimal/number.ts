@@ -139,25 +139,23 @@ function fitSlowly(
   if (exponent + digits - 1 > context.maxExponent) return overflowDecimal(isNegative, context);
   const isSubnormal = exponent + digits - 1 < context.minExponent;
   if (isSubnormal) noteConditions(DecimalSignal.Subnormal);
-  let least = max(exponent + digits - context.precision, context.tinyExponent);
+  const least = max(exponent + digits - context.precision, context.tinyExponent);
   if (exponent >= least) {
     if (exponent <= highest) return allocateDecimal(isNegative, retain(coefficient), exponent, digits);
     noteConditions(DecimalSignal.Clamped);
     return newDecimal(isNegative, appendZeros(coefficient, exponent - highest), highest);
   }
-  let kept = dropDigits(coefficient, least - exponent, isNegative, context.rounding, hasMore);
+  const kept = dropDigits(coefficient, least - exponent, isNegative, context.rounding, hasMore);
   noteConditions(DecimalSignal.Rounded);
   if (digitWork.wasInexact) noteConditions(DecimalSignal.Inexact | (isSubnormal ? DecimalSignal.Underflow : 0));
   if (kept == tagInt(0)) noteConditions(DecimalSignal.Clamped);
-  if (countDecimalDigits(kept) > context.precision) {
-    kept = superseding(kept, intFloorDivide(kept, tagInt(10)));
-    least++;
-    if (kept && least > context.topExponent) {
-      release(kept);
-      return overflowDecimal(isNegative, context);
-    }
-  }
-  return newDecimal(isNegative, kept, least);
+  const keptDigits = countDecimalDigits(kept);
+  if (<u64>keptDigits <= <u64>context.precision) return allocateDecimal(isNegative, kept, least, keptDigits);
+  // Rounding has carried into a new digit.
+  using carried = kept;
+  if (keptDigits < 0) return null;
+  if (least >= context.topExponent) return overflowDecimal(isNegative, context);
+  return newDecimal(isNegative, intFloorDivide(carried, tagInt(10)), least + 1);
 }
 
 /** Rounds to the context, consuming the coefficient. With `hasMore` it must be longer than the precision. */

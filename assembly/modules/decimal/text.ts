@@ -23,7 +23,7 @@ function layOut(isNegative: bool, coefficient: Value): PyStr | null {
   const places = max(max<i64>(<i64>digits.length - point, 0), layout.places);
   using text = newString(<i64>isNegative + whole + <i64>(places > 0 || layout.forcesPoint) + places, 0);
   if (!text) return null;
-  fillRun(text.data, 0, char("0"), text.length);
+  if (whole + places > <i64>digits.length) fillRun(text.data, 0, char("0"), text.length);
   if (isNegative) store<u8>(text.data, char("-"));
   const dot = text.data + <usize>isNegative + <usize>whole;
   if (places || layout.forcesPoint) store<u8>(dot, char("."));
