@@ -34,13 +34,14 @@ def interest_paid(principal: Decimal, yearly_rate: Decimal, months: int) -> Deci
 
 def main() -> str:
     balances = post_entries(60000)
-    total = sum(balances.values())
+    total = sum(balances.values(), Decimal(0))
     interest = sum(
         interest_paid(abs(balance) + 1000, Decimal(300 + account) / 10000, 240) for account, balance in balances.items()
     )
     with localcontext(prec=40):
         mean = total / len(balances)
-        spread = (sum((balance - mean) ** 2 for balance in balances.values()) / len(balances)).sqrt()
+        squares = sum(((balance - mean) ** 2 for balance in balances.values()), Decimal(0))
+        spread = (squares / len(balances)).sqrt()
     statement = [
         f"{balance / parts:>16,.2f} {balance / total:.3%} {divmod(balance, parts)[1]}"
         for balance in sorted(balances.values())

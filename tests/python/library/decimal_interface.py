@@ -75,7 +75,7 @@ decimal.IEEEContext(64), decimal.ExtendedContext
 decimal.Context(prec=0)
 decimal.Context(Emin=1)
 decimal.Context(traps=[1])
-context.traps, len(context.flags), context.flags == context.flags.copy()
+context.traps, len(context.flags), context.traps == context.traps.copy()
 setattr(context, "flags", {})
 delattr(context, "prec")
 decimal.setcontext(1)
