@@ -1,17 +1,19 @@
 // Builds the package into dist/, or with --debug the checking build into build/debug/.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
 import { cached } from "./cache.ts";
 import { bootImage, withoutData } from "./image.ts";
-import { buildLibrary, CPYTHON_LICENSE } from "./library.ts";
+import { buildLibrary } from "./library.ts";
 import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
   compiler: "host/builtins/compiler.ts",
+  hashes: "host/builtins/hashes.ts",
+  zlib: "host/builtins/zlib.ts",
   unicode: "host/builtins/unicode-database.ts",
 };
 
@@ -39,7 +41,7 @@ try {
   const library = await buildLibrary(core.moduleNames);
   write(join(directory, "library.bin"), library.code);
   write(join(directory, "sources.bin"), library.sources);
-  copyFileSync(CPYTHON_LICENSE, join(directory, "LICENSE-CPython.txt"));
+  cpSync("licenses", join(directory, "licenses"), { recursive: true });
 
   // Node starts a CommonJS file sooner than a module, and can load the other pieces synchronously.
   write(join(directory, "package.json"), '{ "type": "commonjs" }\n');

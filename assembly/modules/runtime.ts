@@ -7,3 +7,10 @@ function setUp(module: PyModule): Status {
     addToModule(module, "OPCODE_NAMES", OPCODE_NAMES.value) && addToModule(module, "OPERAND_NAMES", OPERAND_NAMES.value)
   );
 }
+
+/** Make a class as fixed as a native type: it takes no subclasses, and its attributes cannot be set. */
+@method
+function freezeType(cls: PyType): Value {
+  if (cls.has(TypeFlag.Heap)) cls.flags = (cls.flags | TypeFlag.Immutable) & ~TypeFlag.Base;
+  return cls.value;
+}

@@ -3,6 +3,8 @@ import type { Archive } from "../system/archive.ts";
 /** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
 export interface Pieces {
   compiler: typeof import("../builtins/compiler.ts");
+  hashes: typeof import("../builtins/hashes.ts");
+  zlib: typeof import("../builtins/zlib.ts");
   unicode: typeof import("../builtins/unicode-database.ts");
 }
 

@@ -1,5 +1,6 @@
 // One instance of the core, and the runs in it.
 import { instantiateSync } from "@assemblyscript/loader";
+import { HostObjects } from "../builtins/objects.ts";
 import { answer, hostBuiltins, type Reply } from "../builtins/table.ts";
 import { localOffset } from "../builtins/time.ts";
 import { decodeValue, encodeValue, type HostValue } from "../builtins/values.ts";
@@ -43,7 +44,8 @@ export class Runtime {
     platform: Platform,
   ) {
     const system = new System(platform, assets.sources);
-    const builtins = hostBuiltins(assets, system);
+    const objects = new HostObjects(assets, (address, size) => this.bytes(address, size));
+    const builtins = { ...hostBuiltins(assets, system), ...objects.builtins() };
     let reply: Reply;
     const krait: CoreImports = {
       refuel: (stepsTaken) => this.scheduler(stepsTaken),
@@ -57,6 +59,7 @@ export class Runtime {
           return 0;
         }
       },
+      dropObject: (handle) => objects.drop(handle),
       takeReply: (address) => this.bytes(address, reply.bytes.length).set(reply.bytes),
       deliver: (address, size) => void (this.delivered = this.bytes(address, size).slice()),
       setPermissions: (permissions) => void (system.permissions = permissions & 0o7777),

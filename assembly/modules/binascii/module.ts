@@ -47,9 +47,9 @@ function unhexlify(hexstr: Value): PyBytes | null {
 }
 
 /** The low 32 bits of any integer. */
-type Checksum = u32;
+export type Checksum = u32;
 
-function toChecksum(value: Value): Checksum {
+export function toChecksum(value: Value): Checksum {
   using integer = asIndexObject(value);
   return integer ? <u32>intToInt64(integer) : 0;
 }

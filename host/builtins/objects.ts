@@ -1,0 +1,55 @@
+// The state behind each `_host.HostObject`. The core drops it when that object dies.
+import type { Assets } from "../embed/assets.ts";
+import type { HostBuiltins } from "./table.ts";
+import { type HostValue, PythonException } from "./values.ts";
+
+export interface HostObject {
+  /** About how many bytes it holds. */
+  readonly size: number;
+  copy(): HostObject;
+  /** Does a bounded amount of work. `input` is the core's own memory, so it must not be kept. */
+  run(input: Uint8Array, ...operands: never[]): [steps: number, result: HostValue];
+}
+
+/** A kind, and what it is made from. */
+type Recipe = [kind: string, ...options: never[]];
+
+export class HostObjects {
+  private readonly live = new Map<number, HostObject>();
+  private lastHandle = 0;
+
+  constructor(
+    private readonly assets: Assets,
+    private readonly bytesAt: (address: number, size: number) => Uint8Array,
+  ) {}
+
+  drop(handle: number): void {
+    this.live.delete(handle);
+  }
+
+  private make([kind, ...options]: Recipe): HostObject {
+    let maker: (...options: never[]) => HostObject;
+    if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];
+    else if (kind === "hash" || kind === "pbkdf2") maker = this.assets.piece("hashes")[kind];
+    else throw new PythonException("ValueError", ["the host has no such kind of object"]);
+    return maker(...options);
+  }
+
+  private keep(object: HostObject): HostValue {
+    do this.lastHandle = (this.lastHandle % 0x7fffffff) + 1;
+    while (this.live.has(this.lastHandle));
+    this.live.set(this.lastHandle, object);
+    return [this.lastHandle, object.size];
+  }
+
+  builtins(): HostBuiltins {
+    return {
+      makeObject: (recipe: Recipe) => this.keep(this.make(recipe)),
+      copyObject: (handle: number) => this.keep(this.live.get(handle)!.copy()),
+      runObject: (target: number | Recipe, address: number, size: number, operands: never[]) => {
+        const object = typeof target === "number" ? this.live.get(target)! : this.make(target);
+        return object.run(this.bytesAt(address, size), ...operands);
+      },
+    };
+  }
+}

@@ -1,0 +1,69 @@
+// The streams under host/python/zlib.py. Loaded on demand.
+import * as deflating from "pako/lib/zlib/deflate.js";
+import * as inflating from "pako/lib/zlib/inflate.js";
+import ZStream from "pako/lib/zlib/zstream.js";
+import type { HostObject } from "./objects.ts";
+import { type HostValue, PythonException } from "./values.ts";
+
+const OK = 0;
+const NEEDS_DICTIONARY = 2;
+const STEPS_PER_BYTE_DEFLATED = 4;
+const INFLATE_STATE_SIZE = 48 << 10;
+/** Shared, since a reply is marshalled before the next call. */
+const output = new Uint8Array(1 << 18);
+
+class Stream implements HostObject {
+  constructor(
+    private readonly stream: ZStream,
+    private readonly step: typeof deflating.deflate,
+    readonly size: number,
+    private readonly dictionary?: Uint8Array,
+  ) {}
+
+  copy(): HostObject {
+    return new Stream(structuredClone(this.stream), this.step, this.size, this.dictionary);
+  }
+
+  /** Gives zlib's status and message, how much input was taken, the output, and whether that filled its room. */
+  run(input: Uint8Array, flush: number, wanted: number): [number, HostValue] {
+    const { stream, step, dictionary } = this;
+    const room = wanted >= 0 ? Math.min(wanted, output.length) : output.length;
+    Object.assign(stream, { input, next_in: 0, avail_in: input.length, output, next_out: 0, avail_out: room });
+    let status = step(stream, flush);
+    if (status === NEEDS_DICTIONARY && dictionary) {
+      status = inflating.inflateSetDictionary(stream, dictionary);
+      if (status === OK) status = step(stream, flush);
+    }
+    stream.input = stream.output = null;
+    const { next_in: taken, next_out: made } = stream;
+    const steps = made + taken * (step === deflating.deflate ? STEPS_PER_BYTE_DEFLATED : 1);
+    return [steps, [status, stream.msg, taken, output.subarray(0, made), made === room]];
+  }
+}
+
+function check(status: number, complaint = "Invalid initialization option"): void {
+  if (status !== OK) throw new PythonException("ValueError", [complaint]);
+}
+
+export function deflate(
+  level: number,
+  method: number,
+  windowBits: number,
+  memoryLevel: number,
+  strategy: number,
+  dictionary: Uint8Array | null,
+): HostObject {
+  const stream = new ZStream();
+  // The last argument picks zlib's own hash of strings, and so its exact output.
+  check(deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true));
+  if (dictionary) check(deflating.deflateSetDictionary(stream, dictionary), "Invalid dictionary");
+  return new Stream(stream, deflating.deflate, (4 << (Math.abs(windowBits) & 15)) + (512 << memoryLevel) + 8192);
+}
+
+export function inflate(windowBits: number, dictionary: Uint8Array | null): HostObject {
+  const stream = new ZStream();
+  check(inflating.inflateInit2(stream, windowBits));
+  // A raw stream has no header to ask for its dictionary.
+  if (dictionary && windowBits < 0) check(inflating.inflateSetDictionary(stream, dictionary), "Invalid dictionary");
+  return new Stream(stream, inflating.inflate, INFLATE_STATE_SIZE + (dictionary?.length ?? 0), dictionary ?? undefined);
+}
