@@ -139,7 +139,10 @@ function entryFromName(type: PyType, slot: Slot, name: PyStr): u32 {
 
 /** The constructor of the nearest static base: the only native one that is safe for this layout. */
 export function nativeConstructorOf(type: PyType): u32 {
-  return nativeBaseOf(type).slot(Slot.Construct);
+  const native = nativeBaseOf(type);
+  const entry = native.slot(Slot.Construct);
+  // A frozen class passes for native, yet its `__new__` is Python.
+  return entry == dispatcherFor(Slot.Construct) ? nativeConstructorOf(native.base!) : entry;
 }
 
 function updateSlot(type: PyType, slot: Slot): void {
