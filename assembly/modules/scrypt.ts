@@ -65,7 +65,7 @@ function mixForScrypt(block: PyBytes, cost: i32): PyBytes | null {
   memory.copy(table, block.data, size);
   for (let row = table; row < current; row += size) if (!mixBlock(row + size, row, size)) return null;
   for (let pass = 0; pass < cost; pass++) {
-    const index = load<u32>(current + size - SALSA_SIZE) & <u32>(cost - 1);
+    const index = load<u32>(current + size - SALSA_SIZE) & (<u32>(cost - 1));
     storeExclusiveOr(scratch, current, table + <usize>index * size, size);
     if (!mixBlock(current, scratch, size)) return null;
   }

@@ -30,7 +30,8 @@ function compressLastOfLastNode(state: Int32Array, block: Int32Array, length: nu
   const wordsOf = ({ buffer }: Int32Array): bigint[] =>
     [...(isWide ? new BigUint64Array(buffer) : new Uint32Array(buffer))].map(BigInt);
   const wrap = (word: bigint): bigint => BigInt.asUintN(bits, word);
-  const rotate = (word: bigint, shift: number): bigint => wrap((word >> BigInt(shift)) | (word << BigInt(bits - shift)));
+  const rotate = (word: bigint, shift: number): bigint =>
+    wrap((word >> BigInt(shift)) | (word << BigInt(bits - shift)));
 
   const message = wordsOf(block);
   const work = [...wordsOf(state), ...wordsOf(initialVector(isWide))];

@@ -41,7 +41,8 @@ class Hash implements HostObject {
 
   /** Takes the input in. After that, "digest" spends the hash, "peek" acts on a copy, and a length reads a SHAKE. */
   run(input: Uint8Array, then?: "digest" | "peek" | number): [number, HostValue] {
-    const state = (then === "peek" ? this.state.clone() : this.state).update(input);
+    const state = then === "peek" ? this.state.clone() : this.state;
+    if (input.length) state.update(input);
     if (then === undefined) return [input.length, null];
     if (typeof then === "number") {
       const output = state.xof!(Math.min(then, MOST_SQUEEZED));

@@ -11,6 +11,9 @@ export interface HostObject {
   run(input: Uint8Array, ...operands: never[]): [steps: number, result: HostValue];
 }
 
+/** An object, or the message of a ValueError. A piece has its own copy of PythonException, so it cannot throw one. */
+export type Made = HostObject | string;
+
 /** A kind, and what it is made from. */
 type Recipe = [kind: string, ...options: never[]];
 
@@ -28,11 +31,12 @@ export class HostObjects {
   }
 
   private make([kind, ...options]: Recipe): HostObject {
-    let maker: (...options: never[]) => HostObject;
+    let maker: (...options: never[]) => Made = () => "the host has no such kind of object";
     if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];
     else if (kind === "hash" || kind === "pbkdf2") maker = this.assets.piece("hashes")[kind];
-    else throw new PythonException("ValueError", ["the host has no such kind of object"]);
-    return maker(...options);
+    const made = maker(...options);
+    if (typeof made === "string") throw new PythonException("ValueError", [made]);
+    return made;
   }
 
   private keep(object: HostObject): HostValue {

@@ -2,11 +2,13 @@
 import * as deflating from "pako/lib/zlib/deflate.js";
 import * as inflating from "pako/lib/zlib/inflate.js";
 import ZStream from "pako/lib/zlib/zstream.js";
-import type { HostObject } from "./objects.ts";
-import { type HostValue, PythonException } from "./values.ts";
+import type { HostObject, Made } from "./objects.ts";
+import type { HostValue } from "./values.ts";
 
 const OK = 0;
 const NEEDS_DICTIONARY = 2;
+const BAD_OPTION = "Invalid initialization option";
+const BAD_DICTIONARY = "Invalid dictionary";
 const STEPS_PER_BYTE_DEFLATED = 4;
 const INFLATE_STATE_SIZE = 48 << 10;
 /** Shared, since a reply is marshalled before the next call. */
@@ -41,10 +43,6 @@ class Stream implements HostObject {
   }
 }
 
-function check(status: number, complaint = "Invalid initialization option"): void {
-  if (status !== OK) throw new PythonException("ValueError", [complaint]);
-}
-
 export function deflate(
   level: number,
   method: number,
@@ -52,18 +50,18 @@ export function deflate(
   memoryLevel: number,
   strategy: number,
   dictionary: Uint8Array | null,
-): HostObject {
+): Made {
   const stream = new ZStream();
   // The last argument picks zlib's own hash of strings, and so its exact output.
-  check(deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true));
-  if (dictionary) check(deflating.deflateSetDictionary(stream, dictionary), "Invalid dictionary");
+  if (deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true) !== OK) return BAD_OPTION;
+  if (dictionary && deflating.deflateSetDictionary(stream, dictionary) !== OK) return BAD_DICTIONARY;
   return new Stream(stream, deflating.deflate, (4 << (Math.abs(windowBits) & 15)) + (512 << memoryLevel) + 8192);
 }
 
-export function inflate(windowBits: number, dictionary: Uint8Array | null): HostObject {
+export function inflate(windowBits: number, dictionary: Uint8Array | null): Made {
   const stream = new ZStream();
-  check(inflating.inflateInit2(stream, windowBits));
+  if (inflating.inflateInit2(stream, windowBits) !== OK) return BAD_OPTION;
   // A raw stream has no header to ask for its dictionary.
-  if (dictionary && windowBits < 0) check(inflating.inflateSetDictionary(stream, dictionary), "Invalid dictionary");
+  if (dictionary && windowBits < 0 && inflating.inflateSetDictionary(stream, dictionary) !== OK) return BAD_DICTIONARY;
   return new Stream(stream, inflating.inflate, INFLATE_STATE_SIZE + (dictionary?.length ?? 0), dictionary ?? undefined);
 }

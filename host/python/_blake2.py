@@ -59,7 +59,9 @@ def _define(name: str) -> Any:
         string: Any = _hashes.ABSENT,
     ) -> Any:
         key = _bounded(key, "key", size)
-        digest_size = _byte(digest_size, "digest_size", 1, size, " bytes")
+        digest_size = _byte(
+            digest_size, f"digest_size for {name.capitalize()}", 1, size, f" bytes, here it is {digest_size}"
+        )
         fields = (
             bytes((digest_size, len(key), _byte(fanout, "fanout", 0, 255), _byte(depth, "depth", 1, 255)))
             + _unsigned(leaf_size, "leaf_size", 4)

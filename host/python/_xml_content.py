@@ -157,8 +157,14 @@ class ContentScanner:
         if _NEEDS_WORK.search(source):
             if stray := re.search(f"(?!{syntax.REFERENCE}){syntax.REFERENCE_START}", source):
                 raise Malformed("INVALID_TOKEN", token.start(3) + stray.end())
-            for name, value in attributes.items():
-                attributes[name] = self._declared.attribute_value(syntax.with_plain_newlines(value))
+            for each in ATTRIBUTE.finditer(source):
+                try:
+                    value = self._declared.attribute_value(syntax.with_plain_newlines(attributes[each[1]]))
+                except Malformed as error:
+                    if error.name not in ("UNDEFINED_ENTITY", "AMPLIFICATION_LIMIT_BREACH"):
+                        error.offset = token.start(3) + source.index("&", each.start())
+                    raise
+                attributes[each[1]] = value
         return attributes
 
     def _apply_declarations(self, element: str, attributes: dict[str, str]) -> None:

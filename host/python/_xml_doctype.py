@@ -29,6 +29,9 @@ class Declaration:
         self.tokens: list[tuple[str, int]] = []
         self._split(text, start)
         self.tokens.reverse()
+        keyword = self.peek()
+        if text[len(keyword)] in ">[":
+            raise Malformed("INVALID_TOKEN", start + len(keyword))
 
     def _split(self, text: str, start: int, is_replacement: bool = False) -> None:
         for found in _TOKEN.finditer(text):

@@ -41,7 +41,7 @@ class DocumentScanner(ContentScanner):
         version, encoding, standalone = found.group("version", "encoding", "standalone")
         is_complete = version is not None if is_document else encoding and not standalone
         if not is_complete or found.end() != len(source) - 2:
-            raise Malformed("XML_DECL" if is_document else "TEXT_DECL", found.end() if is_complete else 6)
+            raise Malformed("XML_DECL" if is_document else "TEXT_DECL", found.end())
         is_wide = self._input.codec.startswith("utf-16") and not self._input.forced_encoding
         if is_wide and encoding and encoding.lower() in ("utf-8", "iso-8859-1", "us-ascii"):
             raise Malformed("INCORRECT_ENCODING", found.start("encoding"))

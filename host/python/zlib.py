@@ -187,7 +187,7 @@ class _ZlibDecompressor(_Inflating):
         output, self._position, self._eof = _pump(
             self._stream, self._tail, self._position, Z_SYNC_FLUSH, max(limit, -1), "decompressing data"
         )
-        self._needs_input = not self._eof and self._position == len(self._tail) and len(output) != limit
+        self._needs_input = not self._eof and self._position == len(self._tail)
         if self._eof:
             self._unused, self._tail, self._stream = self._tail[self._position :], b"", None
         return output

@@ -35,6 +35,9 @@ for strategy in range(5):
     twin = copy.copy(packer)
     ends = [each.compress(bytearray(text[:300])) + each.flush() for each in (packer, twin)]
     print(mark(b"".join(parts) + ends[0]), ends[0] == ends[1])
+attempt(lambda: twin.copy())
+packer = zlib.compressobj()
+packer.flush()
 attempt(lambda: packer.compress(b"more"))
 
 for wbits in 15, -15:
