@@ -11,7 +11,7 @@ function add(left: PyDecimal, right: PyDecimal, isRightNegative: bool, context: 
   const low = isLeftHigh ? right : left;
   let exponent = low.exponent;
   let lower = low.coefficient;
-  let upper: Owned = 0;
+  let upper: Owned;
   if (high.exponent == exponent || high.isZero) upper = retain(high.coefficient);
   else {
     // An operand that lies wholly below the rounding digit counts only by its sign.
@@ -24,7 +24,7 @@ function add(left: PyDecimal, right: PyDecimal, isRightNegative: bool, context: 
     if (!upper) return null;
   }
   let isNegative = isLeftHigh ? left.isNegative : isRightNegative;
-  let total = tagInt(0);
+  let total: Owned;
   if (isSum) total = intAdd(upper, lower);
   else {
     const order = intCompare(upper, lower);

@@ -38,7 +38,7 @@ function operate(left: PyDecimal, other: Value, operation: Operation, given: Val
   if (!context) return 0;
   using right = decimalOperand(other);
   if (!right) return 0;
-  let result: PyDecimal | null = null;
+  let result: PyDecimal | null;
   if (operation == Operation.CopySign) result = decimalWithSign(left, right.isNegative);
   else if (operation != Operation.Compare && operation != Operation.Scale)
     result = choose(left, right, operation, context);

@@ -12,7 +12,7 @@ function quantize(self: PyDecimal, exp: Value, rounding: Value = None, context: 
   const mode = chosenRounding(rounding, chosen);
   using model = mode < 0 ? null : decimalOperand(exp);
   if (!model || !chosen) return 0;
-  let result: PyDecimal | null = null;
+  let result: PyDecimal | null;
   if (!model.isSpecial) result = quantizeDecimal(self, model.exponent, mode, chosen);
   else if (self.isNotNumber || model.isNotNumber) result = propagateNaN(self, model, chosen);
   else result = self.isInfinity ? decimalInfinity(self.isNegative) : invalidDecimal();
