@@ -110,8 +110,8 @@ class TokenizerIter:
     def __init__(self, readline: Callable[[], Any], /, *, extra_tokens: bool, encoding: str | None = None) -> None:
         self._tokens = _generate(_Reader(readline, encoding), bool(extra_tokens))
 
-    def __iter__(self) -> TokenizerIter:
-        return self
+    def __iter__(self) -> Iterator[Token]:
+        return self._tokens
 
     def __next__(self) -> Token:
         return next(self._tokens)

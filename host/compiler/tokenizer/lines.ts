@@ -1,13 +1,13 @@
 // Tokenizes source that arrives a line at a time, for `_tokenize`. Between calls the caller keeps the state.
 import { CompileError } from "../errors.ts";
 import { KEYWORDS, type Token } from "./token.ts";
-import { Tokenizer } from "./tokenizer.ts";
+import { Tokenizer, type TokenizerState } from "./tokenizer.ts";
 
 /** Columns count characters. A token that comes after the last line has the column -1. */
 type LineToken = [type: string, line: number, column: number, endLine: number, endColumn: number];
 
 /** The state is null after an error. `closers` are what a later line must hold to finish the current token. */
-type Progress = [tokens: LineToken[], state: string | null, linesPassed: number, closers: string[]];
+type Progress = [tokens: LineToken[], state: TokenizerState | null, linesPassed: number, closers: string[]];
 
 function tokenizerOver(lines: string[], extraTokens: boolean, isPartial: boolean): Tokenizer {
   const source = lines.map((line) => line.replace(/\r?\n?$/, "").replaceAll("\r", "\f") + "\n").join("");
@@ -31,10 +31,17 @@ function describe({ type, start, end, text }: Token, source: string, locate: Ret
   if (start >= source.length) return [type, 0, -1, 0, -1];
   // Of a doubled brace, the second is in no token.
   const last = type.endsWith("_MIDDLE") ? start + text.length : text === "\n" ? start : end;
-  return [KEYWORDS.has(type) ? "NAME" : type, ...locate(start), ...locate(last)];
+  const [line, column] = locate(start);
+  const [endLine, endColumn] = locate(last);
+  return [KEYWORDS.has(type) ? "NAME" : type, line, column, endLine, endColumn];
 }
 
-export function tokenizeLines(lines: string[], state: string | null, hasMore: boolean, extraTokens: boolean): Progress {
+export function tokenizeLines(
+  lines: string[],
+  state: TokenizerState | null,
+  hasMore: boolean,
+  extraTokens: boolean,
+): Progress {
   const tokenizer = tokenizerOver(lines, extraTokens, hasMore);
   if (state) tokenizer.restore(state);
   const { source } = tokenizer;

@@ -28,6 +28,14 @@ const CLOSER_OF: Partial<Record<TokenType, TokenType>> = { "(": ")", "[": "]", "
 
 type Indent = { wide: number; narrow: number };
 type Place = { position: number; atLineStart: boolean; isBlankLine: boolean };
+export type TokenizerState = [
+  position: number,
+  atLineStart: boolean,
+  isBlankLine: boolean,
+  indents: number[][],
+  brackets: TokenType[],
+  templates: string | null,
+];
 
 /** Gives tokens one at a time. How far it has read decides where some errors are placed, so it never reads ahead. */
 export class Tokenizer extends Scanner {
@@ -36,7 +44,7 @@ export class Tokenizer extends Scanner {
   /** Whether `<>` is one token, as it is under `from __future__ import barry_as_FLUFL`. */
   barryAsFlufl = false;
   // Each indentation is measured with tabs of 8 and of 1, and the two must agree on every comparison.
-  private readonly indents: Indent[] = [{ wide: 0, narrow: 0 }];
+  private indents: Indent[] = [{ wide: 0, narrow: 0 }];
   /** How many INDENT tokens are owed, or DEDENT tokens if negative. */
   private owedIndents = 0;
   private atLineStart = true;
@@ -94,19 +102,26 @@ export class Tokenizer extends Scanner {
   }
 
   /** Describes what is open, so that another tokenizer can go on from `place`, which is on its first line. */
-  save(place: Place): string {
-    const brackets = this.brackets.map(({ type }) => ({ type }));
+  save({ position, atLineStart, isBlankLine }: Place): TokenizerState {
     const templates = this.templates.map((each) => ({ ...each, opening: { ...each.opening, start: 0, lineno: 1 } }));
-    return JSON.stringify([place, this.indents, brackets, templates]);
+    return [
+      position,
+      atLineStart,
+      isBlankLine,
+      this.indents.map(({ wide, narrow }) => [wide, narrow]),
+      this.brackets.map(({ type }) => type),
+      templates.length > 0 ? JSON.stringify(templates) : null,
+    ];
   }
 
-  restore(state: string): void {
-    const [place, indents, brackets, templates] = JSON.parse(state) as [Place, Indent[], Token[], Template[]];
-    ({ position: this.position, atLineStart: this.atLineStart, isBlankLine: this.isBlankLine } = place);
-    this.indents.splice(0, 1, ...indents);
-    this.brackets.push(...brackets);
-    this.templates.push(...templates);
-    if (!this.atLineStart) this.enterLine(0);
+  restore([position, atLineStart, isBlankLine, indents, brackets, templates]: TokenizerState): void {
+    this.position = position;
+    this.atLineStart = atLineStart;
+    this.isBlankLine = isBlankLine;
+    this.indents = indents.map(([wide, narrow]) => ({ wide, narrow }));
+    for (const type of brackets) this.brackets.push(this.marker(type));
+    if (templates) this.templates.push(...(JSON.parse(templates) as Template[]));
+    if (!atLineStart) this.enterLine(0);
   }
 
   private readIndentation(): void {

@@ -1,5 +1,6 @@
 // Turns a tree into the steps from which the core makes Python's nodes.
 import type { Root } from "../ast.ts";
+import { ByteWriter } from "../bytecode/writer.ts";
 import type { ConstantValue } from "../constant.ts";
 import { KINDS, NUMBER_OF_KIND, type TreeNode } from "./kinds.ts";
 
@@ -57,5 +58,7 @@ export function flattenTree(root: Root): [steps: Uint8Array, values: ConstantVal
       }
     }
   }
-  return [new Uint8Array(Int32Array.from(steps.reverse()).buffer), values];
+  const writer = new ByteWriter();
+  for (const step of steps.reverse()) writer.int32(step);
+  return [writer.take(), values];
 }
