@@ -29,11 +29,10 @@ export class AddressTable {
 
   /** Fails only when the key is new and there is no memory. */
   set(key: usize, word: usize): bool {
-    if (!this.get(key)) {
-      if (this.count * 2 >= this.mask && !this.grow()) return false;
-      this.count++;
-    }
-    store<u64>(this.entry(this.find(key)), ((<u64>word) << 32) | key);
+    if (this.count * 2 >= this.mask && !this.get(key) && !this.grow()) return false;
+    const entry = this.entry(this.find(key));
+    if (!load<usize>(entry)) this.count++;
+    store<u64>(entry, ((<u64>word) << 32) | key);
     return true;
   }
 
@@ -54,7 +53,7 @@ export class AddressTable {
   private grow(): bool {
     const old = this.entries;
     const oldCapacity = old ? this.mask + 1 : 0;
-    const capacity = max<u32>(oldCapacity * 2, 64);
+    const capacity = max<u32>(oldCapacity * (oldCapacity < 0x10000 ? 4 : 2), 64);
     const entries = tryAllocate(capacity << 3, Contents.Bytes);
     if (!entries) return false;
     zeroWords(entries, capacity << 3);

@@ -34,25 +34,6 @@ def from_utc(moment: datetime) -> datetime:
     return datetime.__add__(standard, summer) if summer else standard
 
 
-def as_struct_time(day: date, hour: int, minute: int, second: int, is_summer: int) -> clock.struct_time:
-    day_of_year = date.toordinal(day) - date(day.year, 1, 1).toordinal() + 1
-    fields = day.year, day.month, day.day, hour, minute, second, date.weekday(day), day_of_year, is_summer
-    return clock.struct_time(fields)
-
-
-def time_tuple(moment: date) -> clock.struct_time:
-    if not isinstance(moment, datetime):
-        return as_struct_time(moment, 0, 0, 0, -1)
-    summer = datetime.dst(moment)
-    is_summer = -1 if summer is None else int(bool(summer))
-    return as_struct_time(moment, moment.hour, moment.minute, moment.second, is_summer)
-
-
-def utc_time_tuple(moment: datetime) -> clock.struct_time:
-    utc = datetime.combine(moment, datetime.time(moment)) - (datetime.utcoffset(moment) or timedelta())
-    return as_struct_time(utc, utc.hour, utc.minute, utc.second, 0)
-
-
 def fill_directive(moment: date | time, directive: str) -> str:
     if isinstance(moment, time):
         return clock.strftime(directive, (1900, 1, 1, moment.hour, moment.minute, moment.second, 0, 1, -1))

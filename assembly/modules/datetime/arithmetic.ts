@@ -6,7 +6,7 @@ const EPOCH: i64 = 719163 * 86400000000;
 @inline
 const FAR_SECONDS: i64 = 1 << 42;
 
-function checkShifted(ordinal: i64): Status {
+export function checkShiftedOrdinal(ordinal: i64): Status {
   if (ordinal < 1 || ordinal > MAX_ORDINAL) return raise(OverflowError, "date value out of range");
   return true;
 }
@@ -14,16 +14,16 @@ function checkShifted(ordinal: i64): Status {
 /** A datetime of the same class that is so much later, in `zone`. */
 export function startShifting(self: PyDateTime, days: i64, microseconds: i64, zone: Value): Deferred {
   const clock: i64 = self.clock + microseconds;
-  const carry: i64 = floorDivideTime(clock, DAY_MICROSECONDS);
+  const carry: i64 = daysIn(clock);
   const ordinal: i64 = days + carry + self.ordinal;
-  if (!checkShifted(ordinal)) return 0;
+  if (!checkShiftedOrdinal(ordinal)) return 0;
   return startMakingMoment(self.type, <i32>ordinal, clock - carry * DAY_MICROSECONDS, zone, 0);
 }
 
 function startAdding(self: PyDate, delta: PyTimeDelta, sign: i64): Deferred {
   if (isPlainDate(self)) {
     const ordinal: i64 = sign * delta.days + self.ordinal;
-    return checkShifted(ordinal) ? startMakingDate(self.type, <i32>ordinal) : 0;
+    return checkShiftedOrdinal(ordinal) ? startMakingDate(self.type, <i32>ordinal) : 0;
   }
   const moment: PyDateTime = changetype<PyDateTime>(self);
   return startShifting(moment, sign * delta.days, sign * delta.clock, moment.zone);
@@ -124,7 +124,7 @@ function instantOfTimestamp(timestamp: Value, roundsDown: bool = false): i64 {
 }
 
 function startAtInstant(type: PyType, instant: i64, zone: Value, fold: i32): Deferred {
-  const ordinal: i64 = floorDivideTime(instant, DAY_MICROSECONDS);
+  const ordinal: i64 = daysIn(instant);
   if (!checkOrdinalYear(ordinal)) return 0;
   return startMakingMoment(type, <i32>ordinal, instant - ordinal * DAY_MICROSECONDS, zone, fold);
 }
@@ -175,7 +175,7 @@ function currentInstant(): i64 {
 function dateFromTimestamp(type: PyType, timestamp: Value): Deferred {
   const instant: i64 = instantOfTimestamp(timestamp, true);
   if (instant < 0) return 0;
-  const ordinal: i64 = floorDivideTime(instant + localOffsetAt(instant), DAY_MICROSECONDS);
+  const ordinal: i64 = daysIn(instant + localOffsetAt(instant));
   return checkOrdinalYear(ordinal) ? startMakingDate(type, <i32>ordinal) : 0;
 }
 
@@ -245,7 +245,7 @@ function astimezone(self: PyDateTime, tz: Value = None): Deferred {
   if (offset == NO_OFFSET) offset = localOffsetOf(self);
   if (offset == OFFSET_FAILED) return 0;
   if (self.type == dateTimeType && hasType(tz, timeZoneType)) {
-    if (!checkShifted(floorDivideTime(self.instant - offset, DAY_MICROSECONDS))) return 0;
+    if (!checkShiftedOrdinal(daysIn(self.instant - offset))) return 0;
     return startShifting(self, 0, cast<PyTimeZone>(tz).span - offset, tz);
   }
   using zone = wait(

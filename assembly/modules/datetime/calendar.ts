@@ -26,9 +26,9 @@ export function ordinalOf(year: i32, month: i32, day: i32): i32 {
 
 /** A date as one number: `year << 9 | month << 5 | day`. */
 export function civilDateOf(ordinal: i32): i64 {
-  const quarters = <u64>(<i64>ordinal + MARCH_SHIFT) * 4 + 3;
-  const centuries = quarters / <u64>ERA_DAYS;
-  const rest = (<u32>(quarters - centuries * <u64>ERA_DAYS)) | 3;
+  const quarters = <u32>(ordinal + MARCH_SHIFT) * 4 + 3;
+  const centuries = quarters / <u32>ERA_DAYS;
+  const rest = (quarters - centuries * <u32>ERA_DAYS) | 3;
   const dayOfYear = (rest % 1461) >> 2;
   const months = (dayOfYear * 5 + 2) / 153;
   const year = <i64>centuries * 100 + <i64>(rest / 1461) - 400 + <i64>(months >= 10);
@@ -88,6 +88,20 @@ export function checkedWeekOrdinal(year: i32, week: i32, day: i32): i32 {
 @inline
 export function clockOf(hour: i32, minute: i32, second: i32, microsecond: i32): i64 {
   return <i64>(hour * 3600 + minute * 60 + second) * SECOND_MICROSECONDS + microsecond;
+}
+
+/** The whole seconds of a clock. Some engines really divide by a 64-bit constant, so this uses a 32-bit one. */
+@inline
+export function secondsInClock(clock: i64): u32 {
+  return <u32>(clock >> 6) / 15625;
+}
+
+/** The whole days in some microseconds, rounded down. They are usually few. */
+export function daysIn(microseconds: i64): i64 {
+  if (<u64>(microseconds + DAY_MICROSECONDS) >= <u64>(3 * DAY_MICROSECONDS)) {
+    return floorDivideTime(microseconds, DAY_MICROSECONDS);
+  }
+  return <i64>(microseconds >= DAY_MICROSECONDS) - <i64>(microseconds < 0);
 }
 
 /** The clock of a time of day, or -1. */

@@ -39,17 +39,20 @@ export function isTimeDelta(value: Value): bool {
 }
 
 export function newTimeDelta(days: i64, microseconds: i64, type: PyType = timeDeltaType): Owned {
-  const carry = floorDivideTime(microseconds, DAY_MICROSECONDS);
+  const carry = daysIn(microseconds);
   const total = days + carry;
   if (abs(total) > MAX_DELTA_DAYS) {
     if (total != <i64>(<i32>total)) return raise(OverflowError, "Python int too large to convert to C int");
     return raise(OverflowError, `days=${total}; must have magnitude <= ${MAX_DELTA_DAYS}`);
   }
-  const delta = newInstance<PyTimeDelta>(type);
+  const delta =
+    type == timeDeltaType
+      ? allocateObject<PyTimeDelta>(type, offsetof<PyTimeDelta>(), Contents.Leaf)
+      : newInstance<PyTimeDelta>(type);
   if (!delta) return 0;
   const clock = microseconds - carry * DAY_MICROSECONDS;
   delta.days = <i32>total;
-  delta.seconds = <i32>(clock / SECOND_MICROSECONDS);
+  delta.seconds = secondsInClock(clock);
   delta.microseconds = <i32>(clock - <i64>delta.seconds * SECOND_MICROSECONDS);
   return delta.value;
 }

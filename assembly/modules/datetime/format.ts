@@ -139,6 +139,9 @@ function addDirective(text: StringBuilder, self: PyDateTime, hasTime: bool, lett
   else if (letter == char("y")) addDateField(text, 0, self.year, 2);
   else if (letter == char("C")) addDateField(text, 0, self.year / 100, 2);
   else if (letter == char("G")) addDateField(text, 0, isoYearOf(self.ordinal), 4);
+  else if (letter == char("I")) addDateField(text, 0, ((seconds / 3600 + 11) % 12) + 1, 2);
+  else if (letter == char("p")) text.add(seconds < 12 * 3600 ? "AM" : "PM");
+  else if (letter == char("j")) addDateField(text, 0, self.ordinal - ordinalOf(self.year, 1, 0), 3);
   else if (letter == char("F")) addDate(text, self);
   else if (letter == char("T")) addClock(text, seconds, 0, Precision.Seconds, char(":"));
   else if ((letter | 32) == char("a")) addName(text, DAY_NAMES, max(weekdayOf(self.ordinal), 0), letter == char("a"));
@@ -197,14 +200,31 @@ function ctime(self: PyDate): PyStr | null {
   return day ? strftime(self, day) : null;
 }
 
+function structTimeOf(ordinal: i64, seconds: i64, isSummer: i32): PyTuple | null {
+  const fields = structTimeType()
+    ? structTimeAt((ordinal - EPOCH_ORDINAL) * DAY_SECONDS + seconds, 0, false, None)
+    : null;
+  if (!fields) return null;
+  setStructField(fields, 8, tagInt(isSummer));
+  setStructField(fields, 10, None);
+  return fields;
+}
+
 /** Return the fields as a `time.struct_time`. */
 @method(dateType, dateTimeType)
-function timetuple(self: PyDate): Deferred {
-  return startCallImported("_dates", "time_tuple", self.value);
+function timetuple(self: PyDate): PyTuple | null {
+  if (isPlainDate(self)) return structTimeOf(self.ordinal, 0, -1);
+  const moment = changetype<PyDateTime>(self);
+  const summer = offsetOfMoment(moment, "dst");
+  if (summer == OFFSET_FAILED) return null;
+  return structTimeOf(self.ordinal, moment.seconds, summer == NO_OFFSET ? -1 : <i32>(summer != 0));
 }
 
 /** Return the fields of the same moment in UTC as a `time.struct_time`. */
 @method
-function utctimetuple(self: PyDateTime): Deferred {
-  return startCallImported("_dates", "utc_time_tuple", self.value);
+function utctimetuple(self: PyDateTime): PyTuple | null {
+  const offset = offsetOfMoment(self);
+  const instant = self.instant - (offset == NO_OFFSET ? 0 : offset);
+  if (offset == OFFSET_FAILED || !checkShiftedOrdinal(daysIn(instant))) return null;
+  return structTimeOf(0, instant / SECOND_MICROSECONDS, 0);
 }

@@ -92,7 +92,9 @@ export function secondOf(self: PyDateTime): i32 {
 }
 
 function allocateDate(type: PyType, ordinal: i32): PyDate | null {
-  const date = newInstance<PyDate>(type);
+  const isExact = type == dateType || type == dateTimeType;
+  const size: usize = type == dateType ? offsetof<PyDate>() : offsetof<PyDateTime>();
+  const date = isExact ? allocateObject<PyDate>(type, size, Contents.Leaf) : newInstance<PyDate>(type);
   if (!date) return null;
   const civil = <i32>civilDateOf(ordinal);
   date.ordinal = ordinal;
@@ -106,9 +108,10 @@ function allocateDate(type: PyType, ordinal: i32): PyDate | null {
 export function allocateMoment(type: PyType, ordinal: i32, clock: i64, zone: Value, fold: i32): Owned {
   const moment = changetype<PyDateTime | null>(allocateDate(type, ordinal));
   if (!moment) return 0;
-  moment.seconds = <u32>(clock / SECOND_MICROSECONDS);
+  moment.seconds = secondsInClock(clock);
   moment.microsecond = <i32>(clock - <i64>moment.seconds * SECOND_MICROSECONDS);
-  if (zone != None) moment.tzinfo = retain(zone);
+  moment.tzinfo = zone == None ? 0 : retain(zone);
+  moment.hash = 0;
   moment.fold = fold;
   return moment.value;
 }

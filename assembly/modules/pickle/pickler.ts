@@ -76,7 +76,7 @@ export class PyPickler extends PyInstance {
     let output = this.output;
     const needed = <i64>length + count + 16;
     if (!output || needed > <i64>output.length) {
-      output = output ? resizeFreshBytes(output, needed + (length >> 1)) : newBytes(needed + 400);
+      output = output ? resizeFreshBytes(output, needed + min(length, 1 << 26)) : newBytes(needed + 400);
       this.output = output;
     }
     if (!output) {
@@ -199,7 +199,10 @@ export class PyPickler extends PyInstance {
   }
 
   forget(): void {
-    for (let index: u32 = 0, end = this.memoCapacity; index < end; index++) release(this.memoKey(index));
+    for (let index: u32 = 0, end = this.memoCapacity; index < end; index++) {
+      const object = this.memoKey(index);
+      if (object) releaseInline(object);
+    }
     free(this.memoEntries);
     this.memoEntries = this.memoMask = this.memoCount = 0;
   }

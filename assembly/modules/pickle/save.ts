@@ -55,7 +55,12 @@ function saveEscapedString(self: PyPickler, text: PyStr): Status {
 
 function emitUtf8(self: PyPickler, data: usize, size: i32): Status {
   const isShort = size < 256 && self.protocol >= 4;
-  return self.emitData(isShort ? PickleCode.String1 : PickleCode.String4, isShort ? 1 : 4, data, size);
+  if (!isShort) return self.emitData(PickleCode.String4, 4, data, size);
+  const address = self.extend(size + 2);
+  if (!address) return false;
+  store<u16>(address, PickleCode.String1 | (size << 8));
+  copyBytes(address + 2, data, size);
+  return true;
 }
 
 function saveString(self: PyPickler, text: PyStr): Status {

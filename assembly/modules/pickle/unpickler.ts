@@ -185,7 +185,17 @@ export class PyUnpickler extends PyInstance {
     return start;
   }
 
+  @inline
   remember(value: Value, number: i64): Status {
+    if (number >= <i64>this.memoCapacity || this.memo[<i32>number] != 0 || this.sparseMemo != null) {
+      return this.rememberSlowly(value, number);
+    }
+    this.memo[<i32>number] = retain(value);
+    this.memoCount++;
+    return true;
+  }
+
+  private rememberSlowly(value: Value, number: i64): Status {
     if (number >= <i64>this.memoCapacity && number <= <i64>this.memoCount * 2 + 64) {
       const capacity = number * 2 + 32;
       const memo = reallocateBytes(this.memo.address, capacity << 3);

@@ -18,7 +18,7 @@ export function structTimeType(): PyType | null {
   return types.date;
 }
 
-function dateAt(utcSeconds: i64, offset: i64, isSummer: bool, zone: Value): PyTuple | null {
+export function structTimeAt(utcSeconds: i64, offset: i64, isSummer: bool, zone: Value): PyTuple | null {
   if (abs(utcSeconds) >> 56) return raiseOSError(errno.OVERFLOW);
   const days = floorDivideTime(utcSeconds + offset, SECONDS_PER_DAY);
   const second = utcSeconds + offset - days * SECONDS_PER_DAY;
@@ -52,7 +52,7 @@ function wholeSeconds(seconds: Value): i64 {
 @method(timeModule)
 function gmtime(seconds: Value = None): PyTuple | null {
   const whole = wholeSeconds(seconds);
-  return errorOccurred() ? null : dateAt(whole, 0, false, "GMT".value);
+  return errorOccurred() ? null : structTimeAt(whole, 0, false, "GMT".value);
 }
 
 /** Return the local date at some seconds since 1970, or now. */
@@ -63,5 +63,5 @@ export function localDateAt(seconds: Value = None): PyTuple | null {
   using zone = number ? callHost("localZone", number) : 0;
   if (!zone) return null;
   const details = cast<PyTuple>(zone).items;
-  return dateAt(whole, untagInt(details[0]), details[1] == True, details[2]);
+  return structTimeAt(whole, untagInt(details[0]), details[1] == True, details[2]);
 }
