@@ -10,14 +10,6 @@ function readOperand(self: PyUnpickler, size: i32): i64 {
   return raise(OverflowError, `a length exceeds system's maximum size of ${i64.MAX_VALUE} bytes`);
 }
 
-@inline
-function decodeString(data: usize, length: i32): PyStr | null {
-  if (length < 2 || asciiPrefixLength(data, length) != length) return decodeUtf8(data, length, "surrogatepass");
-  const text = newString(length, 0x7f);
-  if (text) copyBytes(text.data, data, length);
-  return text;
-}
-
 /** Reads a length of `size` bytes, and makes an object of that much data. */
 function readData(self: PyUnpickler, code: PickleCode, size: i32): Owned {
   const claimed = readOperand(self, size);
@@ -31,7 +23,7 @@ function readData(self: PyUnpickler, code: PickleCode, size: i32): Owned {
   const data = self.take(claimed);
   const length = <i32>claimed;
   if (!data) return 0;
-  if (code == PickleCode.String1) return valueOf(decodeString(data, length));
+  if (code == PickleCode.String1) return valueOf(decodeUtf8(data, length, "surrogatepass"));
   if (code == PickleCode.Bytes1) return valueOf(bytesFrom(data, length));
   if (code == PickleCode.ByteArray8) return valueOf(byteArrayFrom(data, length));
   if (code == PickleCode.Long4) return intFromBytes(data, length, true, true);

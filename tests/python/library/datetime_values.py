@@ -53,7 +53,8 @@ timedelta.max.total_seconds(); date.max + timedelta(1); noon - timedelta(366, 1)
 noon.date() - timedelta(hours=1); noon < summer; noon == summer; noon - summer; date.min == datetime.min; noon < 1
 noon.replace(year=2023); noon.replace(hour=1, fold=1, tzinfo=UTC); copy.replace(noon.time(), minute=2, fold=1)
 noon.isoformat(' ', 'milliseconds'), summer.isoformat(timespec='hours'), str(summer.timetz()); noon.isoformat('ab')
-noon.isocalendar(), date(2021, 1, 3).isocalendar().week, noon.weekday(), noon.toordinal(), noon.ctime(), date.min.ctime()
+noon.isocalendar(), date(2021, 1, 3).isocalendar().week, noon.weekday(), noon.toordinal()
+noon.ctime(), date.min.ctime()
 date.fromisocalendar(2020, 53, 7); date.fromisocalendar(2021, 53, 1); date.fromordinal(0); date.fromordinal(10**8)
 summer.strftime('%Y-%m-%d %H:%M:%S.%f %z %:z %Z %% %a %A %b %B %y %j %I%p %U %G %F %T %'); f'{noon:%d/%m} {noon}'
 time(1, 2).strftime('%Y %j %H %z'); date(5, 6, 7).strftime('%Y %C %F é'); noon.timetuple(); summer.utctimetuple()
@@ -65,6 +66,7 @@ datetime.fromtimestamp('1', UTC); datetime.fromtimestamp(noon.timestamp()) == no
 date.fromtimestamp(noon.timestamp()); datetime.now(UTC).year > 2000; type(Stamp.today())
 datetime.combine(noon, summer.timetz())
 timezone(timedelta(1)); timezone(1); timezone(timedelta()) is UTC; str(timezone(-timedelta(0, 61, 1))); UTC.utcoffset(1)
+date.__new__(datetime, 1, 1, 1); tuple.__new__(type(noon.isocalendar())); object.__new__(timezone)
 UTC.fromutc(noon); tzinfo().dst(None); east.__reduce__(); noon.__reduce__(); time(1, fold=1).__reduce_ex__(4)
 Stamp(2000, 1, 1) + timedelta(1); Stamp(2000, 1, 1).replace(fold=1); Day.fromordinal(9); Day(1, 1, 1).replace(day=2)
 datetime.strptime('3 May 2021 4:05 +0100', '%d %b %Y %H:%M %z'); date.strptime('2020/1/2', '%Y/%m/%d')
@@ -75,8 +77,9 @@ date.fromisoformat(1)
         show(line.strip())
 
 for text in (
-    "2024-02-29 20240229T1230 2024-W09-4T12 2024W09 2024-02-29T24:00 2024-02-29T24:01 2024-02-30 2024-02-29T1 2024-02-29T "
-    "2024-02-29T12:30:15.1234567Z 2024-02-29é12:30:15,5-03:30:10.5 2024-02-29T12:30+00:00 2024-02-29T12:30:15. 2024-2-29"
+    "2024-02-29 20240229T1230 2024-W09-4T12 2024W09 2024-02-29T24:00 2024-02-29T24:01 2024-02-30 "
+    "2024-02-29T1 2024-02-29T 2024-2-29 "
+    "2024-02-29T12:30:15.1234567Z 2024-02-29é12:30:15,5-03:30:10.5 2024-02-29T12:30+00:00 2024-02-29T12:30:15."
 ).split():
     show(f"datetime.fromisoformat({text!a})")
 
