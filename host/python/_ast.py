@@ -116,7 +116,7 @@ class AST:
     def __reduce__(self) -> tuple[Any, ...]:
         # Placeholders keep the constructor from warning. The fields themselves could lead back to this node.
         state = self.__dict__
-        placeholders = []
+        placeholders: list[None] = []
         for name in getattr(type(self), "_fields", ()):
             if name not in state:
                 break
@@ -144,6 +144,7 @@ class _FieldTypes:
     """Stands for a class's `_field_types` and annotations until they are needed, which they seldom are."""
 
     __slots__ = ("declared", "owner")
+    owner: Any
 
     def __init__(self, declared: tuple[str, ...]) -> None:
         self.declared = declared
@@ -159,7 +160,9 @@ class _FieldTypes:
         for name, declared in zip(self.owner.__match_args__, self.declared):
             stem = declared.rstrip("?*")
             kind = _SCALARS.get(stem) or _classes[stem]
-            types[name] = list[kind] if declared[-1] == "*" else kind | None if declared[-1] == "?" else kind
+            types[name] = kind | None if declared[-1] == "?" else kind
+            if declared[-1] == "*":
+                types[name] = list.__class_getitem__(kind)
         return types
 
 

@@ -1,6 +1,7 @@
 """`compile` when a syntax tree goes in or comes out."""
 
 import _ast
+from _ast import _kinds, _load  # type: ignore[attr-defined]
 
 import _syntax
 
@@ -28,12 +29,12 @@ class _Kind:
 
 def _layout(cls: Any, fields: tuple[str, ...]) -> object:
     if cls is _ast.Load:
-        return _ast._load
+        return _load
     return (cls, *fields, *cls._attributes) if fields or cls._attributes else object.__new__(cls)
 
 
-_LAYOUTS = tuple(_layout(cls, fields) for cls, fields, _ in _ast._kinds)
-_KINDS = {kind[0]: _Kind(number, *kind) for number, kind in enumerate(_ast._kinds)}
+_LAYOUTS = tuple(_layout(cls, fields) for cls, fields, _ in _kinds)
+_KINDS = {kind[0]: _Kind(number, *kind) for number, kind in enumerate(_kinds)}
 # A type with only one kind of node takes any object that has the fields.
 _SOLE_KINDS = {kind.type: kind for kind in _KINDS.values() if not kind.is_sum}
 _NULLABLE = {kind.type for kind in _KINDS.values() if kind.is_sum and kind.fields}
@@ -97,7 +98,7 @@ def _write_position(items: list[object], node: object, kind: _Kind) -> None:
 def _flatten(root: object) -> list[object]:
     """List a tree's contents, parents first. It keeps its own stack, as a long `elif` chain is a deep tree."""
     items: list[object] = []
-    pending: list[tuple[Any, str, str, _Kind | None, str, int]] = [(root, "mod", "", None, "", 0)]
+    pending: list[tuple[Any, str, str, Any, str, int]] = [(root, "mod", "", None, "", 0)]
     while pending:
         value, expected, suffix, owner, field, depth = pending.pop()
         if suffix == "*":
