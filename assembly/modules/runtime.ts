@@ -10,7 +10,12 @@ function setUp(module: PyModule): Status {
 
 /** Make a class as fixed as a native type: it takes no subclasses, and its attributes cannot be set. */
 @method
-function freezeType(cls: PyType): Value {
-  if (cls.has(TypeFlag.Heap)) cls.flags = (cls.flags | TypeFlag.Immutable) & ~TypeFlag.Base;
+function freezeType(cls: PyType, fullName: PyStr): Value {
+  if (cls.has(TypeFlag.Immutable)) return raise(TypeError, `'${cls.fullName}' is already immutable`);
+  const title = exactString(fullName);
+  if (!title) return 0;
+  release(cls.fullName);
+  cls.fullName = title;
+  cls.flags = (cls.flags | TypeFlag.Immutable) & ~TypeFlag.Base;
   return cls.value;
 }

@@ -49,6 +49,8 @@ class CFuncPtr(metaclass=_DataType):
     __call__ = _refuse
 
     def __init__(self, target: object = 0, /) -> None:
+        if isinstance(target, tuple):
+            raise AttributeError(f"{target[0]}: {_NO_C}")
         # `ctypes` wraps some addresses as it is imported.
         if target != 0:
             _refuse()

@@ -42,7 +42,7 @@ def native_type(module: str) -> Callable[[Any], Any]:
             cls.__new__ = staticmethod(refuse_call)
         cls.__reduce__ = refuse_pickle
         cls.__module__ = module
-        return freeze_type(cls)
+        return freeze_type(cls, title)
 
     return finish
 

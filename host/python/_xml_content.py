@@ -14,30 +14,34 @@ if TYPE_CHECKING:
 XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 _XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/"
 _NEEDS_WORK = re.compile("[&\t\r\n]")
+HANDLERS = [f"{name}Handler" for name in ("AttlistDecl Comment ElementDecl EndCdataSection EndDoctypeDecl " "EndElement EndNamespaceDecl EntityDecl ExternalEntityRef NotStandalone " "NotationDecl ProcessingInstruction SkippedEntity StartCdataSection StartDoctypeDecl " "StartElement StartNamespaceDecl UnparsedEntityDecl XmlDecl ").split()]
 
 
 class ContentScanner:
-    AttlistDeclHandler: Any = None
-    CommentHandler: Any = None
-    ElementDeclHandler: Any = None
-    EndCdataSectionHandler: Any = None
-    EndDoctypeDeclHandler: Any = None
-    EndElementHandler: Any = None
-    EndNamespaceDeclHandler: Any = None
-    EntityDeclHandler: Any = None
-    ExternalEntityRefHandler: Any = None
-    NotStandaloneHandler: Any = None
-    NotationDeclHandler: Any = None
-    ProcessingInstructionHandler: Any = None
-    SkippedEntityHandler: Any = None
-    StartCdataSectionHandler: Any = None
-    StartDoctypeDeclHandler: Any = None
-    StartElementHandler: Any = None
-    StartNamespaceDeclHandler: Any = None
-    UnparsedEntityDeclHandler: Any = None
-    XmlDeclHandler: Any = None
+    __slots__ = (*HANDLERS, *("_attribute_names _base _bindings _buffer _buffer_size _buffer_used _declared " "_default _element_names _event _expands_entities _input _intern _is_buffering " "_omits_defaults _on_text _open _orders_attributes _separator _shows_prefixes ").split())
+    AttlistDeclHandler: Any
+    CommentHandler: Any
+    ElementDeclHandler: Any
+    EndCdataSectionHandler: Any
+    EndDoctypeDeclHandler: Any
+    EndElementHandler: Any
+    EndNamespaceDeclHandler: Any
+    EntityDeclHandler: Any
+    ExternalEntityRefHandler: Any
+    NotStandaloneHandler: Any
+    NotationDeclHandler: Any
+    ProcessingInstructionHandler: Any
+    SkippedEntityHandler: Any
+    StartCdataSectionHandler: Any
+    StartDoctypeDeclHandler: Any
+    StartElementHandler: Any
+    StartNamespaceDeclHandler: Any
+    UnparsedEntityDeclHandler: Any
+    XmlDeclHandler: Any
 
     def _set_up(self, encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> None:
+        for name in HANDLERS:
+            setattr(self, name, None)
         self._input = Input(encoding)
         self._declared = Declarations()
         self._separator = separator

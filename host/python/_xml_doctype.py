@@ -96,6 +96,10 @@ class Declaration:
         self.require(self.next() == "<!DOCTYPE")
         name = self.name()
         identifiers = (None, None) if self.peek() in ("[", ">") else self.identifiers()
+        if identifiers[0] is not None:
+            self.declared.may_be_incomplete = True
+            if not self.parser._reads_parameters:
+                self.parser._check_standalone()
         last = self.next()
         self.require(last in ("[", ">"))
         if last == ">" and self.parser.EndDoctypeDeclHandler:

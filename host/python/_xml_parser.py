@@ -4,6 +4,7 @@ from _operator import index
 
 import _xml_prolog
 from _natives import native_type, to_bytes, to_int
+from _xml_content import HANDLERS
 from _xml_syntax import CODES, MESSAGES, ExpatError, Malformed
 
 TYPE_CHECKING = False
@@ -14,7 +15,7 @@ _READ_SIZE = 1 << 16
 _INHERITED = (
     *("_declared", "_default", "_on_text", "_expands_entities", "_is_buffering", "_buffer_size"),
     *("_orders_attributes", "_omits_defaults", "_shows_prefixes", "_reads_parameters", "_defers"),
-    *(name for name in vars(_xml_prolog.ContentScanner) if name.endswith("Handler")),
+    *HANDLERS,
 )
 
 
@@ -41,9 +42,7 @@ def _place(field: str) -> Any:
 class xmlparser(_xml_prolog.DocumentScanner):
     """A streaming XML parser, which calls the handlers that are set on it."""
 
-    ErrorCode = 0
-    _defers = True
-    _has_begun = _is_parsing = _is_finished = _is_stalled = _is_child = False
+    __slots__ = ("ErrorCode", "_defers", "_has_begun", "_is_child", "_is_finished", "_is_parsing", "_is_stalled")
 
     buffer_text = _switch("_is_buffering")
     ordered_attributes = _switch("_orders_attributes")
@@ -81,6 +80,12 @@ class xmlparser(_xml_prolog.DocumentScanner):
         if size != self._buffer_size:
             self._flush()
         self._buffer_size = size
+
+    def _set_up(self, encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> None:
+        super()._set_up(encoding, separator, intern)
+        self.ErrorCode = 0
+        self._defers = True
+        self._has_begun = self._is_parsing = self._is_finished = self._is_stalled = self._is_child = False
 
     def _error(self, code: int, message: str = "") -> ExpatError:
         line, column = self.ErrorLineNumber, self.ErrorColumnNumber

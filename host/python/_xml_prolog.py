@@ -27,12 +27,16 @@ _XML_DECLARATION = r"<\?xml(?:{})?(?:{})?(?:{})?{}*".format(
 
 
 class DocumentScanner(ContentScanner):
-    _part = PROLOG
-    _is_at_start = True
-    _reads_parameters = NEVER
-    _uses_foreign_subset = False
-    _external_subset: tuple[str | None, str | None] = (None, None)
-    _included_sections = 0
+    __slots__ = ("_external_subset", "_included_sections", "_is_at_start", "_part", "_reads_parameters", "_uses_foreign_subset")
+
+    def _set_up(self, encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> None:
+        super()._set_up(encoding, separator, intern)
+        self._part = PROLOG
+        self._is_at_start = True
+        self._reads_parameters = NEVER
+        self._uses_foreign_subset = False
+        self._external_subset: tuple[str | None, str | None] = (None, None)
+        self._included_sections = 0
 
     def _xml_declaration(self, source: str) -> None:
         is_document = self._part == PROLOG
@@ -115,10 +119,6 @@ class DocumentScanner(ContentScanner):
         if is_markup and part == PROLOG:
             self._external_subset = Declaration(self, source, token.start(), False).read_doctype()
             self._part = SUBSET
-            if self._external_subset[0] is not None:
-                self._declared.may_be_incomplete = True
-                if not self._reads_parameters:
-                    self._check_standalone()
             if source[-1] == ">":
                 self._end_prolog()
                 self._tell("", self.EndDoctypeDeclHandler)
