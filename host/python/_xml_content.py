@@ -14,11 +14,26 @@ if TYPE_CHECKING:
 XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 _XMLNS_NAMESPACE = "http://www.w3.org/2000/xmlns/"
 _NEEDS_WORK = re.compile("[&\t\r\n]")
-HANDLERS = [f"{name}Handler" for name in ("AttlistDecl Comment ElementDecl EndCdataSection EndDoctypeDecl " "EndElement EndNamespaceDecl EntityDecl ExternalEntityRef NotStandalone " "NotationDecl ProcessingInstruction SkippedEntity StartCdataSection StartDoctypeDecl " "StartElement StartNamespaceDecl UnparsedEntityDecl XmlDecl ").split()]
+HANDLERS = [
+    f"{name}Handler"
+    for name in (
+        "AttlistDecl Comment ElementDecl EndCdataSection EndDoctypeDecl "
+        "EndElement EndNamespaceDecl EntityDecl ExternalEntityRef NotStandalone "
+        "NotationDecl ProcessingInstruction SkippedEntity StartCdataSection StartDoctypeDecl "
+        "StartElement StartNamespaceDecl UnparsedEntityDecl XmlDecl "
+    ).split()
+]
 
 
 class ContentScanner:
-    __slots__ = (*HANDLERS, *("_attribute_names _base _bindings _buffer _buffer_size _buffer_used _declared " "_default _element_names _event _expands_entities _input _intern _is_buffering " "_omits_defaults _on_text _open _orders_attributes _separator _shows_prefixes ").split())
+    __slots__ = (
+        *HANDLERS,
+        *(
+            "_attribute_names _base _bindings _buffer _buffer_size _buffer_used _declared "
+            "_default _element_names _event _expands_entities _input _intern _is_buffering "
+            "_omits_defaults _on_text _open _orders_attributes _separator _shows_prefixes "
+        ).split(),
+    )
     AttlistDeclHandler: Any
     CommentHandler: Any
     ElementDeclHandler: Any

@@ -27,7 +27,14 @@ _XML_DECLARATION = r"<\?xml(?:{})?(?:{})?(?:{})?{}*".format(
 
 
 class DocumentScanner(ContentScanner):
-    __slots__ = ("_external_subset", "_included_sections", "_is_at_start", "_part", "_reads_parameters", "_uses_foreign_subset")
+    __slots__ = (
+        "_external_subset",
+        "_included_sections",
+        "_is_at_start",
+        "_part",
+        "_reads_parameters",
+        "_uses_foreign_subset",
+    )
 
     def _set_up(self, encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> None:
         super()._set_up(encoding, separator, intern)

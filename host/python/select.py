@@ -3,8 +3,9 @@
 import posix as _posix
 import time as _time
 from _operator import index as _index
-
 from _socket import _ends  # type: ignore[attr-defined]
+
+import _natives
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def _is_ready(item: Any, for_writing: bool) -> bool:
     return True
 
 
+@_natives.builtin
 def select(
     rlist: Iterable[Any], wlist: Iterable[Any], xlist: Iterable[Any], timeout: float | None = None, /
 ) -> tuple[list[Any], list[Any], list[Any]]:
