@@ -1,11 +1,12 @@
 /** Binary search in sorted sequences. */
 export const bisectModule = defineModule("_bisect");
 
-/** A bound that may be None, which gives -1. */
+/** A bound that may be None, which gives NO_BOUND. */
 export type OptionalIndex = i64;
+const NO_BOUND: OptionalIndex = -1;
 
 export function toOptionalIndex(value: Value): OptionalIndex {
-  if (value == None) return -1;
+  if (value == None) return NO_BOUND;
   if (!hasIndex(value)) return raise(TypeError, `argument should be integer or None, not '${typeName(value)}'`);
   return toIndexOr(value, OverflowError);
 }
@@ -17,7 +18,7 @@ function startItemAt(sequence: Value, index: i64): Deferred {
 
 function startSearch(sequence: Value, wanted: Value, low: i64, high: i64, key: Value, isRight: bool): Deferred {
   if (low < 0) return raise(ValueError, "lo must be non-negative");
-  if (high == -1) high = isExactSequence(sequence) ? <i64>itemCountOf(sequence) : lengthOf(sequence);
+  if (high == NO_BOUND) high = isExactSequence(sequence) ? <i64>itemCountOf(sequence) : lengthOf(sequence);
   if (errorOccurred()) return 0;
   if (!isSequenceLike(sequence)) {
     if (isDict(sequence)) return raise(TypeError, `${typeName(sequence)} is not a sequence`);
@@ -55,7 +56,7 @@ function startInsert(sequence: Value, item: Value, low: i64, high: i64, key: Val
 @method
 @keywords
 @keywordOnly("key")
-function bisectLeft(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, key: Value = None): Deferred {
+function bisectLeft(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = NO_BOUND, key: Value = None): Deferred {
   return startSearch(a, x, lo, hi, key, false);
 }
 
@@ -63,7 +64,7 @@ function bisectLeft(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, k
 @method
 @keywords
 @keywordOnly("key")
-function bisectRight(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, key: Value = None): Deferred {
+function bisectRight(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = NO_BOUND, key: Value = None): Deferred {
   return startSearch(a, x, lo, hi, key, true);
 }
 
@@ -71,7 +72,7 @@ function bisectRight(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, 
 @method
 @keywords
 @keywordOnly("key")
-function insortLeft(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, key: Value = None): Deferred {
+function insortLeft(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = NO_BOUND, key: Value = None): Deferred {
   return startInsert(a, x, lo, hi, key, false);
 }
 
@@ -79,6 +80,6 @@ function insortLeft(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, k
 @method
 @keywords
 @keywordOnly("key")
-function insortRight(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = -1, key: Value = None): Deferred {
+function insortRight(a: Value, x: Value, lo: Index = 0, hi: OptionalIndex = NO_BOUND, key: Value = None): Deferred {
   return startInsert(a, x, lo, hi, key, true);
 }

@@ -260,12 +260,6 @@ function representVariable(self: PyContextVariable): PyStr | null {
   return text.add(" at ").addAddress(self.value).add(">").finish();
 }
 
-/** Return a generic alias, for type annotations. */
-@classMethod("__class_getitem__", contextVariableType, contextTokenType)
-function subscriptClass(type: PyType, parameters: Value): Deferred {
-  return startGenericAlias(type.value, parameters);
-}
-
 @slot(Slot.Construct, contextTokenType)
 function constructToken(_type: PyType, _args: Vector, _count: i32, _keywords: Keywords): Owned {
   return raise(RuntimeError, "Tokens can only be created by ContextVars");

@@ -8,7 +8,9 @@ export function raiseNotIterable(value: Value): Raised {
 export function isSequenceLike(value: Value): bool {
   const type = typeOf(value);
   return (
-    type.slot(Slot.GetItem) != 0 && !type.has(TypeFlag.Dict) && (type.has(TypeFlag.Heap) || !type.has(TypeFlag.Mapping))
+    type.slot(Slot.GetItem) != 0 &&
+    !type.has(TypeFlag.Dict | TypeFlag.NotSequence) &&
+    (type.has(TypeFlag.Heap) || !type.has(TypeFlag.Mapping))
   );
 }
 

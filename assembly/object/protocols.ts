@@ -62,15 +62,10 @@ export function startGetItem(container: Value, key: Value): Deferred {
 }
 
 function startGetClassItem(type: PyType, key: Value): Deferred {
-  if (type == typeType) return startGenericAlias(type.value, key);
+  if (type == typeType) return valueOf(newGenericAlias(genericAliasType, type.value, key));
   using method = wait(startGetOptionalAttribute(type.value, "__class_getitem__"));
   if (method == ABSENT || method == None) return raise(TypeError, `type '${type.fullName}' is not subscriptable`);
   return method ? startCall(method, key) : 0;
-}
-
-/** `origin[parameters]`, for a native's `__class_getitem__`. */
-export function startGenericAlias(origin: Value, parameters: Value): Deferred {
-  return valueOf(newGenericAlias(genericAliasType, origin, parameters));
 }
 
 /** Deletes the item if `value` is 0. */

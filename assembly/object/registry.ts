@@ -141,7 +141,8 @@ export function registerSlot(type: PyType, slot: Slot, entry: u32): void {
 export function registerVectorSlot(type: PyType, slot: Slot, definition: NativeDefinition, entry: u32): void {
   definition.entry = entry;
   definition.owner = changetype<usize>(type);
-  if (slot != Slot.Call && (!type.signature || !definition.takesAnyKeywords)) type.signature = definition.signature;
+  const isOpen = equalStrings(definition.signature, "(*args, **kwargs)");
+  if (slot != Slot.Call && !isOpen) type.signature = definition.signature;
   if (slot != Slot.Construct) return registerSlot(type, slot, entry);
   type.setSlot(slot, entry);
   define(type, "__new__", valueOf(newNativeConstructor(type)));

@@ -9,6 +9,20 @@ function dispatch(self: Value, first: Value, second: Value, slot: Slot): Deferre
   return startNamed(slotName(slot), self, first, second);
 }
 
+/** A comparison whose descriptor raises AttributeError counts as missing. */
+function dispatchComparison(self: Value, other: Value, _third: Value, slot: Slot): Deferred {
+  const method: Value = lookupType(typeOf(self), slotName(slot));
+  if (!method) return NotImplemented;
+  if (hasTypeFlag(method, TypeFlag.MethodLike)) return startCallSpecial(method, self, other);
+  return startBoundComparison(method, self, other);
+}
+
+function startBoundComparison(method: Value, self: Value, other: Value): Deferred {
+  using bound = wait(startBind(method, self, typeOf(self)));
+  if (!bound) return swallowError(AttributeError) ? NotImplemented : 0;
+  return startCall(bound, other);
+}
+
 function dispatchReflected(left: Value, right: Value, modulus: Value, slot: Slot): Deferred {
   return startNamed(slotName(reflectionOf(slot)), right, left, modulus);
 }
@@ -89,6 +103,7 @@ function dispatchConstruct(type: Value, items: Vector, count: i32, keywords: Key
 
 export function dispatcherFor(slot: Slot): u32 {
   if (isReflectedSlot(slot)) return dispatchReflected.index;
+  if (slot <= Slot.GreaterEqual) return dispatchComparison.index;
   switch (slot) {
     case Slot.Concatenate:
     case Slot.InPlaceConcatenate:
@@ -130,6 +145,10 @@ function entryFromName(type: PyType, slot: Slot, name: PyStr): u32 {
     const wrapper = cast<PyWrapperDescriptor>(method);
     // A wrapper of another slot with this name, as Concatenate is to Add, leaves this one empty.
     if (wrapper.name == name && isSubtype(type, wrapper.owner)) return wrapper.slot == slot ? wrapper.entry : 0;
+  } else if (slot == Slot.Contains && hasType(method, methodDescriptorType)) {
+    // A set shows this slot as an ordinary method, which is quicker to call by name.
+    const native = cast<PyMethodDescriptor>(method);
+    if (native.name == name && isSubtype(type, native.owner) && native.owner.slot(slot)) return native.owner.slot(slot);
   } else if (slot == Slot.Construct && isNativeConstructor(method)) {
     const owner = cast<PyType>(cast<PyNativeFunction>(method).self);
     if (isSubtype(type, owner)) return nativeConstructorOf(type);

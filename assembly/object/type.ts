@@ -36,6 +36,8 @@ export const enum TypeFlag {
   Exception = 1 << 23,
   Type = 1 << 24,
 
+  /** Its subscripts are not positions, so they do not make it iterable. */
+  NotSequence = 1 << 28,
   /** `len` and truth can read the length at offset 8. Subclasses, which can override both, do not inherit it. */
   StoresLength = 1 << 29,
 }
@@ -76,7 +78,7 @@ export class PyType extends PyObject {
   signature: PyStr | null;
   /** A static type's. Its dict may hold a descriptor for its instances' `__doc__` instead. */
   docstring: PyStr | null;
-  /** The size of a static type's struct, before rounding. */
+  /** The size of a native type's struct, before rounding. 0 for a class that is written in Python. */
   structSize: usize;
   /** The fields that a class adds to its base's layout, or null if there are none. */
   fieldNames: Own<PyTuple | null>;

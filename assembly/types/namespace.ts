@@ -29,6 +29,7 @@ function storeEntries(self: Value, source: PyDict): Status {
 }
 
 @slot(Slot.Initialize, namespaceType)
+@signature("mapping_or_iterable=(), /, **kwargs")
 function initialize(self: Value, args: Vector, count: i32, keywords: Keywords): Deferred {
   if (count > 1) return raise(TypeError, `${typeOf(self).name} expected at most 1 argument, got ${count}`);
   if (count) {
@@ -78,16 +79,17 @@ function reduce(self: Value): PyTuple | null {
 
 /** Make a copy with some attributes changed. */
 @method("__replace__", namespaceType)
+@signature("**changes")
 function replace(self: Value, args: Vector, count: i32, keywords: Keywords): Deferred {
   if (count) return raise(TypeError, "__replace__() takes no positional arguments");
   using type: Value = retain(typeOf(self).value);
   using made = wait(startCall(type));
   if (!made) return 0;
   if (!isInstance(made, namespaceType)) {
-    return raise(
-      TypeError,
-      `expect types.SimpleNamespace type, but ${typeName(self)}() returned '${typeName(made)}' object`,
-    );
+    using maker = qualifiedTypeName(typeOf(self));
+    using found = maker ? qualifiedTypeName(typeOf(made)) : null;
+    if (!maker || !found) return 0;
+    return raise(TypeError, `expect types.SimpleNamespace type, but ${maker}() returned '${found}' object`);
   }
   using entries = snapshotOf(self);
   if (!entries || !storeEntries(made, entries) || !storeKeywords(made, keywords, args)) return 0;

@@ -5,6 +5,7 @@ export function hasArguments(count: i32, keywords: Keywords): bool {
 }
 
 @slot(Slot.Construct, objectType)
+@signature("")
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyObject | null {
   if (hasArguments(count, keywords)) {
     if (type.slot(Slot.Construct) != objectType.slot(Slot.Construct)) {

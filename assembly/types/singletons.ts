@@ -34,6 +34,7 @@ function singletonOf(type: PyType, hasAnyArguments: bool): Value {
 }
 
 @slot(Slot.Construct, noneType, notImplementedType, ellipsisType)
+@signature("")
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): Value {
   return singletonOf(type, hasArguments(count, keywords));
 }

@@ -104,6 +104,7 @@ export function newStructSequenceType(
   type.fullName = retain(fullName);
   type.fieldNames = retain(names!);
   type.flags |= TypeFlag.Immutable | TypeFlag.Sequence;
+  type.structSize = tupleType.structSize;
   inheritLayout(type, tupleType);
   for (let index = itemCount; itemCount >= 0 && index < names.length; index++) extendLayout(type);
   finishLayout(type);
@@ -186,6 +187,7 @@ function reduce(self: PyTuple): PyTuple | null {
 
 /** Make a copy with some fields changed. */
 @method("__replace__", templateType)
+@signature("**changes")
 function replace(self: PyTuple, args: Vector, count: i32, keywords: Keywords): PyTuple | null {
   const names = fieldNamesOf(self.type);
   if (count) return raise(TypeError, "__replace__() takes no positional arguments");

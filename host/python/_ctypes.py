@@ -38,6 +38,7 @@ class _DataType(type):
 
 class _CData(metaclass=_DataType):
     __init__ = _refuse
+    __class_getitem__: Any = classmethod(type(list[int]))
 
 
 _SimpleCData, _Pointer, Array, Structure, Union, CField = (

@@ -20,7 +20,9 @@ def _show(value: Any) -> str:
 
 def _show_argument(value: object) -> str:
     # A list holds the parameter types of a callable.
-    return f"[{', '.join([_show(item) for item in value])}]" if type(value) is list else _show(value)
+    if type(value) is not list:
+        return _show(value)
+    return f"[{', '.join([_show(value[index]) for index in range(len(value))])}]"
 
 
 def show_alias(origin: object, arguments: tuple[object, ...], is_unpacked: bool) -> str:

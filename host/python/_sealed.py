@@ -1,6 +1,6 @@
 """Makes a class that is written in Python as closed as a native one."""
 
-import _system
+from _runtime import freeze_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,15 +37,10 @@ def sealed(
             check_writable(name)
             object.__delattr__(self, name)
 
-        def __init_subclass__(subclass: type, **options: object) -> None:
-            raise TypeError(f"type '{title}' is not an acceptable base type")
-
         cls.__module__ = module
-        _system.set_full_name(cls, title)
         cls.__setattr__ = __setattr__
         cls.__delattr__ = __delattr__
-        cls.__init_subclass__ = classmethod(__init_subclass__)
-        return cls
+        return freeze_type(cls, title)
 
     return seal
 

@@ -2,6 +2,7 @@
 
 import sys
 
+from _runtime import _idfunc as _idfunc
 from _sealed import initialize, require_str, sealed
 
 TYPE_CHECKING = False
@@ -19,10 +20,6 @@ _VALUE = 1
 _STRING = 4
 
 _VARIANCE_FIELDS = ("__covariant__", "__contravariant__", "__infer_variance__")
-
-
-def _idfunc(value: Any, /) -> Any:
-    return value
 
 
 def _library() -> Any:
@@ -55,6 +52,10 @@ class NoDefaultType:
 
     def __reduce__(self) -> str:
         return "NoDefault"
+
+    def __getattribute__(self, name: str) -> Any:
+        # Pickle asks the instance which module has it.
+        return "typing" if name == "__module__" else object.__getattribute__(self, name)
 
 
 NoDefault = object.__new__(NoDefaultType)
@@ -227,7 +228,11 @@ class TypeVar(_VariantParameter):
 
 @sealed("typing", "__name__", "__bound__", *_VARIANCE_FIELDS, accepts_attributes=True)
 class ParamSpec(_VariantParameter):
-    """A parameter that stands for the parameters of a callable, as P does in `def wrap[**P](f: Callable[P, int])`."""
+    """A parameter that stands for the parameters of a callable, as P does in `def wrap[**P](f: Callable[P, int])`.
+
+    >>> ParamSpec("P")
+    ~P
+    """
 
     def __new__(
         cls,
@@ -301,7 +306,11 @@ class _ParamSpecPart:
 
 @sealed("typing", "__origin__")
 class ParamSpecArgs(_ParamSpecPart):
-    """The positional parameters of a ParamSpec, written `P.args`."""
+    """The positional parameters of a ParamSpec.
+
+    >>> ParamSpec("P").args
+    P.args
+    """
 
     __slots__ = ()
     _suffix = "args"
@@ -309,7 +318,11 @@ class ParamSpecArgs(_ParamSpecPart):
 
 @sealed("typing", "__origin__")
 class ParamSpecKwargs(_ParamSpecPart):
-    """The keyword parameters of a ParamSpec, written `P.kwargs`."""
+    """The keyword parameters of a ParamSpec.
+
+    >>> ParamSpec("P").kwargs
+    P.kwargs
+    """
 
     __slots__ = ()
     _suffix = "kwargs"

@@ -8,8 +8,19 @@ import { capitalized, decoratorsOf, docstringOf, snakeCase, SourceError, without
 export const NATIVE_KINDS = ["function", "method", "classMethod", "staticMethod", "slot"] as const;
 export type NativeKind = (typeof NATIVE_KINDS)[number];
 
+const RECEIVERS: Partial<Record<NativeKind, string>> = { function: "$module", method: "$self", classMethod: "$type" };
 const CONVERTERS: Record<string, string> = { bool: "toBool", i32: "toInt32", i64: "toInt64", f64: "toDouble" };
-const SHOWN_DEFAULTS: Record<string, string> = { None: "None", null: "None", true: "True", false: "False" };
+const SHOWN_DEFAULTS: Record<string, string> = {
+  None: "None",
+  null: "None",
+  true: "True",
+  false: "False",
+  "i64.MAX_VALUE": "sys.maxsize",
+  'char(" ")': "' '",
+  NO_BOUND: "None",
+  NO_TIMEOUT: "-1",
+  WORKING_DIRECTORY: "None",
+};
 const BOXES: Record<string, string> = {
   Value: "retain",
   bool: "boolResult",
@@ -40,7 +51,6 @@ export function unchecked(parameter: ts.ParameterDeclaration, value: string): st
 function shownDefault(initializer: ts.Expression): string {
   if (ts.isStringLiteral(initializer)) return `'${JSON.stringify(initializer.text).slice(1, -1)}'`;
   const text = initializer.getText().replace(/^tagInt\((.*)\)$/, "$1");
-  if (text === "i64.MAX_VALUE") return "sys.maxsize";
   return SHOWN_DEFAULTS[text] ?? (/^(-?[\d.e-]+|True|False)$/.test(text) ? text : "<unrepresentable>");
 }
 
@@ -87,19 +97,30 @@ export class Signature {
     }
   }
 
-  private get text(): string {
+  /** The parameters after the receiver, as Python would write them. */
+  private get parameterList(): string[] {
+    const stated = decoratorsOf(this.declaration).find(({ name }) => name === "signature");
+    if (stated) return stated.operands.flatMap((each) => (each as ts.StringLiteral).text.split(", ")).filter(Boolean);
+    // A leading underscore only says that the function has no use for the argument.
+    const shownName = (each: ts.ParameterDeclaration, isKeyword: boolean): string =>
+      isKeyword ? pythonName(each) : pythonName(each).replace(/^_/, "");
     const parts = this.named.map(
-      (each) => pythonName(each) + (each.initializer ? `=${shownDefault(each.initializer)}` : ""),
+      (each, index) =>
+        shownName(each, index >= this.positionalOnly) + (each.initializer ? `=${shownDefault(each.initializer)}` : ""),
     );
     if (this.rest || this.positional < parts.length) {
-      parts.splice(this.positional, 0, `*${this.rest ? pythonName(this.rest) : ""}`);
+      parts.splice(this.positional, 0, `*${this.rest ? shownName(this.rest, false) : ""}`);
     }
     if (this.takesAnyKeywords) parts.push("**kwargs");
-    const receiver = { function: "$module", method: "$self", classMethod: "$type", staticMethod: "", slot: "" }[
-      this.kind
-    ];
-    if (receiver || this.positionalOnly) parts.splice(this.positionalOnly, 0, "/");
-    return `(${[...(receiver ? [receiver] : []), ...parts].join(", ")})`;
+    if (this.positionalOnly) parts.splice(this.positionalOnly, 0, "/");
+    return parts;
+  }
+
+  private get text(): string {
+    const parts = this.parameterList;
+    const receiver = RECEIVERS[this.kind];
+    if (receiver) parts.unshift(receiver, ...(parts.includes("/") ? [] : ["/"]));
+    return `(${parts.join(", ")})`;
   }
 
   /** Lays out a NativeDefinition and returns an expression for it. */

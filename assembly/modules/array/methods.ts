@@ -16,12 +16,6 @@ function releaseArrayBuffer(self: PyArray, buffer: Value): Status {
   return releaseBuffer(self.value, buffer);
 }
 
-/** Describe an array of a given item type, for annotations. */
-@classMethod("__class_getitem__", arrayType)
-function subscriptArrayType(type: PyType, item: Value): Deferred {
-  return startGenericAlias(type.value, item);
-}
-
 /** Give a new array with the same items. */
 @method("__copy__")
 export function copyTypedArray(self: PyArray): PyArray | null {

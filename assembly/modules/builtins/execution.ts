@@ -181,6 +181,7 @@ function exec(source: Value, globals: Value = None, locals: Value = None, closur
 /** Import a module, as the import statement does. `importlib.import_module` is easier to use. */
 @method(builtinsModule, "__import__")
 @keywords
+@signature("name, globals=None, locals=None, fromlist=(), level=0")
 function importBuiltin(
   name: Value,
   globals: Value = MISSING,
@@ -194,6 +195,7 @@ function importBuiltin(
 
 /** Call `sys.breakpointhook`, which enters the debugger unless it has been replaced. */
 @method(builtinsModule)
+@signature("*args, **kws")
 function breakpoint(args: Vector, count: i32, keywords: Keywords): Deferred {
   using hook: Value = retain(dictGetString(interpreter.sys, "breakpointhook"));
   if (!hook) return raise(RuntimeError, "lost sys.breakpointhook");

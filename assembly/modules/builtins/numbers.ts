@@ -39,19 +39,34 @@ function prefixedDigits(number: Value, base: i32, prefix: PyStr): PyStr | null {
   return integer ? intToText(integer, base, prefix) : null;
 }
 
-/** An integer in binary, such as '0b101'. */
+/**
+ * An integer in binary.
+ *
+ * >>> bin(5)
+ * '0b101'
+ */
 @method(builtinsModule)
 function bin(number: Value): PyStr | null {
   return prefixedDigits(number, 2, "0b");
 }
 
-/** An integer in octal, such as '0o17'. */
+/**
+ * An integer in octal.
+ *
+ * >>> oct(15)
+ * '0o17'
+ */
 @method(builtinsModule)
 function oct(number: Value): PyStr | null {
   return prefixedDigits(number, 8, "0o");
 }
 
-/** An integer in hexadecimal, such as '0xff'. */
+/**
+ * An integer in hexadecimal.
+ *
+ * >>> hex(255)
+ * '0xff'
+ */
 @method(builtinsModule)
 function hex(number: Value): PyStr | null {
   return prefixedDigits(number, 16, "0x");

@@ -19,6 +19,7 @@ function checkSeparator(value: Value, name: PyStr): Status {
 
 /** Write values to a stream, by default `sys.stdout`, with `sep` between them and `end` after them. */
 @method(builtinsModule)
+@signature("*args, sep=' ', end='\\n', file=None, flush=False")
 function print(
   args: Vector,
   count: i32,
@@ -58,6 +59,7 @@ function startFlushQuietly(stream: Value): Deferred {
 
 /** Show a prompt, read a line from `sys.stdin`, and return it without its newline. */
 @method(builtinsModule)
+@signature("prompt='', /")
 function input(prompt: Value = MISSING): Deferred {
   using source = requiredStream("stdin");
   using output: Value = source ? requiredStream("stdout") : 0;

@@ -70,7 +70,12 @@ function startExtreme(args: Vector, count: i32, otherwise: Value, key: Value, sl
   return otherwise ? retain(otherwise) : raise(ValueError, `${name}() iterable argument is empty`);
 }
 
-/** The smallest item of an iterable, or the smallest of several arguments. */
+/**
+ * min(iterable, *, key=None[, default])
+ * min(first, second, *others, key=None)
+ *
+ * The smallest item of an iterable, or the smallest of several arguments.
+ */
 @method("min", builtinsModule)
 @inline
 function smallest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {
@@ -78,7 +83,12 @@ function smallest(args: Vector, count: i32, default_: Value = MISSING, key: Valu
   return startExtreme(args, count, default_, key, Slot.Less);
 }
 
-/** The largest item of an iterable, or the largest of several arguments. */
+/**
+ * max(iterable, *, key=None[, default])
+ * max(first, second, *others, key=None)
+ *
+ * The largest item of an iterable, or the largest of several arguments.
+ */
 @method("max", builtinsModule)
 @inline
 function largest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {

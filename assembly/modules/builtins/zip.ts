@@ -12,7 +12,12 @@ export class PyZip extends PyObject {
   isStrict: bool;
 }
 
-/** An iterator over tuples of one item from each iterable. With `strict`, unequal lengths raise ValueError. */
+/**
+ * An iterator over tuples of one item from each iterable. With `strict`, unequal lengths raise ValueError.
+ *
+ * >>> list(zip('xy', [1, 2, 3]))
+ * [('x', 1), ('y', 2)]
+ */
 export const zipType = defineType<PyZip>("zip", TypeFlag.Base);
 /** An iterator over the results of calling a function with one item from each iterable. */
 export const mapType = defineType<PyZip>("map", TypeFlag.Base);
@@ -35,6 +40,7 @@ function constructZip(type: PyType, iterables: Vector, count: i32, strict: bool 
 }
 
 @slot(Slot.Construct, mapType)
+@signature("function, iterable, /, *iterables, strict=False")
 function constructMap(type: PyType, args: Vector, count: i32, strict: bool = false): Deferred {
   if (count < 2) return raise(TypeError, "map() must have at least two arguments.");
   return startZip(type, args[0], args.skip(1), count - 1, strict);

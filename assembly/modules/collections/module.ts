@@ -13,12 +13,6 @@ function setUp(module: PyModule): Status {
   );
 }
 
-/** Return a generic alias, for type annotations. */
-@classMethod("__class_getitem__", dequeType, defaultDictType)
-function subscriptClass(type: PyType, parameters: Value): Deferred {
-  return startGenericAlias(type.value, parameters);
-}
-
 function countInDict(dict: PyDict, key: Value): Status {
   const hash = hashDictKey(key);
   const position = hash == -1 ? FIND_FAILED : dictFind(dict, key, hash);

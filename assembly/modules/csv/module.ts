@@ -42,6 +42,7 @@ export function csvDialectFrom(name: PyStr, args: Vector, count: i32, keywords: 
 
 /** Give a name to a dialect, with any changes that the keywords make. */
 @method
+@signature("name, /, dialect='excel', **fmtparams")
 function registerDialect(args: Vector, count: i32, keywords: Keywords): Status {
   if (count && !isStr(args[0])) return raise(TypeError, "dialect name must be a string");
   using dialect = csvDialectFrom("register_dialect", args, count, keywords);

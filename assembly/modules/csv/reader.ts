@@ -196,6 +196,7 @@ function next(self: PyCsvReader): Deferred {
 
 /** Return an iterator over the records in an iterable of lines. A dialect, and changes to it, may follow. */
 @method(csvModule)
+@signature("iterable, /, dialect='excel', **fmtparams")
 function reader(args: Vector, count: i32, keywords: Keywords): PyCsvReader | null {
   using dialect = csvDialectFrom("reader", args, count, keywords);
   using lines: Value = dialect ? iterate(args[0]) : 0;

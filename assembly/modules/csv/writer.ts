@@ -105,6 +105,7 @@ function writerows(self: PyCsvWriter, rows: Value): Deferred {
 
 /** Return a writer of records to a stream. A dialect, and changes to it, may follow. */
 @method(csvModule)
+@signature("fileobj, /, dialect='excel', **fmtparams")
 function writer(args: Vector, count: i32, keywords: Keywords): PyCsvWriter | null {
   using dialect = csvDialectFrom("writer", args, count, keywords);
   using write: Value = dialect ? getOptionalAttribute(args[0], "write") : 0;

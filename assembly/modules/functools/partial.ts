@@ -101,6 +101,7 @@ function canBeFlattened(callable: Value): bool {
 }
 
 @slot(Slot.Construct, partialType)
+@signature("func, /, *args, **keywords")
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyPartial | null {
   if (!count) return raise(TypeError, "type 'partial' takes at least one argument");
   if (!isCallable(args[0])) return raise(TypeError, "the first argument must be callable");
@@ -198,16 +199,12 @@ function setState(self: PyPartial, state: Value): Status {
     (parts[3] == None || isDict(parts[3]));
   if (!isValid) return raise(TypeError, "invalid partial state");
   const given = cast<PyDict>(parts[2]);
-  using positional = tupleFrom(itemsOf(parts[1]), itemCountOf(parts[1]));
+  using positional = hasType(parts[1], tupleType)
+    ? retain(cast<PyTuple | null>(parts[1]))
+    : tupleFrom(itemsOf(parts[1]), itemCountOf(parts[1]));
   using named = parts[2] == None ? newDict() : given.type == dictType ? retain(given) : copyDict(given);
   using attributes = parts[3] == None ? newDict() : retain(cast<PyDict>(parts[3]));
   if (!positional || !named || !attributes || !assign(self, parts[0], positional, named)) return false;
   setInstanceDict(self.value, attributes);
   return true;
-}
-
-/** Return a generic alias, for type annotations. */
-@classMethod("__class_getitem__", partialType)
-function subscriptClass(type: PyType, parameters: Value): Deferred {
-  return startGenericAlias(type.value, parameters);
 }

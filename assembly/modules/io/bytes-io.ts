@@ -50,6 +50,7 @@ function writableContents(self: PyBytesIo): PyByteArray | null {
 
 @slot(Slot.Initialize)
 @keywords
+@signature("initial_bytes=b''")
 function initialize(self: PyBytesIo, initialBytes: Value = None): Status {
   if (!checkUnexported(self)) return false;
   const isShared = hasType(initialBytes, bytesType);

@@ -110,6 +110,7 @@ function construct(type: PyType, _args: Vector, _count: i32, _keywords: Keywords
 
 @slot(Slot.Initialize)
 @keywords
+@signature("decoder, translate, errors='strict'")
 function initialize(self: PyNewlineDecoder, decoder: Value, translate: bool, errors: Value = MISSING): void {
   release(self.decoder);
   self.decoder = retain(decoder);

@@ -33,6 +33,7 @@ function translate(self: PyStringIo, text: PyStr): PyStr | null {
 
 @slot(Slot.Initialize)
 @keywords
+@signature("initial_value='', newline='\\n'")
 function initialize(self: PyStringIo, initialValue: Value = None, newline: Value = MISSING): Status {
   if (newline && newline != None && !isStr(newline)) {
     return raise(TypeError, `newline must be str or None, not ${typeName(newline)}`);

@@ -166,6 +166,7 @@ function toSetting(value: Value, current: bool): Truth {
 /** Flush the stream and change its settings. The codec and the line endings are fixed once it has been read. */
 @method
 @keywordOnly("encoding")
+@signature("*, encoding=None, errors=None, newline=None, line_buffering=None, write_through=None")
 function reconfigure(
   self: PyTextWrapper,
   encoding: PyStr | null = null,

@@ -39,11 +39,18 @@ function splitPath(path: Value): PyTuple | null {
   return tupleFrom(names.items, names.length);
 }
 
-@slot(Slot.Construct, itemGetterType, attributeGetterType)
-function construct(type: PyType, args: Vector, count: i32): PyGetter | null {
+@slot(Slot.Construct, itemGetterType)
+@signature("item, /, *items")
+function constructGetter(type: PyType, args: Vector, count: i32): PyGetter | null {
   if (!count) return raise(TypeError, `${type.name} expected 1 argument, got 0`);
-  using getter = newGetter(type, args, count);
-  if (!getter || type == itemGetterType) return getter;
+  return newGetter(type, args, count);
+}
+
+@slot(Slot.Construct, attributeGetterType)
+@signature("attr, /, *attrs")
+function constructAttributeGetter(type: PyType, args: Vector, count: i32): PyGetter | null {
+  using getter = constructGetter(type, args, count);
+  if (!getter) return null;
   using paths = newTuple(count);
   if (!paths) return null;
   for (let index = 0; index < count; index++) {
@@ -84,6 +91,7 @@ function getParts(self: PyGetter, obj: Value): Deferred {
 }
 
 @slot(Slot.Construct, methodCallerType)
+@signature("name, /, *args, **kwargs")
 function constructCaller(type: PyType, args: Vector, count: i32, keywords: Keywords): PyGetter | null {
   if (!count) return raise(TypeError, "methodcaller needs at least one argument, the method name");
   if (!isStr(args[0])) return raise(TypeError, "method name must be a string");

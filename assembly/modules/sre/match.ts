@@ -19,7 +19,7 @@ export class PyMatch extends PyObject {
 }
 
 /** The result of a successful match. */
-export const matchType = defineType<PyMatch>("re.Match", TypeFlag.VariableSize);
+export const matchType = defineType<PyMatch>("re.Match", TypeFlag.VariableSize | TypeFlag.NotSequence);
 
 /** The match that the pattern has just found. */
 export function newMatch(pattern: PyPattern, string: Value, start: i32, end: i32): PyMatch | null {

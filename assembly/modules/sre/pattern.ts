@@ -193,9 +193,3 @@ function copy(self: Value): Value {
 function deepCopy(self: Value, _memo: Value): Value {
   return self;
 }
-
-/** Give a generic alias, such as `Pattern[str]`. */
-@classMethod("__class_getitem__", patternType, matchType)
-function subscriptClass(type: PyType, item: Value): Deferred {
-  return startGenericAlias(type.value, item);
-}

@@ -37,6 +37,7 @@ function constructLock(type: PyType): PyLock | null {
 }
 
 @slot(Slot.Construct, reentrantLockType)
+@signature("")
 function constructReentrantLock(type: PyType, args: Vector, count: i32, keywords: Keywords): PyLock | null {
   return newInstance<PyLock>(type);
 }
@@ -80,6 +81,7 @@ function releaseLock(self: PyLock): Status {
 
 /** Give the lock up. */
 @method("__exit__", lockType, reentrantLockType)
+@signature("*exc_info")
 function exitLock(self: PyLock, args: Vector, count: i32): Status {
   return releaseLock(self);
 }

@@ -114,9 +114,3 @@ function represent(self: Value): PyStr | null {
   if (isStr(name)) text.add(" (").add(cast<PyStr>(name)).add(")");
   return text.add(">").finish();
 }
-
-/** Give a generic alias of the class. */
-@classMethod("__class_getitem__", weakReferenceType)
-function subscriptClass(type: PyType, object: Value): Deferred {
-  return startGenericAlias(type.value, object);
-}

@@ -151,7 +151,7 @@ function getUnpackedTupleArguments(self: PyGenericAlias): Value {
 /** `name(operand)` for a builtin, as `__reduce__` gives it. It consumes the operand. */
 function reduceToBuiltin(name: PyStr, operand: Owned): PyTuple | null {
   using held = operand;
-  return held ? pairOf(settle(startImportAttribute("builtins", name)), valueOf(tupleOf(held))) : null;
+  return held ? pairOf(builtinNamed(name), valueOf(tupleOf(held))) : null;
 }
 
 /** Give what pickle needs to rebuild it. */

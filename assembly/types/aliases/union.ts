@@ -1,37 +1,47 @@
 // `int | str`, which is also `typing.Union[int, str]`.
 
+//  0 refcount | 4 type | 8 parameters | 16 args | 20 hashable | 24 unhashable
+/** `args` has the members in order. Each is also in one of the other two, by whether it could be hashed. */
+@unmanaged
+export class PyUnion extends PyAlias {
+  hashable: Own<PySet>;
+  unhashable: Own<PyList>;
+}
+
 /** A choice of types, such as `int | None`. */
-export const unionType = defineType<PyAlias>("typing.Union", TypeFlag.AllowsWeakReferences);
+export const unionType = defineType<PyUnion>("typing.Union", TypeFlag.AllowsWeakReferences | TypeFlag.NotSequence);
 
 function isUnionable(value: Value): bool {
   return value == None || isType(value) || hasType(value, unionType) || isInstance(value, genericAliasType);
 }
 
-function containsMember(items: Vector, count: i32, member: Value): Truth {
-  if (!spendFuel(count)) return -1;
-  for (let index = 0; index < count; index++) {
-    const item = items[index];
-    const isSame = item == member ? 1 : hasType(item, typeType) && hasType(member, typeType) ? 0 : equals(item, member);
-    if (isSame) return isSame;
-  }
-  return 0;
+function addMember(members: PyList, hashable: PySet, unhashable: PyList, member: Value): Status {
+  const hash = hashOf(member);
+  if (hash == -1 && !swallowError(Exception)) return false;
+  const isKnown = hash == -1 ? isListed(unhashable, member) : setContainsHashed(hashable, member, hash);
+  if (isKnown) return isKnown > 0;
+  const isAdded = hash == -1 ? listAppend(unhashable, member) : setAddHashed(hashable, member, hash);
+  return isAdded && listAppend(members, member);
 }
 
-function addMember(members: PyList, member: Value): Status {
-  const isKnown = containsMember(members.items, members.length, member);
-  return isKnown > 0 || (!isKnown && listAppend(members, member));
+function isListed(list: PyList, member: Value): Truth {
+  using found = settle(startContains(list.value, member));
+  return found ? <Truth>(found == True) : -1;
 }
 
 /** Adds a type, or those of a union. `typing` vets anything else, and turns a string into a forward reference. */
-function addChoice(members: PyList, choice: Value): Status {
+function addChoice(members: PyList, hashable: PySet, unhashable: PyList, choice: Value): Status {
   const complaint = "Union[arg, ...]: each arg must be a type.";
   using checked = isUnionable(choice)
     ? retain(choice)
     : settle(startCallImported("typing", "_type_check", choice, complaint.value));
   if (!checked) return false;
-  if (!hasType(checked, unionType)) return addMember(members, checked == None ? noneType.value : checked);
+  if (!hasType(checked, unionType))
+    return addMember(members, hashable, unhashable, checked == None ? noneType.value : checked);
   const nested = cast<PyAlias>(checked).args;
-  for (let index = 0; index < nested.length; index++) if (!addMember(members, nested.items[index])) return false;
+  for (let index = 0; index < nested.length; index++) {
+    if (!addMember(members, hashable, unhashable, nested.items[index])) return false;
+  }
   return true;
 }
 
@@ -39,16 +49,22 @@ function addChoice(members: PyList, choice: Value): Status {
 @classMethod("__class_getitem__", unionType)
 export function unionOf(type: PyType, choices: Value): Owned {
   using members = newList();
-  if (!members || (!isTuple(choices) && !addChoice(members, choices))) return 0;
+  using hashable = newSet(frozenSetType);
+  using unhashable = newList();
+  if (!members || !hashable || !unhashable) return 0;
+  if (!isTuple(choices) && !addChoice(members, hashable, unhashable, choices)) return 0;
   for (let index = 0; isTuple(choices) && index < itemCountOf(choices); index++) {
-    if (!addChoice(members, itemsOf(choices)[index])) return 0;
+    if (!addChoice(members, hashable, unhashable, itemsOf(choices)[index])) return 0;
   }
   if (!members.length) return raise(TypeError, "Cannot take a Union of no types.");
   if (members.length == 1) return retain(members.items[0]);
   using args = tupleFrom(members.items, members.length);
-  const union = args ? newInstance<PyAlias>(unionType) : null;
-  if (union) union.args = retain(args!);
-  return valueOf(union);
+  const union = args ? newInstance<PyUnion>(unionType) : null;
+  if (!union) return 0;
+  union.args = retain(args!);
+  union.hashable = retain(hashable!);
+  union.unhashable = retain(unhashable!);
+  return union.value;
 }
 
 @slot(Slot.Or, unionType)
@@ -68,19 +84,25 @@ function represent(self: PyAlias): Deferred {
 }
 
 @slot(Slot.Hash, unionType)
-function hashUnion(self: PyAlias): Hash {
-  for (let index = 0; index < self.args.length; index++) if (hashOf(self.args.items[index]) == -1) return -1;
-  using members = settle(startSetOf(frozenSetType, self.args.value));
-  return members ? hashOf(members) : -1;
+function hashUnion(self: PyUnion): Hash {
+  const odd = self.unhashable;
+  for (let index = 0; index < odd.length; index++) {
+    using member: Value = retain(odd.items[index]);
+    if (hashOf(member) == -1) return -1;
+  }
+  if (odd.length) return raise(TypeError, `union contains ${odd.length} unhashable elements`);
+  return hashOf(self.hashable.value);
 }
 
 @slot(Slot.Equal, Slot.NotEqual, unionType)
-function compareUnions(self: PyAlias, other: Value, slot: Slot): Value {
+function compareUnions(self: PyUnion, other: Value, slot: Slot): Value {
   if (!hasType(other, unionType)) return NotImplemented;
-  const others = cast<PyAlias>(other).args;
-  let isSame = <Truth>(others.length == self.args.length);
+  const others = cast<PyUnion>(other).unhashable;
+  let isSame = equals(self.hashable.value, cast<PyUnion>(other).hashable.value);
+  if (isSame > 0) isSame = <Truth>(others.length == self.unhashable.length);
   for (let index = 0; isSame > 0 && index < others.length; index++) {
-    isSame = containsMember(self.args.items, self.args.length, others.items[index]);
+    using member: Value = retain(others.items[index]);
+    isSame = isListed(self.unhashable, member);
   }
   return isSame < 0 ? 0 : boolValue(isSame > 0 == (slot == Slot.Equal));
 }

@@ -45,7 +45,12 @@ export function toHexadecimal(source: ByteView, separator: Value, groupSize: i32
   return result;
 }
 
-/** Give two hexadecimal digits for each byte. A negative `bytes_per_sep` counts the groups from the left. */
+/**
+ * Give two hexadecimal digits for each byte. A negative `bytes_per_sep` counts the groups from the left.
+ *
+ * >>> b'abc'.hex(' ', 2)
+ * '61 6263'
+ */
 @method("hex", bytesType, bytearrayType, memoryviewType)
 @keywords
 function hexOfBytes(self: Value, sep: Value = MISSING, bytesPerSep: i32 = 1): Owned {

@@ -155,6 +155,7 @@ const isDeleted = memory.data(256, 8);
 /** A copy without the bytes in `delete`, and with the rest mapped through a table of 256 bytes, or None. */
 @method(bytesType, bytearrayType)
 @keywords("delete_")
+@signature("table, /, delete=b''")
 function translate(self: Value, table: Value, delete_: Value = MISSING): Owned {
   using source = table == None ? valueOf(identityTable()) : retain(table);
   using map = source ? acquireBytes(source) : null;

@@ -230,18 +230,21 @@ function padBytes(self: Value, width: i64, fill: Value, sides: Sides, name: PySt
 
 /** A copy, padded on the right to `width`. */
 @method(bytesType, bytearrayType)
+@signature("width, fillchar=b' ', /")
 function ljust(self: Value, width: Index, fillchar: Value = MISSING): Owned {
   return padBytes(self, width, fillchar, Sides.Right, "ljust");
 }
 
 /** A copy, padded on the left to `width`. */
 @method(bytesType, bytearrayType)
+@signature("width, fillchar=b' ', /")
 function rjust(self: Value, width: Index, fillchar: Value = MISSING): Owned {
   return padBytes(self, width, fillchar, Sides.Left, "rjust");
 }
 
 /** A copy, padded on both sides to `width`. */
 @method(bytesType, bytearrayType)
+@signature("width, fillchar=b' ', /")
 function center(self: Value, width: Index, fillchar: Value = MISSING): Owned {
   return padBytes(self, width, fillchar, Sides.Both, "center");
 }

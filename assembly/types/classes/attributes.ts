@@ -99,11 +99,27 @@ function setDocstring(self: PyType, value: Value): Value {
   return checkSpecialAssignment(self, "__doc__", value) ? storeTypeAttribute(self, "__doc__", value) : 0;
 }
 
+/** A docstring states a signature if it starts with `Name(...)`, a line of `--` and an empty line. */
+function signatureInDocstring(name: PyStr, text: PyStr): Owned {
+  using start = `${name}(`;
+  if (!start) return 0;
+  if (!hasTextAt(text, 0, start)) return None;
+  for (let end = start.length; end < text.length && !hasTextAt(text, end, "\n\n"); end++) {
+    if (hasTextAt(text, end, ")\n--\n\n")) return valueOf(substring(text, name.length, end + 1));
+  }
+  return None;
+}
+
+function hasTextAt(text: PyStr, start: i32, part: PyStr): bool {
+  let index = 0;
+  while (index < part.length && start + index < text.length && text.at(start + index) == part.at(index)) index++;
+  return index == part.length;
+}
+
 @getter("__text_signature__")
-function getTextSignature(self: PyType): Value {
-  if (self == objectType) return "()".value;
-  const signature = self.signature;
-  return signature && !equalStrings(signature, "(*args, **kwargs)") ? signature.value : None;
+function getTextSignature(self: PyType): Owned {
+  const docstring = self.has(TypeFlag.Heap) ? dictGetString(self.dict, "__doc__") : 0;
+  return isStr(docstring) ? signatureInDocstring(self.name, cast<PyStr>(docstring)) : orNone(self.signature);
 }
 
 @getter("__base__")

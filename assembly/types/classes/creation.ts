@@ -19,7 +19,11 @@ export function checkTypeName(name: PyStr): Status {
   for (let index = 0; index < name.length; index++) {
     if (!name.at(index)) return raise(ValueError, "type name must not contain null characters");
   }
-  return name.isAscii || succeeded(valueOf(encodeUtf8(name)));
+  return checkEncodable(name);
+}
+
+function checkEncodable(text: PyStr): Status {
+  return text.isAscii || succeeded(valueOf(encodeUtf8(text)));
 }
 
 /** A class with no layout or MRO yet. It is safe only to release it. */
@@ -145,6 +149,25 @@ function startSettingNames(type: PyType): Deferred {
   return None;
 }
 
+/** `super(type, type).__init_subclass__`. A custom MRO can have nothing after the class, or leave it out. */
+function startFindSubclassHook(type: PyType): Deferred {
+  const inherited = lookupAfter(type, type, "__init_subclass__");
+  if (inherited) return startBind(inherited, 0, type);
+  const order = changetype<PyTuple>(type.mro);
+  if (!containsIdentical(order.items, order.length, type.value)) return raiseNotBelow(type.value, type);
+  return startGetAttribute(superType.value, "__init_subclass__");
+}
+
+function checkNamespace(name: PyStr, namespace: PyDict): Status {
+  const docstring = dictGetString(namespace, "__doc__");
+  if (isStr(docstring) && !checkEncodable(cast<PyStr>(docstring))) return false;
+  for (let position = 0; position < namespace.used; position++) {
+    const key = namespace.entry(position).key;
+    if (key && !isStr(key)) return warn(RuntimeWarning, `non-string key in the __dict__ of class ${name}`);
+  }
+  return true;
+}
+
 function checkArguments(metatype: PyType, args: Vector, count: i32): Status {
   if (count != 3) {
     if (metatype == typeType)
@@ -175,13 +198,12 @@ function construct(metatype: PyType, args: Vector, count: i32, keywords: Keyword
   if (winner != metatype && winner.slot(Slot.Construct) != typeType.slot(Slot.Construct)) {
     return startEntry(dispatcherFor(Slot.Construct), winner.value, args, count, keywords);
   }
+  if (!checkNamespace(cast<PyStr>(args[0]), cast<PyDict>(args[2]))) return 0;
   using type: PyType | null = newClass(winner, cast<PyStr>(args[0]), cast<PyTuple>(args[1]), cast<PyDict>(args[2]));
   if (!type) return 0;
   const named = wait(startSettingNames(type));
   if (!named) return 0;
-  const inherited: Value = lookupAfter(type, type, "__init_subclass__");
-  if (!inherited) return raise(AttributeError, "'super' object has no attribute '__init_subclass__'");
-  using hook = wait(startBind(inherited, 0, type));
+  using hook = wait(startFindSubclassHook(type));
   const result = wait(hook ? startCallVector(hook, 0, args.skip(count), 0, keywords) : 0);
   if (!succeeded(result)) return 0;
   return type.value;
@@ -196,6 +218,7 @@ function initialize(self: PyType, args: Vector, count: i32, keywords: Keywords):
 
 /** Give the namespace in which a class body runs. */
 @classMethod("__prepare__", typeType)
+@signature("name, bases, /, **kwds")
 function prepare(metatype: PyType, args: Vector, count: i32, keywords: Keywords): PyDict | null {
   return newDict();
 }

@@ -5,7 +5,7 @@ export const OBJECT_HEADER_GAP: usize = 8;
 
 /** The nearest base that is not written in Python. */
 export function nativeBaseOf(type: PyType): PyType {
-  while (!type.has(TypeFlag.Immutable)) type = changetype<PyType>(type.base);
+  while (!type.structSize) type = changetype<PyType>(type.base);
   return type;
 }
 
@@ -51,12 +51,9 @@ function addSameFields(left: PyType, right: PyType): bool {
 function haveSameLayout(left: PyType, right: PyType): bool {
   if (left.basicSize != right.basicSize || left.attributesOffset != right.attributesOffset) return false;
   if ((left.flags ^ right.flags) & INHERITED_TYPE_FLAGS) return false;
-  while (solidBaseOf(left) != solidBaseOf(right)) {
-    if (!addSameFields(solidBaseOf(left), solidBaseOf(right))) return false;
-    left = changetype<PyType>(solidBaseOf(left).base);
-    right = changetype<PyType>(solidBaseOf(right).base);
-  }
-  return true;
+  left = solidBaseOf(left);
+  right = solidBaseOf(right);
+  return left == right || (left.base == right.base && addSameFields(left, right));
 }
 
 /** For an assignment to `attribute` that puts `type` in the place of `old`. */

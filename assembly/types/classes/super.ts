@@ -35,6 +35,10 @@ function searchedClass(start: PyType, owner: Value): PyType | null {
   using claimed = getOptionalAttribute(owner, "__class__");
   if (!claimed) return null;
   if (isType(claimed) && isSubtype(cast<PyType>(claimed), start)) return retain(cast<PyType>(claimed));
+  return raiseNotBelow(owner, start);
+}
+
+export function raiseNotBelow(owner: Value, start: PyType): Raised {
   const kind = isType(owner) ? "type" : "instance of";
   const name = isType(owner) ? cast<PyType>(owner).fullName : typeName(owner);
   return raise(

@@ -92,11 +92,14 @@ function startPythonPart(name: PyStr, self: Value, args: Vector, count: i32, key
 
 /** Return a copy with some fields changed. */
 @method("replace", "__replace__")
+@signature("**changes")
 function replace(self: PyCode, args: Vector, count: i32, keywords: Keywords): Deferred {
   return startPythonPart("replace", self.value, args, count, keywords);
 }
 
 @slot(Slot.Construct, codeType)
+@signature("argcount, posonlyargcount, kwonlyargcount, nlocals, stacksize, flags, codestring, constants, names, varnames",
+"filename, name, qualname, firstlineno, linetable, exceptiontable, freevars=(), cellvars=(), /")
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): Deferred {
   return startPythonPart("construct", 0, args, count, keywords);
 }

@@ -115,6 +115,7 @@ function combine(type: PyType, real: Value, imag: Value): Owned {
 }
 
 @slot(Slot.Construct, complexType)
+@signature("real=0, imag=0")
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): Owned {
   const total = count + keywordCountOf(keywords);
   if (total > 2) return raise(TypeError, `complex() takes at most 2 arguments (${total} given)`);

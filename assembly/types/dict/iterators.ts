@@ -121,7 +121,7 @@ function countRemaining(self: PyDictIterator): i32 {
 export function reduceToRemainingItems(iterator: Value): PyTuple | null {
   using items = settle(startListOf(iterator));
   using arguments_ = items ? tupleOf(items) : null;
-  return arguments_ ? pairOf(settle(startImportAttribute("builtins", "iter")), retain(arguments_.value)) : null;
+  return arguments_ ? pairOf(builtinNamed("iter"), retain(arguments_.value)) : null;
 }
 
 /** Return what pickle needs to make the iterator again. */

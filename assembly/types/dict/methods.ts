@@ -172,9 +172,3 @@ export function representDict(self: PyDict): PyStr | null {
 export function sizeOfDict(self: PyDict): i64 {
   return <i64>self.type.basicSize + <i64>(self.entries ? usableSize(self.allocation) : 0);
 }
-
-/** Return a generic alias, for type annotations. */
-@classMethod("__class_getitem__", dictType, mappingProxyType, setType, frozenSetType)
-function subscriptClass(type: PyType, parameters: Value): Deferred {
-  return startGenericAlias(type.value, parameters);
-}

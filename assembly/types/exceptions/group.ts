@@ -70,9 +70,3 @@ function split(self: PyExceptionGroup, matcherValue: Value): Deferred {
 function subgroup(self: PyExceptionGroup, matcherValue: Value): Deferred {
   return startCallImported("_exception_groups", "subgroup", self.value, matcherValue);
 }
-
-/** Return a generic alias, for annotations. */
-@classMethod("__class_getitem__", BaseExceptionGroup, generatorType, coroutineType, asyncGeneratorType)
-function subscribe(type: Value, item: Value): Deferred {
-  return startGenericAlias(type, item);
-}

@@ -55,7 +55,12 @@ function isInteger(self: Value): bool {
   return floatValue(self) - trunc(floatValue(self)) == 0;
 }
 
-/** The numerator and positive denominator of the exact value, in lowest terms. */
+/**
+ * The numerator and positive denominator of the exact value, in lowest terms.
+ *
+ * >>> (-1.75).as_integer_ratio()
+ * (-7, 4)
+ */
 @method(floatType)
 function asIntegerRatio(self: Value): PyTuple | null {
   const number = floatValue(self);
@@ -67,7 +72,12 @@ function asIntegerRatio(self: Value): PyTuple | null {
   return pairOf(newSignedInt(significandOf(number) >> zeros, number < 0), denominator);
 }
 
-/** The exact value in hexadecimal, such as '0x1.8000000000000p+0'. */
+/**
+ * The exact value in hexadecimal.
+ *
+ * >>> (1.5).hex()
+ * '0x1.8000000000000p+0'
+ */
 @method(floatType)
 function hex(self: Value): PyStr | null {
   const number = floatValue(self);
@@ -85,7 +95,12 @@ export function asNumberOfType(type: PyType, number: Owned): Owned {
   return !number || typeOf(number) == type ? number : superseding(number, call(type.value, number));
 }
 
-/** The float that hexadecimal text stands for. */
+/**
+ * The float that hexadecimal text stands for.
+ *
+ * >>> float.fromhex('0x1.4p3')
+ * 10.0
+ */
 @classMethod(floatType)
 function fromhex(type: PyType, text: PyStr): Owned {
   using spelling = text.isAscii ? numberSpelling(text.value) : "";

@@ -26,8 +26,8 @@ function callStaticMethod(self: PyMethodDecorator, items: Vector, count: i32, ke
 @slot(Slot.Repr, staticMethodType, classMethodType)
 function represent(self: PyMethodDecorator): PyStr | null {
   const kind = nativeBaseOf(self.type).name;
-  using callable: Value = retain(self.callable);
-  return callable ? `<${kind}(${showRepr(callable)})>` : `<${kind}(<NULL>)>`;
+  using callable: Value = retain(orNone(self.callable));
+  return `<${kind}(${showRepr(callable)})>`;
 }
 
 @getter("__func__", staticMethodType, classMethodType)
@@ -76,10 +76,4 @@ function getAnnotate(self: PyMethodDecorator): Owned {
 @setter("__annotate__", staticMethodType, classMethodType)
 function setAnnotate(self: PyMethodDecorator, value: Value): Status {
   return setOwn(self, "__annotate__", value);
-}
-
-/** Give a generic alias of the class. */
-@classMethod("__class_getitem__", staticMethodType, classMethodType)
-function subscriptClass(type: PyType, object: Value): Deferred {
-  return startGenericAlias(type.value, object);
 }

@@ -68,7 +68,7 @@ function hashMethod(self: Value): Hash {
 /** How pickle stores an attribute of something else. It consumes the name. */
 function reduceToGetattr(owner: Value, name: Owned): Owned {
   const operands = pairOf(retain(owner), name);
-  return operands ? valueOf(pairOf(settle(startImportAttribute("builtins", "getattr")), operands.value)) : 0;
+  return operands ? valueOf(pairOf(builtinNamed("getattr"), operands.value)) : 0;
 }
 
 function isFreeFunction(native: PyNativeFunction): bool {

@@ -92,6 +92,7 @@ function withDeleter(self: PyProperty, object: Value): Deferred {
 
 /** Remember the name that the property has in its class. */
 @method("__set_name__")
+@signature("owner, name, /")
 function rememberName(self: PyProperty, args: Vector, count: i32): Status {
   if (count != 2) return raise(TypeError, `__set_name__() takes 2 positional arguments but ${count} were given`);
   setName(self, args[1]);

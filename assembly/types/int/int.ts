@@ -27,7 +27,12 @@ export class PyInt extends PyObject {
   }
 }
 
-/** An integer of any size. */
+/**
+ * An integer of any size, made from a number or from text in some base.
+ *
+ * >>> int('ff', 16)
+ * 255
+ */
 export const intType = defineType<PyInt>(
   "int",
   TypeFlag.Base | TypeFlag.Int | TypeFlag.VariableSize | TypeFlag.MatchesSelf,

@@ -1,10 +1,20 @@
-/** The number of bits in the absolute value. */
+/**
+ * The number of bits in the absolute value.
+ *
+ * >>> (-255).bit_length()
+ * 8
+ */
 @method(intType)
 function bitLength(self: Value): Owned {
   return tagInt(intBitLength(self));
 }
 
-/** The number of ones in the absolute value's binary form. */
+/**
+ * The number of ones in the absolute value's binary form.
+ *
+ * >>> 0b10110.bit_count()
+ * 3
+ */
 @method(intType)
 function bitCount(self: Value): i64 {
   const integer = viewInt(self);
@@ -49,7 +59,12 @@ function isInteger(_self: Value): Owned {
   return True;
 }
 
-/** The pair of this number and 1. */
+/**
+ * The pair of this number and 1.
+ *
+ * >>> (7).as_integer_ratio()
+ * (7, 1)
+ */
 @method(intType)
 function asIntegerRatio(self: Value): PyTuple | null {
   return pairOf(exactInt(self), tagInt(1));

@@ -4,6 +4,7 @@ function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): 
 }
 
 @slot(Slot.Initialize)
+@signature("iterable=(), /")
 function initialize(self: PyList, iterable: Value = MISSING): Deferred {
   clear(self);
   return iterable ? startListExtend(self, iterable) : None;

@@ -79,6 +79,7 @@ export function startSortList(list: PyList, key: Value = None, reverse: bool = f
 
 /** A new list of an iterable's items, in ascending order. */
 @method(builtinsModule)
+@signature("iterable, /, *, key=None, reverse=False")
 function sorted(iterable: Value, args: Vector, count: i32, keywords: Keywords): Deferred {
   if (count) return raise(TypeError, `sorted expected 1 argument, got ${count + 1}`);
   using list = wait(startListOf(iterable));

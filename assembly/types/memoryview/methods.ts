@@ -13,12 +13,6 @@ function viewFromFlags(_type: PyType, object: Value, flags: i32): PyMemoryView |
   return newMemoryView(object, flags);
 }
 
-/** Describe a view of a given item type, for annotations. */
-@classMethod("__class_getitem__", memoryviewType)
-function subscriptViewType(type: PyType, item: Value): Deferred {
-  return startGenericAlias(type.value, item);
-}
-
 /** Give the view itself. */
 @method("__enter__")
 function enterView(self: PyMemoryView): Value {
@@ -27,7 +21,7 @@ function enterView(self: PyMemoryView): Value {
 
 /** Release the view. */
 @method("__exit__")
-function exitView(self: PyMemoryView, _details: Vector, _count: i32): Status {
+function exitView(self: PyMemoryView, _excInfo: Vector, _count: i32): Status {
   return releaseMemoryView(self);
 }
 
@@ -62,7 +56,7 @@ function hashView(self: PyMemoryView): Hash {
 /** Copy the items into bytes: by rows for "C", by columns for "F", or as they lie for "A". */
 @method
 @keywords
-function tobytes(self: PyMemoryView, order: PyStr | null = null): PyBytes | null {
+function tobytes(self: PyMemoryView, order: PyStr | null = "C"): PyBytes | null {
   if (!self.check()) return null;
   const letter = !order ? char("C") : order.length == 1 ? order.at(0) : 0;
   if (letter != char("C") && letter != char("F") && letter != char("A")) {

@@ -2,9 +2,10 @@
 
 /** A builtin as the script sees it now. Finding it can run Python, so do so before reading an iterator's state. */
 export function builtinNamed(name: PyStr): Owned {
-  const position = dictLocate(interpreter.builtins, name.value);
-  if (position == NOT_FOUND) return raise(AttributeError, name);
-  return position < 0 ? 0 : retain(interpreter.builtins.entry(position).value);
+  const builtins = thread.frame == rootFrame ? interpreter.builtins.value : thread.frame.callee.builtins;
+  const found = settle(startGetOptionalItem(builtins, name.value));
+  if (found == ABSENT) return raise(AttributeError, name);
+  return found;
 }
 
 /** A result for `__reduce__`. It consumes `args`, and fails if that is null. A `state` of 0 is left out. */

@@ -216,9 +216,3 @@ function represent(self: Value): PyStr | null {
   leaveRepr(self);
   return text.add(isSquare ? "]" : itemCountOf(self) == 1 ? ",)" : ")").finish();
 }
-
-/** A generic alias, for annotations. */
-@classMethod("__class_getitem__", listType, tupleType, enumerateType, chainType)
-function classGetItem(type: PyType, object: Value): Deferred {
-  return startGenericAlias(type.value, object);
-}

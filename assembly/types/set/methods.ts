@@ -6,12 +6,14 @@ function constructSet(type: PyType, args: Vector, count: i32, keywords: Keywords
 }
 
 @slot(Slot.Initialize, setType)
+@signature("iterable=(), /")
 function initialize(self: PySet, iterable: Value = MISSING): Deferred {
   if (self.fill) self.clearContents();
   return iterable ? startSetUpdate(self, iterable) : None;
 }
 
 @slot(Slot.Construct, frozenSetType)
+@signature("iterable=(), /")
 function constructFrozen(type: PyType, iterable: Value = MISSING): Deferred {
   if (!iterable) return valueOf(newSet(type));
   return type == frozenSetType && hasType(iterable, type) ? retain(iterable) : startSetOf(type, iterable);
@@ -48,9 +50,11 @@ function hashSought(key: Value): Hash {
   return hash == -1 && isInstance(key, setType) && swallowError(TypeError) ? hashContents(cast<PySet>(key)) : hash;
 }
 
+/** Whether the set has this item. */
 @slot(Slot.Contains, setType, frozenSetType)
-export function setContains(self: PySet, key: Value): Truth {
-  return setContainsHashed(self, key, hashSought(key));
+@method("__contains__", setType, frozenSetType)
+export function setContains(self: PySet, object: Value): Truth {
+  return setContainsHashed(self, object, hashSought(object));
 }
 
 /** Add an item, unless it is there already. */

@@ -1,4 +1,5 @@
 @slot(Slot.Construct, tupleType)
+@signature("iterable=(), /")
 function construct(type: PyType, iterable: Value = MISSING): Deferred {
   using exact = wait(iterable ? startTupleOf(iterable) : emptyTuple.value);
   if (!exact || type == tupleType) return exact;

@@ -10,7 +10,7 @@ import { jumpIfCompared } from "./conditions.ts";
 import { constantNode, dictionary } from "./displays.ts";
 import { discard, evaluate } from "./expressions.ts";
 import { type FunctionParts, loadLocal, loadName, makeFunction, storeName } from "./names.ts";
-import type { Unit } from "./unit.ts";
+import { qualify, type Unit } from "./unit.ts";
 import { unparse } from "./unparse.ts";
 
 const REACHED = "__conditional_annotations__";
@@ -55,6 +55,7 @@ export function annotateFunction(unit: Unit, node: ast.FunctionDef | ast.AsyncFu
   const annotations = annotationsOf(node);
   if (annotations.length === 0) return NOTHING;
   return makeEvaluator(unit, node, unit.scopeOf(node.args), {}, (child) => {
+    child.qualifiedName = `${qualify(unit, unit.scopeOf(node), node.name)}.__annotate__`;
     const keys = annotations.map(([name]) => constantNode(node, child.scope.mangle(name)));
     const values = annotations.map(([, value]) => (keepsText(unit) ? constantNode(value, unparse(value)) : value));
     return dictionary(child, node, keys, values, ANYWHERE, evaluateType);

@@ -62,7 +62,7 @@ export class Unit extends Builder {
   /** The names that `:=` assigns to in the current statement, and how often. */
   rebindings: Map<string, number> | undefined;
   readonly staticAttributes = new Set<string>();
-  readonly qualifiedName: string;
+  qualifiedName: string;
 
   argumentCount = 0;
   positionalOnlyCount = 0;
@@ -207,7 +207,7 @@ function flagsOf(scope: Scope): number {
   return flags;
 }
 
-function qualify(parent: Unit | null, scope: Scope, name: string): string {
+export function qualify(parent: Unit | null, scope: Scope, name: string): string {
   if (parent !== null && parent.scope.kind >= ScopeKind.Annotation) parent = parent.parent;
   if (parent === null || parent.parent === null) return name;
   const outer = parent.scope;
