@@ -23,17 +23,17 @@ HANDLERS = [
         "StartElement StartNamespaceDecl UnparsedEntityDecl XmlDecl "
     ).split()
 ]
+_FIELDS = (
+    *HANDLERS,
+    *("_attribute_names", "_base", "_bindings", "_buffer", "_buffer_size"),
+    *("_buffer_used", "_declared", "_default", "_element_names", "_event"),
+    *("_expands_entities", "_input", "_intern", "_is_buffering", "_omits_defaults"),
+    *("_on_text", "_open", "_orders_attributes", "_separator", "_shows_prefixes"),
+)
 
 
 class ContentScanner:
-    __slots__ = (
-        *HANDLERS,
-        *(
-            "_attribute_names _base _bindings _buffer _buffer_size _buffer_used _declared "
-            "_default _element_names _event _expands_entities _input _intern _is_buffering "
-            "_omits_defaults _on_text _open _orders_attributes _separator _shows_prefixes "
-        ).split(),
-    )
+    __slots__ = _FIELDS
     AttlistDeclHandler: Any
     CommentHandler: Any
     ElementDeclHandler: Any

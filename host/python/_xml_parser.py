@@ -17,6 +17,7 @@ _INHERITED = (
     *("_orders_attributes", "_omits_defaults", "_shows_prefixes", "_reads_parameters", "_defers"),
     *HANDLERS,
 )
+_FIELDS = ("ErrorCode", "_defers", "_has_begun", "_is_child", "_is_finished", "_is_parsing", "_is_stalled")
 
 
 def _switch(field: str) -> Any:
@@ -42,7 +43,9 @@ def _place(field: str) -> Any:
 class xmlparser(_xml_prolog.DocumentScanner):
     """A streaming XML parser, which calls the handlers that are set on it."""
 
-    __slots__ = ("ErrorCode", "_defers", "_has_begun", "_is_child", "_is_finished", "_is_parsing", "_is_stalled")
+    __slots__ = _FIELDS
+
+    _buffer_size: int
 
     buffer_text = _switch("_is_buffering")
     ordered_attributes = _switch("_orders_attributes")

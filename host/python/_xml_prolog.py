@@ -24,17 +24,18 @@ _XML_DECLARATION = r"<\?xml(?:{})?(?:{})?(?:{})?{}*".format(
     _PSEUDO_ATTRIBUTE.format(SPACE, "standalone", "yes|no"),
     SPACE,
 )
+_FIELDS = (
+    "_external_subset",
+    "_included_sections",
+    "_is_at_start",
+    "_part",
+    "_reads_parameters",
+    "_uses_foreign_subset",
+)
 
 
 class DocumentScanner(ContentScanner):
-    __slots__ = (
-        "_external_subset",
-        "_included_sections",
-        "_is_at_start",
-        "_part",
-        "_reads_parameters",
-        "_uses_foreign_subset",
-    )
+    __slots__ = _FIELDS
 
     def _set_up(self, encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> None:
         super()._set_up(encoding, separator, intern)
@@ -99,7 +100,8 @@ class DocumentScanner(ContentScanner):
             if declared.is_standalone:
                 raise Malformed("UNDEFINED_ENTITY")
             return self._tell(source, self.SkippedEntityHandler, name, 1)
-        return None if entity and self.ExternalEntityRefHandler else self._pass_on(source)
+        if not (entity and self.ExternalEntityRefHandler):
+            self._pass_on(source)
 
     def _conditional_section(self, token: re.Match[str]) -> int:
         """Returns where to go on, or where the section starts if its end has not arrived."""

@@ -58,7 +58,7 @@ EMPTY, ANY, MIXED, NAMED, CHOICE, SEQUENCE = range(1, 7)
 QUANTIFIERS = {"": 0, "?": 1, "*": 2, "+": 3}
 
 
-def _submodule(name: str, members: dict[str, object]) -> ModuleType:
+def _submodule(name: str, **members: object) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     vars(module).update(members)
     return module
@@ -66,12 +66,12 @@ def _submodule(name: str, members: dict[str, object]) -> ModuleType:
 
 errors = _submodule(
     "pyexpat.errors",
-    {f"XML_ERROR_{name}": message for name, message in _MESSAGES.items()}
+    **{f"XML_ERROR_{name}": message for name, message in _MESSAGES.items()}
     | {"messages": dict(MESSAGES), "codes": {message: code for code, message in MESSAGES.items()}},
 )
 model = _submodule(
     "pyexpat.model",
-    {f"XML_CTYPE_{name}": code for code, name in enumerate(("EMPTY", "ANY", "MIXED", "NAME", "CHOICE", "SEQ"), 1)}
+    **{f"XML_CTYPE_{name}": code for code, name in enumerate(("EMPTY", "ANY", "MIXED", "NAME", "CHOICE", "SEQ"), 1)}
     | {f"XML_CQUANT_{name}": code for code, name in enumerate(("NONE", "OPT", "REP", "PLUS"))},
 )
 

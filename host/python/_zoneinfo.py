@@ -88,7 +88,8 @@ class _Rule:
         if year not in self.years:
             changes = []
             if self.summer is not self.winter:
-                sides = (*self.changes[:2], self.winter, self.summer), (*self.changes[2:], self.summer, self.winter)
+                start_day, start_time, end_day, end_time = self.changes
+                sides = (start_day, start_time, self.winter, self.summer), (end_day, end_time, self.summer, self.winter)
                 for each in range(max(year - 1, 1), min(year + 2, 10000)):
                     for day, time, before, after in sides:
                         local = (_day_in(each, day) - _EPOCH) * _DAY + _seconds(time or "2", 167)

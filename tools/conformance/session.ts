@@ -117,6 +117,9 @@ export async function runModule(python: Python, root: string, module: string, wa
         const outcome = { ...event, message: `${event.name.split(" ")[0]}: ${event.message}` };
         if (event.name.startsWith("setUp")) fixture = outcome;
         else problems.push(outcome);
+        const scope = `${/^setUp\w+ \((.*)\)/.exec(event.name)?.[1]}.`;
+        while (next < order.length && `test.${module}.${order[next]}`.startsWith(scope))
+          settle([order[next++]], outcome);
       } else if (event.event === "start") {
         running = event.name;
         const position = order.indexOf(running, next);

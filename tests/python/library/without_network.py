@@ -8,6 +8,11 @@ for (
 ) in "concurrent.futures ctypes.util email.utils logging.handlers selectors subprocess urllib.request uuid".split():
     print(importlib.import_module(name).__name__)
 
+import uuid
+
+first, second = uuid.uuid1(), uuid.uuid1()
+print(first.version, first.variant, first.time < second.time, first.time // 10**7 > 12_219_292_800 + 1_700_000_000)
+
 left, right = socket.socketpair()
 right.setblocking(False)
 print([len(ready) for ready in select.select([right], [left], [], 0)])
