@@ -26,7 +26,7 @@ export interface CompileOptions<Mode extends ParseMode = "exec" | "eval" | "sing
   flags?: number;
   /** 1 leaves out assertions, and 2 docstrings as well. */
   optimize?: number;
-  /** Leaves the code's frames out of tracebacks and introspection. */
+  /** Makes the code pass for native: tracebacks and introspection skip its frames, and it has no annotations. */
   hidden?: boolean;
   warn?: WarningSink;
   /** Gives the code point that `\N{name}` stands for. */

@@ -41,12 +41,18 @@ COMPILER_FLAG_NAMES = {
 }
 _BINARY = ("+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^", "@")
 _OPERATORS = {"Binary": (*_BINARY, *(f"{symbol}=" for symbol in _BINARY)), "Unary": ("-", "+", "~")}
+# `inspect.getclosurevars` and others find the names that a function reads by CPython's words for these.
+_FAMILIAR = {"LoadGlobal": "LOAD_GLOBAL"} | dict.fromkeys(
+    ("LoadAttribute", "LoadMethod", "LoadSuperMethod"), "LOAD_ATTR"
+)
 
 Positions = namedtuple("Positions", "lineno end_lineno col_offset end_col_offset", defaults=[None] * 4)
 Instruction = namedtuple(
     "Instruction", "opname opcode baseopname argval argrepr offset starts_line line_number is_jump_target positions"
 )
-Instruction.__doc__ = "One instruction. `argval` maps the name of each operand to its stored number."
+Instruction.__doc__ = (
+    """One instruction. `argval` is the name that it uses, or else maps each operand to its stored number."""
+)
 
 
 def _code_of(subject: Any) -> types.CodeType:
@@ -119,8 +125,10 @@ def get_instructions(x: Any, *, first_line: int | None = None, adaptive: bool = 
         line = position.lineno and position.lineno + shift
         opcode = current[index] if current else base
         shown = (formatter.operand(opname[base], *operand) for operand in operands)
+        stored = {name: value for name, _, value in operands}
+        argval = formatter.constants[stored["name"]] if "name" in stored else stored
         yield Instruction(
-            *(opname[opcode], opcode, opname[base], {name: value for name, _, value in operands}),
+            *(_FAMILIAR.get(opname[opcode], opname[opcode]), opcode, opname[base], argval),
             *(", ".join(filter(None, shown)), index * 2, line != previous_line, line, index in targets, position),
         )
         previous_line = line

@@ -53,7 +53,7 @@ export function evaluateType(unit: Unit, node: ast.Expression): Source {
 
 export function annotateFunction(unit: Unit, node: ast.FunctionDef | ast.AsyncFunctionDef): Source {
   const annotations = annotationsOf(node);
-  if (annotations.length === 0) return NOTHING;
+  if (annotations.length === 0 || unit.compilation.hidden) return NOTHING;
   return makeEvaluator(unit, node, unit.scopeOf(node.args), {}, (child) => {
     child.qualifiedName = `${qualify(unit, unit.scopeOf(node), node.name)}.__annotate__`;
     const keys = annotations.map(([name]) => constantNode(node, child.scope.mangle(name)));
@@ -80,7 +80,7 @@ export function startAnnotations(unit: Unit, position: ast.Position): void {
 /** Gives a module or class its `__annotate__` function. */
 export function defineAnnotate(unit: Unit, position: ast.Position): void {
   const { scope, top } = unit;
-  if (scope.annotations.size === 0 || keepsText(unit)) return;
+  if (scope.annotations.size === 0 || keepsText(unit) || unit.compilation.hidden) return;
   const isClass = scope.kind === ScopeKind.Class;
   const annotate = makeEvaluator(unit, position, scope.annotationScope!, {}, (child) => {
     const dict = child.top;

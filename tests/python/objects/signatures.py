@@ -7,6 +7,7 @@ import io
 import operator
 import os
 import types
+import typing
 
 natives = [sorted, print, input, map, list, tuple, set, frozenset, complex, object, type(None), __import__]
 natives += [str.center, bytes.ljust, bytes.translate, "".rjust, memoryview.tobytes, type.__prepare__, divmod]
@@ -25,3 +26,14 @@ for docstring in ("Stated(a, b=1)\n--\n\nText.", "Other(a)\n--\n\n", "Stated(a)\
 for documented in (bin, oct, hex, zip, int, int.bit_count, float.hex, float.fromhex, bytes.hex):
     example = doctest.DocTestParser().get_doctest(documented.__doc__, {}, "example", None, 0)
     print(len(example.examples) > 0, doctest.DocTestRunner().run(example).failed)
+
+for written_in_python in (typing.TypeVar.has_default, type(t"").__iter__, os.getcwdb):
+    print(inspect.signature(written_in_python).return_annotation is inspect.Signature.empty)
+
+
+def reader(path):
+    return len(path.parts), os.sep.join(path), missing  # noqa: F821
+
+
+found = inspect.getclosurevars(reader)
+print(list(found.globals), list(found.builtins), sorted(found.unbound))
