@@ -1,21 +1,10 @@
 // Reads the built files on Node, each when it is first needed.
 import { openSync, readFileSync, readSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Script } from "node:vm";
 import type { Assets, Pieces } from "./embed/assets.ts";
+import { loadMachineCode, MACHINE_CODE_FILE } from "./machine-code.ts";
 import { Archive } from "./system/archive.ts";
-
-interface Builtins {
-  "node:crypto": typeof import("node:crypto");
-  "node:os": typeof import("node:os");
-  "node:tty": typeof import("node:tty");
-}
-
-/** For the modules of Node that take milliseconds to load, and that most runs do without. */
-export function loadBuiltin<Name extends keyof Builtins>(name: Name): Builtins[Name] {
-  return createRequire(process.execPath)(name) as Builtins[Name];
-}
 
 function openArchive(path: string): Archive {
   let descriptor: number | undefined;
@@ -49,5 +38,7 @@ export function loadLibrary(directory: string): Omit<Assets, "core" | "image"> {
 
 export function loadAssets(directory: string): Assets {
   const read = (name: string): Uint8Array<ArrayBuffer> => readFileSync(join(directory, name));
-  return { ...loadLibrary(directory), core: new WebAssembly.Module(read("core.wasm")), image: read("image.bin") };
+  const wasm = read("core.wasm");
+  const core = loadMachineCode(join(directory, MACHINE_CODE_FILE), wasm) ?? new WebAssembly.Module(wasm);
+  return { ...loadLibrary(directory), core, image: read("image.bin") };
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { strToU8, zipSync } from "fflate";
+import { strToU8, unzipSync, zipSync } from "fflate";
 import { afterAll, expect, test, vi } from "vitest";
 import { commandPath, runKrait } from "./run-krait.ts";
 
@@ -43,6 +43,58 @@ test("runs a command, piped input, a module and a folder", async () => {
 test("runs a zip archive", async () => {
   const cwd = folderWith({ "app.zip": zipSync({ "__main__.py": strToU8("print('zipped')") }, { level: 0 }) });
   expect(await runKrait(["app.zip"], { cwd })).toEqual(printed("zipped\n"));
+});
+
+const TOOL_FILES = {
+  "test_sums.py": "import unittest\nclass Sums(unittest.TestCase):\n def test_one(self): self.assertEqual(1 + 1, 3)\n",
+  "notes.txt": ">>> 1 + 1\n2\n",
+};
+
+test("runs unittest and doctest with -m", async () => {
+  const cwd = folderWith(TOOL_FILES);
+  const report = /^F\n=+\nFAIL: test_one [^]*AssertionError: 2 != 3\n[^]*Ran 1 test in .*\n\nFAILED \(failures=1\)\n$/;
+  expect(await runKrait(["-m", "unittest"], { cwd })).toMatchObject({
+    stderr: expect.stringMatching(report),
+    status: 1,
+  });
+  const { stdout, status } = await runKrait(["-m", "doctest", "-v", "notes.txt"], { cwd });
+  expect([stdout.split("\n").slice(-3), status]).toEqual([["1 passed.", "Test passed.", ""], 0]);
+});
+
+test("runs json, timeit and calendar with -m", async () => {
+  expect(await runKrait(["-m", "json"], { input: '{"a":[1]}' })).toEqual(
+    printed('{\n    "a": [\n        1\n    ]\n}\n'),
+  );
+  const timing = await runKrait(["-m", "timeit", "-n", "3", "-r", "1", "sum(range(9))"]);
+  expect(timing).toEqual(printed(expect.stringMatching(/^3 loops, best of 1: .+sec per loop\n$/)));
+  const february = /^ {3}February 2021\nMo Tu We Th Fr Sa Su\n 1 {2}2 [^]*27 28\n$/;
+  expect(await runKrait(["-m", "calendar", "2021", "2"])).toEqual(printed(expect.stringMatching(february)));
+});
+
+test("packs and unpacks with -m zipfile", async () => {
+  const cwd = folderWith(TOOL_FILES);
+  expect(await runKrait(["-m", "zipfile", "-c", "all.zip", "notes.txt"], { cwd })).toEqual(printed(""));
+  expect(unzipSync(readFileSync(join(cwd, "all.zip")))).toEqual({ "notes.txt": strToU8(TOOL_FILES["notes.txt"]) });
+  expect(await runKrait(["-m", "zipfile", "-e", "all.zip", "out"], { cwd })).toEqual(printed(""));
+  expect(readFileSync(join(cwd, "out/notes.txt"), "utf8")).toBe(TOOL_FILES["notes.txt"]);
+});
+
+test("tells platform its name, and applies -O to the library's __debug__", async () => {
+  const name = "import platform; print(platform.python_implementation(), platform.python_version()[:4])";
+  expect(await runKrait(["-c", name])).toEqual(printed("Krait 3.14\n"));
+  const checks = "from wsgiref.headers import Headers; print(Headers([(1, 2)]).keys())";
+  expect((await runKrait(["-c", checks])).stderr).toContain("AssertionError");
+  expect(await runKrait(["-O", "-c", checks])).toEqual(printed("[1]\n"));
+});
+
+test("refuses to wait on a pipe that nothing else can fill", async () => {
+  const { stderr } = await runKrait(["-c", "import os; os.read(os.pipe()[0], 1)"]);
+  expect(stderr).toMatch(/OSError: \[Errno 35\] Resource deadlock avoided\n$/);
+});
+
+test("starts without its saved machine code when the engine's flags differ", async () => {
+  const env = { NODE_OPTIONS: "--max-old-space-size=999" };
+  expect(await runKrait(["-c", "print(6 * 7)"], { build: "release", env })).toEqual(printed("42\n"));
 });
 
 test("prompts after the program with -i, and survives errors there", async () => {

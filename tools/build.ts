@@ -1,10 +1,11 @@
 // Builds the package into dist/, or with --debug the checking build into build/debug/.
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
+import { MACHINE_CODE_FILE } from "../host/machine-code.ts";
 import { cached } from "./cache.ts";
 import { bootImage, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
@@ -56,11 +57,12 @@ try {
     define: { DEBUG: String(values.debug) },
   });
 
-  await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });
-  execFileSync(process.execPath, [CODE_CACHE_TOOL, directory]);
-
+  rmSync(join(directory, MACHINE_CODE_FILE), { force: true });
   write(join(directory, "core.wasm"), withoutData(core.wasm));
   write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
+
+  await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });
+  execFileSync(process.execPath, [CODE_CACHE_TOOL, directory, ...(values.debug ? [] : ["--core"])]);
 } catch (error) {
   console.error(error instanceof Error && error.constructor === Error ? error.message : error);
   process.exitCode = 1;

@@ -1,9 +1,12 @@
 // What `posix` and `errno` need beyond WASI, which knows nothing of permissions, a working directory or duplicates.
 import { describeWasiError, LINUX_ERRORS, SystemError } from "../system/errors.ts";
+import { openPipe } from "../system/pipe.ts";
 import { bytesOfPath, FileMode, fileTypeOf, type Path, pathFromBytes } from "../system/platform.ts";
 import type { System } from "../system/system.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
 import type { HostBuiltins } from "./table.ts";
+
+const MAX_NAME_SIZE = 255;
 
 /** A path, or a descriptor. */
 type Target = Uint8Array | number;
@@ -38,6 +41,10 @@ export function systemBuiltins(system: System): HostBuiltins {
       return platform.terminalSize(descriptor);
     },
     duplicate: (descriptor: number, copy?: number) => descriptors.add(descriptors.get(descriptor), copy),
+    pipe: () => openPipe().map((end) => descriptors.add(end)),
+    isBlocking: (descriptor: number) => !descriptors.get(descriptor).file.isNonBlocking,
+    setBlocking: (descriptor: number, blocks: boolean) =>
+      void (descriptors.get(descriptor).file.isNonBlocking = !blocks),
     workingDirectory: () => bytesOfPath(platform.files.workingDirectory()),
     setCreationMask: (mask: number) => platform.files.setCreationMask(mask & 0o777),
 
@@ -52,6 +59,12 @@ export function systemBuiltins(system: System): HostBuiltins {
         typeof target === "number" ? descriptors.get(target).file.status() : filesAt(path).status(path, followsLinks);
       const { mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs } = status;
       return [mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs];
+    },
+
+    capacity(target: Target, directory: number) {
+      const path = resolve(target, directory);
+      const { bsize, blocks, bfree, bavail, files, ffree } = filesAt(path).capacity(path);
+      return [bsize, bsize, blocks, bfree, bavail, files, ffree, ffree, 0, MAX_NAME_SIZE, 0];
     },
 
     list(target: Target, directory: number) {

@@ -1,5 +1,6 @@
 // The local time zone, which the engine knows and WASI does not.
 import type { Platform } from "../system/platform.ts";
+import { type LocalZone, parseZoneRule, type ZoneRule } from "../system/zone-rule.ts";
 import type { HostBuiltins } from "./table.ts";
 
 /** Past this many seconds from 1970, Date has no answer. */
@@ -10,8 +11,18 @@ const LOCALES = ["en-US", "en-GB", "en-AU", "en-IN", "en-ZA", "ja-JP"];
 const dateAt = (seconds: number): Date => new Date(Math.max(-DATE_RANGE, Math.min(seconds, DATE_RANGE)) * 1000);
 const offsetAt = (date: Date): number => Math.round(-date.getTimezoneOffset() * 60) || 0;
 
+let latest: { setting?: string; rule?: ZoneRule } = {};
+
+function zoneByRule(setting: string | undefined, date: Date): LocalZone | undefined {
+  if (setting !== latest.setting) latest = { setting, rule: parseZoneRule(setting ?? "") };
+  return latest.rule?.(date.getTime() / 1000);
+}
+
 /** The offset alone, which `datetime` asks for too often to go through a builtin. */
-export const localOffset = (seconds: number): number => offsetAt(dateAt(seconds));
+export function localOffset(platform: Platform, seconds: number): number {
+  const date = dateAt(seconds);
+  return zoneByRule(platform.environment.TZ, date)?.[0] ?? offsetAt(date);
+}
 
 function abbreviationAt(date: Date): string {
   for (const locale of LOCALES) {
@@ -29,14 +40,15 @@ export function timeBuiltins(platform: Platform): HostBuiltins {
   // Intl is slow.
   const names = new Map<string, string>();
   return {
-    /** The offset east of UTC in seconds, whether it is summer time, and the zone's abbreviation. */
-    localZone(seconds: number | bigint) {
+    localZone(seconds: number | bigint): LocalZone {
       const date = dateAt(Number(seconds));
+      const ruled = zoneByRule(platform.environment.TZ, date);
+      if (ruled) return ruled;
       const offset = offsetAt(date);
       const seasons = [0, 6].map((month) => offsetAt(new Date(new Date(date).setUTCMonth(month, 1))));
       const key = `${platform.environment.TZ} ${offset} ${seasons.join()}`;
       if (!names.has(key)) names.set(key, offset || seasons.some(Boolean) ? abbreviationAt(date) : "UTC");
-      return [offset, offset > Math.min(...seasons), names.get(key)];
+      return [offset, offset > Math.min(...seasons), names.get(key)!];
     },
   };
 }

@@ -9,22 +9,39 @@ import {
   type OpenOptions,
   type Path,
 } from "../system/platform.ts";
-import { loadBuiltin } from "../node.ts";
+import { loadBuiltin, nodeBinding } from "../node-builtins.ts";
 import { sleep } from "./interrupts.ts";
 
 const BIG = { bigint: true } as const;
 const MAX_RETRY_DELAY_MS = 20;
 const native = (path: Path): Buffer => Buffer.from(path, "latin1");
-/** As text, because Node reads a negative number as "now". */
-const seconds = (nanoseconds: bigint): string => String(Number(nanoseconds) / 1e9);
+const OWN_DESCRIPTORS = "/proc/self/fd";
+
+/** Whether a directory's descriptor keeps hold of it. Node has no `openat`, but Linux has a path for each descriptor. */
+export const holdsDirectories = process.platform === "linux" && fs.existsSync(OWN_DESCRIPTORS);
+
+/**
+ * Node cuts a time to whole microseconds. It is rounded up first, so that a copy is never older than its original, and
+ * given as text, because Node reads a negative number as "now".
+ */
+function seconds(nanoseconds: bigint): string {
+  const exact = Number(nanoseconds / 1_000_000_000n) + Number(nanoseconds % 1_000_000_000n) / 1e9;
+  let microseconds = Number(nanoseconds / 1000n);
+  if (nanoseconds % 1000n && microseconds / 1e6 < exact) microseconds++;
+  return String((microseconds + Math.sign(microseconds) / 2) / 1e6);
+}
 
 export class NodeFile implements OpenFile {
   private seekable?: boolean;
 
   constructor(
     private readonly descriptor: number,
-    private readonly isNonBlocking = false,
+    public isNonBlocking = false,
   ) {}
+
+  get lastingPath(): Path | undefined {
+    return holdsDirectories ? `${OWN_DESCRIPTORS}/${this.descriptor}` : undefined;
+  }
 
   /** Another process can have made an inherited stream non-blocking, and Node has no way to wait for it. */
   private blocking(operation: () => number): number {
@@ -52,7 +69,8 @@ export class NodeFile implements OpenFile {
   }
 
   isTerminal(): boolean {
-    return fs.fstatSync(this.descriptor).isCharacterDevice() && loadBuiltin("node:tty").isatty(this.descriptor);
+    if (!fs.fstatSync(this.descriptor).isCharacterDevice()) return false;
+    return (nodeBinding("tty_wrap")?.isTTY ?? loadBuiltin("node:tty").isatty)(this.descriptor);
   }
 
   read(target: Uint8Array, position: number | null): number {
@@ -105,6 +123,7 @@ export const nodeFiles: FileSystem = {
     fs
       .readdirSync(native(path), { encoding: "buffer", withFileTypes: true })
       .map((entry) => [entry.name.toString("latin1"), typeOfEntry(entry)]),
+  capacity: (path) => fs.statfsSync(native(path), BIG),
   checkAccess: (path, wanted) => fs.accessSync(native(path), wanted),
   makeDirectory: (path, permissions) => void fs.mkdirSync(native(path), permissions),
   removeDirectory: (path) => fs.rmdirSync(native(path)),

@@ -1,24 +1,14 @@
 // Ctrl-C for a run that never returns to the event loop, where a listener for SIGINT would have to wait.
+import { type Bindings, nodeBinding } from "../node-builtins.ts";
 import { SystemError } from "../system/errors.ts";
 
-/** What Node's own REPL uses. It can be polled, and it makes a blocked read fail with EINTR. */
-interface Watchdog {
-  startSigintWatchdog(): boolean;
-  stopSigintWatchdog(): boolean;
-  watchdogHasPendingSigint(): boolean;
-}
-
 const POLL_INTERVAL_MS = 20;
-let watchdog: Watchdog | undefined;
+let watchdog: Bindings["contextify"] | undefined;
 
 /** On a runtime without the watchdog, Ctrl-C ends the process. */
 export function watchForInterrupts(): void {
-  try {
-    const binding = (process as unknown as { binding(name: string): Watchdog }).binding("contextify");
-    if (binding.startSigintWatchdog()) watchdog = binding;
-  } catch {
-    watchdog = undefined;
-  }
+  const binding = nodeBinding("contextify");
+  if (binding?.startSigintWatchdog?.()) watchdog = binding;
 }
 
 /** Whether Ctrl-C was pressed since this was last asked. */

@@ -6,6 +6,7 @@ import { Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
 import { loadAssets } from "../node.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
+import { holdsDirectories } from "./files.ts";
 import { dieOfInterrupt, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
 import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
@@ -37,6 +38,7 @@ function run(options: Options): number {
     originalArgv: ["krait", ...process.argv.slice(2)],
     executable: process.argv[1],
     flags: Object.entries(options.flags),
+    holdsDirectories,
     unbuffered: options.unbuffered,
     warnings: options.warnings,
     extras: [...options.extras],

@@ -49,7 +49,7 @@ export class Runtime {
     let reply: Reply;
     const krait: CoreImports = {
       refuel: (stepsTaken) => this.scheduler(stepsTaken),
-      localOffset,
+      localOffset: (seconds) => localOffset(platform, seconds),
       call: (address, size) => {
         try {
           reply = answer(builtins, this.bytes(address, size));

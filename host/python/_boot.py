@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # Those of the core's helpers that must work when importing does not, and what nearly every program uses.
 _PRELOADED = ("_intrinsics", "_importing", "_errors", "encodings", "encodings.utf_8", "io", "os", "linecache", "_main")
+# Built-in modules that much of the library needs, and that are slow to set up.
+_PRELOADED_BUILT_INS = ("_ast", "_code", "_generic_alias", "_templates", "_typing")
 
 
 def _install_importlib() -> None:
@@ -47,7 +49,7 @@ def boot() -> None:
     _install_importlib()
     main = sys.modules["__main__"] = type(sys)("__main__")
     vars(main).update(__loader__=sys.__loader__, __builtins__=builtins)
-    for name in _PRELOADED:
+    for name in _PRELOADED + _PRELOADED_BUILT_INS:
         __import__(name)
     _add_site_builtins()
     del sys.modules[__name__]

@@ -13,7 +13,19 @@ _ROOT = sys._stdlib_dir + "/"  # type: ignore[attr-defined]
 
 class LibraryLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> Any:
-        return _library_code(self.get_filename(fullname).removeprefix(_ROOT)) or super().get_code(fullname)
+        path = self.get_filename(fullname)
+        if sys.flags.optimize and b"__debug__" in (source := self.get_data(path)):
+            return self.source_to_code(source, path)
+        return _library_code(path.removeprefix(_ROOT)) or super().get_code(fullname)
+
+
+class _PlatformLoader(LibraryLoader):
+    """`platform` takes any implementation that it does not know for CPython, unless its cache has the answer."""
+
+    def exec_module(self, module: Any) -> None:
+        super().exec_module(module)
+        version, build, compiler = (part.strip("()[]") for part in sys.version.split())
+        module._sys_version_cache[sys.version] = ("Krait", version, "", "", build, "", compiler)
 
 
 class LibraryFinder(FileFinder):
@@ -28,7 +40,7 @@ class LibraryFinder(FileFinder):
             return None
         path = _ROOT + file
         folders = [path.rpartition("/")[0]] if file.endswith("/__init__.py") else None
-        loader = LibraryLoader(fullname, path)
+        loader = (_PlatformLoader if file == "platform.py" else LibraryLoader)(fullname, path)
         return spec_from_file_location(fullname, path, loader=loader, submodule_search_locations=folders)
 
 

@@ -6,6 +6,7 @@ import linecache
 import posix
 import sys
 
+import _posix
 import _sys
 import _system
 
@@ -32,6 +33,8 @@ def start(is_unbuffered: bool = False) -> None:
 
 def _configure(settings: dict[str, Any]) -> None:
     start(settings["unbuffered"])
+    if not settings["holdsDirectories"]:
+        _posix.disown_directory_descriptors()
     sys.argv = list(settings["argv"])
     sys.orig_argv = list(settings["originalArgv"])
     sys.executable = sys._base_executable = settings["executable"]  # type: ignore[attr-defined]

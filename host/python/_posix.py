@@ -9,6 +9,10 @@ _TYPE_MASK = 0o170000
 _DIRECTORY = 0o040000
 _REGULAR = 0o100000
 _LINK = 0o120000
+_ABILITIES = """
+    FCHDIR FCHMOD FCHMODAT FDOPENDIR FSTATAT FTRUNCATE FUTIMENS LSTAT LUTIMES MKDIRAT OPENAT READLINKAT RENAMEAT
+    SYMLINKAT UNLINKAT UTIMENSAT
+"""
 
 _posix: Any = None
 
@@ -17,9 +21,25 @@ def complete(module: Any) -> None:
     global _posix
     _posix = module
     vars(module).update(F_OK=0, X_OK=1, W_OK=2, R_OK=4, EX_OK=0, error=OSError, DirEntry=DirEntry)
+    vars(module).update(GRND_NONBLOCK=1, GRND_RANDOM=2)
     module.environ = module._create_environ()
-    # A `dir_fd` stands for the path that it was opened by, which does not guard against a rename, so none is listed.
-    module._have_functions = ["HAVE_FCHMOD", "HAVE_FTRUNCATE", "HAVE_FUTIMENS", "HAVE_LSTAT", "HAVE_LUTIMES"]
+    module._have_functions = [f"HAVE_{name}" for name in _ABILITIES.split()]
+
+
+def disown_directory_descriptors() -> None:
+    """For a system where a `dir_fd` only stands for the path that it was opened by, and is no guard against a rename."""
+    import os
+
+    os.supports_dir_fd.clear()
+    os.supports_fd -= {os.chdir, os.listdir, os.scandir}
+    os.__all__.remove("fwalk")
+    del os.fwalk
+
+
+def measure_times() -> Any:
+    import time
+
+    return _posix.times_result((time.process_time(), 0.0, 0.0, 0.0, time.monotonic()))
 
 
 class DirEntry:
@@ -82,16 +102,20 @@ class DirEntry:
 
 class ScandirIterator:
     __module__ = "posix"
-    __slots__ = ("_entries",)
+    __slots__ = ("_entries", "_is_open")
 
     def __init__(self, entries: list[DirEntry]) -> None:
         self._entries: Iterator[DirEntry] = iter(entries)
+        self._is_open = True
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> DirEntry:
-        return next(self._entries)
+        for entry in self._entries:
+            return entry
+        self._is_open = False
+        raise StopIteration
 
     def __enter__(self) -> Self:
         return self
@@ -101,6 +125,13 @@ class ScandirIterator:
 
     def close(self) -> None:
         self._entries = iter(())
+        self._is_open = False
+
+    def __del__(self) -> None:
+        if self._is_open:
+            import _warnings
+
+            _warnings.warn(f"unclosed scandir iterator {self!r}", ResourceWarning, source=self)
 
 
 def scan(path: Any, found: list[tuple[Any, int]]) -> ScandirIterator:

@@ -1,6 +1,7 @@
 """Waiting for descriptors. A file is always ready, so only a socket of a pair can be waited for."""
 
 import posix as _posix
+import stat as _stat
 import time as _time
 from _operator import index as _index
 from _socket import _ends  # type: ignore[attr-defined]
@@ -17,6 +18,7 @@ error = OSError
 
 # Only a signal handler or another thread can make a socket ready meanwhile.
 _SECONDS_BETWEEN_LOOKS = 0.02
+_PIPE_ROOM = 65536 - 4096
 
 
 def _is_ready(item: Any, for_writing: bool) -> bool:
@@ -27,7 +29,10 @@ def _is_ready(item: Any, for_writing: bool) -> bool:
         raise ValueError(f"file descriptor cannot be a negative integer ({number})")
     if end := _ends.get(number):
         return bool(end.can_write() if for_writing else end.can_read())
-    _posix.fstat(number)
+    status = _posix.fstat(number)
+    # See host/system/pipe.ts.
+    if _stat.S_ISFIFO(status.st_mode) and not status.st_dev and status.st_nlink == 2:
+        return status.st_size <= _PIPE_ROOM if for_writing else status.st_size > 0
     return True
 
 

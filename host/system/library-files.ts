@@ -1,7 +1,15 @@
 // The library's sources, as a read-only folder that lies over an interpreter's other files.
 import type { Archive } from "./archive.ts";
 import { SystemError } from "./errors.ts";
-import { FileMode, type FileStatus, type FileSystem, type OpenFile, type OpenOptions, type Path } from "./platform.ts";
+import {
+  type Capacity,
+  FileMode,
+  type FileStatus,
+  type FileSystem,
+  type OpenFile,
+  type OpenOptions,
+  type Path,
+} from "./platform.ts";
 
 export const LIBRARY_PATH = "/lib/python3.14";
 /** `sysconfig` joins the prefix "/" to this path, which doubles its first slash. */
@@ -82,6 +90,11 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
     }
     if (!entries.size) throw new SystemError("ENOENT");
     return [...entries];
+  }
+
+  capacity(path: Path): Capacity {
+    this.status(path);
+    return { bsize: 4096n, blocks: 0n, bfree: 0n, bavail: 0n, files: 0n, ffree: 0n };
   }
 
   checkAccess(path: Path, wanted: number): void {

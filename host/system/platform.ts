@@ -28,6 +28,9 @@ export interface FileStatus {
   ctimeNs: bigint;
 }
 
+/** A file system's size and free space, in blocks of `bsize` bytes and in files. */
+export type Capacity = Record<"bsize" | "blocks" | "bfree" | "bavail" | "files" | "ffree", bigint>;
+
 export interface OpenOptions {
   reads: boolean;
   writes: boolean;
@@ -44,6 +47,10 @@ export interface OpenOptions {
 
 /** A position of null means wherever a stream has got to, or the end of a file that is open for appending. */
 export interface OpenFile {
+  /** Whether a read or a write that would have to wait fails with EAGAIN. */
+  isNonBlocking?: boolean;
+  /** A path that leads to this very directory, wherever it is moved to. */
+  readonly lastingPath?: Path;
   isSeekable(): boolean;
   isTerminal(): boolean;
   read(target: Uint8Array, position: number | null): number;
@@ -60,6 +67,7 @@ export interface FileSystem {
   open(path: Path, options: OpenOptions): OpenFile;
   status(path: Path, followsLinks: boolean): FileStatus;
   list(path: Path): [name: Path, type: FileMode][];
+  capacity(path: Path): Capacity;
   /** `wanted` is a sum of 4 for reading, 2 for writing and 1 for running. */
   checkAccess(path: Path, wanted: number): void;
   makeDirectory(path: Path, permissions: number): void;

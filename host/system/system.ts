@@ -24,7 +24,8 @@ export class System {
 
   resolve(directory: number, path: Path): Path {
     if (directory === WORKING_DIRECTORY || path.startsWith("/")) return path;
-    const base = this.descriptors.get(directory).path;
+    const channel = this.descriptors.get(directory);
+    const base = channel.file.lastingPath ?? channel.path;
     if (base === undefined) throw new SystemError("ENOTDIR");
     return path && `${base}/${path}`;
   }

@@ -103,7 +103,8 @@ function truncate(self: PyStream, size: Value = None): Raised {
 /** Write out whatever is held back. */
 @method
 function flush(self: PyStream): Status {
-  if (closed(self)) return raiseClosedStream();
+  const isClosedFile = isInstance(self.value, fileIoType) && !cast<PyFileIo>(self.value).isOpen;
+  if (isClosedFile || closed(self)) return raiseClosedStream();
   return true;
 }
 
@@ -135,7 +136,7 @@ function isatty(self: PyStream): Value {
   return checkStreamOpen(self) ? False : 0;
 }
 
-@slot(Slot.Iterate)
+@slot(Slot.Iterate, ioBaseType, bufferedReaderType, bufferedRandomType, textWrapperType, stringIoType)
 @method("__enter__")
 function enter(self: PyStream): Value {
   return checkStreamOpen(self) ? self.value : 0;
@@ -235,4 +236,10 @@ export function startWriteTo(stream: Value, data: Value): Deferred {
 @method("__getstate__", fileIoType, bufferedReaderType, bufferedWriterType, bufferedRandomType, textWrapperType)
 function refusePickling(self: PyStream): Raised {
   return raise(TypeError, `cannot pickle '${self.type.name}' instances`);
+}
+
+/** Reduce a subclass that has a state of its own. The old protocols' way would wrap the stream in a second one. */
+@method("__reduce_ex__", fileIoType, bufferedReaderType, bufferedWriterType, bufferedRandomType, textWrapperType)
+function reduceStream(self: PyStream, protocol: i32): Deferred {
+  return startCallMethod(objectType.value, "__reduce_ex__", self.value, tagInt(max(protocol, 2)));
 }

@@ -142,7 +142,7 @@ function detach(self: PyLayer): Owned {
 export function closeLayer(self: PyLayer): Status {
   if (!self.isReady) return raiseLayerNotReady(self);
   const isClosed = isStreamClosed(self.inner);
-  if (isClosed) return isClosed > 0;
+  if (isClosed || !self.isReady) return isClosed >= 0;
   if (self.isFinalizing) warnOfUnclosed(self, self.value);
   release(callStream(self.value, "flush"));
   const error = takeError();

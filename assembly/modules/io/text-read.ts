@@ -116,10 +116,10 @@ function startReadRest(self: PyTextWrapper): Deferred {
   return first ? valueOf(concatenateStrings(cast<PyStr>(first), cast<PyStr>(rest))) : 0;
 }
 
-/** Whether decoded text can be handed out with no call to another object. A write would have dropped it. */
+/** Whether decoded text can be handed out with no call to another object. After a write, output goes first. */
 @inline
 function hasUnread(self: PyTextWrapper): bool {
-  return self.unread != 0 && !knownClosedness(self.value);
+  return self.unread != 0 && self.isReading && !knownClosedness(self.value);
 }
 
 /** Read `size` characters, or fewer if the stream ends first. By default, read to the end. */
@@ -146,7 +146,7 @@ function next(self: PyTextWrapper): Deferred {
   if (!decoded || !decoded.isAscii || !endsInLineFeed || self.type != textWrapperType) return startNextSlowly(self);
   const start = decoded.data + self.decodedUsed;
   const length = lineLengthIn(start, decoded.length - self.decodedUsed);
-  if (length < 2 || knownClosedness(self.inner)) return startNextSlowly(self);
+  if (length < 2 || !self.isReading || knownClosedness(self.inner)) return startNextSlowly(self);
   const line = newString(length, 0x7f);
   if (!line) return 0;
   copyBytes(line.data, start, length);

@@ -81,7 +81,8 @@ function startWriteSlowly(self: PyTextWrapper, text: PyStr): Deferred {
   }
   if (self.isReading) {
     self.isReading = false;
-    forgetDecodedText(self);
+    // A stream that cannot seek reads and writes in different places, so what was read ahead is still good.
+    if (self.canSeek) forgetDecodedText(self);
     if (self.decoder && !succeeded(callStream(self.decoder, "reset"))) return 0;
   }
   return tagInt(text.length);

@@ -178,6 +178,10 @@ function reconfigure(
   if (newline && newline != None && !isStr(newline)) {
     return raise(TypeError, `reconfigure() argument 'newline' must be str or None, not ${typeName(newline)}`);
   }
+  if (encoding && encoding.isAscii && !checkCodecName(encoding)) {
+    clearError();
+    return raise(LookupError, `unknown encoding: ${showRepr(encoding.value)}`);
+  }
   const changesCodec = encoding != null || errors != null || newline != 0;
   if (changesCodec && self.decoded) {
     return raiseUnsupportedOperation(

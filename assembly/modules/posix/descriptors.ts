@@ -33,6 +33,24 @@ function duplicateTo(fd: i32, fd2: i32, inheritable: bool = true): Owned {
   return callHost("duplicate", tagInt(fd), tagInt(fd2));
 }
 
+/** Return the reading and the writing end of a new pipe. */
+@method(posixModule)
+function pipe(): Owned {
+  return callHost("pipe");
+}
+
+/** Return whether reading or writing a descriptor waits until it can be done. */
+@method(posixModule)
+function getBlocking(fd: i32): Owned {
+  return callHost("isBlocking", tagInt(fd));
+}
+
+/** Say whether reading or writing a descriptor waits, or raises BlockingIOError. */
+@method(posixModule)
+function setBlocking(fd: i32, blocking: bool): Owned {
+  return callHost("setBlocking", tagInt(fd), boolValue(blocking));
+}
+
 function readBytes(descriptor: i32, length: i64, offset: i64): PyBytes | null {
   if (length < 0) return raiseOSError(errno.INVAL);
   using buffer = allocateBytes(max(length, 1));
@@ -56,7 +74,7 @@ function pread(fd: i32, length: Index, offset: i64): PyBytes | null {
 /** Read into a buffer, and return the number of bytes. */
 @method(posixModule)
 function readinto(fd: i32, buffer: Value): i64 {
-  using view = acquireBytes(buffer, true);
+  using view = acquireWritableArgument(buffer, "readinto", "argument 2");
   return view ? checked(systemRead(fd, view.data, view.length)) : -1;
 }
 

@@ -5,6 +5,8 @@ export const posixModule = defineModule("posix");
 class PosixTypes {
   status: Own<PyType | null>;
   terminalSize: Own<PyType | null>;
+  capacity: Own<PyType | null>;
+  times: Own<PyType | null>;
 }
 
 export const posixTypes = staticData<PosixTypes>();
@@ -23,7 +25,17 @@ function setUp(module: PyModule): Status {
   if (!posixTypes.terminalSize) {
     posixTypes.terminalSize = newStructSequenceType("os.terminal_size", "columns lines", -1, "A terminal's size.");
   }
+  if (!posixTypes.capacity) {
+    const fields = "f_bsize f_frsize f_blocks f_bfree f_bavail f_files f_ffree f_favail f_flag f_namemax f_fsid";
+    posixTypes.capacity = newStructSequenceType("os.statvfs_result", fields, 10, "What `statvfs` found.");
+  }
+  if (!posixTypes.times) {
+    const fields = "user system children_user children_system elapsed";
+    posixTypes.times = newStructSequenceType("posix.times_result", fields, -1, "What `times` found.");
+  }
   return (
+    addStructType(module, posixTypes.capacity) &&
+    addStructType(module, posixTypes.times) &&
     addStructType(module, posixTypes.status) &&
     addStructType(module, posixTypes.terminalSize) &&
     addToModule(module, "O_RDONLY", tagInt(OpenFlag.ReadOnly)) &&

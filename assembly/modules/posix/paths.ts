@@ -73,6 +73,15 @@ function fstat(fd: i32): PyTuple | null {
   return fields ? makeStatus(cast<PyTuple>(fields)) : null;
 }
 
+/** Return the size and the free space of the file system that a path is on. */
+@method(posixModule)
+@keywords
+function statvfs(path: Value): Owned {
+  using argument = pathArgument(path, "statvfs");
+  using fields = argument ? argument.ask("capacity", WORKING_DIRECTORY) : 0;
+  return fields ? call(valueOf(posixTypes.capacity), fields) : 0;
+}
+
 /** Return whether a path may be used in the ways that `mode` names. */
 @method(posixModule)
 @keywords

@@ -71,6 +71,20 @@ function urandom(size: Index): PyBytes | null {
   return bytes;
 }
 
+/** Like `urandom`, which never has to wait, so the flags change nothing. */
+@method(posixModule)
+@keywords
+function getrandom(size: Index, flags: i32 = 0): PyBytes | null {
+  if (size < 0) return raiseOSError(errno.INVAL);
+  return urandom(size);
+}
+
+/** Return the processor time that has been used, all of it as the user's, and the time since a fixed moment. */
+@method(posixModule)
+function times(): Deferred {
+  return startCallImported("_posix", "measure_times");
+}
+
 /** Return the text for an error number. */
 @method(posixModule)
 function strerror(code: i32): Owned {

@@ -71,11 +71,15 @@ export function acquireBytes(value: Value, writable: bool = false): ByteView | n
 }
 
 /** Like `acquireBytes` for writing, with the error of a function that fills its argument. */
-export function acquireWritableArgument(value: Value, functionName: PyStr): ByteView | null {
+export function acquireWritableArgument(
+  value: Value,
+  functionName: PyStr,
+  argument: PyStr = "argument",
+): ByteView | null {
   const view = acquireBytes(value, true);
   if (view || !(errorMatches(TypeError) || errorMatches(BufferError) || errorMatches(ValueError))) return view;
   const actual = value == None ? "None" : typeName(value);
-  return raise(TypeError, `${functionName}() argument must be read-write bytes-like object, not ${actual}`);
+  return raise(TypeError, `${functionName}() ${argument} must be read-write bytes-like object, not ${actual}`);
 }
 
 /** Fails if a view is not what the flags ask for. */

@@ -1,0 +1,38 @@
+"""Does what most programs do, so that the build can save the engine's code for it. See code-cache.ts."""
+
+import asyncio  # noqa: F401
+import collections
+import dataclasses
+import datetime
+import decimal
+import io
+import json
+import os
+import re
+import typing
+
+
+@dataclasses.dataclass(frozen=True, order=True)
+class Word:
+    text: str
+    count: int = 0
+
+
+class Summary(typing.NamedTuple):
+    total: int
+    share: float
+
+
+with open(__file__) as file:
+    lines = [line.strip().lower() for line in file if not line.startswith("#")]
+counts = collections.Counter(word for line in lines for word in re.findall(r"\w+", line))
+words = sorted((Word(*item) for item in counts.items()), key=lambda word: -word.count)
+summary = Summary(sum(counts.values()), max(counts.values()) / len(set(counts)))
+try:
+    int(words[0].text)
+except ValueError as error:
+    lines.append(str(error).replace("'", "").split()[-1])
+print(f"{summary!r} {summary.share:.2f} {summary.total:>4}", ", ".join(lines[:2]), file=io.StringIO())
+print(json.loads(json.dumps({"words": [vars(word) for word in words], "share": summary.share})), file=io.StringIO())
+print(datetime.date(2000, 1, 1), decimal.Decimal("1.5") * 2, os.path.exists(__file__), file=io.StringIO())
+print(end="", flush=True)
