@@ -27,7 +27,7 @@ def complete(module: Any) -> None:
 
 
 def disown_directory_descriptors() -> None:
-    """For a system where a `dir_fd` only stands for the path that it was opened by, and is no guard against a rename."""
+    """For a system where a `dir_fd` only stands for the path that it was opened by, which a rename can change."""
     import os
 
     os.supports_dir_fd.clear()

@@ -1,4 +1,4 @@
-"""Waiting for descriptors. A file is always ready, so only a socket of a pair can be waited for."""
+"""Waiting for descriptors. A file is always ready, so only a pipe or a socket of a pair can be waited for."""
 
 import posix as _posix
 import stat as _stat
