@@ -35,3 +35,7 @@ export function finish(): bool {
 export function auditHeap(listsAll: bool): i32 {
   return auditReferences(listsAll);
 }
+
+export function useStack(levels: i32): void {
+  fillStack(levels);
+}

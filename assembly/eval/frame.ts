@@ -99,8 +99,8 @@ export class FrameExtras extends PyObject {
   extraLocals: Own<PyDict | null>;
   /** Values that were overwritten through `f_locals`. An instruction may still be borrowing them. */
   overwritten: Own<PyList | null>;
-  /** The native function that the profiler was told the frame is calling. */
-  profiledCallee: Owned;
+  /** What the instruction at `tracedPc` is waiting for: an iterator, or a native callee with its first argument. */
+  watched: Owned;
   /** The last instruction that the tracer saw, or 0 if it has not been told that the frame was entered. */
   tracedPc: usize;
   skipsLines: bool;

@@ -16,8 +16,6 @@ export class PyGenerator extends PyObject {
   /** Null once it has finished. */
   frame: Own<Frame | null>;
   resumeAt: usize;
-  /** The last yield that a tracer saw. */
-  suspendedAt: usize;
   /** The register that gets the value that is sent in, or 0. */
   sentTo: u32;
   /** Its HandlerState. */

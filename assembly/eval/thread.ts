@@ -21,8 +21,10 @@ export class ThreadState {
   pendingFrame: Frame;
   /** Where the next Continuation joins its chain. */
   continuationLink: usize;
-  /** How much further native code may recurse. */
+  /** How much further native code may recurse, if the engine's stack allows. See stack.ts. */
   nativeHeadroom: i32;
+  /** The stack is known to be enough until the headroom falls to this. */
+  nativeFloor: i32;
   /** How many natives are waiting on the Wasm stack for Python. A run can pause only when there are none. */
   nativeRuns: i32;
   /** Set when the frame that native code entered has ended with `result`. */
@@ -62,9 +64,6 @@ export class InterpreterState {
 export const thread = staticData<ThreadState>();
 export const interpreter = staticData<InterpreterState>();
 
-/** A unit of headroom stands for about this much of the 984 KB stack that V8 gives: see `runPendingFrame`. */
-export const DEFAULT_NATIVE_HEADROOM = 3200;
-
 export function initializeThread(): void {
   interpreter.recursionLimit = 1000;
   thread.frame = rootFrame;
@@ -75,17 +74,4 @@ export function initializeThread(): void {
 
 export function raiseRecursionError(): Raised {
   return raise(RecursionError, "maximum recursion depth exceeded");
-}
-
-/** Native code that can recurse without limit calls this first, and `leaveNative` afterwards if it succeeded. */
-@inline
-export function enterNative(): Status {
-  if (thread.nativeHeadroom <= 0) return raiseRecursionError();
-  thread.nativeHeadroom--;
-  return true;
-}
-
-@inline
-export function leaveNative(): void {
-  thread.nativeHeadroom++;
 }

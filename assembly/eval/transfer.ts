@@ -45,6 +45,7 @@ function addTraceback(frame: Frame): void {
 function enterHandler(frame: Frame): Next {
   const handler = fuel.isTerminating ? null : findHandler(frame.code, frame.pc);
   if (!handler) return 0;
+  if (tracing.isOn) traceUnwindingStep(frame, TraceEvent.Handled, handler.target);
   clearValues(frame.registers.skip(handler.register), frame.registerCount - handler.register);
   frame.registers[handler.register] = valueOf(takeError());
   return handler.target;
@@ -139,6 +140,7 @@ export function returnFrom(frame: Frame, result: Owned): Next {
 
 /** Unwinds without a new traceback entry for this frame. */
 export function unwindAgain(frame: Frame): Next {
+  if (tracing.isOn) traceUnwindingStep(frame, TraceEvent.Reraise, frame.pc);
   const next = enterHandler(frame);
   return next ? next : returnFrom(frame, 0);
 }

@@ -153,7 +153,7 @@ export function raiseMemoryError(): Raised {
 export function warn(category: PyType, message: PyStr | null, stackLevel: i32 = 1): Status {
   using text = message;
   if (!text) return false;
-  return succeeded(settle(startCallImported("warnings", "warn", text.value, category.value, tagInt(stackLevel))));
+  return succeeded(settle(startCallImported("_warnings", "warn", text.value, category.value, tagInt(stackLevel))));
 }
 
 /** Hands the exception being raised, which has nowhere to go, to `sys.unraisablehook`. It consumes the message. */

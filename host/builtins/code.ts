@@ -36,6 +36,7 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
     tokenize: (...request: Parameters<Compiler["tokenizeLines"]>) => assets.piece("compiler").tokenizeLines(...request),
     explainTokenError: (lines: string[], extraTokens: boolean) =>
       assets.piece("compiler").describeTokenError(lines, extraTokens),
+    planJump: (...request: Parameters<Compiler["planJump"]>) => assets.piece("compiler").planJump(...request),
     verify: (...request: VerifyRequest) => assets.piece("compiler").verifyForCore(...request),
   };
 }

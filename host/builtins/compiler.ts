@@ -15,6 +15,7 @@ import { simplifyTree } from "../compiler/trees/simplify.ts";
 import { validateTree } from "../compiler/trees/validate.ts";
 import { encodeValue, type HostValue } from "./values.ts";
 
+export { planJump } from "../compiler/bytecode/jumps.ts";
 export { tokenizeLines } from "../compiler/tokenizer/lines.ts";
 
 export type CompileRequest = [

@@ -50,6 +50,14 @@ export class Runtime {
     const krait: CoreImports = {
       refuel: (stepsTaken) => this.scheduler(stepsTaken),
       localOffset: (seconds) => localOffset(platform, seconds),
+      hasStack: (levels) => {
+        try {
+          this.core.useStack(levels);
+          return 1;
+        } catch {
+          return 0;
+        }
+      },
       call: (address, size) => {
         try {
           reply = answer(builtins, this.bytes(address, size));

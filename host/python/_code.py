@@ -91,9 +91,9 @@ def branches(code: CodeType) -> Iterator[tuple[int, int, int]]:
 
 
 def old_line_table(code: CodeType) -> bytes:
-    import warnings
+    import _warnings
 
-    warnings.warn("co_lnotab is deprecated, use co_lines instead.", DeprecationWarning, stacklevel=1)
+    _warnings.warn("co_lnotab is deprecated, use co_lines instead.", DeprecationWarning, stacklevel=1)
     table = bytearray()
     last_offset, last_line = 0, code.co_firstlineno
     for offset, _, line in lines(code):

@@ -198,7 +198,7 @@ export function callNatively(frame: Frame, instruction: CallInstruction): Next {
     entry = nativeEntryOf(callee);
     self = hasType(callee, nativeFunctionType) ? cast<PyNativeFunction>(callee).self : callee;
   }
-  if (!entry || thread.nativeHeadroom <= 0) return runCall(frame, instruction);
+  if (!entry || !hasNativeRoom()) return runCall(frame, instruction);
   frame.pc = instruction.address;
   const items = gatherSources(frame, instruction.list, instruction.count);
   const keywords = instruction.keywords;
@@ -220,7 +220,7 @@ function callNative(frame: Frame, instruction: CallInstruction): Next {
 function callKnownNative(frame: Frame, instruction: CallInstruction, form: Op): Next {
   const self = read(frame, instruction.self);
   const isSuited = form == Op.CallKnownMethod ? hasType(self, changetype<PyType>(instruction.receiver)) : !self;
-  if (read(frame, instruction.callee) != <Value>instruction.known || !isSuited || thread.nativeHeadroom <= 0) {
+  if (read(frame, instruction.callee) != <Value>instruction.known || !isSuited || !hasNativeRoom()) {
     return DECLINE;
   }
   frame.pc = instruction.address;

@@ -59,7 +59,7 @@ function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
 /** Suspends a frame whose `finishYieldFrom` asked to yield, and gives the value. */
 export function yieldDelegated(frame: Frame): Owned {
   const value = takeRunResult();
-  if (tracing.isOn && !traceReturn(frame, value)) reportUnraisable("Exception ignored in a trace function", None);
+  if (tracing.isOn && !traceExit(frame, TraceEvent.Yield, value)) reportUnraisable("Exception ignored in a trace function", None);
   suspendInYieldFrom(frame);
   return value;
 }

@@ -31,21 +31,12 @@ function getGenerator(self: Frame): Value {
 
 @getter("f_lasti")
 function getOffset(self: Frame): i32 {
-  return max(locationAt(self.code, self.pc).index, 0) * 2;
+  return offsetAt(self.code, self.pc);
 }
 
 @getter("f_lineno")
 function getLine(self: Frame): Value {
   return lineOrNone(lineOfFrame(self));
-}
-
-@setter("f_lineno")
-function setLine(self: Frame, line: Value): Status {
-  if (!line) return raise(AttributeError, "cannot delete attribute");
-  if (typeOf(line) != intType) return raise(ValueError, "lineno must be an integer");
-  if (!tracing.isInCallback) return raise(ValueError, "f_lineno can only be set in a trace function");
-  if (tracing.movableFrame != self) return raise(ValueError, "can only jump from a 'line' trace event");
-  return raise(NotImplementedError, "a trace function cannot jump to another line");
 }
 
 @getter("f_trace")

@@ -4,31 +4,42 @@
 import { consumed, indexOf, type Instruction, NOTHING, Op, operandKind, SHAPES, tagOf, targetOf } from "./code.ts";
 import { SourceTag } from "./format.ts";
 
-/** The full temporaries, highest first. Lists share their tails, and compiled code works near the head. */
-type Full = { register: number; isSelf: boolean; below: Full } | null;
+/** The `writer` of the exception that a handler starts with. */
+export const UNWINDER = -1;
 
+interface Contents {
+  /** It is the second half of a pair. */
+  isSelf: boolean;
+  /** One of the instructions that may have filled it. */
+  writer: number;
+}
+
+/** The full temporaries, highest first. Lists share their tails, and compiled code works near the head. */
+export type Full = (Contents & { register: number; below: Full }) | null;
+
+/** Gives the temporaries that are full before each instruction that can be reached. */
 export function verifyTemporaries(
   instructions: readonly Instruction[],
   localCount: number,
   fail: (index: number, problem: string) => never,
-): void {
+): (Full | undefined)[] {
   const entering = new Array<Full | undefined>(instructions.length);
   const pending = [0];
   entering[0] = null;
   let index = 0;
   /** The temporaries that the current instruction has looked at so far, and the rest. */
-  const open = new Map<number, boolean>();
+  const open = new Map<number, Contents>();
   let rest: Full = null;
 
   /** Undefined if the temporary is empty, and otherwise whether it is the second half of a pair. */
   const lookUp = (register: number): boolean | undefined => {
-    for (; rest !== null && rest.register >= register; rest = rest.below) open.set(rest.register, rest.isSelf);
-    return open.get(register);
+    for (; rest !== null && rest.register >= register; rest = rest.below) open.set(rest.register, rest);
+    return open.get(register)?.isSelf;
   };
   const current = (): Full =>
     [...open]
       .sort(([a], [b]) => a - b)
-      .reduce<Full>((below, [register, isSelf]) => ({ register, isSelf, below }), rest);
+      .reduce<Full>((below, [register, { isSelf, writer }]) => ({ register, isSelf, writer, below }), rest);
   const read = (register: number, isSelf = false): void => {
     if (register >= localCount && lookUp(register) !== isSelf)
       fail(index, `register ${register} holds no value for it`);
@@ -36,7 +47,7 @@ export function verifyTemporaries(
   const write = (register: number, isSelf = false): void => {
     if (register < localCount) return;
     if (lookUp(register) !== undefined) fail(index, `register ${register} is still in use`);
-    open.set(register, isSelf);
+    open.set(register, { isSelf, writer: index });
   };
   const flow = (target: number, full: Full): void => {
     let known = entering[target];
@@ -55,7 +66,7 @@ export function verifyTemporaries(
     const { handler } = instructions[index];
     if (handler === null) return;
     while (full !== null && full.register >= handler.register) full = full.below;
-    flow(handler.target, { register: handler.register, isSelf: false, below: full });
+    flow(handler.target, { register: handler.register, isSelf: false, writer: UNWINDER, below: full });
   };
 
   while (pending.length > 0) {
@@ -94,7 +105,7 @@ export function verifyTemporaries(
       write(operands[0]);
       flow(targetOf(instruction), current());
       open.clear();
-      before.forEach((isSelf, register) => open.set(register, isSelf));
+      before.forEach((contents, register) => open.set(register, contents));
       rest = restBefore;
     }
     if (opcode === Op.YieldFrom && operands[0] === operands[1]) fail(index, "value and iterator share a register");
@@ -116,4 +127,5 @@ export function verifyTemporaries(
     if (shape.targetIndex >= 0 && opcode !== Op.ForNext) flow(targetOf(instruction), leaving);
     if (!shape.ends) flow(index + 1, leaving);
   }
+  return entering;
 }

@@ -15,12 +15,13 @@ const enum Effect {
 const GROUP_SIZE = 32;
 const EVENT_SIZE = 3;
 
-/** Calls `report` for each reachable instruction that reads a local which may be unbound. */
+/** Calls `report` for each reachable instruction that reads a local which may be unbound. `probe` reads them all. */
 export function findUnboundReads(
   instructions: readonly Instruction[],
   localKinds: Uint8Array,
   parameterCount: number,
   report: (index: number, local: number) => void,
+  probe = -1,
 ): void {
   if (localKinds.length === 0) return;
   const { blockOf, lasts } = splitIntoBlocks(instructions);
@@ -32,7 +33,7 @@ export function findUnboundReads(
   const leavesUnbound = new Int32Array(count);
   const everUnbinds = new Int32Array(count);
 
-  collectEvents(instructions, localKinds.length).forEach((events, group) => {
+  collectEvents(instructions, localKinds.length, probe).forEach((events, group) => {
     for (const masks of [entering, binds, bindsOnJump, leavesUnbound, everUnbinds]) masks.fill(0);
     for (let at = 0; at < events.length; at += EVENT_SIZE) {
       const block = blockOf[events[at]];
@@ -111,12 +112,13 @@ function splitIntoBlocks(instructions: readonly Instruction[]): { blockOf: Int32
 }
 
 /** For each group of locals, in order: the instruction, the local's place in the group, and the effect. */
-function collectEvents(instructions: readonly Instruction[], localCount: number): number[][] {
+function collectEvents(instructions: readonly Instruction[], localCount: number, probe: number): number[][] {
   const groups = Array.from({ length: Math.ceil(localCount / GROUP_SIZE) }, (): number[] => []);
   const record = (index: number, register: number, effect: Effect): void => {
     if (register < localCount) groups[Math.floor(register / GROUP_SIZE)].push(index, register % GROUP_SIZE, effect);
   };
   instructions.forEach(({ opcode, operands }, index) => {
+    if (index === probe) for (let local = 0; local < localCount; local++) record(index, local, Effect.Read);
     if (opcode === Op.Unbind) return record(index, operands[0], Effect.Unbind);
     if (opcode === Op.MakeCell) return record(index, operands[0], Effect.Bind);
     if (opcode === Op.ForNext) return record(index, operands[0], Effect.BindOnJump);

@@ -1,0 +1,61 @@
+// Keeps native recursion inside the engine's stack.
+//
+// Wasm cannot see its stack pointer, and the size of a frame depends on the engine and on how far it has optimised the
+// function. So depth is counted in units of at most 1 KB, and each time it has grown by a window the stack is tried:
+// the host calls a function that only uses some up, and catches the overflow.
+
+/** The limit on an engine whose stack is never found wanting. */
+export const DEFAULT_NATIVE_HEADROOM = 100_000;
+/** This much is taken for granted, so that ordinary programs never try the stack. */
+const ASSUMED_UNITS = 256;
+const WINDOW_UNITS = 64;
+/** A level takes at least 160 bytes. These cover a window, and as much again for calls to the host. */
+const TRIAL_LEVELS = 800;
+
+/** Whether `useStack(levels)` returns. */
+@external("krait", "hasStack")
+declare function hostHasStack(levels: i32): i32;
+
+const ballast = memory.data(128, 16);
+
+/** The vectors are live across the call, so every compiler has to keep them in the frame. */
+export function fillStack(levels: i32): void {
+  const first = v128.load(ballast);
+  const second = v128.load(ballast, 16);
+  const third = v128.load(ballast, 32);
+  const fourth = v128.load(ballast, 48);
+  const fifth = v128.load(ballast, 64);
+  const sixth = v128.load(ballast, 80);
+  const seventh = v128.load(ballast, 96);
+  const eighth = v128.load(ballast, 112);
+  if (levels) fillStack(levels - 1);
+  v128.store(ballast, v128.or(v128.or(first, second), v128.or(third, fourth)));
+  v128.store(ballast, v128.or(v128.or(fifth, sixth), v128.or(seventh, eighth)), 16);
+}
+
+/** The window follows the stack back up as well, because the next descent may have larger frames. */
+function moveWindow(): bool {
+  const headroom = thread.nativeHeadroom;
+  const isUntried = headroom <= thread.nativeFloor && headroom - WINDOW_UNITS < DEFAULT_NATIVE_HEADROOM - ASSUMED_UNITS;
+  if (isUntried && (headroom <= 0 || !hostHasStack(TRIAL_LEVELS))) return false;
+  thread.nativeFloor = headroom - WINDOW_UNITS;
+  return true;
+}
+
+@inline
+export function hasNativeRoom(): bool {
+  return <u32>(thread.nativeHeadroom - thread.nativeFloor - 1) < <u32>WINDOW_UNITS || moveWindow();
+}
+
+/** Native code that can recurse without limit calls this first, and `leaveNative` afterwards if it succeeded. */
+@inline
+export function enterNative(): Status {
+  if (!hasNativeRoom()) return raiseRecursionError();
+  thread.nativeHeadroom--;
+  return true;
+}
+
+@inline
+export function leaveNative(): void {
+  thread.nativeHeadroom++;
+}
