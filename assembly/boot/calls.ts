@@ -19,7 +19,7 @@ function describePlainly(error: PyException): PyStr | null {
   const text = newBuilder();
   for (let entry = error.traceback; entry; entry = entry.next) {
     const code = entry.frame.code;
-    text.addOwned(`  File "${code.filename}", line ${entry.resolve().line}, in ${code.name}\n`);
+    text.addOwned(`  File "${code.filename}", line ${entry.sourceLine}, in ${code.name}\n`);
   }
   return text.add(error.type.fullName).add(": ").addStr(error.value).add("\n").finish();
 }

@@ -171,7 +171,10 @@ const position = staticData<SourcePosition>();
 
 /** Starts a walk over the positions with `nextPosition`. Nothing else may walk any until it is over. */
 export function openPositions(code: PyCode): void {
-  positionReader.open(code.positions);
+  const table = code.positions;
+  positionReader.open(table);
+  // A table that ends in the middle of a number says nothing.
+  if (table.length && table.at(table.length - 1) >= 0x80) positionReader.position = positionReader.end;
   position.line = code.firstLine;
 }
 
@@ -190,12 +193,22 @@ export class Location {
 
 const startLocation = staticData<Location>();
 
+/** As in CPython, offset 0 stands for entering the code. Each instruction after that takes 2. */
+export function offsetAt(code: PyCode, address: usize): i32 {
+  return (locationAt(code, address).index + 1) * 2;
+}
+
+/** The line of offset 0: that of the `def`, or 0 for a module. */
+export function entryLineOf(code: PyCode): i32 {
+  return equalStrings(code.name, "<module>") ? 0 : code.firstLine;
+}
+
 /** The location of the instruction at an address. Without the memory for a table, it is the start. */
 export function locationAt(code: PyCode, address: usize): Location {
   if (!address) {
     // A frame has no instruction yet while a tracer is told of the call.
     startLocation.index = -1;
-    startLocation.line = code.firstLine;
+    startLocation.line = entryLineOf(code);
     return startLocation;
   }
   if (!code.locations) {

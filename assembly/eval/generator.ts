@@ -90,7 +90,9 @@ export function suspendGenerator(frame: Frame, state: GeneratorState, resumeAt: 
 
 /** Ends a generator whose frame has returned, or raised if `result` is 0. Gives ABSENT or 0. */
 export function finishGenerator(generator: PyGenerator, result: Owned): Owned {
-  changetype<Frame>(generator.frame).generator = null;
+  const frame = changetype<Frame>(generator.frame);
+  frame.generator = null;
+  frame.previous = null;
   generator.frame = null;
   generator.state = GeneratorState.Finished;
   generator.result = result;

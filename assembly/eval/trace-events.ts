@@ -145,7 +145,9 @@ function reportOutcome(frame: Frame, extras: FrameExtras, previous: usize): Stat
   const pc = frame.pc;
   using watched = takeWatched(extras);
   if (watched && isCall(opcode)) {
-    return !isTuple(watched) || reportCallStage(frame, previous, TraceEvent.NativeReturn, "c_return", cast<PyTuple>(watched));
+    return (
+      !isTuple(watched) || reportCallStage(frame, previous, TraceEvent.NativeReturn, "c_return", cast<PyTuple>(watched))
+    );
   }
   const fellThrough = previous != FIRST_LINE_PENDING && pc == instructionAfter(previous);
   if (watched && fellThrough && (opcode == Op.ForNext || opcode == Op.YieldFrom)) {
@@ -182,10 +184,13 @@ function reportIntent(frame: Frame, extras: FrameExtras): Status {
   if (!notifyMonitor(frame, TraceEvent.Instruction, pc, None)) return false;
   const opcode = opcodeAt(pc);
   if (isCall(opcode)) return reportCall(frame, extras, opcode);
-  if (opcode == Op.Return) return traceExit(frame, TraceEvent.Return, read(frame, changetype<ReturnInstruction>(pc).value));
-  if (opcode == Op.Yield) return traceExit(frame, TraceEvent.Yield, read(frame, changetype<YieldInstruction>(pc).value));
+  if (opcode == Op.Return)
+    return traceExit(frame, TraceEvent.Return, read(frame, changetype<ReturnInstruction>(pc).value));
+  if (opcode == Op.Yield)
+    return traceExit(frame, TraceEvent.Yield, read(frame, changetype<YieldInstruction>(pc).value));
   if (opcode == Op.ForNext) replaceWatched(extras, readRegister(frame, changetype<ForNextInstruction>(pc).iterator));
-  if (opcode == Op.YieldFrom) replaceWatched(extras, readRegister(frame, changetype<YieldFromInstruction>(pc).iterator));
+  if (opcode == Op.YieldFrom)
+    replaceWatched(extras, readRegister(frame, changetype<YieldFromInstruction>(pc).iterator));
   return true;
 }
 

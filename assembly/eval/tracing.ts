@@ -143,10 +143,6 @@ export function notifyProfiler(frame: Frame, event: TraceEvent, name: PyStr, arg
   return false;
 }
 
-export function offsetAt(code: PyCode, pc: usize): i32 {
-  return max(locationAt(code, pc).index, 0) * 2;
-}
-
 /** `pc` is the instruction that the event belongs to. */
 export function notifyMonitor(frame: Frame, event: TraceEvent, pc: usize, argument: Value): Status {
   if (!(tracing.monitored & event)) return true;

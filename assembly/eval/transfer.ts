@@ -10,17 +10,13 @@ export class PyTraceback extends PyObject {
   next: Own<PyTraceback | null>;
   @member("tb_frame")
   frame: Own<Frame>;
-  /** The instruction's address, or 0 once `offset` and `line` have been worked out from it. */
+  /** The instruction's address, or 0 if a script gave `offset` and `line`. */
   pc: usize;
   offset: i32;
   line: i32;
 
-  resolve(): PyTraceback {
-    if (!this.pc) return this;
-    this.offset = locationAt(this.frame.code, this.pc).index * 2;
-    this.line = locationAt(this.frame.code, this.pc).line;
-    this.pc = 0;
-    return this;
+  get sourceLine(): i32 {
+    return this.pc ? locationAt(this.frame.code, this.pc).line : this.line;
   }
 }
 
@@ -142,5 +138,9 @@ export function returnFrom(frame: Frame, result: Owned): Next {
 export function unwindAgain(frame: Frame): Next {
   if (tracing.isOn) traceUnwindingStep(frame, TraceEvent.Reraise, frame.pc);
   const next = enterHandler(frame);
-  return next ? next : returnFrom(frame, 0);
+  if (next) return next;
+  // Code that only tidies up has no line. The frame ends where the exception was raised.
+  const raised = changetype<PyException>(thread.exception).traceback;
+  if (raised && raised.frame == frame && raised.pc && !lineOfFrame(frame)) frame.pc = raised.pc;
+  return returnFrom(frame, 0);
 }

@@ -22,6 +22,8 @@ class Collector {
   fullCollections: u32;
   /** Objects freed by all collections. */
   collected: u32;
+  /** If there is such a function, it is given the garbage, which is then not freed. */
+  saveGarbage: u32;
 }
 
 export const collector = staticData<Collector>();
@@ -159,7 +161,8 @@ export function collectGarbage(isFull: bool): i32 {
   for (let block = collector.firstBlock; block; block = block.next) setCollecting(block, false);
   collector.isRunning = false;
   const count = garbage.length;
-  freeGarbage();
+  if (!collector.saveGarbage) freeGarbage();
+  else for (let index = 0; index < count; index++) call_indirect<void>(collector.saveGarbage, garbage.at(index));
   garbage.reset();
   unscanned.reset();
   collector.collected += count;

@@ -8,9 +8,17 @@ const CLASS_DICT_VERSION = u32.MAX_VALUE;
 @unmanaged
 class GcState {
   callbacks: Own<PyList>;
+  garbage: Own<PyList>;
+  /** The calls of `collect` for each generation, and the full collections that they took. */
+  youngRequests: u32;
+  middleRequests: u32;
+  oldRequests: u32;
+  roundsRequested: u32;
   /** Kept for the library. Collections are paced by the growth of the heap. */
   thresholds: Own<PyTuple>;
   debugFlags: i32;
+  /** The last collection for which the dicts of classes were marked. */
+  markedAt: u32;
   isCollecting: bool;
   /** What the searches below are looking for, and filling. */
   referents: PyList;
@@ -81,7 +89,12 @@ function collect(generation: i32 = 2): Deferred {
   if (state.isCollecting) return tagInt(0);
   state.isCollecting = true;
   notifyCallbacks("start", generation, 0);
+  const before: u32 = collector.fullCollections;
   const count = wait(startFullCollection());
+  state.roundsRequested += collector.fullCollections - before;
+  if (generation == 0) state.youngRequests++;
+  else if (generation == 1) state.middleRequests++;
+  else state.oldRequests++;
   notifyCallbacks("stop", generation, <i32>untagInt(count));
   state.isCollecting = false;
   return count;
@@ -216,7 +229,9 @@ function setThreshold(threshold0: i32, threshold1: Value = MISSING, threshold2: 
 function getStats(): PyList | null {
   using list = newList();
   for (let generation = 0; list && generation < 3; generation++) {
-    const count = generation == 0 ? collector.youngCollections : generation == 2 ? collector.fullCollections : 0;
+    const young = collector.youngCollections + state.youngRequests;
+    const old = collector.fullCollections - state.roundsRequested + state.oldRequests;
+    const count = generation == 0 ? young : generation == 2 ? old : state.middleRequests;
     const details = describeCollection("collections", count, generation == 2 ? collector.collected : 0);
     if (!listAppendOwned(list, valueOf(details))) return null;
   }
@@ -229,12 +244,18 @@ function getDebug(): i32 {
   return state.debugFlags;
 }
 
-/** Record the debugging flags. The collector prints nothing, and DEBUG_SAVEALL is not supported. */
+function saveGarbage(object: usize): void {
+  // A class's dict may come before its class.
+  if (state.markedAt != collector.youngCollections + collector.fullCollections + 1) markClassDicts();
+  state.markedAt = collector.youngCollections + collector.fullCollections + 1;
+  if (isPresentable(changetype<PyObject>(object)) && !listAppend(state.garbage, <Value>object)) clearError();
+}
+
+/** Set the debugging flags. With DEBUG_SAVEALL, garbage goes to `garbage` and is not freed. Nothing is printed. */
 @method
-function setDebug(flags: i32): Status {
-  if (flags & DEBUG_SAVE_ALL) return raise(NotImplementedError, "gc.DEBUG_SAVEALL is not supported");
+function setDebug(flags: i32): void {
   state.debugFlags = flags;
-  return true;
+  collector.saveGarbage = flags & DEBUG_SAVE_ALL ? saveGarbage.index : 0;
 }
 
 /** Do nothing: an object that has survived a collection is already left out of the frequent ones. */
@@ -252,13 +273,15 @@ function setUp(module: PyModule): Status {
   if (!changetype<usize>(state.thresholds)) {
     const callbacks = newList();
     const thresholds = tupleOf(tagInt(2000), tagInt(10), tagInt(10));
-    if (!callbacks || !thresholds) return false;
+    const garbage = newList();
+    if (!callbacks || !thresholds || !garbage) return false;
+    state.garbage = garbage;
     state.callbacks = callbacks;
     state.thresholds = thresholds;
   }
   return (
     addToModule(module, "callbacks", retain(state.callbacks.value)) &&
-    addToModule(module, "garbage", valueOf(newList())) &&
+    addToModule(module, "garbage", retain(state.garbage.value)) &&
     addToModule(module, "DEBUG_STATS", tagInt(1)) &&
     addToModule(module, "DEBUG_COLLECTABLE", tagInt(2)) &&
     addToModule(module, "DEBUG_UNCOLLECTABLE", tagInt(4)) &&

@@ -61,6 +61,11 @@ def decode(code: CodeType) -> Iterator[tuple[int, bool, Operands]]:
         yield header >> 1, bool(header & 1), operands
 
 
+def offset_of(index: int) -> int:
+    """Where Python sees an instruction. Offset 0 stands for entering the code."""
+    return index * 2 + 2
+
+
 def _name_indexes(code: CodeType) -> list[int]:
     used = (value for _, _, operands in decode(code) for _, kind, value in operands if kind == "name")
     return list(dict.fromkeys(used))
@@ -82,7 +87,7 @@ def lines(code: CodeType) -> Iterator[tuple[int, int, int | None]]:
 def branches(code: CodeType) -> Iterator[tuple[int, int, int]]:
     return iter(
         [
-            (index * 2, index * 2 + 2, value * 2)
+            (offset_of(index), offset_of(index + 1), offset_of(value))
             for index, (opcode, _, operands) in enumerate(decode(code))
             for _, kind, value in operands
             if kind == "target" and OPCODE_NAMES[opcode] not in ("Jump", "Loop")

@@ -87,6 +87,11 @@ def display_unraisable(details: UnraisableHookArgs) -> None:
 
 
 def report_unraisable(exception: BaseException, message: str | None, culprit: object) -> None:
+    if exception.__traceback__ is None and sys._getframemodulename() is not None:
+        import _types
+
+        frame = sys._getframe()
+        exception.__traceback__ = _types.TracebackType(None, frame, frame.f_lasti, frame.f_lineno or 0)
     details = UnraisableHookArgs((type(exception), exception, exception.__traceback__, message, culprit))
     hook = getattr(sys, "unraisablehook", None) or display_unraisable
     try:

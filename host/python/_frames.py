@@ -33,6 +33,9 @@ class FrameLocalsProxy:
     def copy(self) -> dict[Any, Any]:
         return _runtime.frame_locals(self._frame)  # type: ignore[no-any-return]
 
+    def __reduce__(self) -> Any:
+        raise TypeError("cannot pickle 'FrameLocalsProxy' object")
+
     def _own_name(self, key: object) -> str | None:
         """The name of the code's variable that a key stands for."""
         code = self._frame.f_code

@@ -182,3 +182,18 @@ def _warn_explicit(message: object, category: object, place: tuple[Any, ...], na
     if module is ...:
         module = filename.removesuffix(".py") if filename else "<unknown>"
     _issue(message, category, filename, line, module, registry, source, source_line)
+
+
+def _warn_unawaited(coroutine: Any) -> None:
+    """`warnings` can say where the coroutine was made. If it cannot be used, the plain warning is still issued."""
+    is_issued = False
+    try:
+        if explain := getattr(__import__("warnings"), "_warn_unawaited_coroutine", None):
+            explain(coroutine)
+            is_issued = True
+    except RuntimeWarning:
+        is_issued = True
+        raise
+    finally:
+        if not is_issued:
+            _warn(f"coroutine '{coroutine.__qualname__}' was never awaited", RuntimeWarning, 1, coroutine, ())

@@ -97,7 +97,7 @@ class _OperandFormatter:
             case "name" | "code":
                 return str(self.constants[value])
             case "target":
-                return f"to {value * 2}"
+                return f"to {_code.offset_of(value)}"
             case "integer":
                 return _OPERATORS.get(instruction, cmp_op)[value] if name == "operator" else f"{name}={value}"
             case _:
@@ -119,7 +119,10 @@ def get_instructions(x: Any, *, first_line: int | None = None, adaptive: bool = 
     targets.update(handler[2] for handler in _handlers(code))
     shift = 0 if first_line is None else first_line - code.co_firstlineno
     positions = code.co_positions()
-    previous_line = None
+    entry = Positions(*next(positions, ()))
+    previous_line = entry.lineno and entry.lineno + shift
+    # Debuggers look for this name, to find where the body starts.
+    yield Instruction("RESUME", -1, "RESUME", {}, "", 0, True, previous_line, False, entry)
     for index, (base, _, operands) in enumerate(decoded):
         position = Positions(*next(positions, ()))
         line = position.lineno and position.lineno + shift
@@ -129,7 +132,7 @@ def get_instructions(x: Any, *, first_line: int | None = None, adaptive: bool = 
         argval = formatter.constants[stored["name"]] if "name" in stored else stored
         yield Instruction(
             *(_FAMILIAR.get(opname[opcode], opname[opcode]), opcode, opname[base], argval),
-            *(", ".join(filter(None, shown)), index * 2, line != previous_line, line, index in targets, position),
+            *(", ".join(filter(None, shown)), _code.offset_of(index), line != previous_line, line, index in targets, position),
         )
         previous_line = line
 
@@ -172,7 +175,9 @@ class Bytecode:
         register = _OperandFormatter(self.codeobj).register
         if handlers := _handlers(self.codeobj):
             rows.append("ExceptionTable:")
-            rows += (f"  {start * 2} to {end * 2 - 2} -> {to * 2} in {register(at)}" for start, end, to, at in handlers)
+            for *places, at in handlers:
+                start, end, to = map(_code.offset_of, places)
+                rows.append(f"  {start} to {end - 2} -> {to} in {register(at)}")
         return "".join(f"{row}\n" for row in rows)
 
 

@@ -2,7 +2,8 @@
 
 from _code import OPCODE_NAMES, OPERANDS
 
-__all__ = ["cmp_op", "hasarg", "hasconst", "hasfree", "hasjump", "haslocal", "hasname", "opmap", "opname"]
+__all__ = ["cmp_op", "hasarg", "hasconst", "hasexc", "hasfree", "hasjabs", "hasjrel", "hasjump"]
+__all__ += ["haslocal", "hasname", "opmap", "opname"]
 
 
 def _having(*kinds: str) -> list[int]:
@@ -17,4 +18,7 @@ hasconst = _having("source", "optional", "sources", "code", "keywords")
 haslocal = _having("source", "optional", "sources", "destination", "destinations", "result", "register")
 hasfree = [number for name, number in opmap.items() if name.endswith("Cell")]
 hasjump = _having("target")
+hasjabs = list(hasjump)
+hasjrel: list[int] = []
+hasexc: list[int] = []
 hasname = _having("name")

@@ -59,7 +59,8 @@ function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
 /** Suspends a frame whose `finishYieldFrom` asked to yield, and gives the value. */
 export function yieldDelegated(frame: Frame): Owned {
   const value = takeRunResult();
-  if (tracing.isOn && !traceExit(frame, TraceEvent.Yield, value)) reportUnraisable("Exception ignored in a trace function", None);
+  if (tracing.isOn && !traceExit(frame, TraceEvent.Yield, value))
+    reportUnraisable("Exception ignored in a trace function", None);
   suspendInYieldFrom(frame);
   return value;
 }
@@ -89,7 +90,12 @@ function startThrowIntoDelegate(frame: Frame, instruction: YieldFromInstruction,
     const closed = wait(startCloseDelegate(iterator));
     return succeeded(closed) ? raiseException(retain(exception)) : 0;
   }
-  if (isGeneratorLike(iterator)) return startThrow(cast<PyGenerator>(iterator), exception);
+  if (isGeneratorLike(iterator)) {
+    const outcome = wait(startThrow(cast<PyGenerator>(iterator), exception));
+    const handled = generator.handled;
+    if (!outcome && handled) setContext(changetype<PyException>(thread.exception), handled);
+    return outcome;
+  }
   using method = wait(startGetOptionalAttribute(iterator, "throw"));
   if (!method || method == ABSENT) return method ? raiseException(retain(exception)) : 0;
   const result = wait(startCall(method, exception.value));

@@ -47,7 +47,10 @@ function nextEntry(frame: Frame, instruction: ForNextInstruction): Next {
   const unpack = changetype<UnpackInstruction>(instruction.target);
   if (
     isPair &&
-    (<Op>unpack.opcode != Op.Unpack || unpack.count != 2 || unpack.iterable != instruction.destination + 1)
+    (tracing.isOn ||
+      <Op>unpack.opcode != Op.Unpack ||
+      unpack.count != 2 ||
+      unpack.iterable != instruction.destination + 1)
   ) {
     return DECLINE;
   }

@@ -1,7 +1,8 @@
 // Reads the `marshal` format, which may be forged.
 
 export const MARSHAL_REFERENCE_FLAG: u32 = 0x80;
-export const MAX_MARSHAL_DEPTH = 2000;
+/** CPython's, on WASI. */
+export const MAX_MARSHAL_DEPTH = 1500;
 const DIGIT_BITS = 15;
 
 @unmanaged
@@ -51,8 +52,13 @@ function readItem(reader: Reader, container: PyStr): Owned {
   return item == ABSENT ? raise(TypeError, `NULL object in marshal data for ${container}`) : item;
 }
 
-function readTuple(reader: Reader, length: i32): PyTuple | null {
+function readTuple(reader: Reader, length: i32, reference: i32 = -1): PyTuple | null {
   using tuple = length < 0 ? null : newTuple(length);
+  if (tuple && reference >= 0) {
+    // A list inside it may refer back to it.
+    for (let index = 0; index < length; index++) tuple.items[index] = None;
+    reader.publish(reference, tuple.value);
+  }
   for (let index = 0; tuple && index < length; index++) {
     tuple.items[index] = readItem(reader, "tuple");
     if (!tuple.items[index]) return null;
@@ -82,9 +88,13 @@ function readDict(reader: Reader, reference: i32): Owned {
   return dict.value;
 }
 
-function readSet(reader: Reader, type: PyType): Owned {
-  using items = readTuple(reader, reader.count(4, "set"));
-  return items ? call(type.value, items.value) : 0;
+function readSet(reader: Reader, type: PyType, reference: i32): Owned {
+  using set = newSet(type);
+  if (set && type == setType) reader.publish(reference, set.value);
+  using items = set ? readTuple(reader, reader.count(4, "set")) : null;
+  if (!items) return 0;
+  for (let index = 0; index < items.length; index++) if (!setAdd(set!, items.items[index])) return 0;
+  return retain(valueOf(set));
 }
 
 function readLong(reader: Reader): Owned {
@@ -182,15 +192,15 @@ function readTagged(reader: Reader, tag: u32, reference: i32): Owned {
       return readText(reader, 4, true, tag == char("t"));
     case char("("):
     case char(")"):
-      return valueOf(readTuple(reader, reader.count(tag == char("(") ? 4 : 1, "tuple")));
+      return valueOf(readTuple(reader, reader.count(tag == char("(") ? 4 : 1, "tuple"), reference));
     case char("["):
       return readList(reader, reference);
     case char("{"):
       return readDict(reader, reference);
     case char("<"):
-      return readSet(reader, setType);
+      return readSet(reader, setType, reference);
     case char(">"):
-      return readSet(reader, frozenSetType);
+      return readSet(reader, frozenSetType, reference);
     case char(":"): {
       using parts = readTuple(reader, 3);
       return parts ? valueOf(newSlice(parts.items[0], parts.items[1], parts.items[2])) : 0;

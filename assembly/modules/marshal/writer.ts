@@ -169,10 +169,14 @@ function writeValue(writer: Writer, value: Value): void {
   if (errorOccurred()) return;
   if (singletonTag(value)) return writer.put<u8>(<u8>singletonTag(value));
   let flag: u32 = 0;
+  const next = tagInt(writer.numbered.length);
+  // The reader makes these from their parts, so none of the parts can refer to them.
+  const isMadeLast = hasType(value, codeType) || hasType(value, sliceType);
   if (writer.version >= 3 && isPointer(value) && (cast<PyObject>(value).refcount > 1 || isStr(value))) {
     const number = dictGet(writer.numbers, tagInt(value));
+    if (number == None) return raise(ValueError, `cannot marshal recursion ${typeName(value)} objects`);
     if (number != ABSENT) return writer.putCounted(char("r"), false, <i32>untagInt(number));
-    if (!dictSet(writer.numbers, tagInt(value), tagInt(writer.numbered.length)) || !listAppend(writer.numbered, value))
+    if (!dictSet(writer.numbers, tagInt(value), isMadeLast ? None : next) || !listAppend(writer.numbered, value))
       return;
     flag = MARSHAL_REFERENCE_FLAG;
   }
@@ -183,6 +187,7 @@ function writeValue(writer: Writer, value: Value): void {
   writeObject(writer, flag, held);
   writer.depth--;
   leaveNative();
+  if (flag && isMadeLast && !errorOccurred()) dictSet(writer.numbers, tagInt(value), next);
 }
 
 function marshalNested(value: Value, version: i32, allowsCode: bool, depth: i32): PyBytes | null {

@@ -25,6 +25,12 @@ function isInterned(string: PyStr): bool {
   return string.isInterned;
 }
 
+/** Return False: no other process can attach a debugger. */
+@method
+function isRemoteDebugEnabled(): bool {
+  return false;
+}
+
 /** Return how deep calls may nest. */
 @method
 function getrecursionlimit(): i32 {

@@ -59,6 +59,9 @@ function numberOrNone(number: i32, isKnown: bool): Value {
 function iteratePositions(self: PyCode): Deferred {
   using list: PyList | null = newList();
   if (!list) return 0;
+  const line = entryLineOf(self);
+  const start = tupleOf(tagInt(line), tagInt(max(line, 1)), tagInt(0), tagInt(0));
+  if (!listAppendOwned(list, valueOf(start))) return 0;
   openPositions(self);
   for (let position = nextPosition(); position; position = nextPosition()) {
     const hasLine = position.line != 0;
@@ -70,6 +73,7 @@ function iteratePositions(self: PyCode): Deferred {
     );
     if (!listAppendOwned(list, valueOf(entry))) return 0;
   }
+  if (list.length == 1) return startIterate(emptyTuple.value);
   return startIterate(list.value);
 }
 

@@ -18,7 +18,8 @@ function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): 
   if (!isStr(args[0]))
     return raise(TypeError, `BaseExceptionGroup.__new__() argument 1 must be str, not ${typeName(args[0])}`);
   if (!isSequenceLike(args[1])) return raise(TypeError, "second argument (exceptions) must be a sequence");
-  using members = settle(startTupleOf(args[1]));
+  using text = isList(args[1]) || isTuple(args[1]) ? null : reprOf(args[1]);
+  using members = errorOccurred() ? 0 : settle(startTupleOf(args[1]));
   if (!members) return null;
   if (!itemCountOf(members)) return raise(ValueError, "second argument (exceptions) must be a non-empty sequence");
   let areAllOrdinary = true;
@@ -36,6 +37,7 @@ function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): 
   if (!group || !setExceptionArguments(group, args, count)) return null;
   group.message = retain(args[0]);
   group.exceptions = retain(members);
+  group.sequenceText = retain(text);
   return group;
 }
 
@@ -47,6 +49,8 @@ function describe(self: PyExceptionGroup): PyStr | null {
 
 @slot(Slot.Repr, BaseExceptionGroup)
 function represent(self: PyExceptionGroup): PyStr | null {
+  const text = self.sequenceText;
+  if (text) return `${self.type.name}(${showRepr(self.message)}, ${text})`;
   // The list that it was given may have changed since.
   const wasGivenList = self.args.length == 2 && isList(self.args.items[1]);
   using members = wasGivenList ? settle(startListOf(self.exceptions)) : retain(self.exceptions);

@@ -114,4 +114,6 @@ export class PyExceptionGroup extends PyException {
   message: Owned;
   @member(BaseExceptionGroup)
   exceptions: Owned;
+  /** The repr that a sequence other than a list or a tuple had when it was given. */
+  sequenceText: Own<PyStr | null>;
 }

@@ -36,7 +36,7 @@ function getOffset(self: Frame): i32 {
 
 @getter("f_lineno")
 function getLine(self: Frame): Value {
-  return lineOrNone(lineOfFrame(self));
+  return self.pc ? lineOrNone(lineOfFrame(self)) : tagInt(entryLineOf(self.code));
 }
 
 @getter("f_trace")
@@ -148,12 +148,12 @@ function setNext(self: PyTraceback, next: Value): Status {
 
 @getter("tb_lasti")
 function getTracebackOffset(self: PyTraceback): i32 {
-  return self.resolve().offset;
+  return self.pc ? offsetAt(self.frame.code, self.pc) : self.offset;
 }
 
 @getter("tb_lineno")
 function getTracebackLine(self: PyTraceback): Value {
-  return lineOrNone(self.resolve().line);
+  return lineOrNone(self.sourceLine);
 }
 
 /** Return the names of its attributes. */

@@ -13,10 +13,22 @@ function planJump(frame: Frame, line: i32): Owned {
   const code = frame.code;
   const stars = <i32>code.has(CodeFlag.VariablePositional) + <i32>code.has(CodeFlag.VariableKeywords);
   const parameterCount = tagInt(code.argumentCount + code.keywordOnlyCount + stars);
-  using numbers = tupleOf(tagInt(locationAt(code, frame.pc).index), tagInt(line), tagInt(code.firstLine), parameterCount);
+  using numbers = tupleOf(
+    tagInt(locationAt(code, frame.pc).index),
+    tagInt(line),
+    tagInt(code.firstLine),
+    parameterCount,
+  );
   if (!numbers) return 0;
   const kinds = code.localKinds.value;
-  using plan = callHost("planJump", numbers.value, code.bytecode.value, kinds, code.exceptionTable.value, code.positions.value);
+  using plan = callHost(
+    "planJump",
+    numbers.value,
+    code.bytecode.value,
+    kinds,
+    code.exceptionTable.value,
+    code.positions.value,
+  );
   if (isStr(plan)) return raiseWith(ValueError, plan);
   return plan;
 }
@@ -50,7 +62,8 @@ function moveTemporaries(frame: Frame, moves: Value, handled: i32): Status {
   const values = changetype<Vector>(kept);
   if (handled >= 0) release(executeLeaveHandler(frame.registers[handled]));
   for (let index = 0; index < count; index++) values[index] = retain(frame.registers[numberAt(moves, index * 2)]);
-  for (let index = frame.code.localCount; index < frame.registerCount; index++) write(frame, registerOffset(index), SPENT);
+  for (let index = frame.code.localCount; index < frame.registerCount; index++)
+    write(frame, registerOffset(index), SPENT);
   for (let index = 0; index < count; index++) frame.registers[numberAt(moves, index * 2 + 1)] = values[index];
   return true;
 }

@@ -73,13 +73,12 @@ function needsFinalizing(self: PyGenerator): bool {
 function finalize(self: PyGenerator): Deferred {
   if (self.state == GeneratorState.Finished) return None;
   if (self.finalizer && !self.isClosed) return startCall(self.finalizer, self.value);
-  if (self.type == coroutineType && self.state == GeneratorState.Created) {
-    return startCallImported("warnings", "_warn_unawaited_coroutine", self.value);
-  }
-  const result = wait(startClose(self));
+  const isUnawaited: bool = self.type == coroutineType && self.state == GeneratorState.Created;
+  const result = wait(isUnawaited ? startCallImported("_warnings", "_warn_unawaited", self.value) : startClose(self));
   if (succeeded(result)) return None;
   const error = takeError();
-  const message = `Exception ignored while closing generator ${showRepr(self.value)}`;
+  const activity = isUnawaited ? "finalizing coroutine" : "closing generator";
+  const message = `Exception ignored while ${activity} ${showRepr(self.value)}`;
   restoreError(error);
   reportUnraisable(message, None);
   return None;

@@ -10,6 +10,9 @@ import { binaryOperator, evaluate, evaluateInto, positionAtName } from "./expres
 import { deleteName, loadName, storeName, targetFor } from "./names.ts";
 import type { Unit } from "./unit.ts";
 
+/** CPython's limit. */
+const MOST_TARGETS_BEFORE_STAR = 256;
+
 function isSequence(node: ast.Expression): node is ast.Tuple | ast.List {
   return node.kind === "Tuple" || node.kind === "List";
 }
@@ -54,6 +57,7 @@ function unpack(unit: Unit, node: ast.Tuple | ast.List, value: Source): void {
   if (star !== node.elts.findLastIndex(({ kind }) => kind === "Starred")) {
     throw errorAt(node, "multiple starred expressions in assignment");
   }
+  if (star >= MOST_TARGETS_BEFORE_STAR) throw errorAt(node, "too many expressions in star-unpacking assignment");
   const elements = node.elts.map((element) => (element.kind === "Starred" ? element.value : element));
   // Locals are written at once, as far as the first target that could read them or raise.
   const registers: number[] = [];
@@ -67,7 +71,10 @@ function unpack(unit: Unit, node: ast.Tuple | ast.List, value: Source): void {
   for (let register = unit.top - 1; registers.length < elements.length; register--) registers.push(register);
   if (star < 0) unit.emit(node, Op.Unpack, [value].concat(registers));
   else unit.emit(node, Op.UnpackStar, [value, star].concat(registers));
-  elements.forEach((element, index) => assign(unit, element, unit.sourceOf(registers[index])));
+  elements.forEach((element, index) => {
+    if (element.lineno !== node.lineno) unit.markLine(element);
+    assign(unit, element, unit.sourceOf(registers[index]));
+  });
 }
 
 /** Evaluates and stores. The caller frees the temporaries. */

@@ -29,8 +29,8 @@ function enterHandler(unit: Unit, position: ast.Position | null, handler: Handle
   return cleanup;
 }
 
-function reraise(unit: Unit, saved: number, exception: number): void {
-  leaveHandler(unit, saved);
+function reraise(unit: Unit, saved: number, exception: number, position: ast.Position | null = null): void {
+  unit.emit(position, Op.LeaveHandler, [consumed(saved)]);
   unit.emit(null, Op.Reraise, [consumed(exception)]);
 }
 
@@ -107,7 +107,7 @@ function exceptClauses(unit: Unit, node: ast.Try, cleanup: Handler, saved: numbe
     unit.jump(end);
     unit.place(next);
   }
-  reraise(unit, saved, exception);
+  reraise(unit, saved, exception, node.handlers.at(-1));
 }
 
 /** Consumes the exception, which is in the highest temporary. */
@@ -192,7 +192,7 @@ export function withStatement(unit: Unit, node: ast.With | ast.AsyncWith, index:
   unit.popBlock();
   unit.top = enter;
   leave();
-  const [suppressed, end] = [unit.newLabel(), unit.newLabel()];
+  const [unsuppressed, end] = [unit.newLabel(), unit.newLabel()];
   unit.jump(end);
 
   const outer = unit.handler;
@@ -201,12 +201,13 @@ export function withStatement(unit: Unit, node: ast.With | ast.AsyncWith, index:
   const operands = [consumed(exit), consumed(exit + 1), borrowed(exception)];
   let verdict = unit.produce(position, Op.CallExit, exception + 1, ANYWHERE, operands);
   if (isAsync) verdict = awaitValue(unit, position, exception + 1, verdict, "__aexit__");
-  unit.emit(position, Op.JumpIf, [suppressed, verdict, 1]);
+  unit.emit(position, Op.JumpIf, [unsuppressed, verdict, 0]);
   unit.handler = outer;
-  reraise(unit, saved, exception);
-  unit.place(suppressed);
   unit.drop(consumed(exception), position);
   leaveHandler(unit, saved);
+  unit.jump(end);
+  unit.place(unsuppressed);
+  reraise(unit, saved, exception);
   unit.place(end);
   unit.top = saved;
 }
