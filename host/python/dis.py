@@ -132,7 +132,14 @@ def get_instructions(x: Any, *, first_line: int | None = None, adaptive: bool = 
         argval = formatter.constants[stored["name"]] if "name" in stored else stored
         yield Instruction(
             *(_FAMILIAR.get(opname[opcode], opname[opcode]), opcode, opname[base], argval),
-            *(", ".join(filter(None, shown)), _code.offset_of(index), line != previous_line, line, index in targets, position),
+            *(
+                ", ".join(filter(None, shown)),
+                _code.offset_of(index),
+                line != previous_line,
+                line,
+                index in targets,
+                position,
+            ),
         )
         previous_line = line
 
