@@ -172,11 +172,11 @@ export function startClose(generator: PyGenerator): Deferred {
   return raise(RuntimeError, `${generatorKindName(generator)} ignored GeneratorExit`);
 }
 
-/** Whether closing it could run any code. */
+/** Whether closing it could run any code, or has to be shown to a tracer. */
 export function needsUnwinding(generator: PyGenerator): bool {
   if (generator.state == GeneratorState.Created || generator.state == GeneratorState.Finished) return false;
   const frame = changetype<Frame>(generator.frame);
-  return generator.state != GeneratorState.Suspended || findHandler(frame.code, frame.pc) != null;
+  return generator.state != GeneratorState.Suspended || tracing.isOn || findHandler(frame.code, frame.pc) != null;
 }
 
 /** The iterator that a generator is delegating to, borrowed, or 0. */

@@ -88,9 +88,13 @@ function reportCall(frame: Frame, extras: FrameExtras, opcode: Op): Status {
     callee = read(frame, instruction.callee);
     first = isExactSequence(positional) && itemCountOf(positional) ? itemsOf(positional)[0] : 0;
   }
-  const isPython = hasType(callee, functionType) || hasType(callee, boundMethodType);
+  if (hasType(callee, boundMethodType)) {
+    first = cast<PyBoundMethod>(callee).self;
+    callee = cast<PyBoundMethod>(callee).callable;
+  }
+  const isPython = hasType(callee, functionType);
   // The compiler's own calls are not the program's.
-  if (hasType(callee, functionType) && cast<PyFunction>(callee).code.has(CodeFlag.Hidden)) return true;
+  if (isPython && cast<PyFunction>(callee).code.has(CodeFlag.Hidden)) return true;
   using call = tupleOf(callee, first);
   if (!call || !reportCallStage(frame, frame.pc, TraceEvent.Call, "c_call", call)) return false;
   if (!isPython) replaceWatched(extras, call.value);
@@ -177,11 +181,31 @@ function reportLine(frame: Frame, extras: FrameExtras, previous: usize): Status 
   return !isNew || frame.pc != pc || notifyMonitor(frame, TraceEvent.Line, pc, tagInt(line));
 }
 
+function wantsSteps(extras: FrameExtras): bool {
+  return extras.tracesOpcodes || (tracing.monitored & TraceEvent.Instruction) != 0;
+}
+
+function reportStep(frame: Frame, extras: FrameExtras): Status {
+  extras.steppedPc = wantsSteps(extras) ? frame.pc : 0;
+  if (extras.tracesOpcodes && !notifyTracer(frame, TraceEvent.Instruction, "opcode", None)) return false;
+  return notifyMonitor(frame, TraceEvent.Instruction, frame.pc, None);
+}
+
+/** `breakpoint()` asks for the next instruction, expecting one on its own line. If there is none, the call stands in. */
+function reportEndOfCall(frame: Frame, extras: FrameExtras, previous: usize): Status {
+  if (!wantsSteps(extras) || !isCall(opcodeAt(previous)) || extras.steppedPc == previous) return true;
+  if (locationAt(frame.code, previous).line == lineOfFrame(frame)) return true;
+  const pc = frame.pc;
+  frame.pc = previous;
+  if (!reportStep(frame, extras)) return false;
+  frame.pc = pc;
+  return true;
+}
+
 /** Reports what an instruction is about to do. */
 function reportIntent(frame: Frame, extras: FrameExtras): Status {
   const pc = frame.pc;
-  if (extras.tracesOpcodes && !notifyTracer(frame, TraceEvent.Instruction, "opcode", None)) return false;
-  if (!notifyMonitor(frame, TraceEvent.Instruction, pc, None)) return false;
+  if (!reportStep(frame, extras)) return false;
   const opcode = opcodeAt(pc);
   if (isCall(opcode)) return reportCall(frame, extras, opcode);
   if (opcode == Op.Return)
@@ -201,7 +225,7 @@ function reportInstruction(frame: Frame): Status {
   const previous = extras.tracedPc;
   let pc = frame.pc;
   extras.tracedPc = pc;
-  if (!reportOutcome(frame, extras, previous)) return false;
+  if (!reportOutcome(frame, extras, previous) || !reportEndOfCall(frame, extras, previous)) return false;
   if (frame.pc == pc && !reportLine(frame, extras, previous)) return false;
   // A callback may move the frame at a yield too.
   do {

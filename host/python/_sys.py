@@ -91,6 +91,7 @@ def _describe_version() -> dict[str, Any]:
         ),
         "platform": "wasi",
         "abiflags": "",
+        "api_version": 1013,
         "copyright": "Copyright (c) the Krait authors.\n\nCopyright (c) 2001 Python Software Foundation.",
         "_framework": "",
         "_git": ("Krait", "", ""),

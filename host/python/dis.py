@@ -7,12 +7,12 @@ A local is shown by its name and a temporary as %0, %1 and so on, with ! where a
 import sys
 import types
 from collections import namedtuple
-
-import _code
-import _runtime
 from opcode import *  # noqa: F403
 from opcode import __all__ as _opcode_names
 from opcode import cmp_op, opname
+
+import _code
+import _runtime
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

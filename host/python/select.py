@@ -37,6 +37,8 @@ def _is_ready(item: Any, for_writing: bool) -> bool:
 
 
 @_natives.builtin
+# `selectors` keeps it in a class, where it must not bind.
+@staticmethod
 def select(
     rlist: Iterable[Any], wlist: Iterable[Any], xlist: Iterable[Any], timeout: float | None = None, /
 ) -> tuple[list[Any], list[Any], list[Any]]:

@@ -32,7 +32,7 @@ test.each(
 });
 
 test("there is no ceiling on the targets of an assignment", { timeout: 60_000 }, () => {
-  expect(compiled(`${repeat((n) => `x${n}`, ",")}, *rest = y`).constants).toHaveLength(COUNT + 3);
+  expect(compiled(`*rest, ${repeat((n) => `x${n}`, ",")} = y`).constants).toHaveLength(COUNT + 3);
 });
 
 test("a tree too deep for the stack is a RecursionError", () => {

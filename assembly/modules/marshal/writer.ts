@@ -174,7 +174,7 @@ function writeValue(writer: Writer, value: Value): void {
   const isMadeLast = hasType(value, codeType) || hasType(value, sliceType);
   if (writer.version >= 3 && isPointer(value) && (cast<PyObject>(value).refcount > 1 || isStr(value))) {
     const number = dictGet(writer.numbers, tagInt(value));
-    if (number == None) return raise(ValueError, `cannot marshal recursion ${typeName(value)} objects`);
+    if (number == None) return raise(ValueError, "unmarshallable object");
     if (number != ABSENT) return writer.putCounted(char("r"), false, <i32>untagInt(number));
     if (!dictSet(writer.numbers, tagInt(value), isMadeLast ? None : next) || !listAppend(writer.numbered, value))
       return;

@@ -49,6 +49,15 @@ function getpid(): Owned {
   return callHost("processId");
 }
 
+/** Send a signal to this process. No other can be reached. */
+@method(posixModule)
+function kill(pid: i32, signal: i32): Deferred {
+  using own: Owned = callHost("processId");
+  if (!own) return 0;
+  if (own != tagInt(pid)) return raiseOSError(errno.NOTSUP);
+  return signal ? startCallImported("_signal", "raise_signal", tagInt(signal)) : None;
+}
+
 /** Return how many processors the machine has. */
 @method(posixModule)
 function cpuCount(): Owned {

@@ -59,11 +59,11 @@ function unpack(unit: Unit, node: ast.Tuple | ast.List, value: Source): void {
   }
   if (star >= MOST_TARGETS_BEFORE_STAR) throw errorAt(node, "too many expressions in star-unpacking assignment");
   const elements = node.elts.map((element) => (element.kind === "Starred" ? element.value : element));
-  // Locals are written at once, as far as the first target that could read them or raise.
+  // Locals are written at once, as far as the first target that could read them or raise, or has its own line.
   const registers: number[] = [];
   for (const element of elements) {
     const local = targetFor(unit, element);
-    if (local < 0) break;
+    if (local < 0 || element.lineno !== node.lineno) break;
     registers.push(local);
   }
   // The others wait in temporaries, with the first to be stored on top.
@@ -71,10 +71,7 @@ function unpack(unit: Unit, node: ast.Tuple | ast.List, value: Source): void {
   for (let register = unit.top - 1; registers.length < elements.length; register--) registers.push(register);
   if (star < 0) unit.emit(node, Op.Unpack, [value].concat(registers));
   else unit.emit(node, Op.UnpackStar, [value, star].concat(registers));
-  elements.forEach((element, index) => {
-    if (element.lineno !== node.lineno) unit.markLine(element);
-    assign(unit, element, unit.sourceOf(registers[index]));
-  });
+  elements.forEach((element, index) => assign(unit, element, unit.sourceOf(registers[index])));
 }
 
 /** Evaluates and stores. The caller frees the temporaries. */

@@ -60,6 +60,7 @@ function decorate(unit: Unit, node: FunctionDefinition | ast.ClassDef, define: (
     value = unit.call(decorator, mark, decorators.length === 0 ? local : ANYWHERE, callee, [value]);
   }
   storeName(unit, node, node.name, value);
+  if (node.decorator_list.length > 0) unit.markLine(node);
 }
 
 function evaluateDefaults(unit: Unit, position: ast.Position, args: ast.Arguments): FunctionParts {

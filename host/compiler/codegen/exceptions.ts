@@ -168,7 +168,8 @@ export function withStatement(unit: Unit, node: ast.With | ast.AsyncWith, index:
   const lent = manager === consumed(saved) ? borrowed(saved) : manager;
   unit.emit(position, Op.LoadSpecial, [exit, lent, SPECIAL_METHODS.indexOf(isAsync ? "__aexit__" : "__exit__")]);
   unit.emit(position, Op.LoadSpecial, [enter, manager, SPECIAL_METHODS.indexOf(isAsync ? "__aenter__" : "__enter__")]);
-  const target = isAsync ? ANYWHERE : variable === null ? DISCARD : targetFor(unit, variable);
+  const isStoredApart = isAsync || (variable !== null && variable.lineno !== position.lineno);
+  const target = isStoredApart ? ANYWHERE : variable === null ? DISCARD : targetFor(unit, variable);
   let value = unit.produceResult(position, Op.Call, enter, target, [consumed(enter), consumed(enter + 1), 0]);
   if (isAsync) value = awaitValue(unit, position, enter, value, "__aenter__");
 

@@ -62,7 +62,7 @@ export function forStatement(unit: Unit, node: ast.For | ast.AsyncFor): void {
   const end = unit.newLabel();
   iterate(unit, node.iter, node.target, isAsync, (next) => {
     const loop = { next, nextIsBehind: isAsync, end };
-    unit.pushBlock(node, unit.handler, { loop, leave: (position) => unit.drop(iterator, position) });
+    unit.pushBlock(node, unit.handler, { loop, leave: () => unit.drop(iterator) });
     statements(unit, node.body);
     unit.popBlock();
   });

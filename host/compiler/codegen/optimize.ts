@@ -66,8 +66,22 @@ function returnDirectly(move: Instruction, next: Instruction): void {
   move.handler = next.handler;
 }
 
+/** The end of a class body is the longest: it stores two cells and a name before it returns. */
+const LONGEST_IMPLICIT_EXIT = 4;
+
+/** The instructions from `start` on, if they only return and belong to no line. */
+function implicitExitAt(instructions: readonly Instruction[], start: number): Instruction[] | null {
+  const run = instructions.slice(start, start + LONGEST_IMPLICIT_EXIT);
+  const exit = run.slice(0, run.findIndex(({ opcode }) => opcode === Op.Return) + 1);
+  const isPlain = ({ opcode, position }: Instruction): boolean =>
+    position === null && (opcode === Op.StoreName || opcode === Op.Return);
+  return exit.length > 0 && exit.every(isPlain) ? exit : null;
+}
+
 /** Goes backwards, so that the jump at a target has already been threaded. */
 function threadJumps(instructions: Instruction[]): void {
+  // The exit that each copy was made from.
+  const originals = new Map<number, number>();
   for (let index = instructions.length - 1; index >= 0; index--) {
     const jump = instructions[index];
     if (jump.opcode === Op.Move) returnDirectly(jump, instructions[index + 1]);
@@ -85,11 +99,16 @@ function threadJumps(instructions: Instruction[]): void {
       jump.position = landing.position ?? jump.position;
       jump.handler = landing.handler;
       jump.isSafePoint ||= landing.isSafePoint;
-    } else if (landing.opcode === Op.Return && landing.position === null) {
-      // An implicit return belongs to the line that led to it, so each branch gets its own.
-      jump.operands[targetIndex] = instructions.length;
-      instructions.push({ ...landing, operands: landing.operands.slice(), position: jump.position });
+      continue;
     }
+    // An implicit return belongs to the line that led to it, so each branch gets its own.
+    const original = originals.get(jump.operands[targetIndex]) ?? jump.operands[targetIndex];
+    const exit = implicitExitAt(instructions, original);
+    if (exit === null) continue;
+    const position = jump.position ?? instructions[index - 1]?.position ?? null;
+    jump.operands[targetIndex] = instructions.length;
+    originals.set(instructions.length, original);
+    instructions.push(...exit.map((step) => ({ ...step, operands: step.operands.slice(), position })));
   }
 }
 

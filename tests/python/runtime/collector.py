@@ -51,3 +51,14 @@ for _ in range(300_000):
     chain = [chain]
 del chain
 print("a long chain is freed without recursion")
+
+gc.collect()
+gc.set_debug(gc.DEBUG_SAVEALL)
+saved = ["saved"]
+saved.append(saved)
+del saved
+before = gc.get_stats()[2]["collections"]
+gc.collect()
+gc.set_debug(0)
+print(gc.garbage, gc.get_stats()[2]["collections"] - before)
+gc.garbage.clear()

@@ -51,3 +51,19 @@ except NameError as caught:
     copy = type(entry)(entry, entry.tb_frame, 0, 99)
     print(copy.tb_lineno, copy.tb_lasti, copy.tb_next is entry)
     attempt(lambda: setattr(entry, "tb_next", copy))
+
+
+def handling_while_delegating():
+    try:
+        raise KeyError
+    except KeyError:
+        yield from (item for item in [1])
+
+
+thrown_into = handling_while_delegating()
+next(thrown_into)
+try:
+    thrown_into.throw(ValueError)
+except ValueError as error:
+    print(repr(error.__context__))
+print(repr(ExceptionGroup("queue", __import__("collections").deque([KeyError(1)]))))

@@ -76,3 +76,29 @@ for data in b"", b"?", b"i\x01", b"r\x00\x00\x00\x00":
         marshal.loads(data)
     except (EOFError, ValueError) as error:
         print(type(error).__name__, error)
+
+
+def raising_in_handler():
+    try:
+        raise KeyError
+    except KeyError as error:
+        raise ValueError(error)
+
+
+def unmatched():
+    try:
+        raise KeyError
+    except TypeError:
+        pass
+
+
+for function in raising_in_handler, unmatched:
+    try:
+        function()
+    except Exception as error:
+        ended = error.__traceback__.tb_next.tb_frame
+        print(ended.f_lineno - ended.f_code.co_firstlineno)
+
+finished = (item for item in ())
+ended = finished.gi_frame
+print(list(finished), ended.f_back)

@@ -66,4 +66,15 @@ class Countdown:
         self.inner = Countdown(remaining - 1) if remaining else None
 
 
+class Member:
+    def __eq__(self, other):
+        return self in [Member()]
+
+
+# With the limit on calls out of the way, only the native stack can end this.
+try:
+    print(Member() == 1)
+except RecursionError:
+    print("membership RecursionError")
+
 print(depth(500_000), Countdown(100_000).inner is not None)

@@ -51,3 +51,51 @@ sys.settrace(change_local)
 result = subject()
 sys.settrace(None)
 print(result)
+
+
+class Quiet:
+    def __enter__(self):
+        pass
+
+    def __exit__(self, *details):
+        pass
+
+
+def delegating():
+    yield from pairs()
+
+
+def loops():
+    for key, value in dict.fromkeys(range(40)).items():
+        with Quiet():
+            if key == 1:
+                break
+    for _ in delegating():
+        pass
+
+    @staticmethod
+    def decorated():
+        pass
+
+
+def branching():
+    class Either:
+        if len("a"):
+            chosen = 1
+        else:
+            chosen = 2
+
+
+def check_offset(frame, event, argument):
+    lines = [line for start, end, line in frame.f_code.co_lines() if start <= frame.f_lasti < end]
+    assert lines == [frame.f_lineno]
+    record(frame, event, argument)
+    return check_offset
+
+
+for function in loops, branching:
+    events = []
+    sys.settrace(check_offset)
+    function()
+    sys.settrace(None)
+    print(*events, sep="\n")
