@@ -1,11 +1,10 @@
 // Builds the package into dist/, or with --debug the checking build into build/debug/.
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
-import { MACHINE_CODE_FILE } from "../host/machine-code.ts";
 import { cached } from "./cache.ts";
 import { bootImage, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
@@ -47,7 +46,7 @@ try {
   // Node starts a CommonJS file sooner than a module, and can load the other pieces synchronously.
   write(join(directory, "package.json"), '{ "type": "commonjs" }\n');
   await build({
-    entryPoints: { krait: "host/cli/main.ts", ...PIECES },
+    entryPoints: { krait: "host/cli/main.ts", command: "host/cli/command.ts", ...PIECES },
     outdir: directory,
     bundle: true,
     format: "cjs",
@@ -57,12 +56,13 @@ try {
     define: { DEBUG: String(values.debug) },
   });
 
-  rmSync(join(directory, MACHINE_CODE_FILE), { force: true });
+  // The engine would take an old cache for new code of the same length.
+  for (const name of readdirSync(directory)) if (name.endsWith(".cache")) rmSync(join(directory, name));
   write(join(directory, "core.wasm"), withoutData(core.wasm));
   write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
 
   await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });
-  execFileSync(process.execPath, [CODE_CACHE_TOOL, directory, ...(values.debug ? [] : ["--core"])]);
+  execFileSync(process.execPath, [CODE_CACHE_TOOL, directory, ...(values.debug ? ["--debug"] : [])]);
 } catch (error) {
   console.error(error instanceof Error && error.constructor === Error ? error.message : error);
   process.exitCode = 1;

@@ -1,44 +1,60 @@
-// Saves the engine's own code for the compiler and the core, which spares each start from compiling them. Only what has
-// run is saved, so an ordinary program runs first. Usage: code-cache DIRECTORY [--core]
-// It runs as a process of its own, because the engine refuses a cache that was made under other flags.
+// Runs an ordinary program, and saves what was compiled for it, which spares each start from compiling the same:
+// the engine's code for the command, the compiler and the core, and our code for the source that the library generated.
+// It is a process of its own, because the engine refuses a cache that was made under other flags.
+// Usage: code-cache DIRECTORY [--debug]
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { nodePlatform } from "../host/cli/platform.ts";
+import { generatedName } from "../host/builtins/code.ts";
 import type { Assets, Pieces } from "../host/embed/assets.ts";
-import { hashKeyFor } from "../host/embed/hash-key.ts";
-import { Runtime } from "../host/embed/runtime.ts";
-import { MACHINE_CODE_FILE, saveMachineCode, setEngineFlags } from "../host/machine-code.ts";
-import { loadAssets, runPiece } from "../host/node.ts";
+import { MACHINE_CODE_FILE, saveMachineCode, setEngineFlags } from "../host/node/machine-code.ts";
+import { runBundle } from "../host/node/scripts.ts";
+import { packArchive } from "../host/system/archive.ts";
 
-const COMPILER_SAMPLES = ["host/python/_main.py", "host/python/_time.py"];
 const PROGRAM = "tools/warm-up.py";
+/** Only the functions that have run are saved, so the compiler gets more code to work on. */
+const COMPILER_SAMPLES = ["host/python/_main.py", "host/python/_time.py"];
 
 const [, , directory, option] = process.argv;
-const { script, piece: compiler } = runPiece(directory, "compiler");
-for (const path of [...COMPILER_SAMPLES, PROGRAM]) {
-  compiler.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
+const command = runBundle<typeof import("../host/cli/command.ts")>(directory, "command");
+const compiler = runBundle<Pieces["compiler"]>(directory, "compiler");
+const generated = new Map<string, Uint8Array>();
+const saveGenerated = (): void => writeFileSync(join(directory, "generated.bin"), packArchive(generated));
+
+const recorder: Pieces["compiler"] = {
+  ...compiler.exports,
+  compileForCore(lookupName, ...request) {
+    const compiled = compiler.exports.compileForCore(lookupName, ...request);
+    const name = generatedName(request);
+    if (name && compiled.code && !compiled.report) generated.set(name, compiled.code.slice());
+    return compiled;
+  },
+};
+
+function run(args: string[], assets: Assets): void {
+  if (command.exports.execute(["-E", ...args], () => assets)) throw new Error(`krait ${args.join(" ")} failed`);
 }
 
-function warmUp(): WebAssembly.Module {
-  const loaded = loadAssets(directory);
-  const assets: Assets = {
-    ...loaded,
-    piece: <Name extends keyof Pieces>(name: Name) =>
-      (name === "compiler" ? compiler : loaded.piece(name)) as Pieces[Name],
-  };
-  const runtime = new Runtime(assets, nodePlatform()).restore(hashKeyFor());
-  const settings = { argv: [PROGRAM], originalArgv: [], executable: "", unbuffered: false, holdsDirectories: false };
-  const lists = { flags: [], warnings: [], extras: [], path: [] };
-  const outcome = runtime.call("_main", "main", "file", PROGRAM, Object.entries({ ...settings, ...lists }));
-  if (outcome.state !== "returned" || outcome.value) throw new Error(`${PROGRAM} failed`);
-  return assets.core;
-}
-
-if (option === "--core") {
-  // Without the baseline compiler, each function is optimised when it is first called.
+function warmUp(): void {
+  // Without the baseline compiler, each function of the core is optimised when it is first called.
   setEngineFlags("--no-liftoff");
-  const core = warmUp();
+  const built = command.exports.loadAssets(directory);
+  const piece = <Name extends keyof Pieces>(name: Name) =>
+    (name === "compiler" ? recorder : built.piece(name)) as Pieces[Name];
+  const recording = { ...built, generated: undefined, piece };
+  run([PROGRAM], recording);
+  saveGenerated();
+  run(["-c", "pass"], recording);
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
-  saveMachineCode(join(directory, MACHINE_CODE_FILE), core);
+  saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
+  run(["-c", "pass"], command.exports.loadAssets(directory));
 }
-writeFileSync(join(directory, "compiler.cache"), script.createCachedData());
+
+// A debug build has to succeed even if its core cannot run the program.
+if (option === "--debug") saveGenerated();
+else warmUp();
+for (const path of COMPILER_SAMPLES) {
+  compiler.exports.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
+}
+for (const [name, { script }] of Object.entries({ command, compiler })) {
+  writeFileSync(join(directory, `${name}.cache`), script.createCachedData());
+}

@@ -11,6 +11,16 @@ type Compiler = Pieces["compiler"];
 /** How the library's archive names the Python part of a built-in module. */
 export const BUILT_IN_PREFIX = "built-in/";
 
+const MAX_GENERATED_SIZE = 8192;
+
+/** The name that a request's code would have in `Assets.generated`. It spells out the whole request. */
+export function generatedName([source, ...rest]: CompileRequest): string | undefined {
+  const [, [filename]] = rest;
+  if (filename !== "<string>" || !(source instanceof Uint8Array) || source.length > MAX_GENERATED_SIZE)
+    return undefined;
+  return JSON.stringify(rest) + String.fromCharCode.apply(null, source as unknown as number[]);
+}
+
 export function codeBuiltins(assets: Assets): HostBuiltins {
   const { code } = assets;
   const lookupName = (name: string): number | undefined => assets.piece("unicode").lookupName(name);
@@ -28,6 +38,9 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
     libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
     /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */
     compile(...request: CompileRequest) {
+      const name = generatedName(request);
+      const ready = name && assets.generated?.read(name);
+      if (ready) return new Marshalled(ready);
       const { code, report } = assets.piece("compiler").compileForCore(lookupName, ...request);
       if (!report) return code && new Marshalled(code);
       return marshalledPair(code ?? encodeValue(null), encodeValue(report));

@@ -9,7 +9,7 @@ import {
   type OpenOptions,
   type Path,
 } from "../system/platform.ts";
-import { loadBuiltin, nodeBinding } from "../node-builtins.ts";
+import { loadBuiltin, nodeBinding } from "../node/builtins.ts";
 import { sleep } from "./interrupts.ts";
 
 const BIG = { bigint: true } as const;

@@ -1,5 +1,5 @@
 // What the command shows Python: the user's files, streams and environment.
-import { loadBuiltin } from "../node-builtins.ts";
+import { loadBuiltin } from "../node/builtins.ts";
 import { SystemError } from "../system/errors.ts";
 import { Clock, type Platform } from "../system/platform.ts";
 import { NodeFile, nodeFiles } from "./files.ts";

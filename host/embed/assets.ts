@@ -15,5 +15,7 @@ export interface Assets {
   /** The library's marshalled code, by file name. */
   code: Archive;
   sources: Archive;
+  /** Marshalled code for source that the library writes as it is imported, such as the methods of its dataclasses. */
+  generated?: Archive;
   piece<Name extends keyof Pieces>(name: Name): Pieces[Name];
 }

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-# See host/cli/main.ts.
+# See host/cli/command.ts.
 _INTERRUPTED = -2
 _CANNOT_OPEN = 2
 _FLUSH_FAILED = 120

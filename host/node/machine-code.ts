@@ -1,7 +1,7 @@
 // The engine's optimised code for the core, which spares each start from compiling it. Node has no interface for this,
 // so it goes through V8's own intrinsics, and only on the very engine that made the code. Any other compiles as usual.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { loadBuiltin, nodeBinding } from "./node-builtins.ts";
+import { loadBuiltin, nodeBinding } from "./builtins.ts";
 
 export const MACHINE_CODE_FILE = "core.cache";
 /** V8 itself checks its flags and the processor's features. */

@@ -1,5 +1,4 @@
 // The parts of Node that take milliseconds to load, and that most runs do without.
-import { createRequire } from "node:module";
 
 interface Builtins {
   "node:crypto": typeof import("node:crypto");
@@ -20,7 +19,8 @@ export interface Bindings {
 }
 
 export function loadBuiltin<Name extends keyof Builtins>(name: Name): Builtins[Name] {
-  return createRequire(process.execPath)(name) as Builtins[Name];
+  // Node has the first from 20.16 on, and the bundles are CommonJS.
+  return (process.getBuiltinModule ?? require)(name) as Builtins[Name];
 }
 
 /** The native layer under one of Node's modules, if this runtime shows it. */

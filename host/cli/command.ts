@@ -1,0 +1,78 @@
+// The command.
+import { delimiter, resolve } from "node:path";
+import type { Assets } from "../embed/assets.ts";
+import { hashKeyFor } from "../embed/hash-key.ts";
+import { Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
+import { loadAssets } from "../node.ts";
+import type { OpenFile } from "../system/platform.ts";
+import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
+import { holdsDirectories } from "./files.ts";
+import { dieOfInterrupt, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
+import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
+import { nodePlatform } from "./platform.ts";
+
+export { loadAssets };
+
+declare const DEBUG: boolean;
+
+const enum Status {
+  /** From host/python/_main.py: KeyboardInterrupt ended the program. */
+  Interrupted = -2,
+  Success = 0,
+  Failure = 1,
+  BadUsage = 2,
+  Leak = 99,
+}
+
+const platform = nodePlatform();
+const [, stdout, stderr] = platform.streams;
+
+function say(file: OpenFile, text: string): void {
+  for (let rest = Buffer.from(text); rest.length;) rest = rest.subarray(file.write(rest, null));
+}
+
+function run(options: Options, assets: Assets): number {
+  const runtime = new Runtime(assets, platform).restore(hashKeyFor(options.hashSeed));
+  runtime.scheduler = () => (takeInterrupt() ? Verdict.Interrupt : STEPS_PER_SLICE);
+  watchForInterrupts();
+  const settings = {
+    argv: options.argv,
+    originalArgv: ["krait", ...process.argv.slice(2)],
+    executable: process.argv[1],
+    flags: Object.entries(options.flags),
+    holdsDirectories,
+    unbuffered: options.unbuffered,
+    warnings: options.warnings,
+    extras: [...options.extras],
+    path: options.path ? options.path.split(delimiter).map((entry) => resolve(entry)) : [],
+  };
+  const outcome = runtime.call("_main", "main", options.kind, options.target, Object.entries(settings));
+  if (outcome.state === "raised") say(stderr, outcome.text);
+  if (DEBUG) {
+    const { faults, text } = runtime.audit(options.extras.has("liveobjects"));
+    say(stderr, text);
+    if (faults) return Status.Leak;
+  }
+  return outcome.state === "returned" ? Number(outcome.value) : Status.Failure;
+}
+
+/** Gives the exit status. */
+export function execute(args: string[], load: () => Assets): number {
+  try {
+    const options = readOptions(args, process.env);
+    if (options.kind === "help") say(stdout, HELP);
+    else if (options.kind === "version") say(stdout, `Python ${PYTHON_VERSION} (Krait ${KRAIT_VERSION})\n`);
+    else return run(options, load());
+    return Status.Success;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    say(stderr, `${error.message}\n${USAGE}Try \`krait -h' for more information.\n`);
+    return Status.BadUsage;
+  }
+}
+
+export function main(directory: string): never {
+  const status = execute(process.argv.slice(2), () => loadAssets(directory));
+  if (status === Status.Interrupted) dieOfInterrupt();
+  process.exit(status === Status.Interrupted ? 130 : status);
+}
