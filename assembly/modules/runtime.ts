@@ -19,9 +19,3 @@ function freezeType(cls: PyType, fullName: PyStr): Value {
   cls.flags = (cls.flags | TypeFlag.Immutable) & ~TypeFlag.Base;
   return cls.value;
 }
-
-/** Give the argument back. Calling a `typing.NewType` does this. */
-@method("_idfunc")
-function identity(x: Value): Value {
-  return x;
-}

@@ -2,7 +2,6 @@
 
 import sys
 
-from _runtime import _idfunc as _idfunc
 from _sealed import initialize, require_str, sealed
 
 TYPE_CHECKING = False

@@ -204,6 +204,7 @@ function isatty(self: PyFileIo): Value {
   return self.isOpen ? boolValue(isFileTerminal(self)) : raiseClosedFile();
 }
 
+/** Whether the file has been closed. */
 @getter
 function closed(self: PyFileIo): Value {
   return boolValue(!self.isOpen);

@@ -17,6 +17,7 @@ export const ending = staticData<Ending>();
 
 /** Have a function called at exit with these arguments, and return the function. */
 @method(atexitModule)
+@signature("func, /, *args, **kwargs")
 function register(args: Vector, count: i32, keywords: Keywords): Value {
   if (!count) return raise(TypeError, "register() takes at least 1 argument (0 given)");
   if (!isCallable(args[0])) return raise(TypeError, "the first argument must be callable");

@@ -1,3 +1,4 @@
+import atexit
 import bisect
 import csv
 import doctest
@@ -13,7 +14,7 @@ natives = [sorted, print, input, map, list, tuple, set, frozenset, complex, obje
 natives += [str.center, bytes.ljust, bytes.translate, "".rjust, memoryview.tobytes, type.__prepare__, divmod]
 natives += [os.stat, os.rename, bisect.insort, csv.reader, io.StringIO, io.BytesIO, functools.partial]
 natives += [operator.itemgetter, operator.attrgetter, operator.methodcaller, types.SimpleNamespace, types.CodeType]
-natives += [list.__class_getitem__, frozenset().__contains__, dict, int, max, type]
+natives += [list.__class_getitem__, atexit.register, typing._idfunc, frozenset().__contains__, dict, int, max, type]
 for native in natives:
     try:
         print(native.__name__, inspect.signature(native))

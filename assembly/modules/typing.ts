@@ -1,0 +1,8 @@
+/** The objects that type parameters and `type` statements make. */
+export const typingModule = defineModule("_typing");
+
+/** Give the argument back. Calling a `typing.NewType` does this. */
+@method("_idfunc")
+function identity(x: Value): Value {
+  return x;
+}
