@@ -11,6 +11,7 @@ import { buildLibrary } from "./library.ts";
 import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
+  bzip2: "host/builtins/bzip2/streams.ts",
   compiler: "host/builtins/compiler.ts",
   hashes: "host/builtins/hashes.ts",
   zlib: "host/builtins/zlib.ts",

@@ -6,7 +6,7 @@ import { type HostValue, PythonException } from "./values.ts";
 export interface HostObject {
   /** About how many bytes it holds. */
   readonly size: number;
-  copy(): HostObject;
+  copy?(): HostObject;
   /** Does a bounded amount of work. `input` is the core's own memory, so it must not be kept. */
   run(input: Uint8Array, ...operands: never[]): [steps: number, result: HostValue];
 }
@@ -33,6 +33,7 @@ export class HostObjects {
   private make([kind, ...options]: Recipe): HostObject {
     let maker: (...options: never[]) => Made = () => "the host has no such kind of object";
     if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];
+    else if (kind === "bzip" || kind === "bunzip") maker = this.assets.piece("bzip2")[kind];
     else if (kind === "hash" || kind === "pbkdf2") maker = this.assets.piece("hashes")[kind];
     const made = maker(...options);
     if (typeof made === "string") throw new PythonException("ValueError", [made]);
@@ -49,7 +50,11 @@ export class HostObjects {
   builtins(): HostBuiltins {
     return {
       makeObject: (recipe: Recipe) => this.keep(this.make(recipe)),
-      copyObject: (handle: number) => this.keep(this.live.get(handle)!.copy()),
+      copyObject: (handle: number) => {
+        const copy = this.live.get(handle)!.copy?.();
+        if (!copy) throw new PythonException("TypeError", ["this kind of object cannot be copied"]);
+        return this.keep(copy);
+      },
       runObject: (target: number | Recipe, address: number, size: number, operands: never[]) => {
         const object = typeof target === "number" ? this.live.get(target)! : this.make(target);
         return object.run(this.bytesAt(address, size), ...operands);

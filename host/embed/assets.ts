@@ -2,6 +2,7 @@ import type { Archive } from "../system/archive.ts";
 
 /** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
 export interface Pieces {
+  bzip2: typeof import("../builtins/bzip2/streams.ts");
   compiler: typeof import("../builtins/compiler.ts");
   hashes: typeof import("../builtins/hashes.ts");
   zlib: typeof import("../builtins/zlib.ts");

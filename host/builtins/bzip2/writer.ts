@@ -1,0 +1,179 @@
+// Compresses to bzip2, at most one block in each call.
+import type { HostObject } from "../objects.ts";
+import type { HostValue } from "../values.ts";
+import {
+  addToChecksum,
+  BLOCK_MARK,
+  BYTES_PER_LEVEL,
+  codesFor,
+  combineChecksums,
+  END_MARK,
+  GROUP_SIZE,
+  MAX_CODE_LENGTH,
+  MAX_TABLES,
+  moveToFront,
+  RUN_LENGTH,
+  SIGNATURE,
+} from "./format.ts";
+import { sortRotations } from "./sorting.ts";
+
+const LONGEST_RUN = 255;
+const REFINEMENTS = 4;
+const SYMBOLS_PER_TABLE = 600;
+const STEPS_PER_BYTE = 30;
+const MEMORY_PER_BYTE = 20;
+
+/** Huffman's lengths. Weights are flattened until the longest code fits. */
+function codeLengths(counts: Int32Array): Uint8Array {
+  for (let scale = 1; ; scale *= 2) {
+    const lengths = new Uint8Array(counts.length);
+    const trees = [...counts].map((count, symbol) => ({ weight: Math.ceil(count / scale) || 1, symbols: [symbol] }));
+    while (trees.length > 1) {
+      const [first, second] = trees.sort((one, other) => other.weight - one.weight).splice(-2);
+      const symbols = [...first.symbols, ...second.symbols];
+      for (const symbol of symbols) lengths[symbol]++;
+      trees.unshift({ weight: first.weight + second.weight, symbols });
+    }
+    if (Math.max(...lengths) <= MAX_CODE_LENGTH) return lengths;
+  }
+}
+
+/** Each table is fitted to its groups, and each group then picks the table that suits it, a few times over. */
+function chooseTables(symbols: Uint16Array, alphabet: number): { tables: Uint8Array[]; choices: Uint8Array } {
+  const groups = Array.from({ length: Math.ceil(symbols.length / GROUP_SIZE) }, (_, index) =>
+    symbols.subarray(index * GROUP_SIZE, (index + 1) * GROUP_SIZE),
+  );
+  const tableCount = Math.min(2 + Math.floor(symbols.length / SYMBOLS_PER_TABLE), MAX_TABLES);
+  const choices = Uint8Array.from(groups, (_, index) => (index * tableCount) / groups.length);
+  for (let round = 1; ; round++) {
+    const counts = Array.from({ length: tableCount }, () => new Int32Array(alphabet));
+    groups.forEach((group, index) => group.forEach((symbol) => counts[choices[index]][symbol]++));
+    const tables = counts.map(codeLengths);
+    if (round === REFINEMENTS) return { tables, choices };
+    groups.forEach((group, index) => {
+      const costs = tables.map((lengths) => group.reduce((cost, symbol) => cost + lengths[symbol], 0));
+      choices[index] = costs.indexOf(Math.min(...costs));
+    });
+  }
+}
+
+/** The byte before each rotation, as its place in a move-to-front list. Runs of the first are counted in binary. */
+function symbolsFor(block: Uint8Array, rotations: Int32Array, used: Uint8Array): Uint16Array {
+  const symbols = new Uint16Array(block.length + 1);
+  const order = used.slice();
+  let [length, run] = [0, 0];
+  for (let index = 0; index <= block.length; index++) {
+    const place = index < block.length ? order.indexOf(block[(rotations[index] || block.length) - 1]) : used.length;
+    if (!place) {
+      run++;
+      continue;
+    }
+    for (; run; run = (run - 1) >> 1) symbols[length++] = (run - 1) & 1;
+    symbols[length++] = place + 1;
+    if (place < used.length) moveToFront(order, place);
+  }
+  return symbols.subarray(0, length);
+}
+
+export class Writer implements HostObject {
+  readonly size: number;
+  private readonly block: Uint8Array;
+  private length = 0;
+  /** How many equal bytes end the block. From RUN_LENGTH on, a count follows them. */
+  private repeats = 0;
+  private previous = -1;
+  private checksum = -1;
+  private total = 0;
+  private output: number[] = [];
+  private bits = 0;
+  private bitCount = 0;
+
+  constructor(level: number) {
+    this.block = new Uint8Array(level * BYTES_PER_LEVEL);
+    this.size = this.block.length * MEMORY_PER_BYTE;
+    this.write(24, SIGNATURE);
+    this.write(8, "0".charCodeAt(0) + level);
+  }
+
+  /** Gives how much input was taken, and some output. */
+  run(input: Uint8Array, finishes: boolean): [number, HostValue] {
+    let taken = 0;
+    while (taken < input.length && this.length < this.block.length - 2) this.add(input[taken++]);
+    if (taken === input.length && !finishes) return [taken, [taken, new Uint8Array(0)]];
+    const steps = taken + this.length * STEPS_PER_BYTE;
+    if (this.length) this.writeBlock(this.block.subarray(0, this.length));
+    if (finishes) {
+      this.writeMark(END_MARK, this.total);
+      this.write(7, 0);
+    }
+    return [steps, [taken, Uint8Array.from(this.output.splice(0))]];
+  }
+
+  private add(byte: number): void {
+    this.checksum = addToChecksum(this.checksum, byte);
+    this.repeats = byte === this.previous && this.repeats < LONGEST_RUN ? this.repeats + 1 : 1;
+    this.previous = byte;
+    if (this.repeats > RUN_LENGTH) this.block[this.length - 1]++;
+    else this.block[this.length++] = byte;
+    if (this.repeats === RUN_LENGTH) this.block[this.length++] = 0;
+  }
+
+  /** Up to 24 bits. */
+  private write(count: number, value: number): void {
+    this.bits = (this.bits << count) | value;
+    for (this.bitCount += count; this.bitCount >= 8;) this.output.push((this.bits >>> (this.bitCount -= 8)) & 255);
+  }
+
+  private writeMark(mark: number[], checksum: number): void {
+    for (const half of mark) this.write(24, half);
+    this.write(16, checksum >>> 16);
+    this.write(16, checksum & 0xffff);
+  }
+
+  private writeUsedBytes(block: Uint8Array): Uint8Array {
+    const rows = new Uint16Array(16);
+    for (const byte of block) rows[byte >> 4] |= 0x8000 >> (byte & 15);
+    for (const row of rows) this.write(1, Number(row > 0));
+    for (const row of rows) if (row) this.write(16, row);
+    return Uint8Array.from({ length: 256 }, (_, byte) => byte).filter(
+      (byte) => rows[byte >> 4] & (0x8000 >> (byte & 15)),
+    );
+  }
+
+  private writeTables(tables: Uint8Array[], choices: Uint8Array): void {
+    this.write(3, tables.length);
+    this.write(15, choices.length);
+    const order = Uint8Array.from(tables.keys());
+    for (const choice of choices) {
+      const place = order.indexOf(choice);
+      this.write(place + 1, (2 << place) - 2);
+      moveToFront(order, place);
+    }
+    for (const lengths of tables) {
+      let current = lengths[0];
+      this.write(5, current);
+      for (const length of lengths) {
+        for (; current !== length; current += Math.sign(length - current)) this.write(2, current < length ? 2 : 3);
+        this.write(1, 0);
+      }
+    }
+  }
+
+  private writeBlock(block: Uint8Array): void {
+    const rotations = sortRotations(block);
+    this.writeMark(BLOCK_MARK, ~this.checksum);
+    this.write(1, 0);
+    this.write(24, rotations.indexOf(0));
+    const used = this.writeUsedBytes(block);
+    const symbols = symbolsFor(block, rotations, used);
+    const { tables, choices } = chooseTables(symbols, used.length + 2);
+    this.writeTables(tables, choices);
+    const codes = tables.map(codesFor);
+    symbols.forEach((symbol, index) => {
+      const choice = choices[Math.floor(index / GROUP_SIZE)];
+      this.write(tables[choice][symbol], codes[choice][symbol]);
+    });
+    this.total = combineChecksums(this.total, ~this.checksum);
+    [this.length, this.repeats, this.checksum] = [0, 0, -1];
+  }
+}
