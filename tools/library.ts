@@ -9,6 +9,7 @@ import { CompileError } from "../host/compiler/errors.ts";
 import { packArchive } from "../host/system/archive.ts";
 import { LIBRARY_PATH } from "../host/system/library-files.ts";
 import { cached } from "./cache.ts";
+import { eastAsianTables } from "./east-asian/tables.ts";
 
 type Files = Map<string, Uint8Array>;
 
@@ -17,6 +18,7 @@ export const CPYTHON_LICENSE = "licenses/CPython.txt";
 const LEFT_OUT = /^(_?pyodide\/|site-packages\/|_sysconfigdata|(_ssl|webbrowser|dis|opcode|_opcode_metadata)\.py$)/;
 /** The import machinery stays out of tracebacks. */
 const HIDDEN = ["importlib/_bootstrap.py", "importlib/_bootstrap_external.py"];
+const LIBRARY_INPUTS = ["host/compiler", "tools/library.ts", "tools/east-asian"];
 
 function filesUnder(folder: string, extension: string): Files {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(extension));
@@ -49,7 +51,8 @@ async function standardLibrary(): Promise<{ code: Files; sources: Files }> {
   const zip = readFileSync(createRequire(import.meta.url).resolve("pyodide/python_stdlib.zip"));
   const filter = ({ name }: { name: string }): boolean => !name.endsWith("/") && !LEFT_OUT.test(name);
   const sources = new Map(Object.entries(unzipSync(zip, { filter })));
-  return { code: await compileStandardLibrary(sources), sources };
+  const tables = await cached("east-asian", ["tools/east-asian"], eastAsianTables);
+  return { code: await compileStandardLibrary(new Map([...sources, ...tables])), sources };
 }
 
 /**
@@ -57,7 +60,7 @@ async function standardLibrary(): Promise<{ code: Files; sources: Files }> {
  * module, which it then completes. Any other joins the library.
  */
 export async function buildLibrary(nativeModules: string[]): Promise<{ code: Uint8Array; sources: Uint8Array }> {
-  const { code, sources } = await cached("library", ["host/compiler", "tools/library.ts"], standardLibrary);
+  const { code, sources } = await cached("library", LIBRARY_INPUTS, standardLibrary);
   sources.set("LICENSE.txt", readFileSync(CPYTHON_LICENSE));
   for (const [name, source] of filesUnder("host/python", ".py")) {
     const stem = name.slice(0, -".py".length);
