@@ -160,6 +160,15 @@ function lookup(self: PyCharacterDatabase, name: Value): Owned {
   return raise(KeyError, `undefined character name '${text}'`);
 }
 
+function stopsNormalizing(self: PyCharacterDatabase, code: u32): Truth {
+  if (isAssigned(self, code)) return <Truth>(code - 0xd800 < 0x800);
+  if (!self.isOld) return 1;
+  // In CPython's Unicode 3.2, later characters do not decompose, but they are reordered and composed.
+  using name = callHost("characterName", tagInt(code));
+  using parts = name ? callHost("characterDecomposition", tagInt(code)) : 0;
+  return parts ? <Truth>(name == None || cast<PyStr>(parts).length != 0) : -1;
+}
+
 /** The string in the normal form "NFC", "NFKC", "NFD" or "NFKD". */
 @method
 function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr | null {
@@ -176,7 +185,9 @@ function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr
   for (let start = 0, end = 0; start < unistr.length; start = ++end) {
     for (; end < unistr.length; end++) {
       const code = unistr.at(end);
-      if (code > 0xff && (code - 0xd800 < 0x800 || !isAssigned(self, code))) break;
+      const isBarrier: Truth = code > 0xff ? stopsNormalizing(self, code) : 0;
+      if (isBarrier < 0) return null;
+      if (isBarrier) break;
     }
     using part = substring(unistr, start, end);
     if (!part || !spendFuel(end - start + 1)) return null;

@@ -165,14 +165,14 @@ export function bindNative(
   return failure;
 }
 
-/** A native `__new__` ignores keywords that a subclass's `__init__` takes, and the other way round. */
+/** A native `__new__` ignores keywords that a subclass's `__init__` takes. Only list does the reverse as well. */
 function leavesKeywordsToInitializer(definition: NativeDefinition, self: Value): bool {
   if (definition.kind != <u8>NativeKind.Slot) return false;
   const owner = changetype<PyType>(definition.owner);
   if (definition.entry == owner.slot(Slot.Construct)) {
     return cast<PyType>(self).slot(Slot.Initialize) != owner.slot(Slot.Initialize);
   }
-  const isInitializer = definition.entry == owner.slot(Slot.Initialize);
+  const isInitializer = definition.entry == owner.slot(Slot.Initialize) && owner == listType;
   return isInitializer && typeOf(self).slot(Slot.Construct) != owner.slot(Slot.Construct);
 }
 

@@ -1,6 +1,6 @@
 """The encodings of mainland China."""
 
-from _multibytecodec import MultibyteCodec
+from _multibytecodec import MultibyteCodec  # type: ignore[attr-defined]
 
 from _east_asian import codec_finder, table_codec
 

@@ -4,7 +4,7 @@ The state is the mark of the set in each of four registers, and then flags. A se
 sequence, with the top bit set if its codes have two bytes.
 """
 
-from _multibytecodec import MultibyteCodec
+from _multibytecodec import MultibyteCodec  # type: ignore[attr-defined]
 from functools import cache, cached_property
 
 from _east_asian import codec_finder, table_codec

@@ -1,7 +1,7 @@
 """The East Asian encodings that have no shift state. The build makes their tables, in `_charsets`."""
 
 import re
-from _multibytecodec import MultibyteCodec
+from _multibytecodec import MultibyteCodec  # type: ignore[attr-defined]
 from bisect import bisect_right
 from codecs import charmap_encode
 from functools import cache, cached_property

@@ -1,11 +1,14 @@
 // Generates the data behind `unicodedata` and `\N{...}`, which the host loads on demand.
 import type { CharacterProperties, PropertyTable, UnicodeData } from "../../host/builtins/unicode-database.ts";
+import { askReference } from "../reference.ts";
 import { boundsOf, CODE_POINT_COUNT, databaseRows, fromHex, RowPool, unicodeModule } from "./sources.ts";
 
 export const UNICODE_DATA_PATH = "host/generated/unicode.ts";
 const OLD_VERSION = "3.2.0";
 /** RECORD_BITS in assembly/modules/unicodedata.ts. */
 const RECORD_LIMIT = 2 ** 11;
+
+type OldValues = [width: string, decimal: number | null, numeric: number | null];
 
 interface CharacterRow {
   codepoint: string;
@@ -90,11 +93,14 @@ async function propertyTables(characters: (CharacterRow | undefined)[]): Promise
     await oldProperty("Bidi_Class", "bc"),
   ];
   const mirrored = new Set(await unicodeModule<number[]>("Binary_Property/Bidi_Mirrored/code-points", OLD_VERSION));
+  const changes = await askReference<Record<number, OldValues>>("tools/unicode/old_values.py");
   const old = (code: number): CharacterProperties => {
     const category = categoryOf(code) ?? "Cn";
-    if (category === "Cn") return unassigned("N");
-    const [, direction, combining, width, , ...values] = current(code);
-    return [category, directionOf(code) ?? direction, combining, width, Number(mirrored.has(code)), ...values];
+    const [, direction, combining, newWidth, , newDecimal, digit, newNumeric] = current(code);
+    const [width, decimal, numeric] = changes[code] ?? [newWidth, newDecimal, newNumeric];
+    if (category === "Cn") return ["Cn", "", 0, width, 0, decimal, digit, numeric];
+    const isMirrored = Number(mirrored.has(code));
+    return [category, directionOf(code) ?? direction, combining, width, isMirrored, decimal, digit, numeric];
   };
   return [tabulate(current), tabulate(old)];
 }

@@ -62,7 +62,10 @@ const TYPE_CODES = "bBuwhHiIlLqQfd";
 
 @moduleSetup
 function setUp(module: PyModule): Status {
+  using abstractType = settle(startImportAttribute("_collections_abc", "MutableSequence"));
   return (
+    abstractType != 0 &&
+    succeeded(callMethod(abstractType, "register", arrayType.value)) &&
     addTypeToModule(module, arrayType) &&
     addToModule(module, "ArrayType", arrayType.value) &&
     addToModule(module, "typecodes", TYPE_CODES.value)

@@ -105,7 +105,8 @@ function toUuencoded(data: Value, backtick: bool = false): PyBytes | null {
 function fromUuencoded(string: Value): PyBytes | null {
   using view = acquireAsciiArgument(string);
   if (!view) return null;
-  const size = <i32>(((view.length ? view.at(0) : 0) - char(" ")) & 63);
+  if (!view.length) return raise(binasciiError, "Missing length byte");
+  const size = <i32>((view.at(0) - char(" ")) & 63);
   using output = newBytesBuilder(size);
   let index = 1;
   for (let bits: u32 = 0, count = 0; output.bytes && output.length < size; index++) {

@@ -46,10 +46,8 @@ function startMakeMissing(self: PyDefaultDict, key: Value): Deferred {
         ? tagInt(0)
         : startCallVector(factory, 0, NO_ARGUMENTS, 0, null),
   );
-  if (!value) return 0;
-  using stored = wait(startSetItem(self.value, key, value));
-  if (!stored) return 0;
-  return value;
+  // The factory may have stored the key itself.
+  return value ? retain(dictSetDefault(self, key, value)) : 0;
 }
 
 function startMakeLike(model: PyDefaultDict, contents: Value): Deferred {

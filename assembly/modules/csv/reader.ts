@@ -23,6 +23,8 @@ export class PyCsvReader extends PyObject {
   dialect: Own<PyCsvDialect>;
   @member("line_num")
   lineNumber: i64;
+  /** False once a record is complete, by which a call can tell that its source of lines made another. */
+  isInRecord: bool;
 }
 
 /** An iterator over records, each a list of fields. */
@@ -176,6 +178,7 @@ function readLine(record: Record, line: PyStr): Status {
 function next(self: PyCsvReader): Deferred {
   using record = newRecord(self.dialect);
   if (!record) return 0;
+  self.isInRecord = true;
   do {
     using line = wait(startNext(self.lines));
     if (!line) return 0;
@@ -184,6 +187,7 @@ function next(self: PyCsvReader): Deferred {
       if (self.dialect.isStrict) return raise(csvState.error, "unexpected end of data");
       if (!endField(record, END_OF_LINE)) return 0;
     } else if (isStr(line)) {
+      if (!self.isInRecord) return raise(csvState.error, "iterator has already advanced the reader");
       self.lineNumber++;
       if (!readLine(record, cast<PyStr>(line))) return 0;
     } else {
@@ -191,6 +195,7 @@ function next(self: PyCsvReader): Deferred {
       return raise(csvState.error, `iterator should return strings, not ${typeName(line)} (${advice})`);
     }
   } while (record.place != Place.RecordStart);
+  self.isInRecord = false;
   return retain(record.fields.value);
 }
 

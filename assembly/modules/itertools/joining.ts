@@ -207,7 +207,12 @@ export class PyBatched extends PyObject {
   isStrict: bool;
 }
 
-/** An iterator over tuples of `n` items. The last may be shorter, which with `strict` raises ValueError. */
+/**
+ * An iterator over tuples of `n` items. The last may be shorter, which with `strict` raises ValueError.
+ *
+ * >>> list(batched(range(5), 2))
+ * [(0, 1), (2, 3), (4,)]
+ */
 export const batchedType = defineType<PyBatched>("itertools.batched", TypeFlag.Base);
 
 @slot(Slot.Construct, batchedType)

@@ -3,6 +3,10 @@ export const operatorModule = defineModule("_operator");
 
 @moduleSetup
 function setUp(module: PyModule): Status {
+  // Their constructors take all arguments as one vector.
+  itemGetterType.signature = "(item, /, *items)";
+  attributeGetterType.signature = "(attr, /, *attrs)";
+  methodCallerType.signature = "(name, /, *args, **kwargs)";
   return (
     addTypeToModule(module, itemGetterType) &&
     addTypeToModule(module, attributeGetterType) &&

@@ -148,18 +148,14 @@ function getUnpackedTupleArguments(self: PyGenericAlias): Value {
   return self.isUnpacked && self.origin == tupleType.value ? self.args.value : None;
 }
 
-/** `name(operand)` for a builtin, as `__reduce__` gives it. It consumes the operand. */
-function reduceToBuiltin(name: PyStr, operand: Owned): PyTuple | null {
-  using held = operand;
-  return held ? pairOf(builtinNamed(name), valueOf(tupleOf(held))) : null;
-}
-
 /** Give what pickle needs to rebuild it. */
 @method("__reduce__")
 function reduce(self: PyGenericAlias): PyTuple | null {
   if (!self.isUnpacked) return pairOf(retain(self.type.value), valueOf(tupleOf(self.origin, self.args.value)));
   using packed = copyAlias(self, self.args.value, false);
-  return packed ? reduceToBuiltin("next", valueOf(iterateAlias(packed))) : null;
+  using iterator: Value = packed ? valueOf(iterateAlias(packed)) : 0;
+  using maker: Value = iterator ? builtinNamed("next") : 0;
+  return maker ? reductionOf(maker, tupleOf(iterator)) : null;
 }
 
 /** Gives one item: the alias with a star. */
@@ -187,5 +183,6 @@ function nextUnpacked(self: PyAliasIterator): Owned {
 /** Give what pickle needs to rebuild it. */
 @method("__reduce__")
 function reduceIterator(self: PyAliasIterator): PyTuple | null {
-  return reduceToBuiltin("iter", self.alias ? retain(valueOf(self.alias)) : emptyTuple.value);
+  using maker = builtinNamed("iter");
+  return maker ? reductionOf(maker, tupleOf(self.alias ? valueOf(self.alias) : emptyTuple.value)) : null;
 }

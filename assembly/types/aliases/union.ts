@@ -113,9 +113,9 @@ function getName(self: PyAlias): Value {
   return "Union".value;
 }
 
-@getter("__module__", unionType)
-function getModule(self: PyAlias): Value {
-  return "typing".value;
+@slot(Slot.GetAttribute, unionType)
+function getUnionAttribute(self: PyAlias, name: PyStr, quiet: Value): Deferred {
+  return name == "__module__" ? "typing".value : startGenericGetAttribute(self.value, name, quiet);
 }
 
 @getter("__origin__", unionType)

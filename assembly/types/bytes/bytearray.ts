@@ -16,7 +16,7 @@ export class PyGrowableBytes extends PyExporter {
 @unmanaged
 export class PyByteArray extends PyGrowableBytes {}
 
-/** A mutable sequence of bytes. */
+/** bytearray(source, encoding, errors) makes a mutable sequence of bytes, from what `bytes` accepts. */
 export const bytearrayType = defineType<PyByteArray>("bytearray", TypeFlag.Base | TypeFlag.MatchesSelf);
 
 export function isByteArray(value: Value): bool {

@@ -18,7 +18,7 @@ export class PyBytes extends PyObject {
   }
 }
 
-/** An immutable sequence of bytes. */
+/** bytes(source, encoding, errors) makes an immutable sequence of bytes from text, a buffer, integers or a count. */
 export const bytesType = defineType<PyBytes>(
   "bytes",
   TypeFlag.Base | TypeFlag.Bytes | TypeFlag.VariableSize | TypeFlag.MatchesSelf,

@@ -125,6 +125,17 @@ function resizeByteArray(self: PyByteArray, size: Index): Status {
   return true;
 }
 
+/** The iterator may be watching the array grow. */
+function startFillByteArray(self: PyByteArray, source: Value): Deferred {
+  using iterator = wait(startIterate(source));
+  while (iterator) {
+    using item = wait(startNext(iterator));
+    if (!item || item == ABSENT) return item ? None : 0;
+    if (!appendToByteArray(self, item)) break;
+  }
+  return 0;
+}
+
 @slot(Slot.Initialize)
 @keywords
 function initializeByteArray(
@@ -134,6 +145,9 @@ function initializeByteArray(
   errors: Value = MISSING,
 ): Deferred {
   if (!resizeGrowable(self, 0)) return 0;
+  if (source && !encoding && !errors && isIterator(source) && !hasIndex(source) && !isBytesLike(source)) {
+    return startFillByteArray(self, source);
+  }
   using contents = wait(startReadSource(source, encoding, errors, true));
   if (!contents) return 0;
   if (isSmallInt(contents)) return statusResult(resizeByteArray(self, untagInt(contents)));

@@ -61,7 +61,7 @@ function repeatByteArray(self: PyByteArray, count: Value): Value {
 
 /** Add one byte at the end. */
 @method("append")
-function appendByte(self: PyByteArray, item: Value): Status {
+export function appendToByteArray(self: PyByteArray, item: Value): Status {
   const byte = toByteValue(item);
   const address = byte < 0 ? 0 : extendGrowable(self, 1);
   if (address) store<u8>(address, byte);
@@ -76,6 +76,7 @@ function extendByteArray(self: PyByteArray, iterableOfInts: Value): Deferred {
   if (isStr(iterableOfInts) && cast<PyStr>(iterableOfInts).length) {
     return raise(TypeError, "expected iterable of integers; got: 'str'");
   }
+  if (lengthHint(iterableOfInts, 0) < 0) return 0;
   using bytes = wait(startBytesOfIterable(iterableOfInts, "byte must be in range(0, 256)"));
   return bytes ? statusResult(appendBuffer(self, bytes)) : 0;
 }

@@ -203,7 +203,7 @@ function getFlags(self: PyType): i64 {
 }
 
 @getter("__basicsize__")
-function getBasicSize(self: PyType): i64 {
+export function reportedBasicSize(self: PyType): i64 {
   return self.basicSize + OBJECT_HEADER_GAP - (hasManagedDict(self) ? 8 : 0);
 }
 

@@ -171,7 +171,10 @@ export function addLayoutDescriptors(type: PyType, base: PyType): Status {
   }
   const added = extrasOf(type) & ~extrasOf(base);
   if (added & Extra.Dict && !addDictAccessor(type)) return false;
-  if (!(added & Extra.WeakReferences)) return true;
+  return !(added & Extra.WeakReferences) || addWeakReferenceAccessor(type);
+}
+
+export function addWeakReferenceAccessor(type: PyType): Status {
   return addAccessor(type, "__weakref__", "The first weak reference to the object.", getFirstWeakReference.index, 0);
 }
 

@@ -50,6 +50,20 @@ function getOldLineTable(self: PyCode): Deferred {
   return startCallImported("_code", "old_line_table", self.value);
 }
 
+/** The bytecode. Specialised instructions live in a copy that has another format. */
+@getter("_co_code_adaptive")
+function getAdaptiveCode(self: PyCode): Value {
+  return self.bytecode.value;
+}
+
+/** Return the name of the local that an instruction knows by this number. */
+@method("_varname_from_oparg")
+@keywords
+function nameOfLocal(self: PyCode, oparg: i32): Value {
+  if (<u32>oparg >= <u32>self.localCount) return raise(IndexError, "tuple index out of range");
+  return self.localName(oparg).value;
+}
+
 function numberOrNone(number: i32, isKnown: bool): Value {
   return isKnown ? tagInt(number) : None;
 }

@@ -10,6 +10,9 @@ export function completeExceptionGroup(): void {
   const inherited = BaseExceptionGroup.mro!.items;
   ExceptionGroup.mro = tupleOf(ExceptionGroup.value, inherited[0], Exception.value, inherited[1], inherited[2]);
   linkToBases(ExceptionGroup);
+  // It has what a class statement would have given it.
+  addWeakReferenceAccessor(ExceptionGroup);
+  dictSet(ExceptionGroup.dict, "__module__".value, "builtins".value);
 }
 
 @slot(Slot.Construct, BaseExceptionGroup)

@@ -8,7 +8,11 @@ export const BaseException = defineType<PyException>(
 /** Several unrelated exceptions, raised together. */
 export const BaseExceptionGroup = defineType<PyExceptionGroup>("BaseExceptionGroup", TypeFlag.Base, BaseException);
 /** Several unrelated exceptions, none of which ends the program, raised together. */
-export const ExceptionGroup = defineType<PyExceptionGroup>("ExceptionGroup", TypeFlag.Base, BaseExceptionGroup);
+export const ExceptionGroup = defineType<PyExceptionGroup>(
+  "ExceptionGroup",
+  TypeFlag.Base | TypeFlag.AllowsWeakReferences,
+  BaseExceptionGroup,
+);
 /** A generator or coroutine is being closed. */
 export const GeneratorExit = defineType<PyException>("GeneratorExit", TypeFlag.Base, BaseException);
 /** The user has interrupted the program. */

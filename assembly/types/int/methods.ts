@@ -79,7 +79,7 @@ function getNewArguments(self: Value): PyTuple | null {
 /** The size in memory, in bytes. */
 @method("__sizeof__", intType)
 function sizeInMemory(self: Value): i64 {
-  return <i64>typeOf(self).basicSize + 4 * max(viewInt(self).limbCount, 1);
+  return reportedBasicSize(typeOf(self)) + 4 * max(viewInt(self).limbCount, 1);
 }
 
 /** Round to a multiple of 10 ** -ndigits, with ties going to the even one. */

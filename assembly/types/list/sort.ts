@@ -69,6 +69,8 @@ export function startSortList(list: PyList, key: Value = None, reverse: bool = f
   let result: Owned = 0;
   if (orNone(key) == None) result = statusResult(sortByKeys(items, items, length, reverse));
   else result = wait(startSortWithKey(items, length, key, reverse));
+  // What the keys' finalisers do to the list counts as done during the sort.
+  if (result && orNone(key) != None && hasQueuedFinalizations()) result = wait(startQueuedFinalizers());
   const wasChanged = list.capacity != BEING_SORTED;
   if (wasChanged) list.clearContents();
   list.items = items;

@@ -134,12 +134,16 @@ function construct(
 
 @method("__getnewargs__")
 function getNewArguments(self: PyStr): PyTuple | null {
-  using text = exactString(self);
-  return text ? tupleOf(text.value) : null;
+  using text = newString(self.length, self.widest);
+  if (!text) return null;
+  copyBytes(text.data, self.data, self.byteLength);
+  return tupleOf(text.value);
 }
 
 /** The size of the string in memory, in bytes. */
 @method("__sizeof__")
 function sizeOf(self: PyStr): i64 {
-  return <i64>(self.type.basicSize + self.byteLength);
+  // As 64-bit CPython counts it: a larger header for text beyond ASCII, and a terminator.
+  const header = <i64>self.type.basicSize + (self.isAscii ? 16 : 32);
+  return header + ((<i64>self.length + 1) << (<i64>self.shift));
 }

@@ -88,3 +88,7 @@ text.fromunicode("\U0001f600")
 show(text.tounicode)
 show(array._array_reconstructor, array.array, "l", 5, b"\xff\xfe")
 show(array._array_reconstructor, array.array, "w", 19, b"\0a\0b")
+
+import collections.abc
+
+print(issubclass(array.array, collections.abc.MutableSequence))

@@ -33,3 +33,8 @@ for data in b"a \nb\t", b"a\r\nb\n", b".\n_ =", b"x" * 74 + b"\xff" + b"y" * 80:
 for data in b"a=\r\nb", b"==", b"=4", b"=4a_", b"=", b"=zz":
     show(binascii.a2b_qp, data, header=True)
 print(issubclass(binascii.Error, ValueError), binascii.Incomplete)
+
+try:
+    binascii.a2b_uu(b"")
+except binascii.Error as error:
+    print(error)

@@ -96,3 +96,22 @@ data += b"abc"
 show(operator.getitem, data, Shrinks())
 data += b"abc"
 show(data.find, Shrinks())
+
+
+def watch():
+    for byte in b"abc":
+        yield byte
+        print(growing, growing.__alloc__() > len(growing))
+
+
+class Unmeasurable(tuple):
+    def __len__(self):
+        raise RuntimeError("no length")
+
+
+growing = bytearray(b"old")
+growing.__init__(watch())
+try:
+    growing.extend(Unmeasurable())
+except RuntimeError as error:
+    print(error, bytes.__doc__[:6], bytearray.__doc__[:10])

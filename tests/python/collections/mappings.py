@@ -80,3 +80,8 @@ for _ in range(3000):
         model.insert(len(model) if last else 0, key)
     assert list(ordered) == model
 print(model)
+
+from collections import defaultdict
+
+eager = defaultdict(lambda: eager.update(key="first") or "second")
+print(eager["key"], dict(eager))

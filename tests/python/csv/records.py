@@ -66,3 +66,21 @@ for options in (
 show(csv.reader)
 show(csv.writer, None)
 show(write, [1])
+
+
+class Meddling:
+    calls = 0
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self.calls += 1
+        return "a,b" if self.calls > 1 else next(meddled)[0]
+
+
+meddled = csv.reader(Meddling())
+try:
+    next(meddled)
+except csv.Error as error:
+    print(error, next(meddled))

@@ -65,3 +65,4 @@ for specification in ["d", "+08d", "010,", "#012_x", "#X", " #o", "*^9b", "=+9",
 for specification in ["5c", "+c", "#c", ".2d", "zd", "s", ",x"]:
     show(format, 955, specification)
 show(format, -1, "c")
+print([(number.__sizeof__() - int.__basicsize__) // int.__itemsize__ for number in (0, -1, 2**40)])

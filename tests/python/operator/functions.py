@@ -47,3 +47,5 @@ for kind in operator.itemgetter, operator.attrgetter, operator.methodcaller:
     show(kind, 1)
     show(kind("a"))
     show(kind("a"), obj=1)
+
+print(*(kind.__text_signature__ for kind in (operator.itemgetter, operator.attrgetter, operator.methodcaller)))

@@ -83,3 +83,18 @@ except TypeError:
 attempt(items.sort, None)
 print(sorted([2**53 + 1, 2.0**53, float("inf"), -0.0, 0, 1e-320, True, float("-inf")]))
 print(sorted([1, float("nan"), 0]), sorted([(1,), (), (0, 5), (0,)]), sorted("béa€"))
+
+
+class SpoilingKey:
+    def __init__(self, item):
+        pass
+
+    def __del__(self):
+        spoilt.append(0)
+
+
+spoilt = [1]
+try:
+    spoilt.sort(key=SpoilingKey)
+except ValueError as error:
+    print(error, spoilt)

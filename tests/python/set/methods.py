@@ -85,3 +85,14 @@ print(set(table).difference(table), dict.fromkeys(set(table)), Counted.hashes)
 victim = {Saboteur()}
 victim.add(Saboteur())
 print(len(victim))
+
+
+class WithOption(set):
+    def __new__(cls, items, option=None):
+        return super().__new__(cls)
+
+
+try:
+    WithOption([1], option=2)
+except TypeError as error:
+    print(error)

@@ -62,3 +62,4 @@ for code in [0, 255, 256, 0x10FFFF, 0x110000, -1, 10**30, Two(), 1.0]:
 for character in ["a", "😀", "", "ab", b"a", b"ab", bytearray(b"z"), 1]:
     show(ord, character)
 show(format, "a", 1)
+print([(character * 5).__sizeof__() for character in "aé€😀"], (word := "abc").__getnewargs__()[0] is word)

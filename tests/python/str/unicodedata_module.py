@@ -31,3 +31,8 @@ for form in ["NFC", "NFD", "NFKC", "NFKD", "other"]:
 old = unicodedata.ucd_3_2_0
 print(old.category("😀"), old.name("😀", None), old.category("\xad"), old.mirrored("\u0f3a"), old.bidirectional("א"))
 print(ascii(old.normalize("NFKC", "ﬁ\u1d2c\U0002f868")))
+
+old = unicodedata.ucd_3_2_0
+print(old.decimal("²"), old.digit("\U0001fbf9"), old.numeric("\u5793"), old.numeric("\u07c0", None))
+print([old.east_asian_width(character) for character in "\u231a\u9ffd\U0002fffd"])
+print(ascii([old.normalize(form, "\U00011935\U00011930\U00011938") for form in ("NFC", "NFD")]))
