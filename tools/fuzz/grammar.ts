@@ -234,4 +234,4 @@ export const STATE = list(`a = <small> ;; b = <small> ;; c = <constant> ;; x = <
 export const RECOVERY = "if i % 4 == 0: a = b = G = p.x = 3; c = x = y = j = 2";
 
 export const SUMMARY = list(`out.append((a, b, c)) ;; out.append((x, y, u, v, G)) ;; out.append((items, pair, table))
-  out.append((stack, vars(p), len(dead)))`);
+  out.append((stack, list(vars(p)), len(dead))) ;; out.append((p.x, p.y))`);
