@@ -176,6 +176,8 @@ function updateSlot(type: PyType, slot: Slot): void {
 }
 
 function updateFlags(type: PyType): void {
+  // An instance may be marked as finalised, and the mark must not outlive it if the class loses its `__del__`.
+  if (type.has(TypeFlag.Finalizer) && !type.slot(Slot.Finalize)) type.flags |= TypeFlag.WeaklyReferenced;
   type.flags &= ~(TypeFlag.Finalizer | TypeFlag.HasGetAttributeHook);
   if (searchMro(type, "__getattr__", 0)) type.flags |= TypeFlag.HasGetAttributeHook;
   const finalizer = type.slot(Slot.Finalize);

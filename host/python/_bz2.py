@@ -80,6 +80,8 @@ class BZ2Decompressor:
         data, limit = _natives.to_bytes(data), _natives.to_int(max_length, 64)
         if self.eof:
             raise EOFError("End of stream already reached")
+        if self._status == _INVALID:
+            raise ValueError("Decompressor is unusable after a previous error")
         self._input += data
         output = self._output
         # It goes one byte past the limit, to learn whether the stream ends there.

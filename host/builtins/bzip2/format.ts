@@ -25,7 +25,8 @@ export const combineChecksums = (stream: number, block: number): number => ((str
 
 export function moveToFront(order: Uint8Array, place: number): number {
   const value = order[place];
-  for (; place; place--) order[place] = order[place - 1];
+  if (place > 16) order.copyWithin(1, 0, place);
+  else for (; place; place--) order[place] = order[place - 1];
   return (order[0] = value);
 }
 
@@ -36,13 +37,4 @@ export function codesFor(lengths: Uint8Array): Int32Array {
     for (let symbol = 0; symbol < lengths.length; symbol++) if (lengths[symbol] === length) codes[symbol] = next++;
   }
   return codes;
-}
-
-/** Turns counts into the place where each key's items start. */
-export function accumulate(counts: Int32Array): void {
-  for (let key = 0, total = 0; key < counts.length; key++) {
-    const count = counts[key];
-    counts[key] = total;
-    total += count;
-  }
 }

@@ -2,7 +2,6 @@
 import type { HostObject } from "../objects.ts";
 import type { HostValue } from "../values.ts";
 import {
-  accumulate,
   addToChecksum,
   BLOCK_MARK,
   BYTES_PER_LEVEL,
@@ -155,8 +154,10 @@ export class Reader implements HostObject {
     return choices.map((choice) => tables[choice]);
   }
 
+  /** Gives -1 if the input ends first. */
   private decode({ symbols, limits, offsets }: Table): number {
     for (let length = 1; length <= MAX_CODE_LENGTH; length++) {
+      if (this.bitCount < length && !this.has(length)) return -1;
       const code = (this.bits >>> (this.bitCount - length)) & ((1 << length) - 1);
       if (code >= limits[length]) continue;
       this.bitCount -= length;
@@ -171,9 +172,8 @@ export class Reader implements HostObject {
     let [length, weight] = [0, 1];
     for (const table of yield* this.readTables(order.length + 2)) {
       for (let index = 0; index < GROUP_SIZE; index++) {
-        // A mark follows every block, so this never reads past the stream.
-        while (!this.has(MAX_CODE_LENGTH)) yield;
-        const symbol = this.decode(table);
+        let symbol;
+        while ((symbol = this.decode(table)) < 0) yield;
         if (symbol > order.length) return length;
         const end = length + (symbol < 2 ? weight << symbol : 1);
         check(end <= block.length);
@@ -190,7 +190,7 @@ export class Reader implements HostObject {
 function* restore(block: Int32Array, origin: number): Steps<number> {
   const starts = new Int32Array(256);
   for (let index = 0; index < block.length; index++) starts[block[index]]++;
-  accumulate(starts);
+  for (let byte = 255, start = block.length; byte >= 0; byte--) starts[byte] = start -= starts[byte];
   for (let index = 0; index < block.length; index++) block[starts[block[index] & 255]++] |= index << 8;
   const output = new Uint8Array(OUTPUT_SIZE + 255);
   let [checksum, length, previous, run, entry] = [-1, 0, -1, 0, block[origin]];

@@ -1,30 +1,58 @@
 // The Burrows-Wheeler sort.
-import { accumulate } from "./format.ts";
 
-/** Where each rotation of the block starts, in their order. Every round doubles the prefix that they are sorted by. */
+const PREFIX_SIZE = 4;
+/** A key and a position share one float, so that the engine's own numeric sort orders them. */
+const POSITIONS = 1 << 20;
+const FEW = 12;
+
+function sortRange(entries: Float64Array, start: number, end: number): void {
+  if (end - start > FEW) return void entries.subarray(start, end).sort();
+  for (let index = start + 1; index < end; index++) {
+    const entry = entries[index];
+    let place = index;
+    for (; place > start && entries[place - 1] > entry; place--) entries[place] = entries[place - 1];
+    entries[place] = entry;
+  }
+}
+
+/** Where each rotation of the block starts, in their order. Each round sorts the ties by a prefix twice as long. */
 export function sortRotations(block: Uint8Array): Int32Array {
   const { length } = block;
+  const entries = new Float64Array(length);
   const order = new Int32Array(length);
-  const starts = new Int32Array(Math.max(length, 256));
-  let ranks = Int32Array.from(block);
-  let spare = order.map((_, index) => index);
-  for (let span = 0, classes = 0; classes < length && span < length; span = span * 2 || 1) {
-    // Stepping back by the span gives the rotations in the order of their second halves.
-    for (let index = 0; span && index < length; index++) spare[index] = (order[index] + length - span) % length;
-    starts.fill(0);
-    for (let index = 0; index < length; index++) starts[ranks[index]]++;
-    accumulate(starts);
-    for (let index = 0; index < length; index++) order[starts[ranks[spare[index]]]++] = spare[index];
-    classes = 0;
-    for (let index = 0, lastHead = -1, lastTail = -1; index < length; index++) {
-      const head = ranks[order[index]];
-      const tail = ranks[(order[index] + span) % length];
-      if (head !== lastHead || tail !== lastTail) classes++;
-      spare[order[index]] = classes - 1;
-      lastHead = head;
-      lastTail = tail;
+  /** For each position, where the rotations that tie with its own begin in the order. */
+  const ranks = new Int32Array(length);
+  /** Pairs of start and end. */
+  let ties: number[] = [];
+
+  function split(start: number, end: number): void {
+    sortRange(entries, start, end);
+    for (let first = start, index = start; first < end; first = index) {
+      const base = Math.floor(entries[first] / POSITIONS) * POSITIONS;
+      for (; index < end && entries[index] - base < POSITIONS; index++) {
+        order[index] = entries[index] - base;
+        ranks[order[index]] = first;
+      }
+      if (index - first > 1) ties.push(first, index);
     }
-    [ranks, spare] = [spare, ranks];
+  }
+
+  for (let position = 0; position < length; position++) {
+    let prefix = 0;
+    for (let offset = 0; offset < PREFIX_SIZE; offset++) prefix = prefix * 256 + block[(position + offset) % length];
+    entries[position] = prefix * POSITIONS + position;
+  }
+  split(0, length);
+  for (let span = PREFIX_SIZE; span < length && ties.length; span *= 2) {
+    const groups = ties;
+    ties = [];
+    for (let group = 0; group < groups.length; group += 2) {
+      for (let index = groups[group]; index < groups[group + 1]; index++) {
+        const later = order[index] + span;
+        entries[index] = ranks[later < length ? later : later - length] * POSITIONS + order[index];
+      }
+      split(groups[group], groups[group + 1]);
+    }
   }
   return order;
 }

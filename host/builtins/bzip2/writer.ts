@@ -38,6 +38,12 @@ function codeLengths(counts: Int32Array): Uint8Array {
   }
 }
 
+function costOf(group: Uint16Array, lengths: Uint8Array): number {
+  let cost = 0;
+  for (let index = 0; index < group.length; index++) cost += lengths[group[index]];
+  return cost;
+}
+
 /** Each table is fitted to its groups, and each group then picks the table that suits it, a few times over. */
 function chooseTables(symbols: Uint16Array, alphabet: number): { tables: Uint8Array[]; choices: Uint8Array } {
   const groups = Array.from({ length: Math.ceil(symbols.length / GROUP_SIZE) }, (_, index) =>
@@ -47,11 +53,11 @@ function chooseTables(symbols: Uint16Array, alphabet: number): { tables: Uint8Ar
   const choices = Uint8Array.from(groups, (_, index) => (index * tableCount) / groups.length);
   for (let round = 1; ; round++) {
     const counts = Array.from({ length: tableCount }, () => new Int32Array(alphabet));
-    groups.forEach((group, index) => group.forEach((symbol) => counts[choices[index]][symbol]++));
+    for (let index = 0; index < symbols.length; index++) counts[choices[(index / GROUP_SIZE) | 0]][symbols[index]]++;
     const tables = counts.map(codeLengths);
     if (round === REFINEMENTS) return { tables, choices };
     groups.forEach((group, index) => {
-      const costs = tables.map((lengths) => group.reduce((cost, symbol) => cost + lengths[symbol], 0));
+      const costs = tables.map((lengths) => costOf(group, lengths));
       choices[index] = costs.indexOf(Math.min(...costs));
     });
   }

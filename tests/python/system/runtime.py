@@ -48,6 +48,24 @@ signal.raise_signal(signal.SIGINT)
 attempt(signal.signal, signal.SIGINT, "text")
 
 
+class Once:
+    __slots__ = ()
+
+    def __del__(self):
+        del Once.__del__
+
+
+class Successor:
+    __slots__ = ()
+
+    def __del__(self):
+        print("finalised at an address that was used before")
+
+
+Once()
+Successor()
+
+
 class Noisy:
     def __init__(self, name):
         self.name = name
