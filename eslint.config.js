@@ -1,9 +1,10 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
+import assemblyscript from "./tools/eslint-assemblyscript.js";
 
 export default defineConfig(
-  globalIgnores(["build/", "dist/", "assembly/generated/"]),
+  globalIgnores(["build/", "dist/", "assembly/generated/", "host/generated/"]),
   js.configs.recommended,
   typescript.configs.recommended,
   {
@@ -20,7 +21,9 @@ export default defineConfig(
     files: ["assembly/**/*.ts"],
     // TypeScript has no decorators on functions and constants; AssemblyScript does.
     languageOptions: { parserOptions: { allowInvalidAST: true } },
+    plugins: { assemblyscript },
     rules: {
+      "assemblyscript/decorator-uses": "error",
       // Integer literals have 64 bits.
       "no-loss-of-precision": "off",
       // A native's parameter names are its Python signature, whether or not it reads them.

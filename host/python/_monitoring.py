@@ -43,6 +43,7 @@ _NO_LOCAL_EVENTS = (None, 0)
 
 
 def _deliver(code: CodeType, event: int, offset: int, argument: Any) -> None:
+    arguments: tuple[Any, ...]
     if event == events.LINE:
         arguments = (argument,)
     elif event & (events.CALL | _NATIVE_ENDS):

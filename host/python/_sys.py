@@ -1,11 +1,11 @@
 """The data of `sys`, and its functions that are written in Python."""
 
 import _imp
-import _monitoring
 import _types
 import builtins
 import sys
 
+import _monitoring
 import _system
 
 TYPE_CHECKING = False

@@ -128,7 +128,7 @@ def _issue(
         warnings = sys.modules.get("warnings") or __import__("warnings")
     except ImportError:
         warnings = None
-    if hasattr(warnings, "_showwarnmsg"):
+    if warnings is not None and hasattr(warnings, "_showwarnmsg"):
         warnings._showwarnmsg(warnings.WarningMessage(message, category, filename, line, None, None, source))
     else:
         _show_plainly(filename, line, text, category, source_line)

@@ -46,7 +46,7 @@ _FAMILIAR = {"LoadGlobal": "LOAD_GLOBAL"} | dict.fromkeys(
     ("LoadAttribute", "LoadMethod", "LoadSuperMethod"), "LOAD_ATTR"
 )
 
-Positions = namedtuple("Positions", "lineno end_lineno col_offset end_col_offset", defaults=[None] * 4)
+Positions = namedtuple("Positions", "lineno end_lineno col_offset end_col_offset", defaults=(None, None, None, None))
 Instruction = namedtuple(
     "Instruction", "opname opcode baseopname argval argrepr offset starts_line line_number is_jump_target positions"
 )
@@ -118,7 +118,7 @@ def get_instructions(x: Any, *, first_line: int | None = None, adaptive: bool = 
     targets = {value for _, _, operands in decoded for _, kind, value in operands if kind == "target"}
     targets.update(handler[2] for handler in _handlers(code))
     shift = 0 if first_line is None else first_line - code.co_firstlineno
-    positions = code.co_positions()
+    positions = iter(code.co_positions())
     entry = Positions(*next(positions, ()))
     previous_line = entry.lineno and entry.lineno + shift
     # Debuggers look for this name, to find where the body starts.

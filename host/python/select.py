@@ -38,7 +38,7 @@ def _is_ready(item: Any, for_writing: bool) -> bool:
 
 @_natives.builtin
 # `selectors` keeps it in a class, where it must not bind.
-@staticmethod
+@staticmethod  # type: ignore[misc]
 def select(
     rlist: Iterable[Any], wlist: Iterable[Any], xlist: Iterable[Any], timeout: float | None = None, /
 ) -> tuple[list[Any], list[Any], list[Any]]:

@@ -8,10 +8,12 @@ __all__ = ["error", "open", "whichdb"]
 
 error = (type("error", (Exception,), {"__module__": __name__}), OSError)
 
+type _Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
-def whichdb(filename: dumb.Path) -> str | None:
+def whichdb(filename: _Path) -> str | None:
     """Name the module for a database: None if there is nothing to read, and "" if the format is unknown."""
     path = os.fsencode(filename)
     try:
@@ -23,7 +25,7 @@ def whichdb(filename: dumb.Path) -> str | None:
         return None
 
 
-def open(file: dumb.Path, flag: str = "r", mode: int = 0o666) -> dumb._Database:
+def open(file: _Path, flag: str = "r", mode: int = 0o666) -> dumb._Database:
     """Open a database to read ("r"), to write ("w"), to write or create ("c"), or as a new and empty one ("n")."""
     kind = None if "n" in flag else whichdb(file)
     if kind is None and "c" not in flag and "n" not in flag:
