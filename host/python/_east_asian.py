@@ -1,12 +1,12 @@
 """The East Asian encodings that have no shift state. The build makes their tables, in `_charsets`."""
 
-import re
 from _multibytecodec import MultibyteCodec  # type: ignore[attr-defined]
 from bisect import bisect_right
 from codecs import charmap_encode
 from functools import cache, cached_property
 from importlib import import_module
-from itertools import takewhile
+
+from _runtime import decode_double_bytes, encode_double_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _HOLE = "\uffff"
-# Input is converted in stretches that grow, so that little work is lost at each error.
-_FIRST_STRETCH, _LAST_STRETCH = 32, 8192
 
 
 class Codes(dict):  # type: ignore[type-arg]
@@ -32,15 +30,11 @@ class Codes(dict):  # type: ignore[type-arg]
 class TableCodec(MultibyteCodec):
     """An encoding in which a code's first byte gives its length."""
 
-    # A code that is longer than its first byte says, or the start of one at the end of the input.
-    _long_code = b"(?!)"
-
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._data: Any = import_module(f"_charsets.{name}")
         self._pair_codes = {text: code for code, text in self._data.PAIRS.items()}
         self._encoder_pairs = frozenset(self._pair_codes)
-        self._find_pair = re.compile("|".join(self._pair_codes) or r"\A(?!)").search
 
     def _long_character(self, code: bytes) -> str | None:
         return None
@@ -66,50 +60,48 @@ class TableCodec(MultibyteCodec):
         return table
 
     @cached_property
-    def _split(self) -> Callable[[bytes, int, int], list[bytes]]:
-        choices = [self._long_code]
-        for width in 2, 3:
-            if leads := bytes(lead for lead, each in enumerate(self._data.WIDTHS) if each == width):
-                choices.append(b"[%b].{0,%d}" % (leads, width - 1))
-        return re.compile(b"|".join([*choices, b"."]), re.DOTALL).findall
+    def _decoding_table(self) -> str:
+        table = ""
+        for first, row in self._data.ROWS:
+            if first < 0x10000:
+                table += _HOLE * (first - len(table)) + row
+        return table
+
+    @cached_property
+    def _encoding_table(self) -> str:
+        table = [_HOLE] * 0x10000
+        for point, code in self.codes.items():
+            if point < 0x10000 and code and len(code) < 3:
+                table[point] = chr(int.from_bytes(code))
+        for pair in self._encoder_pairs:
+            table[ord(pair[0])] = _HOLE
+        return "".join(table)
 
     def _decode_run(self, data: bytes, start: int, state: bytearray, output: list[str]) -> tuple[int, int]:
-        stretch = _FIRST_STRETCH
-        while start < len(data):
-            codes = self._split(data, start, start + stretch)
-            if start + stretch < len(data):
-                del codes[-1]
-            texts = list(takewhile(bool, map(self.characters.__getitem__, codes)))
-            output.append("".join(texts))
-            start += len(b"".join(codes[: len(texts)]))
-            if len(texts) < len(codes):
-                code = codes[len(texts)]
-                return start, int(len(code) >= self._code_length(code))
-            stretch = min(stretch * 2, _LAST_STRETCH)
-        return start, 0
+        while True:
+            text, start = decode_double_bytes(data, start, self._decoding_table)
+            output.append(text)
+            if start == len(data) or start + (size := self._code_length(data[start : start + 2])) > len(data):
+                return start, 0
+            if not (text := self.characters[data[start : start + size]]):
+                return start, 1
+            output.append(text)
+            start += size
 
     def _encode_run(self, text: str, start: int, end: int, state: bytearray, output: list[bytes]) -> int:
-        stretch = _FIRST_STRETCH
-        while start < end:
-            stop = min(start + stretch, end)
-            pair = self._find_pair(text, start, min(stop + 1, end))
-            piece = text[start : pair.start() if pair else stop]
-            try:
-                output.append(charmap_encode(piece, "strict", self.codes)[0])
-            except UnicodeEncodeError as error:
-                output.append(charmap_encode(piece[: error.start], "strict", self.codes)[0])
-                return start + error.start
-            if pair:
-                output.append(self._pair_codes[pair[0]])
-            start = pair.end() if pair else stop
-            stretch = min(stretch * 2, _LAST_STRETCH)
-        return end
+        while True:
+            data, start = encode_double_bytes(text, start, end, self._encoding_table)
+            output.append(data)
+            pair = self._pair_codes.get(text[start : min(start + 2, end)])
+            if start == end or not (data := pair or self.codes[ord(text[start])]):
+                return start
+            output.append(data)
+            start += 2 if pair else 1
 
 
 class Gb18030Codec(TableCodec):
     """Four bytes, read as a number with mixed bases, count the characters that have no shorter code."""
 
-    _long_code = rb"[\x80-\xff][0-9].{0,2}"
     _BASIC_COUNT = 39420
     _FIRST_SUPPLEMENTARY = 189000
 
@@ -147,7 +139,6 @@ class Gb18030Codec(TableCodec):
 class EucKrCodec(TableCodec):
     """A syllable that has no code is spelt out: a filler and then its three letters."""
 
-    _long_code = rb"\xa4\xd4.{0,6}"
     _FILLER = "\u3164"
     _INITIALS = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ"
     _VOWELS = "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ"
