@@ -103,7 +103,7 @@ export class FrameExtras extends PyObject {
   watched: Owned;
   /** The last instruction that the tracer saw, or 0 if it has not been told that the frame was entered. */
   tracedPc: usize;
-  /** The last instruction that was reported singly. */
+  /** The last instruction that was reported singly, since that was asked for. */
   steppedPc: usize;
   skipsLines: bool;
   tracesOpcodes: bool;

@@ -51,6 +51,7 @@ export function traceExit(frame: Frame, event: TraceEvent, value: Value): Status
   const result = event == TraceEvent.Unwind ? None : value;
   const pc = frame.pc;
   using held = retain(value);
+  rearmTracing();
   const isReported =
     notifyTracer(frame, event, "return", result) &&
     notifyProfiler(frame, event, "return", result) &&
@@ -88,20 +89,20 @@ function reportCall(frame: Frame, extras: FrameExtras, opcode: Op): Status {
     callee = read(frame, instruction.callee);
     first = isExactSequence(positional) && itemCountOf(positional) ? itemsOf(positional)[0] : 0;
   }
-  if (hasType(callee, boundMethodType)) {
+  if (opcode == Op.Call && hasType(callee, boundMethodType)) {
     first = cast<PyBoundMethod>(callee).self;
     callee = cast<PyBoundMethod>(callee).callable;
   }
-  const isPython = hasType(callee, functionType);
+  const isPython = hasType(callee, functionType) || hasType(callee, boundMethodType);
   // The compiler's own calls are not the program's.
-  if (isPython && cast<PyFunction>(callee).code.has(CodeFlag.Hidden)) return true;
+  if (hasType(callee, functionType) && cast<PyFunction>(callee).code.has(CodeFlag.Hidden)) return true;
   using call = tupleOf(callee, first);
   if (!call || !reportCallStage(frame, frame.pc, TraceEvent.Call, "c_call", call)) return false;
   if (!isPython) replaceWatched(extras, call.value);
   return true;
 }
 
-function replaceWatched(extras: FrameExtras, value: Value): void {
+export function replaceWatched(extras: FrameExtras, value: Value): void {
   const old = extras.watched;
   extras.watched = retain(value);
   release(old);
@@ -148,10 +149,11 @@ function reportOutcome(frame: Frame, extras: FrameExtras, previous: usize): Stat
   const opcode = opcodeAt(previous);
   const pc = frame.pc;
   using watched = takeWatched(extras);
-  if (watched && isCall(opcode)) {
-    return (
-      !isTuple(watched) || reportCallStage(frame, previous, TraceEvent.NativeReturn, "c_return", cast<PyTuple>(watched))
-    );
+  if (isTuple(watched) && isCall(opcode)) {
+    frame.pc = previous;
+    if (!reportCallStage(frame, previous, TraceEvent.NativeReturn, "c_return", cast<PyTuple>(watched))) return false;
+    frame.pc = pc;
+    return true;
   }
   const fellThrough = previous != FIRST_LINE_PENDING && pc == instructionAfter(previous);
   if (watched && fellThrough && (opcode == Op.ForNext || opcode == Op.YieldFrom)) {
@@ -186,9 +188,11 @@ function wantsSteps(extras: FrameExtras): bool {
 }
 
 function reportStep(frame: Frame, extras: FrameExtras): Status {
-  extras.steppedPc = wantsSteps(extras) ? frame.pc : 0;
+  if (!wantsSteps(extras)) return true;
   if (extras.tracesOpcodes && !notifyTracer(frame, TraceEvent.Instruction, "opcode", None)) return false;
-  return notifyMonitor(frame, TraceEvent.Instruction, frame.pc, None);
+  if (!notifyMonitor(frame, TraceEvent.Instruction, frame.pc, None)) return false;
+  extras.steppedPc = frame.pc;
+  return true;
 }
 
 /** `breakpoint()` asks for the next instruction, expecting one on its own line. If there is none, the call stands in. */
@@ -238,7 +242,16 @@ function reportInstruction(frame: Frame): Status {
 
 export function traceInstruction(frame: Frame): Next {
   const isSeen = isTraceable(frame) && load<u8>(frame.pc) != <u8>Op.MakeCell;
-  return isSeen && !reportInstruction(frame) ? divert(0) : letThrough(frame);
+  const extras = frame.extras;
+  // Letting go of a call's argument may queue a finaliser, which has to run before the instruction's own events.
+  if (isSeen && extras && extras.watched && isCall(opcodeAt(extras.tracedPc)))
+    return reportOutcome(frame, extras, extras.tracedPc) ? frame.pc : divert(0);
+  if (isSeen && !reportInstruction(frame)) return divert(0);
+  const loop = changetype<ForNextInstruction>(frame.pc);
+  // A loop with no body would never stop again if it were let through.
+  if (isSeen && opcodeAt(frame.pc) == Op.ForNext && loop.target == frame.pc)
+    return divert(begin(executeForNext(readRegister(frame, loop.iterator))));
+  return letThrough(frame);
 }
 
 // In each of the following, an exception that a callback raises takes the place of the one that is being raised.
@@ -262,7 +275,9 @@ export function traceUnwindingStep(frame: Frame, event: TraceEvent, pc: usize): 
   if (notifyMonitor(frame, event, pc, exception.value)) restoreError(retain(exception));
 }
 
-export function traceUnwinding(frame: Frame): void {
+export function traceEnd(frame: Frame, hasRaised: bool): void {
+  rearmTracing();
+  if (!hasRaised) return;
   using exception = takeError()!;
   if (traceExit(frame, TraceEvent.Unwind, exception.value)) restoreError(retain(exception));
 }

@@ -46,7 +46,8 @@ class Tracing {
 
 export const tracing = staticData<Tracing>();
 
-function rearm(): void {
+/** Sets the trace bit of the instruction that was let through, in case it is also the next to run. */
+export function rearmTracing(): void {
   const passed = tracing.passed;
   if (passed) passed.stops |= <u8>(TRACE_BIT >> 8);
   release(tracing.passedCode);
@@ -57,7 +58,7 @@ function rearm(): void {
 /** Lets a frame's instruction run without another stop. */
 export function letThrough(frame: Frame): Next {
   const instruction = changetype<Instruction>(frame.pc);
-  rearm();
+  rearmTracing();
   instruction.stops &= <u8>~(TRACE_BIT >> 8);
   tracing.passed = instruction;
   tracing.passedCode = retain(frame.code);
@@ -71,7 +72,7 @@ function hasListeners(): bool {
 export function updateTracing(): void {
   tracing.isOn = !tracing.isInCallback && hasListeners();
   interrupts.mask = tracing.isOn ? interrupts.mask | TRACE_BIT : interrupts.mask & ~TRACE_BIT;
-  rearm();
+  rearmTracing();
 }
 
 /** The frames that are running now may have been entered unseen, and must not be reported as calls. */
@@ -79,6 +80,7 @@ function adoptRunningFrames(): Status {
   for (let frame = visibleFrame(thread.frame); frame; frame = visibleFrame(frame.caller)) {
     const extras = extrasOf(frame);
     if (!extras) return false;
+    if (!hasListeners()) replaceWatched(extras, 0);
     if (frame.pc && (!extras.tracedPc || !hasListeners())) extras.tracedPc = frame.pc;
   }
   return true;

@@ -59,7 +59,7 @@ export function resultForCaller(frame: Frame, result: Owned): Owned {
 
 /** Pops a frame that has returned, or raised if `result` is 0. */
 function endFrame(frame: Frame, result: Owned): Owned {
-  if (tracing.isOn && !result) traceUnwinding(frame);
+  if (tracing.isOn) traceEnd(frame, !result);
   thread.frame = frame.caller;
   const generator = frame.generator;
   result = generator ? finishGenerator(generator, result) : resultForCaller(frame, result);

@@ -1,9 +1,9 @@
 /** The filters that decide what becomes of a warning. */
 export const warningsModule = defineModule("_warnings");
 
-/** Calls a function of this module's Python part. */
+/** Calls a function of host/python/_warning_filters.py. */
 function startPart(name: PyStr, values: PyTuple): Deferred {
-  using part = wait(startImportAttribute("_warnings", name));
+  using part = wait(startImportAttribute("_warning_filters", name));
   return part ? startCallSpread(part, values, null) : 0;
 }
 

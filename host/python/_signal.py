@@ -29,6 +29,8 @@ _DESCRIPTIONS = {
 }
 
 
+# Like a native function, it does not bind when a class keeps it.
+@staticmethod
 def default_int_handler(signalnum: int, frame: object, /) -> NoReturn:
     """Raise KeyboardInterrupt."""
     raise KeyboardInterrupt

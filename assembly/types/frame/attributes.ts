@@ -80,8 +80,10 @@ function setTracesLines(self: Frame, flag: Value): Status {
 @setter("f_trace_opcodes")
 function setTracesOpcodes(self: Frame, flag: Value): Status {
   const extras = extrasForFlag(self, flag);
-  if (extras) extras.tracesOpcodes = flag == True;
-  return extras != null;
+  if (!extras) return false;
+  extras.tracesOpcodes = flag == True;
+  extras.steppedPc = 0;
+  return true;
 }
 
 /** Drop the variables of a frame that has ended. */

@@ -23,7 +23,7 @@ const enum Progress {
 class PyAsyncStep extends PyObject {
   generator: Own<PyGenerator>;
   progress: Progress;
-  /** The value to send, or the exception to throw. For `aclose()` it is 0. */
+  /** The value to send, or the three arguments of `athrow()`. For `aclose()` it is 0. */
   operand: Owned;
 
   get methodName(): PyStr {
@@ -73,8 +73,10 @@ function asend(self: PyGenerator, value: Value): Deferred {
 /** Return an awaitable that raises an exception where it is suspended. */
 @method(asyncGeneratorType)
 function athrow(self: PyGenerator, type: Value, value: Value = MISSING, traceback: Value = MISSING): Deferred {
-  using exception = toThrown("athrow", type, value, traceback);
-  return exception ? startStep(throwStepType, self, valueOf(exception)) : 0;
+  using parts: PyTuple | null = warnOfOldSignature("athrow", value)
+    ? tupleOf(type, orNone(value), orNone(traceback))
+    : null;
+  return parts ? startStep(throwStepType, self, valueOf(parts)) : 0;
 }
 
 /** Return an awaitable that raises GeneratorExit where it is suspended. */
@@ -118,6 +120,14 @@ function checkUsable(step: PyAsyncStep): Status {
   );
 }
 
+function exceptionFor(step: PyAsyncStep): PyException | null {
+  if (!step.operand) return newException(GeneratorExit, 0);
+  const parts = itemsOf(step.operand);
+  const exception = toThrown(parts[0], parts[1], parts[2]);
+  if (!exception) step.progress = Progress.Done;
+  return exception;
+}
+
 function startThrowing(step: PyAsyncStep, exception: PyException): Deferred {
   step.progress = Progress.Started;
   step.generator.isRunningAsync = true;
@@ -141,7 +151,7 @@ function send(self: PyAsyncStep, value: Value): Deferred {
     }
     if (value != None) return raise(RuntimeError, "can't send non-None value to a just-started coroutine");
     generator.isClosed = self.isClosing;
-    using exception: Value = self.operand ? retain(self.operand) : valueOf(newException(GeneratorExit, 0));
+    using exception: Value = valueOf(exceptionFor(self));
     return exception ? startThrowing(self, cast<PyException>(exception)) : 0;
   }
   const sent: Value = self.progress == Progress.Fresh && value == None ? self.operand : value;
@@ -159,7 +169,7 @@ function advance(self: PyAsyncStep): Deferred {
 /** Raise an exception in the generator, and return what it awaits next. */
 @method("throw", sendStepType, throwStepType)
 function throwInto(self: PyAsyncStep, type: Value, value: Value = MISSING, traceback: Value = MISSING): Deferred {
-  using exception = toThrown("throw", type, value, traceback);
+  using exception: PyException | null = warnOfOldSignature("throw", value) ? toThrown(type, value, traceback) : null;
   return exception && checkUsable(self) ? startThrowing(self, exception!) : 0;
 }
 

@@ -5,10 +5,13 @@ function stopIfFinished(generator: PyGenerator, result: Owned): Owned {
   return result == ABSENT ? raiseStopIterationFor(generator.value) : result;
 }
 
-/** The exception that the arguments of `throw` describe. */
-export function toThrown(method: PyStr, type: Value, value: Value, traceback: Value): PyException | null {
+export function warnOfOldSignature(method: PyStr, value: Value): Status {
   const advice = "is deprecated, use the single-arg signature instead.";
-  if (value && !warn(DeprecationWarning, `the (type, exc, tb) signature of ${method}() ${advice}`)) return null;
+  return !value || warn(DeprecationWarning, `the (type, exc, tb) signature of ${method}() ${advice}`);
+}
+
+/** The exception that the arguments of `throw` describe. */
+export function toThrown(type: Value, value: Value, traceback: Value): PyException | null {
   if (orNone(traceback) != None && !hasType(traceback, tracebackType)) {
     return raise(TypeError, "throw() third argument must be a traceback object");
   }
@@ -44,7 +47,7 @@ function send(self: PyGenerator, value: Value): Deferred {
 /** Raise an exception where it is suspended, and return the next value that it yields. */
 @method("throw", generatorType, coroutineType)
 function throwInto(self: PyGenerator, type: Value, value: Value = MISSING, traceback: Value = MISSING): Deferred {
-  using exception = toThrown("throw", type, value, traceback);
+  using exception: PyException | null = warnOfOldSignature("throw", value) ? toThrown(type, value, traceback) : null;
   if (!exception) return 0;
   const result = wait(startThrow(self, exception!));
   return stopIfFinished(self, result);
@@ -74,7 +77,9 @@ function finalize(self: PyGenerator): Deferred {
   if (self.state == GeneratorState.Finished) return None;
   if (self.finalizer && !self.isClosed) return startCall(self.finalizer, self.value);
   const isUnawaited: bool = self.type == coroutineType && self.state == GeneratorState.Created;
-  const result = wait(isUnawaited ? startCallImported("_warnings", "_warn_unawaited", self.value) : startClose(self));
+  const result = wait(
+    isUnawaited ? startCallImported("_warning_filters", "_warn_unawaited", self.value) : startClose(self),
+  );
   if (succeeded(result)) return None;
   const error = takeError();
   const activity = isUnawaited ? "finalizing coroutine" : "closing generator";

@@ -99,3 +99,17 @@ for function in loops, branching:
     function()
     sys.settrace(None)
     print(*events, sep="\n")
+
+
+def repeating():
+    for _ in "ab": pass  # fmt: skip  # noqa: E701
+    max(1, 2, key=lambda _: 0)
+    next(pairs())
+
+
+for install in sys.settrace, sys.setprofile:
+    events = []
+    install(record)
+    repeating()
+    install(None)
+    print(*(event for event in events if "<module>" not in event), sep="\n")
