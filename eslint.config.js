@@ -27,7 +27,13 @@ export default defineConfig(
       // Integer literals have 64 bits.
       "no-loss-of-precision": "off",
       // A native's parameter names are its Python signature, whether or not it reads them.
-      "@typescript-eslint/no-unused-vars": ["error", { args: "none", varsIgnorePattern: "^_" }],
+      // A `using` declaration is there for its release.
+      "@typescript-eslint/no-unused-vars": [
+        "error",
+        { args: "none", varsIgnorePattern: "^_", ignoreUsingDeclarations: true },
+      ],
+      // The build demands a first value for each variable that is declared before a `wait`.
+      "no-useless-assignment": "off",
       // Namespaces are how AssemblyScript groups imports and constants.
       "@typescript-eslint/no-namespace": "off",
     },

@@ -1,5 +1,6 @@
 // ESLint's syntax tree leaves out the decorators of functions. This plug-in tells the rule on unused names what they
-// mean: a function that one registers is used, and so is each name among a decorator's arguments.
+// mean: a function that one registers is used, and so are the converters of its parameters and each name among
+// a decorator's arguments.
 import ts from "typescript";
 
 const REGISTERING = new Set([
@@ -12,11 +13,13 @@ function create({ sourceCode }) {
     FunctionDeclaration(node) {
       const markUsed = (name) => sourceCode.markVariableAsUsed(name, node.parent);
       const markNames = (part) => void (ts.isIdentifier(part) ? markUsed(part.text) : part.forEachChild(markNames));
-      const { modifiers = [] } = sourceCode.parserServices.esTreeNodeToTSNodeMap.get(node);
+      const { modifiers = [], parameters } = sourceCode.parserServices.esTreeNodeToTSNodeMap.get(node);
       for (const { expression } of modifiers.filter(ts.isDecorator)) {
         const isCall = ts.isCallExpression(expression);
-        if (REGISTERING.has((isCall ? expression.expression : expression).getText())) markUsed(node.id.name);
         if (isCall) expression.arguments.forEach(markNames);
+        if (!REGISTERING.has((isCall ? expression.expression : expression).getText())) continue;
+        markUsed(node.id.name);
+        for (const { type } of parameters) markUsed(`to${type?.getText()}`);
       }
     },
   };

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 const SOURCE = `
 import { listType, Slot, idle } from "./elsewhere";
 @method("append", listType)
-function registered(ignored: i32): void {}
+function registered(ignored: Width): void {}
+function toWidth(value: Value): Width {}
 @slot(Slot.Length)
 export function exported(): void {}
 @inline
