@@ -22,6 +22,8 @@ def _install_importlib() -> None:
     sys.modules[machinery.__name__] = machinery
     exec(_imp.get_frozen_object(machinery.__name__), vars(machinery))
     machinery.__origname__ = "importlib._bootstrap"
+    # Only modules that are loaded by now get a spec, and `_install` imports this one too late for what it imports.
+    __import__("_warnings")
     machinery._install(sys, _imp)
     _system.use_importlib(machinery)
     machinery._install_external_importers()
