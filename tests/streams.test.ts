@@ -10,7 +10,7 @@ afterAll(() => rmSync(cwd, { recursive: true }));
 
 async function run(source: string, input = "") {
   writeFileSync(join(cwd, "program.py"), source);
-  const result = await runKrait(["program.py"], { cwd, input });
+  const result = await runKrait(["program.py"], { cwd, input, env: { PYTHONUNBUFFERED: "" } });
   expect(result.status, result.stderr).toBe(0);
   return result;
 }

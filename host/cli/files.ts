@@ -10,10 +10,11 @@ import {
   type Path,
 } from "../system/platform.ts";
 import { loadBuiltin, nodeBinding } from "../node/builtins.ts";
-import { sleep } from "./interrupts.ts";
+import { failIfInterrupted, sleep } from "./interrupts.ts";
 
 const BIG = { bigint: true } as const;
 const MAX_RETRY_DELAY_MS = 20;
+const MAX_INTERRUPT_DELAY_MS = 1000;
 const native = (path: Path): Buffer => Buffer.from(path, "latin1");
 const OWN_DESCRIPTORS = "/proc/self/fd";
 
@@ -51,6 +52,8 @@ export class NodeFile implements OpenFile {
       } catch (error) {
         // Windows reports the end of a pipe as an error.
         if ((error as NodeJS.ErrnoException).code === "EOF") return 0;
+        // Another thread notes a Ctrl-C, and the call would be made again if it had not yet.
+        if (errorCodeOf(error) === "EINTR") sleep(MAX_INTERRUPT_DELAY_MS);
         if (errorCodeOf(error) !== "EAGAIN" || this.isNonBlocking) throw error;
         sleep(delay);
       }
@@ -74,6 +77,7 @@ export class NodeFile implements OpenFile {
   }
 
   read(target: Uint8Array, position: number | null): number {
+    if (position === null) failIfInterrupted();
     return this.blocking(() => fs.readSync(this.descriptor, target, 0, target.length, position));
   }
 

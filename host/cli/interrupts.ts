@@ -25,11 +25,16 @@ export function dieOfInterrupt(): void {
   process.kill(process.pid, "SIGINT");
 }
 
+/** For just before a wait, which only a later Ctrl-C would end. */
+export function failIfInterrupted(): void {
+  if (watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
+}
+
 export function sleep(milliseconds: number): void {
   const cell = new Int32Array(new SharedArrayBuffer(4));
   const now = (): number => Number(process.hrtime.bigint()) / 1e6;
   for (const end = now() + milliseconds; now() < end;) {
-    if (watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
+    failIfInterrupted();
     Atomics.wait(cell, 0, 0, Math.min(end - now(), POLL_INTERVAL_MS));
   }
 }
