@@ -36,9 +36,9 @@ def _is_ready(item: Any, for_writing: bool) -> bool:
     return True
 
 
-@_natives.builtin
+@_natives.builtin  # type: ignore[misc]
 # `selectors` keeps it in a class, where it must not bind.
-@staticmethod  # type: ignore[misc]
+@staticmethod
 def select(
     rlist: Iterable[Any], wlist: Iterable[Any], xlist: Iterable[Any], timeout: float | None = None, /
 ) -> tuple[list[Any], list[Any], list[Any]]:
