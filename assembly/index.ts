@@ -39,3 +39,9 @@ export function auditHeap(listsAll: bool): i32 {
 export function useStack(levels: i32): void {
   fillStack(levels);
 }
+
+/** For the build, in place of `boot`. Gives text that ends with a 0. */
+export function layout(): usize {
+  initializeHeap();
+  return describeLayout()!.data;
+}

@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
 import { cached } from "./cache.ts";
-import { bootImage, withoutData } from "./image.ts";
+import { bootImage, layoutSource, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
 import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 
@@ -16,9 +16,11 @@ const PIECES: Record<keyof Pieces, string> = {
   hashes: "host/builtins/hashes.ts",
   zlib: "host/builtins/zlib.ts",
   unicode: "host/builtins/unicode-database.ts",
+  jit: "host/jit/jit.ts",
 };
 
 const BOUNDARY_PATH = "host/generated/boundary.ts";
+const LAYOUT_PATH = "host/generated/layout.ts";
 const CODE_CACHE_TOOL = "build/code-cache.cjs";
 const CORE_INPUTS = [
   ...["assembly", "asconfig.json", "host/compiler/bytecode/instructions.ts"],
@@ -38,6 +40,7 @@ try {
     (await import("./core/build.ts")).buildCore(values.debug),
   );
   write(BOUNDARY_PATH, core.boundary);
+  write(LAYOUT_PATH, layoutSource(core));
   write(UNICODE_DATA_PATH, await cached("unicode-database", ["tools/unicode"], unicodeDataSource));
   const library = await buildLibrary(core.moduleNames);
   write(join(directory, "library.bin"), library.code);

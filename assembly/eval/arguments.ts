@@ -21,7 +21,7 @@ export function startFunction(
     recycleFrame(frame);
     return 0;
   }
-  frame.pc = code.instructions;
+  frame.pc = code.entry;
   return pushFrame(frame);
 }
 

@@ -28,6 +28,10 @@ export class PyCode extends PyObject {
   spareFrames: Frame | null;
   /** The first instruction of the executable form, or 0 until the code first runs. */
   instructions: usize;
+  /** Where a call starts: at `instructions`, or at a CompiledUnit. */
+  entry: usize;
+  /** No other code object has had this number. Compiled code tells its callees by it. */
+  serial: u32;
   localCount: i32;
   freeCount: i32;
 
@@ -71,6 +75,8 @@ export class PyCode extends PyObject {
   framesMade: i32;
   /** The tables of its polymorphic caches, chained. */
   cacheTables: usize;
+  units: CompiledUnit | null;
+  isKnownToHost: bool;
   /** For each word of the executable form, its instruction's index and line. Made when it is first needed. */
   locations: usize;
 
@@ -90,6 +96,7 @@ export class PyCode extends PyObject {
   clearContents(): void {
     freeSpareFrames(this);
     freeCacheTables(this);
+    freeUnits(this);
     free(this.executable);
     free(this.locations);
     this.executable = this.instructions = this.locations = 0;
@@ -205,7 +212,7 @@ export function entryLineOf(code: PyCode): i32 {
 
 /** The location of the instruction at an address. Without the memory for a table, it is the start. */
 export function locationAt(code: PyCode, address: usize): Location {
-  if (!address) {
+  if (address < code.instructions || address >= code.handlers) {
     // A frame has no instruction yet while a tracer is told of the call.
     startLocation.index = -1;
     startLocation.line = entryLineOf(code);

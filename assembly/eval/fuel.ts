@@ -12,10 +12,14 @@ const enum Verdict {
 const STEPS_WHILE_PAUSE_WAITS = 1000;
 
 @unmanaged
-class Fuel {
+export class Fuel {
   remaining: i32;
   granted: i32;
   wantsPause: bool;
+  /** Set while compiled code asks for more. The host clears it to make that code leave. */
+  isInCompiledCode: bool;
+  /** Compiled code was told to raise KeyboardInterrupt, and has left that to the interpreter. */
+  isInterruptOwed: bool;
   /** The script has its own handler for Ctrl-C. */
   hasInterruptHandler: bool;
   /** Sticky, so that no `except` can swallow it. No handler or finaliser runs while it is set. */
@@ -34,6 +38,10 @@ export function grantFuel(steps: i32): void {
 
 /** Asks the host for more. It fails if the run is to be interrupted or terminated. */
 export function refuel(): Status {
+  if (fuel.isInterruptOwed) {
+    fuel.isInterruptOwed = false;
+    return raiseWith(KeyboardInterrupt, 0);
+  }
   const answer = fuel.isTerminating ? Verdict.Terminate : hostRefuel(fuel.granted - fuel.remaining);
   if (answer == Verdict.Terminate) {
     fuel.isTerminating = true;

@@ -191,6 +191,8 @@ export function linkCode(code: PyCode): Status {
     if (place) store<Value>(code.executable + (place << 3), code.constants.items[index]);
   }
   code.instructions = code.executable + constantsSize;
+  code.entry = code.instructions;
+  code.serial = nextVersion();
   code.handlers = code.instructions + layout.size;
   code.constantsOffset = registerOffset(code.registerCount + layout.longestList + 1);
   code.frameSize = code.constantsOffset + constantsSize;

@@ -3,7 +3,7 @@
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
 const RUN_STACK_UNITS = 4;
 /** How much of the headroom may go to running Python on the spot, where a continuation would do. */
-const OPTIONAL_STACK_UNITS = 400;
+const OPTIONAL_STACK_UNITS = 1200;
 
 export const enum RunOutcome {
   /** With `thread.result`, or with an exception if that is 0. */
@@ -50,18 +50,37 @@ export function runPendingFrame(): Owned {
   return takeRunResult();
 }
 
-/** Runs the frame that was just pushed. PENDING again means that the native has to save itself after all. */
-export function runUnlessPaused(): Owned {
-  const frame = thread.pendingFrame;
-  const isTooDeep = thread.nativeHeadroom < DEFAULT_NATIVE_HEADROOM - OPTIONAL_STACK_UNITS;
-  if (isTooDeep || thread.isUnwinding || frame.continuation || errorOccurred()) return PENDING;
-  frame.returnMode = ReturnMode.Native;
+@inline
+export function hasSpareStack(): bool {
+  return thread.nativeHeadroom >= DEFAULT_NATIVE_HEADROOM - OPTIONAL_STACK_UNITS && hasNativeRoom();
+}
+
+/** Runs the top frame, whose mode is Native, to its result. PENDING means that the caller has to save itself. */
+@inline
+export function runFrame(frame: Frame): Owned {
+  const unit = changetype<CompiledUnit>(frame.pc);
+  if (<Op>unit.opcode == Op.EnterCompiled && mayEnterCompiled(frame)) {
+    const result = callUnit(unit, frame);
+    return result == PENDING ? interpretFrame(frame) : result;
+  }
+  return hasSpareStack() ? interpretFrame(frame) : begin(pendingOn(frame));
+}
+
+function interpretFrame(frame: Frame): Owned {
   thread.nativeHeadroom -= RUN_STACK_UNITS;
   const isFinished = runLoop();
   thread.nativeHeadroom += RUN_STACK_UNITS;
   if (isFinished) return takeRunResult();
   thread.isUnwinding = true;
   return begin(pendingOn(frame));
+}
+
+/** Runs the frame that was just pushed. PENDING again means that the native has to save itself after all. */
+export function runUnlessPaused(): Owned {
+  const frame = thread.pendingFrame;
+  if (thread.isUnwinding || frame.continuation || errorOccurred() || frame != thread.frame) return PENDING;
+  frame.returnMode = ReturnMode.Native;
+  return runFrame(frame);
 }
 
 /** The host's way in: runs whatever `begin(start...())` has started. */

@@ -16,7 +16,7 @@ export const enum Interrupt {
 }
 
 @unmanaged
-class Interrupts {
+export class Interrupts {
   mask: u32;
   waiting: u32;
 }

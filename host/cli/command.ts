@@ -34,6 +34,15 @@ function say(file: OpenFile, text: string): void {
 function run(options: Options, assets: Assets): number {
   const runtime = new Runtime(assets, platform).restore(hashKeyFor(options.hashSeed));
   runtime.scheduler = () => (takeInterrupt() ? Verdict.Interrupt : STEPS_PER_SLICE);
+  if (options.jit !== "off") {
+    const detail = options.extras.get("jitlog");
+    runtime.jitOptions = {
+      isEager: options.jit === "eager",
+      log: detail ? (text) => say(stderr, `${text}\n`) : undefined,
+      logsGraphs: detail === "ssa",
+      failureSeed: Number(options.extras.get("jitfail") ?? 0),
+    };
+  }
   watchForInterrupts();
   const settings = {
     argv: options.argv,

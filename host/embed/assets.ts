@@ -6,6 +6,7 @@ export interface Pieces {
   compiler: typeof import("../builtins/compiler.ts");
   hashes: typeof import("../builtins/hashes.ts");
   zlib: typeof import("../builtins/zlib.ts");
+  jit: typeof import("../jit/jit.ts");
   unicode: typeof import("../builtins/unicode-database.ts");
 }
 

@@ -5,6 +5,7 @@ import { answer, hostBuiltins, type Reply } from "../builtins/table.ts";
 import { localOffset } from "../builtins/time.ts";
 import { decodeValue, encodeValue, type HostValue } from "../builtins/values.ts";
 import type { CoreExports, CoreImports } from "../generated/boundary.ts";
+import type { Jit, JitOptions } from "../jit/jit.ts";
 import type { Platform } from "../system/platform.ts";
 import { System } from "../system/system.ts";
 import { wasiImports } from "../system/wasi.ts";
@@ -19,6 +20,8 @@ export const enum Verdict {
 }
 
 export const STEPS_PER_SLICE = 50_000;
+/** A shorter run does not load the JIT. */
+const STEPS_BEFORE_JIT = 300_000;
 /** RunOutcome.Paused in assembly/eval/run.ts. */
 const PAUSED = 1;
 
@@ -36,6 +39,13 @@ export class Runtime {
   scheduler: Scheduler = () => STEPS_PER_SLICE;
   /** What the core has sent with `deliver` and nobody has read. */
   private delivered: HostValue;
+  /** How to compile hot code, or undefined to interpret only. */
+  jitOptions: JitOptions | undefined;
+  private jit: Jit | undefined;
+  private stepsBeforeJit = STEPS_BEFORE_JIT;
+  /** What is left of the scheduler's last grant, and what has been taken since it was asked. */
+  private allowance = 0;
+  private stepsTaken = 0;
   private readonly auditLines: string[] = [];
 
   /** The memory is blank until `restore`, or a boot, fills it. */
@@ -48,7 +58,6 @@ export class Runtime {
     const builtins = { ...hostBuiltins(assets, system), ...objects.builtins() };
     let reply: Reply;
     const krait: CoreImports = {
-      refuel: (stepsTaken) => this.scheduler(stepsTaken),
       localOffset: (seconds) => localOffset(platform, seconds),
       hasStack: (levels) => {
         try {
@@ -58,6 +67,9 @@ export class Runtime {
           return 0;
         }
       },
+      refuel: (stepsTaken) => this.refuel(stepsTaken),
+      unitFailed: (unit, pc) => this.withJit((jit) => jit.unitFailed(unit >>> 0, pc >>> 0)),
+      forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
         try {
           reply = answer(builtins, this.bytes(address, size));
@@ -81,6 +93,30 @@ export class Runtime {
     this.core = instantiateSync<CoreExports>(assets.core, { krait, wasi_snapshot_preview1 }).exports;
   }
 
+  /** The scheduler's grant goes out in smaller pieces, at the end of each of which the JIT sees what is running. */
+  private refuel(stepsTaken: number): number {
+    this.stepsTaken += stepsTaken;
+    this.allowance -= stepsTaken;
+    if (this.allowance <= 0) {
+      this.allowance = this.scheduler(this.stepsTaken);
+      this.stepsTaken = 0;
+      if (this.allowance <= 0) return this.allowance;
+    }
+    this.stepsBeforeJit -= stepsTaken;
+    if (!this.jitOptions || (this.stepsBeforeJit > 0 && !this.jitOptions.isEager)) return this.allowance;
+    const piece = this.withJit((jit) => jit.sample(stepsTaken)) ?? Infinity;
+    return piece + 1 < this.allowance ? piece : this.allowance;
+  }
+
+  /** The core may have left the JIT too little stack. It is then asked again later. */
+  private withJit<T>(action: (jit: Jit) => T): T | undefined {
+    try {
+      return action((this.jit ??= new (this.assets.piece("jit").Jit)(this.core, this.jitOptions!)));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+    }
+  }
+
   bytes(address: number, size: number): Uint8Array {
     return new Uint8Array(this.core.memory.buffer, address >>> 0, size);
   }
@@ -99,11 +135,13 @@ export class Runtime {
     const address = this.core.allocate(request.length);
     if (!address) return { state: "raised", text: "MemoryError\n" };
     this.bytes(address, request.length).set(request);
+    this.allowance = 0;
     return this.conclude(this.core.callFunction(address, request.length));
   }
 
   /** Goes on with a run that has paused. */
   resume(): Outcome {
+    this.allowance = 0;
     return this.conclude(this.core.resume());
   }
 

@@ -5,6 +5,7 @@
 // result. The core may also supply `finishX` to replace those last steps (0 if it raises), and `specializeX`.
 import type ts from "typescript";
 import {
+  FORMS,
   INSTRUCTION_NAMES,
   type InstructionDeclaration,
   INSTRUCTIONS,
@@ -124,11 +125,7 @@ export class Family {
 
 export const FAMILIES = INSTRUCTION_NAMES.map((name) => new Family(name));
 
-/** Indexed by opcode: the generic forms, then the specialised ones. */
-export const OPCODES: { name: string; family: Family }[] = [
-  ...FAMILIES.map((family) => ({ name: family.name, family })),
-  ...FAMILIES.flatMap((family) => (family.declaration.specializations ?? []).map((name) => ({ name, family }))),
-];
+export const OPCODES = FORMS.map(({ name, family }) => ({ name, family: FAMILIES[INSTRUCTION_NAMES.indexOf(family)] }));
 
 function table(name: string, value: (family: Family) => number, result = "u32"): string {
   const values = OPCODES.map(({ family }) => value(family));

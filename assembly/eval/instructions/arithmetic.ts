@@ -66,6 +66,7 @@ export function specializeBinary(instruction: BinaryInstruction, left: Value, ri
   const slot = plainSlotOf(operator);
   const type = typeOf(left);
   let form = Op.Binary;
+  if (<Op>instruction.opcode == Op.BinaryPython && !isPointer(left)) instruction.method = 0;
   if (isSmallInt(left & right)) {
     form = formForInts(slot);
   } else if (!isPointer(left) && !isPointer(right)) {
@@ -170,6 +171,8 @@ function combineFloats(frame: Frame, instruction: BinaryInstruction, form: Op): 
   if (!areSmallFloats(left, right)) {
     if (!isExactAsFloat(left) || !isExactAsFloat(right) || (form != Op.DivideFloat && isSmallInt(left & right)))
       return DECLINE;
+    // For the JIT: which operands have been ints.
+    instruction.method |= ((<u32>left) & 1) | (((<u32>right) & 1) << 1);
     x = taggedToFloat(left);
     y = taggedToFloat(right);
   }

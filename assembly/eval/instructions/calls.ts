@@ -13,7 +13,7 @@ export function isReadyToCall(frame: Frame, callee: Value, count: i32): bool {
 export function enterCallee(callee: Frame, frame: Frame, instruction: Instruction, returnMode: usize): Next {
   frame.pc = instruction.address;
   linkFrame(callee, frame, returnMode);
-  return callee.code.instructions;
+  return callee.code.entry;
 }
 
 export function executeCall(
@@ -54,7 +54,6 @@ function rememberNative(instruction: CallInstruction, callee: Value, self: Value
     if (!instruction.entry || (isFunction && !keepForEver(cast<PyNativeFunction>(callee)))) return false;
     instruction.receiver = <u32>(isFunction ? cast<PyNativeFunction>(callee).self : callee);
   }
-  instruction.known = <u32>callee;
   return true;
 }
 
@@ -76,10 +75,19 @@ function keepForEver(native: PyNativeFunction): bool {
   return kept == native.value;
 }
 
-export function specializeCall(instruction: CallInstruction, callee: Value, self: Value, keywords: Keywords): void {
+export function specializeCall(
+  instruction: CallInstruction,
+  callee: Value,
+  self: Value,
+  keywords: Keywords,
+  items: Vector,
+): void {
   const count = instruction.count;
   const isPlain = !keywords && !self;
   let form = Op.CallNative;
+  // For the JIT: what was called, and the tags of the first two arguments.
+  instruction.known = <u32>callee;
+  instruction.tags = count ? ((<u32>items[0]) & 3) | (count > 1 ? ((<u32>items[1]) & 3) << 2 : 0) : 0;
   if (hasType(callee, functionType)) {
     const isDirect = !keywords && cast<PyFunction>(callee).code.directArity == count + <i32>(self != 0);
     form = isDirect ? Op.CallPython : Op.CallPythonGeneral;
@@ -141,7 +149,7 @@ function enterFunction(frame: Frame, instruction: CallInstruction, callee: PyFun
   }
   consumeSource(frame, instruction.callee);
   consumeSource(frame, instruction.self);
-  return thread.frame.code.instructions;
+  return thread.frame.code.entry;
 }
 
 export function callPythonGenerally(frame: Frame, instruction: CallInstruction): Next {

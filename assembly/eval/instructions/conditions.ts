@@ -91,6 +91,11 @@ export function floatOutcome(left: f64, right: f64): u32 {
   return 1 << position;
 }
 
+/** There is no other form. This only tells the JIT what is compared. */
+export function specializeCompare(instruction: CompareInstruction, left: Value, right: Value): void {
+  instruction.tags = ((<u32>left) & 3) | (((<u32>right) & 3) << 2);
+}
+
 export function executeCompare(left: Value, right: Value, operator: i32): Deferred {
   if (isSmallInt(left & right)) return boolValue(orderSatisfies(<i32>(left > right) - <i32>(left < right), operator));
   if (areSmallFloats(left, right))

@@ -5,6 +5,11 @@ export function executeGetIterator(iterable: Value): Deferred {
   return startIterate(iterable);
 }
 
+/** There is no other form. This only tells the JIT what is iterated. */
+export function specializeGetIterator(instruction: GetIteratorInstruction, iterable: Value): void {
+  instruction.type = changetype<u32>(typeOf(iterable));
+}
+
 export function executeForNext(iterator: Value): Deferred {
   // A generator's frame spends the step itself.
   if (hasType(iterator, generatorType)) return startSend(cast<PyGenerator>(iterator), None);

@@ -97,7 +97,7 @@ function specializeName(frame: Frame, instruction: Instruction, name: PyStr, inG
   if (frame.globals.type != dictType || !hasType(builtins, dictType)) return;
   const isGlobal = dictFindString(frame.globals, name) >= 0;
   const dict = isGlobal ? frame.globals : cast<PyDict>(builtins);
-  const position = dictFindString(dict, name);
+  const position = isGlobal || dict == interpreter.builtins ? dictFindString(dict, name) : NOT_FOUND;
   if (position < 0 || !dictVersionOf(frame.globals) || !dictVersionOf(dict)) return;
   cache.version = frame.globals.version;
   cache.builtinsVersion = dict.version;

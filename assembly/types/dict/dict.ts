@@ -30,7 +30,7 @@ export class DictEntry {
 @unmanaged
 export class PyDict extends PyObject {
   length: i32;
-  /** Given by a cache that keeps the address of a value. It goes back to 0 when a key is added or removed. */
+  /** Given by a cache that keeps the address of a value. It goes back to 0 when that may not hold. */
   version: u32;
   /** Entries up to here are items or removed items. */
   used: i32;
@@ -97,7 +97,7 @@ export function newDict(): PyDict | null {
 
 /** The 32 bits of a hash that choose its slots. */
 @inline
-function foldHash(hash: Hash): u32 {
+export function foldHash(hash: Hash): u32 {
   return <u32>hash + <u32>(hash >> 32) * 0x9e3779b1;
 }
 
@@ -283,7 +283,8 @@ function insertKey(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
   if (!dict.room && !rebuildDict(dict, max<i64>((<i64>dict.length) << 1, 1))) return false;
   placeEntry(dict, retain(key), retain(value), hash, true);
   dict.length++;
-  dict.version = 0;
+  // No value has moved, so only a cache of a builtin that the new key hides can be wrong.
+  if (dict.version && (!isStr(key) || dictFindString(interpreter.builtins, cast<PyStr>(key)) >= 0)) dict.version = 0;
   return true;
 }
 

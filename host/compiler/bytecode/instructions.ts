@@ -188,14 +188,18 @@ export const INSTRUCTIONS = {
   },
   Unary: { operands: { destination: "destination", value: "source", operator: "integer" } },
   Not: { operands: { destination: "destination", value: "source" } },
-  Compare: { operands: { destination: "destination", left: "source", right: "source", operator: "integer" } },
+  Compare: {
+    operands: { destination: "destination", left: "source", right: "source", operator: "integer" },
+    cache: ["tags"],
+    specializations: [],
+  },
   /** `expected` is 1 for `is` and 0 for `is not`; likewise in `Contains`. */
   Is: { operands: { destination: "destination", left: "source", right: "source", expected: "integer" } },
   Contains: { operands: { destination: "destination", item: "source", container: "source", expected: "integer" } },
 
   // Control. Only `Loop` and `ForNext` may jump backwards, and each spends one step.
 
-  Jump: { operands: { target: "target" }, ends: true },
+  Jump: { operands: { target: "target" }, ends: true, specializations: ["EnterCompiled"] },
   Loop: { operands: { target: "target" }, ends: true },
   /** Each conditional jump is taken when the truth of its test equals `expected`. */
   JumpIf: { operands: { target: "target", value: "source", expected: "integer" } },
@@ -215,7 +219,7 @@ export const INSTRUCTIONS = {
       "JumpIfEqualString",
     ],
   },
-  GetIterator: { operands: { destination: "destination", iterable: "source" } },
+  GetIterator: { operands: { destination: "destination", iterable: "source" }, cache: ["type"], specializations: [] },
   /**
    * Stands at the bottom of its loop. With an item, it writes it and jumps to the body. Without, it releases the
    * iterator, leaves the destination untouched and goes on.
@@ -241,7 +245,7 @@ export const INSTRUCTIONS = {
   /** The last of `items` are named by `keywords`. `self` is the second half of a pair, or nothing. */
   Call: {
     operands: { destination: "result", callee: "source", self: "optional", keywords: "keywords", items: "sources" },
-    cache: ["known", "entry", "receiver"],
+    cache: ["known", "entry", "receiver", "tags"],
     specializations: [
       "CallKnownMethod",
       "CallKnownFunction",
@@ -351,3 +355,11 @@ export type InstructionName = keyof typeof INSTRUCTIONS;
 
 /** Indexed by opcode. Specialised forms are numbered after these, and are never stored. */
 export const INSTRUCTION_NAMES = Object.keys(INSTRUCTIONS) as InstructionName[];
+
+/** Indexed by opcode: each generic form, and then each specialised one. */
+export const FORMS: { name: string; family: InstructionName }[] = [
+  ...INSTRUCTION_NAMES.map((family) => ({ name: family, family })),
+  ...INSTRUCTION_NAMES.flatMap((family) =>
+    ((INSTRUCTIONS[family] as InstructionDeclaration).specializations ?? []).map((name) => ({ name, family })),
+  ),
+];
