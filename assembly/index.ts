@@ -1,5 +1,17 @@
 // What the host can call. A run begins with `boot` or `callFunction`, goes on with `resume`, and ends with `finish`.
 
+import { auditReferences } from "./boot/audit";
+import { startBoot } from "./boot/boot";
+import { concludeRun, startRequest } from "./boot/calls";
+import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
+import { fuel, grantFuel } from "./eval/fuel";
+import { resumeFromHost, runFromHost, RunOutcome } from "./eval/run";
+import { fillStack } from "./eval/stack";
+import { tryAllocate } from "./heap/allocator";
+import { Contents, initializeHeap } from "./heap/blocks";
+import { describeLayout } from "./jit/layout";
+import { begin } from "./object/continuation";
+
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));
 }

@@ -1,5 +1,17 @@
 // Proves the reference counts: every count must be explained by a field of an object or by a root.
 
+import { trimSpareFrames } from "../eval/frame";
+import { visitRoots } from "../generated/registry";
+import { Contents, heap } from "../heap/blocks";
+import { visitFinalizerQueue } from "../heap/finalizers";
+import { isPointer, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { forEachObject, traverseObject, visitWith } from "../heap/walk";
+import { clearLookupCache } from "../object/lookup";
+import { registry } from "../object/registry";
+import { cast, PyObject } from "../object/value";
+import { PyStr, strType } from "../types/str/string";
+
 @unmanaged
 class Audit {
   change: i32;

@@ -1,5 +1,31 @@
 // Makes the runtime out of nothing. This runs once, in the build, which saves the memory that it leaves.
 
+import { literals } from "./rekey";
+import { grantFuel } from "../eval/fuel";
+import { importing } from "../eval/imports";
+import { initializeThread, interpreter } from "../eval/thread";
+import { defineMembers, defineTypes } from "../generated/registry";
+import { refillReserve } from "../heap/allocator";
+import { initializeHeap } from "../heap/blocks";
+import { collector, scheduleCollection } from "../heap/collector";
+import { retain } from "../heap/references";
+import { sysModule } from "../modules/sys/module";
+import { startCallImported } from "../object/calls";
+import { builtinsModule } from "../object/core-modules";
+import { char, Deferred } from "../object/declarations";
+import { prepareSpareErrors } from "../object/errors";
+import { invalidateType, lookupType } from "../object/lookup";
+import { ModuleDefinition } from "../object/native";
+import { completeStaticType, layOutStaticType, prepareStaticType, registry } from "../object/registry";
+import { updateSlots } from "../object/slot-dispatch";
+import { initializeSlotNames } from "../object/slots";
+import { dictGetString, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { listType } from "../types/list/list";
+import { newNativeModule, PyModule } from "../types/module";
+import { initializeSingletons } from "../types/singletons";
+import { internOwned } from "../types/str/intern";
+import { PyStr, strType } from "../types/str/string";
+
 /** Where tools/core/static-data.ts keeps the head of the chain of string literals. */
 const FIRST_LITERAL: usize = 256;
 

@@ -1,5 +1,22 @@
 // The two ends of a call from the host into Python.
 
+import { fuel } from "../eval/fuel";
+import { takeRunResult } from "../eval/run";
+import { free } from "../heap/allocator";
+import { Owned, Value } from "../heap/references";
+import { unmarshal } from "../marshal/reader";
+import { marshalValue } from "../marshal/writer";
+import { toAttributeName } from "../object/attributes";
+import { startCallSpread, startImportAttribute } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred, Status } from "../object/declarations";
+import { clearError, takeError } from "../object/errors";
+import { cast } from "../object/value";
+import { PyException } from "../types/exceptions/structs";
+import { newBuilder } from "../types/str/builder";
+import { PyStr } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 @external("krait", "deliver")
 declare function hostDeliver(address: usize, size: i32): void;
 

@@ -1,5 +1,21 @@
 // Every start from the image hashes strings with a new key. The build does all that it can of this beforehand.
 
+import { grantFuel } from "../eval/fuel";
+import { collectCycles } from "../eval/run";
+import { AddressList } from "../heap/address-list";
+import { Contents } from "../heap/blocks";
+import { Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { forEachObject } from "../heap/walk";
+import { clearLookupCache } from "../object/lookup";
+import { cast } from "../object/value";
+import { isBytes, PyBytes } from "../types/bytes/bytes";
+import { isDict, PyDict, rehashDict } from "../types/dict/dict";
+import { isAnySet, PySet, rehashSet } from "../types/set/set";
+import { hashKey } from "../types/str/hash";
+import { rebuildInternTable } from "../types/str/intern";
+import { isStr, PyStr } from "../types/str/string";
+
 /** The static strings, which a walk of the heap does not find. */
 export const literals = staticData<AddressList>();
 /** The dicts and sets in the image. It is good until the first object is freed. */

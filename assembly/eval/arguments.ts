@@ -1,5 +1,23 @@
 // Calling a Python function: binding its arguments to its parameters, in a new frame.
 
+import { CodeFlag, PyCode } from "./code";
+import { claimFrame, Frame, hasRoomAbove, pushFrame, recycleFrame, stockFrame } from "./frame";
+import { raiseRecursionError, thread } from "./thread";
+import { release, retain, Value } from "../heap/references";
+import { NO_ARGUMENTS } from "../object/calls";
+import { begin } from "../object/continuation";
+import { Deferred, Raised, Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { plural } from "../object/native";
+import { raiseUnexpectedKeyword } from "../object/suggestions";
+import { cast, Keywords, valueOf, Vector } from "../object/value";
+import { dictGetString, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { newFunction, PyFunction } from "../types/functions/callables";
+import { newBuilder } from "../types/str/builder";
+import { equalStrings, PyStr } from "../types/str/string";
+import { allocateTuple, emptyTuple, PyTuple } from "../types/tuple/tuple";
+
 /** Pushes a frame for the call. Unless `self` is 0 it goes before the `count` positional arguments. */
 export function startFunction(
   callee: PyFunction,

@@ -1,5 +1,27 @@
 // Built-in modules. One has a native part, a part in host/python, or both.
 
+import { startCode } from "./arguments";
+import { PyCode } from "./code";
+import { interpreter } from "./thread";
+import { Owned, retain, Value } from "../heap/references";
+import { succeeded } from "../object/attributes";
+import { wait } from "../object/continuation";
+import { Deferred } from "../object/declarations";
+import { raise } from "../object/errors";
+import { cast, None, valueOf } from "../object/value";
+import { callHost } from "../system/host";
+import { dictDelete, dictSet } from "../types/dict/dict";
+import { ModuleNotFoundError } from "../types/exceptions/hierarchy";
+import {
+  allocateModule,
+  findModuleDefinition,
+  initializeModule,
+  moduleType,
+  newNativeModule,
+  PyModule,
+} from "../types/module";
+import { PyStr } from "../types/str/string";
+
 /** The code of one of the library's files, or None. */
 export function libraryCode(file: PyStr | null): Owned {
   using name = file;

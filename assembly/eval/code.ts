@@ -1,5 +1,23 @@
 // Code objects. The stored fields are described in host/compiler/bytecode/format.ts.
 
+import { freeCacheTables } from "./caches/attribute-cache";
+import { Frame, freeSpareFrames } from "./frame";
+import { instructionAfter } from "./link";
+import { free, tryAllocate } from "../heap/allocator";
+import { Contents } from "../heap/blocks";
+import { Own } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { visit } from "../heap/walk";
+import { CompiledUnit, freeUnits } from "../jit/units";
+import { defineType, Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { TypeFlag } from "../object/type";
+import { cast, hasType, PyObject } from "../object/value";
+import { PyBytes } from "../types/bytes/bytes";
+import { ValueError } from "../types/exceptions/hierarchy";
+import { equalStrings, PyStr, strType } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 export const enum CodeFlag {
   Optimized = 1,
   NewLocals = 2,

@@ -1,6 +1,26 @@
 // A frame is an ordinary object in the heap, so a generator or a traceback keeps one by holding a reference, and the
 // depth of recursion is bounded only by memory. An ended frame that nobody holds waits on its code for the next call.
 
+import { CodeFlag, locationAt, PyCode } from "./code";
+import { spendStep } from "./fuel";
+import { PyGenerator } from "./generator";
+import { linkCode } from "./link";
+import { write } from "./operands";
+import { interpreter, thread } from "./thread";
+import { AddressList } from "../heap/address-list";
+import { Contents } from "../heap/blocks";
+import { copyBytes, zeroWords } from "../heap/bytes";
+import { clearValueAt, Own, Owned, release, releaseInline, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { Continuation } from "../object/continuation";
+import { Deferred, defineType, Status } from "../object/declarations";
+import { allocateObject, newInstance } from "../object/memory";
+import { clearValues, PENDING, PyObject, Vector, visitValues } from "../object/value";
+import { PyDict } from "../types/dict/dict";
+import { PyFunction } from "../types/functions/callables";
+import { PyList } from "../types/list/list";
+import { PyTuple } from "../types/tuple/tuple";
+
 /** What a consumed temporary holds. An unbound local holds 0. */
 @inline
 export const SPENT: Value = 1;

@@ -1,6 +1,14 @@
 // One counter falls at every backward jump, at every entry to a frame, and inside long native loops. When it runs out,
 // the host decides what happens next.
 
+import { Interrupt, requestInterrupt } from "../heap/interrupts";
+import { staticData } from "../heap/static-data";
+import { startCallImported } from "../object/calls";
+import { Deferred, Status } from "../object/declarations";
+import { raiseWith } from "../object/errors";
+import { tagInt } from "../object/value";
+import { BaseException, KeyboardInterrupt } from "../types/exceptions/hierarchy";
+
 /** What the host may answer in place of a number of steps. */
 const enum Verdict {
   Pause = 0,

@@ -1,5 +1,38 @@
 // Suspending and resuming the frame of a generator, a coroutine or an async generator.
 
+import { PyCode } from "./code";
+import { Frame, hasRoomAbove, pushFrame, retireFrame } from "./frame";
+import { findHandler } from "./link";
+import { readRegister, write } from "./operands";
+import { HandlerState, raiseRecursionError, thread } from "./thread";
+import { tracing } from "./tracing";
+import { YieldFromInstruction } from "../generated/instructions";
+import { Own, Owned, release, retain, Value } from "../heap/references";
+import { wait } from "../object/continuation";
+import { Deferred, defineType, Status } from "../object/declarations";
+import {
+  errorMatches,
+  newException,
+  raise,
+  raiseFromCause,
+  restoreError,
+  setContext,
+  swallowError,
+} from "../object/errors";
+import { Slot } from "../object/slots";
+import { TypeFlag } from "../object/type";
+import { ABSENT, clearValues, hasType, None, orNone, PyObject } from "../object/value";
+import {
+  GeneratorExit,
+  RuntimeError,
+  StopAsyncIteration,
+  StopIteration,
+  TypeError,
+  ValueError,
+} from "../types/exceptions/hierarchy";
+import { PyException } from "../types/exceptions/structs";
+import { PyStr } from "../types/str/string";
+
 export const enum GeneratorState {
   Created,
   /** At a `yield`. */

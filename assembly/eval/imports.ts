@@ -1,5 +1,26 @@
 // The import statement and `__import__`. Modules that are loaded already are found here, and the rest by importlib.
 
+import { startLoadForBoot } from "./built-in-modules";
+import { Frame } from "./frame";
+import { startGetOptionalItem } from "./instructions/namespaces";
+import { interpreter } from "./thread";
+import { Owned, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { startGetOptionalAttribute } from "../object/attributes";
+import { startCallImported, startCallMethod, startCallSpread } from "../object/calls";
+import { wait } from "../object/continuation";
+import { char, Deferred } from "../object/declarations";
+import { raise } from "../object/errors";
+import { startTruth } from "../object/protocols";
+import { getInstanceAttribute } from "../object/shapes";
+import { isInstance } from "../object/type";
+import { ABSENT, cast, hasType, None, orNone, tagInt, True, typeOf } from "../object/value";
+import { dictGetString } from "../types/dict/dict";
+import { ImportError, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { moduleType, PyModule } from "../types/module";
+import { isStr, PyStr, strType, substring } from "../types/str/string";
+import { PyTuple, tupleOf, tupleType } from "../types/tuple/tuple";
+
 @unmanaged
 class Importing {
   /** `importlib._bootstrap`, or 0 until the boot has installed it. */

@@ -8,6 +8,20 @@
 // Frames are reused, so each gets a copy of the constants that are sources when it is made, and a source is always an
 // offset in the frame. The first of them is 0, for "nothing".
 
+import { FIRST_COUNTDOWN } from "./caches/adaptive";
+import { NumberReader, PyCode } from "./code";
+import { registerOffset } from "./frame";
+import { verifyCode } from "./verification";
+import { fixedSizeOf, hasOperandList, OperandKind, operandKindsOf } from "../generated/instructions";
+import { zeroWords } from "../heap/bytes";
+import { TRACE_BIT } from "../heap/interrupts";
+import { release, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { toAttributeName } from "../object/attributes";
+import { Status } from "../object/declarations";
+import { nextVersion } from "../object/lookup";
+import { allocateBytes } from "../object/memory";
+
 const enum SourceTag {
   Borrowed,
   Consumed,

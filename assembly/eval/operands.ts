@@ -1,5 +1,10 @@
 // Reading and writing the operands of linked instructions, and the vocabulary of fast paths.
 
+import { Frame, SPENT } from "./frame";
+import { thread } from "./thread";
+import { Owned, releaseInline, retain, Value } from "../heap/references";
+import { PyObject, Vector } from "../object/value";
+
 /** The address of the instruction to run next, in `thread.frame`. 0 leaves the loop. */
 export type Next = usize;
 

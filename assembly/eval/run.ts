@@ -1,5 +1,29 @@
 // Running the loop, for the host or for a native, and the work that it does between instructions.
 
+import { Frame, pendingOn, ReturnMode, trimSpareFrames } from "./frame";
+import { fuel, refuel, startInterruptHandler } from "./fuel";
+import { Next } from "./operands";
+import { DEFAULT_NATIVE_HEADROOM, hasNativeRoom } from "./stack";
+import { thread } from "./thread";
+import { traceInstruction } from "./trace-events";
+import { deliver, divert } from "./transfer";
+import { Op } from "../generated/instructions";
+import { interpret } from "../generated/loop";
+import { collectGarbage, isFullCollectionDue } from "../heap/collector";
+import { CALLBACK_ENTRY, dequeueFinalization, hasQueuedFinalizations } from "../heap/finalizers";
+import { Interrupt, interrupts, SAFE_POINT_BIT, takeInterrupt } from "../heap/interrupts";
+import { Owned, release, Value } from "../heap/references";
+import { WeakLink } from "../heap/weak-links";
+import { callUnit, CompiledUnit, mayEnterCompiled } from "../jit/units";
+import { succeeded } from "../object/attributes";
+import { startCall } from "../object/calls";
+import { begin, wait } from "../object/continuation";
+import { Deferred, showRepr } from "../object/declarations";
+import { errorOccurred, reportUnraisable, restoreError, takeError } from "../object/errors";
+import { lookupType } from "../object/lookup";
+import { Slot, startSlot } from "../object/slots";
+import { cast, None, orNone, PENDING, typeOf } from "../object/value";
+
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
 const RUN_STACK_UNITS = 4;
 /** How much of the headroom may go to running Python on the spot, where a continuation would do. */

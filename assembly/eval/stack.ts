@@ -4,6 +4,9 @@
 // function. So depth is counted in units of at most 1 KB, and each time it has grown by a window the stack is tried:
 // the host calls a function that only uses some up, and catches the overflow.
 
+import { raiseRecursionError, thread } from "./thread";
+import { Status } from "../object/declarations";
+
 /** The limit on an engine whose stack is never found wanting. */
 export const DEFAULT_NATIVE_HEADROOM = 100_000;
 /** This much is taken for granted, so that ordinary programs never try the stack. */

@@ -1,5 +1,18 @@
 // The state of the interpreter, and of the thread that is running in it.
 
+import { PyContext } from "./context";
+import { Frame, rootFrame } from "./frame";
+import { DEFAULT_NATIVE_HEADROOM } from "./stack";
+import { AddressList } from "../heap/address-list";
+import { interrupts, OPCODE_MASK } from "../heap/interrupts";
+import { Own, Owned } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { Raised } from "../object/declarations";
+import { raise } from "../object/errors";
+import { PyDict } from "../types/dict/dict";
+import { RecursionError } from "../types/exceptions/hierarchy";
+import { PyException } from "../types/exceptions/structs";
+
 /** What a thread or a generator is handling. A running generator's is linked in front of its caller's. */
 @unmanaged
 export class HandlerState {

@@ -1,5 +1,46 @@
 // Works out a frame's events from the instruction that it has stopped at and the one before.
 
+import { CodeFlag, locationAt, offsetAt, PyCode } from "./code";
+import { extrasOf, Frame, FrameExtras, lineOfFrame } from "./frame";
+import { fuel } from "./fuel";
+import { isGeneratorLike, PyGenerator } from "./generator";
+import { executeForNext } from "./instructions/loops";
+import { instructionAfter } from "./link";
+import { Next, read, readRegister } from "./operands";
+import { letThrough, notifyMonitor, notifyProfiler, notifyTracer, rearmTracing, TraceEvent, tracing } from "./tracing";
+import { divert } from "./transfer";
+import {
+  CallInstruction,
+  CallStarInstruction,
+  ForNextInstruction,
+  genericFormOf,
+  Op,
+  ReturnInstruction,
+  YieldFromInstruction,
+  YieldInstruction,
+} from "../generated/instructions";
+import { Owned, release, retain, Value } from "../heap/references";
+import { keywordCountOf } from "../object/calls";
+import { begin } from "../object/continuation";
+import { Status } from "../object/declarations";
+import { errorOccurred, newException, restoreError, takeError } from "../object/errors";
+import { isInstance, TypeFlag } from "../object/type";
+import { cast, hasType, None, orNone, tagInt, typeOf, valueOf } from "../object/value";
+import { StopIteration } from "../types/exceptions/hierarchy";
+import { PyException } from "../types/exceptions/structs";
+import {
+  boundMethodType,
+  functionType,
+  nativeFunctionType,
+  newNativeFunction,
+  PyBoundMethod,
+  PyFunction,
+} from "../types/functions/callables";
+import { methodDescriptorType, PyDescriptor, PyMethodDescriptor } from "../types/functions/descriptors";
+import { isExactSequence, itemCountOf, itemsOf } from "../types/list/list";
+import { PyStr } from "../types/str/string";
+import { isTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** A `tracedPc` that is no instruction's, so that the next one starts a line. */
 const FIRST_LINE_PENDING: usize = usize.MAX_VALUE;
 

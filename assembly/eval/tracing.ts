@@ -4,6 +4,22 @@
 // While there are any, the dispatch mask stops the loop at every instruction. After its events, an instruction is let
 // through once by clearing its trace bit, which is set again at the next stop.
 
+import { offsetAt, PyCode } from "./code";
+import { extrasOf, Frame, FrameExtras, visibleFrame } from "./frame";
+import { Instruction } from "./link";
+import { Next } from "./operands";
+import { thread } from "./thread";
+import { replaceWatched } from "./trace-events";
+import { interrupts, TRACE_BIT } from "../heap/interrupts";
+import { Own, Owned, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { succeeded } from "../object/attributes";
+import { call } from "../object/calls";
+import { runtimeModule } from "../object/core-modules";
+import { Status } from "../object/declarations";
+import { None, tagInt } from "../object/value";
+import { PyStr } from "../types/str/string";
+
 /** As in `sys.monitoring.events`. */
 export const enum TraceEvent {
   Start = 1 << 0,

@@ -1,5 +1,28 @@
 // Moving between frames: entering one that was pushed, delivering a result, and unwinding.
 
+import { CodeFlag, locationAt } from "./code";
+import { Frame, lineOfFrame, recycleFrame, retireFrame, ReturnMode } from "./frame";
+import { fuel } from "./fuel";
+import { finishGenerator } from "./generator";
+import { startReflectedOperator } from "./instructions/arithmetic";
+import { yieldDelegated } from "./instructions/generators";
+import { findHandler } from "./link";
+import { Next } from "./operands";
+import { thread } from "./thread";
+import { traceEnd, traceException, traceUnwindingStep } from "./trace-events";
+import { TraceEvent, tracing } from "./tracing";
+import { BinaryInstruction, finishBinary, finishInstruction } from "../generated/instructions";
+import { Contents } from "../heap/blocks";
+import { Own, Owned, release, retain } from "../heap/references";
+import { begin, Continuation, resumeContinuations } from "../object/continuation";
+import { defineType } from "../object/declarations";
+import { errorOccurred, raise, restoreError, takeError } from "../object/errors";
+import { allocateObject } from "../object/memory";
+import { rejectInitializerResult } from "../object/slot-dispatch";
+import { clearValues, None, NotImplemented, PENDING, PyObject, valueOf } from "../object/value";
+import { SystemError } from "../types/exceptions/hierarchy";
+import { PyException } from "../types/exceptions/structs";
+
 /** From `finishYieldFrom`: the frame is to yield `thread.result`. */
 @inline
 export const YIELD_NOW: Next = 1;

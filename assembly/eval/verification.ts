@@ -1,5 +1,16 @@
 // Code that did not come straight from the compiler goes to the host's verifier before it first runs.
 
+import { codeType, PyCode } from "./code";
+import { Value } from "../heap/references";
+import { showStr, Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { cast, hasType, None, tagInt, valueOf } from "../object/value";
+import { callHost } from "../system/host";
+import { SystemError } from "../types/exceptions/hierarchy";
+import { listAppendOwned, newList } from "../types/list/list";
+import { strType } from "../types/str/string";
+import { PyTuple, tupleOf, tupleType } from "../types/tuple/tuple";
+
 /** All that the verifier needs to know of a constant, with a count for the last two. */
 const enum ConstantKind {
   Other,

@@ -1,3 +1,6 @@
+import { free, tryReallocate } from "./allocator";
+import { Contents, heap } from "./blocks";
+
 /** A growable list of addresses that owns none of them. */
 @unmanaged
 export class AddressList {

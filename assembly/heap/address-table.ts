@@ -1,3 +1,7 @@
+import { free, tryAllocate } from "./allocator";
+import { Contents } from "./blocks";
+import { zeroWords } from "./bytes";
+
 /** A map from an object's address to a word that is not 0. It keeps rare facts out of every object's header. */
 @unmanaged
 export class AddressTable {

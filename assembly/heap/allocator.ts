@@ -1,5 +1,21 @@
 // Allocation of any size. Failure gives 0 and sets no exception: see object/memory.ts for the forms that raise.
 
+import { DEBUG } from "../generated/options";
+import {
+  Block,
+  BLOCK_HEADER_SIZE,
+  blockOf,
+  Contents,
+  heap,
+  PAGE_SIZE,
+  resizeBlock,
+  returnBlock,
+  takeBlock,
+} from "./blocks";
+import { copyBytes } from "./bytes";
+import { allocateSmall, freeSmall, MAX_SMALL_SIZE, PageMark, pageMarkOf, pageOf, slotSizeFor } from "./pages";
+import { staticData } from "./static-data";
+
 const POISON: u8 = 0xdd;
 const RESERVE_SIZE: usize = 4 * PAGE_SIZE;
 

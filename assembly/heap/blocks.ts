@@ -3,6 +3,9 @@
 // No two free blocks are neighbours. Free blocks wait in bins, four for each power of two. The row ends with a used
 // block of size 0.
 
+import { Interrupt, requestInterrupt } from "./interrupts";
+import { staticData } from "./static-data";
+
 export const BLOCK_HEADER_SIZE: usize = 16;
 export const PAGE_SHIFT: usize = 14;
 export const PAGE_SIZE: usize = 1 << PAGE_SHIFT;

@@ -5,6 +5,17 @@
 // blocks that were used since the last one. Collections are paced by the growth of the heap, so a program whose
 // garbage dies by counting alone never has one.
 
+import { AddressList } from "./address-list";
+import { refillReserve } from "./allocator";
+import { Block, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap } from "./blocks";
+import { queueFinalizer } from "./finalizers";
+import { Interrupt, takeInterrupt } from "./interrupts";
+import { isCurrentPage, markPage, Page, PageMark, pageMarkOf } from "./pages";
+import { LayoutFlag, layoutOf, release, retain, Value } from "./references";
+import { staticData } from "./static-data";
+import { forEachObjectIn, traverseObject, Visit, walker } from "./walk";
+import { clearWeakReferences } from "./weak-links";
+
 const REACHABLE: u32 = 0x80000000;
 const MIN_YOUNG_GROWTH: usize = 1 << 20;
 

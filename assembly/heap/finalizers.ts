@@ -1,5 +1,12 @@
 // The queue of Python code that dying objects are owed. The interpreter empties it at its next safe point.
 
+import { AddressList } from "./address-list";
+import { AddressTable } from "./address-table";
+import { Interrupt, requestInterrupt } from "./interrupts";
+import { LayoutFlag, layoutOf, retain, Value } from "./references";
+import { staticData } from "./static-data";
+import { visit } from "./walk";
+
 /** Set in a queue entry that is a weak reference whose callback is due, and not an object to finalise. */
 export const CALLBACK_ENTRY: usize = 1;
 

@@ -3,6 +3,8 @@
 // The loop dispatches on `header & mask`. Normally the mask keeps only the opcode. While work is waiting it also keeps
 // the instruction's safe-point bit, which sends the next safe point to the loop's default case. So no handler polls.
 
+import { staticData } from "./static-data";
+
 export const OPCODE_MASK: u32 = 0xff;
 export const SAFE_POINT_BIT: u32 = 0x100;
 /** Set in every instruction, and in the mask while a tracer wants to see them all. */

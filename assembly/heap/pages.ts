@@ -4,6 +4,18 @@
 // counted on allocation: a page stops being current only when it is full. Freeing counts down to the page's next
 // change of state. A free slot's second word, where an object has its type, is 0.
 
+import {
+  Block,
+  BLOCK_HEADER_SIZE,
+  BLOCK_IS_PAGE,
+  BLOCK_IS_YOUNG,
+  Contents,
+  PAGE_SHIFT,
+  PAGE_SIZE,
+  returnBlock,
+  takeBlock,
+} from "./blocks";
+
 export const MAX_SMALL_SIZE: usize = 512;
 const FIRST_SLOT: usize = 48;
 const CLASS_COUNT = 32;

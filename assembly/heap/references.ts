@@ -3,6 +3,13 @@
 // Everything below the heap is immortal, address 0 included: its count is kept like any other, and put back up if it
 // ever reaches zero. So no increment or decrement tests for null or for immortality.
 
+import { DEBUG } from "../generated/options";
+import { freeInline } from "./allocator";
+import { heap } from "./blocks";
+import { forgetFinalized, queueFinalizer } from "./finalizers";
+import { staticData } from "./static-data";
+import { clearWeakReferences } from "./weak-links";
+
 /** A tagged number, the address of an object, or 0. See object/value.ts. In a signature it is borrowed. */
 export type Value = i64;
 /** A value that carries a reference. As a result, 0 means that an exception is set. */

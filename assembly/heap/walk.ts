@@ -1,5 +1,11 @@
 // Finding objects: all those in a block, and all those that one object refers to.
 
+import { Block, BLOCK_IS_PAGE, Contents, heap } from "./blocks";
+import { adjustCollected, isBeingCollected } from "./collector";
+import { Page } from "./pages";
+import { isPointer, LayoutFlag, layoutOf, Value } from "./references";
+import { staticData } from "./static-data";
+
 /** What `visit` does with a reference. */
 export const enum Visit {
   /** Take it off the count of an object that is being collected. */

@@ -1,5 +1,11 @@
 // Weak references, as far as the heap is concerned: each referent has a chain of links, which its death breaks.
 
+import { AddressTable } from "./address-table";
+import { isCondemned } from "./collector";
+import { CALLBACK_ENTRY, enqueueFinalization } from "./finalizers";
+import { isDying, Layout, LayoutFlag, layoutOf, Owned } from "./references";
+import { staticData } from "./static-data";
+
 //  0 refcount | 4 type | 8 callback | 16 referent | 20 next | 24 previous
 /** The start of a weak reference or proxy object. */
 @unmanaged

@@ -1,6 +1,26 @@
 // Operations for compiled code that run no Python and raise nothing. Where they would have to, they give 0, and the
 // interpreter does the instruction instead.
 
+import { Access, AttributeTable } from "../eval/caches/attribute-cache";
+import { cachedValue } from "../eval/instructions/attributes";
+import { Contents } from "../heap/blocks";
+import { pageMarkOf, pageOf } from "../heap/pages";
+import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
+import { Hash, statusResult } from "../object/declarations";
+import { clearError } from "../object/errors";
+import { lookupAddress, versionOf } from "../object/lookup";
+import { allocateObject, newPlainInstance } from "../object/memory";
+import { hashOf } from "../object/protocols";
+import { Slot } from "../object/slots";
+import { isType, objectType, PyType, TypeFlag, typeType } from "../object/type";
+import { ABSENT, cast, hasType, isSmallInt, None, PyObject, untagInt, valueOf } from "../object/value";
+import { dictInsertNew, equalKeys, FIND_FAILED, foldHash, hashDictKey, NOT_FOUND, PyDict } from "../types/dict/dict";
+import { itemCountOf, newList } from "../types/list/list";
+import { PyRangeIterator, rangeIteratorType } from "../types/range/range-iterator";
+import { listIteratorType, newSequenceIterator, PySequenceIterator } from "../types/sequence-iterator";
+import { equalStrings, PyStr, strType } from "../types/str/string";
+import { allocateTuple, PyTuple, tupleType } from "../types/tuple/tuple";
+
 function orDecline(result: Owned): Owned {
   if (!result) clearError();
   return result;

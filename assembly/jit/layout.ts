@@ -1,5 +1,71 @@
 // What the JIT needs to know of the core. The build asks once, and writes the answer to host/generated/layout.ts.
 
+import { Access, AttributeEntry } from "../eval/caches/attribute-cache";
+import { PyCode } from "../eval/code";
+import { Frame, ReturnMode } from "../eval/frame";
+import { fuel, Fuel } from "../eval/fuel";
+import { quickIsInstance } from "../eval/instructions/calls";
+import { interpreter, InterpreterState, thread, ThreadState } from "../eval/thread";
+import { heap } from "../heap/blocks";
+import { interrupts, Interrupts } from "../heap/interrupts";
+import { destroy } from "../heap/references";
+import {
+  areEqualStrings,
+  endIteration,
+  findAttribute,
+  findCachedMethod,
+  getPlainItem,
+  isLiveClass,
+  isLiveContainer,
+  makeInstance,
+  makeList,
+  makeListIterator,
+  makeRangeIterator,
+  makeTuple,
+  plainInitializer,
+  setPlainItem,
+} from "./helpers";
+import {
+  callContains,
+  callFrame,
+  callNativeEntry,
+  callNext,
+  CompiledUnit,
+  failUnit,
+  interpretOne,
+  leaveAfterCall,
+  leaveUnit,
+  MAX_INLINE_DEPTH,
+  newUnit,
+  putBorrowed,
+  putFloat,
+  refuelInPlace,
+  restoreInlined,
+  stockSpareFrame,
+} from "./units";
+import { NativeDefinition } from "../object/native";
+import { Slot } from "../object/slots";
+import { objectType, PyType, TypeFlag, typeType } from "../object/type";
+import { ABSENT, False, None, NotImplemented, PENDING, PyObject, True } from "../object/value";
+import { superType } from "../types/classes/super";
+import { dictType, PyDict } from "../types/dict/dict";
+import {
+  cellType,
+  functionType,
+  nativeFunctionType,
+  PyCell,
+  PyFunction,
+  PyNativeFunction,
+} from "../types/functions/callables";
+import { PyDescriptor } from "../types/functions/descriptors";
+import { listType, PyList, tryGrowList } from "../types/list/list";
+import { PyRangeIterator, rangeIteratorType } from "../types/range/range-iterator";
+import { listIteratorType, PySequenceIterator, tupleIteratorType } from "../types/sequence-iterator";
+import { newBuilder, StringBuilder } from "../types/str/builder";
+import { asciiIteratorType } from "../types/str/slots";
+import { latin1Character, PyStr, strType } from "../types/str/string";
+import { PyTuple, tupleType } from "../types/tuple/tuple";
+
 function put(text: StringBuilder, name: PyStr, number: u32): void {
   text.add(name).add(": ").addInteger(number).add(", ");
 }

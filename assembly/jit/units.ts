@@ -3,6 +3,28 @@
 // A unit is a Wasm function (frame): Owned. It gives the result if the frame has returned and been popped. Otherwise it
 // gives PENDING, with everything written back, for the interpreter to go on in `thread.frame`.
 
+import { PyCode } from "../eval/code";
+import { claimFrame, copyClosure, Frame, linkFrame, ReturnMode, stockFrame } from "../eval/frame";
+import { fuel, grantFuel, refuel } from "../eval/fuel";
+import { executeJumpIfContains } from "../eval/instructions/conditions";
+import { executeForNext } from "../eval/instructions/loops";
+import { Instruction } from "../eval/link";
+import { Next, putRegister, transfer, writeResult } from "../eval/operands";
+import { hasSpareStack, runFrame, runUnlessPaused, takeRunResult } from "../eval/run";
+import { interpreter, thread } from "../eval/thread";
+import { deliver, divert } from "../eval/transfer";
+import { CallInstruction, JumpInstruction, Op } from "../generated/instructions";
+import { step } from "../generated/loop";
+import { free, tryAllocate } from "../heap/allocator";
+import { Contents, heap } from "../heap/blocks";
+import { Interrupt, interrupts, OPCODE_MASK, requestInterrupt } from "../heap/interrupts";
+import { Owned, retain, Value } from "../heap/references";
+import { begin } from "../object/continuation";
+import { clearError } from "../object/errors";
+import { cast, PENDING, PyObject } from "../object/value";
+import { newFloat } from "../types/float/float";
+import { PyFunction } from "../types/functions/callables";
+
 /** After this many failed guards, the host is asked what to do with a unit. */
 const FAILURES_TOLERATED = 64;
 

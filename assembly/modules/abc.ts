@@ -1,6 +1,49 @@
 // An abstract class remembers three sets of classes without keeping them alive. Each is a dict from a class's address to
 // a weak reference, which tells whether the class at that address is still the same one.
 
+import { clearObjectAt, isPointer, Own, Owned, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { newWeakLink, referentOf, weakReferenceType } from "./weakref/reference";
+import {
+  getAttribute,
+  getOptionalAttribute,
+  setAttribute,
+  startGetAttribute,
+  toAttributeName,
+} from "../object/attributes";
+import { startCallMethod } from "../object/calls";
+import { settle, wait } from "../object/continuation";
+import { Deferred, defineModule, defineType, Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { lookupType, storeTypeAttribute } from "../object/lookup";
+import { newInstance } from "../object/memory";
+import { truthOf } from "../object/protocols";
+import { isSubtype, isType, PyType, TypeFlag } from "../object/type";
+import {
+  ABSENT,
+  cast,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  typeOf,
+  untagInt,
+  valueOf,
+} from "../object/value";
+import { startIsSubclass } from "../types/classes/instance-checks";
+import { dictGet, dictGetString, dictRemoveAt, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { copyDict } from "../types/dict/update";
+import { AssertionError, RuntimeError, TypeError } from "../types/exceptions/hierarchy";
+import { isAbstractMethod } from "../types/functions/property";
+import { isList, itemCountOf, itemsOf, listAppend, newList, PyList, startTupleOf } from "../types/list/list";
+import { startSetOf } from "../types/set/algebra";
+import { frozenSetType, newSet, PySet, setAdd, setType } from "../types/set/set";
+import { PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** The registries and caches behind `abc.ABCMeta`. */
 export const abstractClassModule = defineModule("_abc");
 

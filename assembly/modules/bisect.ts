@@ -1,3 +1,21 @@
+import { releaseInline, retain, Value } from "../heap/references";
+import { succeeded } from "../object/attributes";
+import { startCall, startCallMethod } from "../object/calls";
+import { wait } from "../object/continuation";
+import { hasIndex, Index, toIndexOr } from "../object/conversions";
+import { Deferred, defineModule, statusResult } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { isSequenceLike } from "../object/iteration";
+import { lengthOf, startGetItem } from "../object/protocols";
+import { Slot } from "../object/slots";
+import { cast, hasType, None, True, typeName } from "../object/value";
+import { isDict } from "../types/dict/dict";
+import { OverflowError, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { intToInt64, newInt } from "../types/int/int";
+import { isExactSequence, itemCountOf, itemsOf, listType, PyList } from "../types/list/list";
+import { listInsert } from "../types/list/methods";
+import { startOrderTruth } from "../types/sequences/order";
+
 /** Binary search in sorted sequences. */
 export const bisectModule = defineModule("_bisect");
 

@@ -1,15 +1,42 @@
+import { PyContext } from "../eval/context";
+import { thread } from "../eval/thread";
+import { IMMORTAL_COUNT, Own, Owned, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { startCallMethod, startCallVector } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred, defineModule, defineType, showRepr, Status } from "../object/declarations";
+import { errorOccurred, raise, raiseWith } from "../object/errors";
+import { startIterate } from "../object/iteration";
+import { storeTypeAttribute } from "../object/lookup";
+import { newInstance } from "../object/memory";
+import { hashOf } from "../object/protocols";
+import { Slot } from "../object/slots";
+import { PyType, TypeFlag } from "../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  valueOf,
+  Vector,
+} from "../object/value";
+import { dictDelete, dictGet, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { equalDicts, equalityResult } from "../types/dict/methods";
+import { copyDict } from "../types/dict/update";
+import { KeyError, LookupError, RuntimeError, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { addTypeToModule, PyModule } from "../types/module";
+import { newBuilder } from "../types/str/builder";
+import { isStr, PyStr } from "../types/str/string";
+
 /** Context variables. */
 export const contextVariablesModule = defineModule("_contextvars");
-
-//  0 refcount | 4 type | 8 values | 12 isEntered | 16 version
-@unmanaged
-export class PyContext extends PyObject {
-  /** Every task copies a context and few change it, so copies and views share this until one of them writes. */
-  values: Own<PyDict>;
-  isEntered: bool;
-  /** Contexts with the same version have the same values. An empty one starts at 0. */
-  version: i64;
-}
 
 //  0 refcount | 4 type | 8 name | 16 fallback | 24 cached | 32 cachedVersion
 @unmanaged

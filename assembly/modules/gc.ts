@@ -1,3 +1,29 @@
+import { Frame, frameType } from "../eval/frame";
+import { collectCycles, startQueuedFinalizers } from "../eval/run";
+import { thread } from "../eval/thread";
+import { AddressList } from "../heap/address-list";
+import { Contents, heap } from "../heap/blocks";
+import { collector, scheduleCollection } from "../heap/collector";
+import { hasQueuedFinalizations, isFinalized } from "../heap/finalizers";
+import { isPointer, Layout, layoutOf, Own, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { forEachObject, traverseObject, visitWith } from "../heap/walk";
+import { succeeded } from "../object/attributes";
+import { call } from "../object/calls";
+import { wait } from "../object/continuation";
+import { toIndex, toInt32 } from "../object/conversions";
+import { Deferred, defineModule, Status } from "../object/declarations";
+import { clearError, errorOccurred, raise, reportUnraisable } from "../object/errors";
+import { registry } from "../object/registry";
+import { hasTypeFlag, isType, PyType, TypeFlag } from "../object/type";
+import { cast, MISSING, None, PyObject, tagInt, untagInt, valueOf, Vector } from "../object/value";
+import { dictSetOwned, dictType, newDict, PyDict } from "../types/dict/dict";
+import { ValueError } from "../types/exceptions/hierarchy";
+import { isList, itemCountOf, itemsOf, listAppend, listAppendOwned, newList, PyList } from "../types/list/list";
+import { addToModule, PyModule } from "../types/module";
+import { PyStr } from "../types/str/string";
+import { isTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** The collector of reference cycles. */
 export const gcModule = defineModule("gc");
 

@@ -1,3 +1,15 @@
+import { spendFuel } from "../eval/fuel";
+import { Owned, retain, Value } from "../heap/references";
+import { defineModule, Status, Truth } from "../object/declarations";
+import { raise } from "../object/errors";
+import { compare } from "../object/operators";
+import { Slot } from "../object/slots";
+import { isSmallInt, Vector } from "../object/value";
+import { IndexError, RuntimeError } from "../types/exceptions/hierarchy";
+import { listAppendOwned, PyList } from "../types/list/list";
+import { listRemoveAt } from "../types/list/methods";
+import { isLess, ORDER_UNKNOWN, quickOrder } from "../types/sequences/order";
+
 /** Binary heaps kept in lists. */
 export const heapqModule = defineModule("_heapq");
 

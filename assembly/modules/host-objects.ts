@@ -1,3 +1,18 @@
+import { spendFuel } from "../eval/fuel";
+import { free } from "../heap/allocator";
+import { Owned, retain, Value } from "../heap/references";
+import { Index } from "../object/conversions";
+import { defineModule, defineType, Status } from "../object/declarations";
+import { allocateBytes, newInstance } from "../object/memory";
+import { Slot } from "../object/slots";
+import { PyType } from "../object/type";
+import { PyObject, tagInt, untagInt, Vector } from "../object/value";
+import { callHost } from "../system/host";
+import { acquireBytes } from "../types/bytes/buffer";
+import { itemsOf } from "../types/list/list";
+import { addToModule, addTypeToModule, PyModule } from "../types/module";
+import { PyTuple, tupleFrom } from "../types/tuple/tuple";
+
 /** Work on bytes that the host does, a piece at a time. host/builtins/objects.ts lists the kinds. */
 export const hostObjectsModule = defineModule("_host");
 

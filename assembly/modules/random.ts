@@ -1,5 +1,36 @@
 // The Mersenne Twister, MT19937, seeded and read as CPython does so that a seed gives the same numbers.
 
+import { free } from "../heap/allocator";
+import { zeroWords } from "../heap/bytes";
+import { Owned, retain, Value } from "../heap/references";
+import { startCallImported } from "../object/calls";
+import { settle } from "../object/continuation";
+import { asIndexObject, toInt64 } from "../object/conversions";
+import { defineModule, defineType, Status } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { allocateBytes, newInstance } from "../object/memory";
+import { hashOf } from "../object/protocols";
+import { Slot } from "../object/slots";
+import { PyType, TypeFlag } from "../object/type";
+import { cast, isSmallInt, Keywords, None, PyObject, tagInt, untagInt, Vector } from "../object/value";
+import { acquireBytes } from "../types/bytes/buffer";
+import { OverflowError, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { newFloat } from "../types/float/float";
+import {
+  allocateInt,
+  finishInt,
+  intBitLength,
+  intSign,
+  intToInt64,
+  isInt,
+  newUnsignedInt,
+  viewInt,
+} from "../types/int/int";
+import { limbAt, setLimb } from "../types/int/limbs";
+import { addTypeToModule, PyModule } from "../types/module";
+import { PyStr } from "../types/str/string";
+import { isTuple, newTuple, PyTuple } from "../types/tuple/tuple";
+
 /** The generator behind `random`. */
 export const randomModule = defineModule("_random");
 

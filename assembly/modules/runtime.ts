@@ -1,7 +1,14 @@
-/** What the parts of the interpreter that are written in Python need from the core. */
-export const runtimeModule = defineModule("_runtime");
+import { OPCODE_NAMES, OPERAND_NAMES } from "../generated/instructions";
+import { release, Value } from "../heap/references";
+import { runtimeModule } from "../object/core-modules";
+import { Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { PyType, TypeFlag } from "../object/type";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { addToModule, PyModule } from "../types/module";
+import { exactString, PyStr } from "../types/str/string";
 
-@moduleSetup
+@moduleSetup(runtimeModule)
 function setUp(module: PyModule): Status {
   return (
     addToModule(module, "OPCODE_NAMES", OPCODE_NAMES.value) && addToModule(module, "OPERAND_NAMES", OPERAND_NAMES.value)
@@ -9,7 +16,7 @@ function setUp(module: PyModule): Status {
 }
 
 /** Make a class as fixed as a native type: it takes no subclasses, and its attributes cannot be set. */
-@method
+@method(runtimeModule)
 function freezeType(cls: PyType, fullName: PyStr): Value {
   if (cls.has(TypeFlag.Immutable)) return raise(TypeError, `'${cls.fullName}' is already immutable`);
   const title = exactString(fullName);

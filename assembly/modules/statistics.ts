@@ -1,3 +1,7 @@
+import { defineModule } from "../object/declarations";
+import { raise } from "../object/errors";
+import { ValueError } from "../types/exceptions/hierarchy";
+
 /** The part of `statistics` that is worth making fast. */
 export const statisticsModule = defineModule("_statistics");
 

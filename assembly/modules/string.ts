@@ -1,3 +1,14 @@
+import { Owned, Value } from "../heap/references";
+import { defineModule } from "../object/declarations";
+import { raise } from "../object/errors";
+import { Slot } from "../object/slots";
+import { PyType } from "../object/type";
+import { ABSENT, boolValue, cast, None, typeName, valueOf } from "../object/value";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { fieldNameIteratorType, formatterIteratorType, newMarkupReader, PyMarkupReader } from "../types/str/markup";
+import { characterString, isStr, PyStr, substring } from "../types/str/string";
+import { pairOf, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** The parser behind `str.format`, for `string.Formatter`. */
 export const stringHelperModule = defineModule("_string");
 

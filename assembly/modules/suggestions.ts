@@ -1,3 +1,12 @@
+import { Owned, retain, Value } from "../heap/references";
+import { defineModule } from "../object/declarations";
+import { raise } from "../object/errors";
+import { closestName } from "../object/suggestions";
+import { cast, hasType, None } from "../object/value";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { listType, PyList } from "../types/list/list";
+import { isStr, PyStr } from "../types/str/string";
+
 /** Finds the name that was probably meant. */
 export const suggestionsModule = defineModule("_suggestions");
 

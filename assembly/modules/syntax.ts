@@ -1,3 +1,19 @@
+import { Owned, release, retain, Value } from "../heap/references";
+import { sourceBytes, startCompile, toFilename } from "./builtins/execution";
+import { setAttribute } from "../object/attributes";
+import { Deferred, defineModule } from "../object/declarations";
+import { raise } from "../object/errors";
+import { newInstance } from "../object/memory";
+import { Slot } from "../object/slots";
+import { isType, objectType, PyType } from "../object/type";
+import { boolValue, cast, PyObject, tagInt } from "../object/value";
+import { callHost } from "../system/host";
+import { PyBytes } from "../types/bytes/bytes";
+import { TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { isList, listAppendOwned, listFrom, newList, PyList } from "../types/list/list";
+import { isStr, PyStr } from "../types/str/string";
+import { isTuple, PyTuple } from "../types/tuple/tuple";
+
 /** The compiler's parts, for `_ast`, `_tokenize` and `_symtable`. */
 export const syntaxModule = defineModule("_syntax");
 

@@ -1,3 +1,29 @@
+import { codeType } from "../eval/code";
+import { frameType } from "../eval/frame";
+import { asyncGeneratorType, coroutineType, generatorType } from "../eval/generator";
+import { tracebackType } from "../eval/transfer";
+import { retain } from "../heap/references";
+import { defineModule, defineType, Status } from "../object/declarations";
+import { PyType } from "../object/type";
+import { PyObject } from "../object/value";
+import { genericAliasType } from "../types/aliases/generic-alias";
+import { unionType } from "../types/aliases/union";
+import { mappingProxyType } from "../types/dict/proxy";
+import { boundMethodType, cellType, functionType, nativeFunctionType } from "../types/functions/callables";
+import {
+  accessorType,
+  classMethodDescriptorType,
+  memberType,
+  methodDescriptorType,
+  methodWrapperType,
+  wrapperDescriptorType,
+} from "../types/functions/descriptors";
+import { addToModule, addTypeToModule, moduleType, PyModule } from "../types/module";
+import { namespaceType } from "../types/namespace";
+import { ellipsisType, noneType, notImplementedType } from "../types/singletons";
+import { PyStr } from "../types/str/string";
+import { newStructSequenceType } from "../types/struct-sequence";
+
 /** Names for the built-in types that are not builtins. */
 export const typesModule = defineModule("_types");
 

@@ -1,3 +1,6 @@
+import { Value } from "../heap/references";
+import { defineModule } from "../object/declarations";
+
 /** The objects that type parameters and `type` statements make. */
 export const typingModule = defineModule("_typing");
 

@@ -1,3 +1,22 @@
+import { decodeUtf8 } from "../codecs/utf8";
+import { spendFuel } from "../eval/fuel";
+import { Own, Owned, retain, Value } from "../heap/references";
+import { getAttribute } from "../object/attributes";
+import { toDouble } from "../object/conversions";
+import { char, defineModule, defineType, Status, Truth } from "../object/declarations";
+import { raise } from "../object/errors";
+import { newInstance } from "../object/memory";
+import { boolValue, cast, MISSING, None, PyObject, tagInt, typeName, untagInt } from "../object/value";
+import { callHost } from "../system/host";
+import { acquireBytes } from "../types/bytes/buffer";
+import { KeyError, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { newFloat } from "../types/float/float";
+import { itemsOf } from "../types/list/list";
+import { addToModule, addTypeToModule, PyModule } from "../types/module";
+import { newBuilder } from "../types/str/builder";
+import { equalStrings, exactString, isStr, PyStr, substring } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 /** The properties and names of characters, from the Unicode Character Database. */
 export const unicodeDataModule = defineModule("unicodedata");
 

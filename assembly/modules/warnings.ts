@@ -1,3 +1,13 @@
+import { Value } from "../heap/references";
+import { startCallSpread, startImportAttribute } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred, defineModule } from "../object/declarations";
+import { raise } from "../object/errors";
+import { Ellipsis, MISSING, None, tagInt, typeName, valueOf } from "../object/value";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { PyStr } from "../types/str/string";
+import { emptyTuple, isTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** The filters that decide what becomes of a warning. */
 export const warningsModule = defineModule("_warnings");
 
@@ -11,6 +21,7 @@ function startPart(name: PyStr, values: PyTuple): Deferred {
 @method("warn")
 @keywords
 @keywordOnly("skipFilePrefixes")
+@signature("message, category=None, stacklevel=1, source=None, *, skip_file_prefixes=()")
 function issue(
   message: Value,
   category: Value = None,

@@ -1,5 +1,21 @@
 // Getting and setting attributes. Every name here is interned: a literal, or a result of `toAttributeName`.
 
+import { thread } from "../eval/thread";
+import { Owned, release, retain, Value } from "../heap/references";
+import { startCallSpecial } from "./calls";
+import { settle, wait } from "./continuation";
+import { Deferred, Raised, Status, statusResult } from "./declarations";
+import { errorMatches, raise, swallowError } from "./errors";
+import { lookupAddress, lookupType } from "./lookup";
+import { deleteInstanceAttribute, getInstanceAttribute, setInstanceAttribute } from "./shapes";
+import { Slot, startSlot } from "./slots";
+import { hasTypeFlag, objectType, PyType, TypeFlag } from "./type";
+import { ABSENT, cast, hasType, True, typeName, typeOf } from "./value";
+import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
+import { PyAttributeError } from "../types/exceptions/structs";
+import { internOwned } from "../types/str/intern";
+import { exactString, isStr, PyStr, strType } from "../types/str/string";
+
 /** A name given by Python code, as an owned interned string. */
 export function toAttributeName(name: Value): PyStr | null {
   if (hasType(name, strType) && cast<PyStr>(name).isInterned) return retain(cast<PyStr>(name));

@@ -1,5 +1,32 @@
 // Calling anything. Arguments are borrowed, and must stay alive until the result arrives.
 
+import { startFunction } from "../eval/arguments";
+import { startImportModule } from "../eval/imports";
+import { tryAllocate } from "../heap/allocator";
+import { Contents } from "../heap/blocks";
+import { copyBytes } from "../heap/bytes";
+import { Owned, release, retain, Value } from "../heap/references";
+import { findMethod, startBind, startGetAttribute } from "./attributes";
+import { settle, wait } from "./continuation";
+import { Deferred } from "./declarations";
+import { raise, raiseMemoryError } from "./errors";
+import { allocateBytes } from "./memory";
+import { startWrapper } from "./slot-wrappers";
+import { Slot, startEntry } from "./slots";
+import { hasTypeFlag, isInstance, objectType, PyType, TypeFlag, typeType } from "./type";
+import { cast, copyValues, hasType, Keywords, typeOf, Vector } from "./value";
+import { dictSet, newDict, PyDict } from "../types/dict/dict";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
+import {
+  methodDescriptorType,
+  PyMethodDescriptor,
+  PyWrapperDescriptor,
+  wrapperDescriptorType,
+} from "../types/functions/descriptors";
+import { isStr, PyStr } from "../types/str/string";
+import { newTuple, PyTuple } from "../types/tuple/tuple";
+
 export const NO_ARGUMENTS = changetype<Vector>(memory.data(8, 8));
 /** For a Python function, which copies its arguments to a frame before anything else can run. */
 const immediateArguments = changetype<Vector>(memory.data(4 * 8, 8));

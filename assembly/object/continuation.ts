@@ -5,6 +5,13 @@
 // the way back to the loop saves its variables in a Continuation, which joins a chain on that frame, innermost first.
 // When the frame ends, the loop resumes them in turn. So the Wasm stack stays shallow, and a run can pause.
 
+import { runPendingFrame, runUnlessPaused } from "../eval/run";
+import { thread } from "../eval/thread";
+import { allocateFromReserve, freeInline } from "../heap/allocator";
+import { Owned } from "../heap/references";
+import { Deferred } from "./declarations";
+import { PENDING } from "./value";
+
 //  0 next | 4 entry | 8 point | 16 variables
 @unmanaged
 export class Continuation {

@@ -1,5 +1,19 @@
 // From values to machine numbers. A native's parameter of type X is filled by `toX`; after one, ask `errorOccurred()`.
 
+import { Owned, retain, Value } from "../heap/references";
+import { settle } from "./continuation";
+import { Status } from "./declarations";
+import { raise, warn } from "./errors";
+import { truthOf } from "./protocols";
+import { Slot, slotName, startSlot } from "./slots";
+import { PyType } from "./type";
+import { isSmallFloat, isSmallInt, typeName, typeOf, untagFloat, untagInt } from "./value";
+import { DeprecationWarning, OverflowError, TypeError } from "../types/exceptions/hierarchy";
+import { floatType, floatValue, isFloat } from "../types/float/float";
+import { intToDouble } from "../types/int/floats";
+import { intFitsInt64, intSign, intToInt64, intType, isInt } from "../types/int/int";
+import { PyStr } from "../types/str/string";
+
 /** An integer or anything with `__index__`, as wide as a 64-bit CPython's Py_ssize_t. */
 export type Index = i64;
 /** An Index where too large a magnitude is clamped, as a slice's bound is. */

@@ -1,5 +1,15 @@
 // The vocabulary of the core. The build gives these forms their meaning: see docs/core.md.
 
+import { free } from "../heap/allocator";
+import { Owned, release, Value } from "../heap/references";
+import { errorOccurred } from "./errors";
+import { ModuleDefinition } from "./native";
+import { PyType, TypeFlag } from "./type";
+import { boolValue, None } from "./value";
+import { newFloat } from "../types/float/float";
+import { newInt } from "../types/int/int";
+import { PyStr } from "../types/str/string";
+
 /** False means that an exception is set. Python sees None. */
 export type Status = bool;
 /** 1, 0, or -1 if an exception is set. Python sees a bool. */
@@ -12,6 +22,7 @@ export type Raised = i64;
 export type Deferred = i64;
 
 /** A static type whose instances have the layout `T`. The doc comment is its docstring. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- The build reads T.
 export declare function defineType<T>(name: PyStr, flags?: TypeFlag, base?: PyType): PyType;
 /** A native module. The doc comment is its docstring. */
 export declare function defineModule(name: PyStr): ModuleDefinition;

@@ -1,5 +1,28 @@
 // The exception that is being raised. Functions report it by their return value; nothing unwinds the Wasm stack.
 
+import { fuel } from "../eval/fuel";
+import { HandlerState, thread } from "../eval/thread";
+import { Own, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { succeeded } from "./attributes";
+import { call, callMethod, startCallImported } from "./calls";
+import { settle } from "./continuation";
+import { Raised, showRepr, Status } from "./declarations";
+import { newInstance } from "./memory";
+import { isSubtype, PyType, TypeFlag } from "./type";
+import { cast, orNone, tagInt, typeName, valueOf } from "./value";
+import {
+  AttributeError,
+  BaseException,
+  MemoryError,
+  NameError,
+  StopIteration,
+  TypeError,
+} from "../types/exceptions/hierarchy";
+import { isException, PyException, PyStopIteration } from "../types/exceptions/structs";
+import { PyStr } from "../types/str/string";
+import { tupleOf } from "../types/tuple/tuple";
+
 @inline
 export function errorOccurred(): bool {
   return thread.exception != null;

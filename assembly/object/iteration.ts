@@ -1,5 +1,19 @@
 // The iterator protocol.
 
+import { spendFuel } from "../eval/fuel";
+import { isGeneratorLike, PyGenerator, takeGeneratorResult } from "../eval/generator";
+import { Owned, Value } from "../heap/references";
+import { startCallOptionalSpecial } from "./attributes";
+import { settle, wait } from "./continuation";
+import { Deferred, Raised } from "./declarations";
+import { raise, raiseWith } from "./errors";
+import { dispatcherFor } from "./slot-dispatch";
+import { Slot, startSlot } from "./slots";
+import { TypeFlag } from "./type";
+import { ABSENT, cast, None, typeName, typeOf, valueOf } from "./value";
+import { StopIteration, TypeError } from "../types/exceptions/hierarchy";
+import { newSequenceIterator, sequenceIteratorType } from "../types/sequence-iterator";
+
 export function raiseNotIterable(value: Value): Raised {
   return raise(TypeError, `'${typeName(value)}' object is not iterable`);
 }

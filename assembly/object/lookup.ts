@@ -1,5 +1,16 @@
 // Looking a name up along a type's MRO, and the versions that let caches remember the answer.
 
+import { release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { char } from "./declarations";
+import { updateSlotsNamed } from "./slot-dispatch";
+import { Slot } from "./slots";
+import { isSubtype, PyType, TypeFlag, typeType } from "./type";
+import { ABSENT, cast, None, typeOf } from "./value";
+import { dictDelete, dictFindString, dictGetString, dictSet } from "../types/dict/dict";
+import { PyStr } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 const CACHE_SIZE = 2048;
 
 //  0 version | 4 name | 8 address

@@ -1,5 +1,14 @@
 // Allocation that raises MemoryError. Sizes are 64 bits wide, so that a count times an item size cannot wrap.
 
+import { tryAllocate, tryReallocate, usableSize } from "../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../heap/blocks";
+import { zeroWords } from "../heap/bytes";
+import { Value } from "../heap/references";
+import { raiseMemoryError } from "./errors";
+import { attributesOf, newRootShape, PyInstance } from "./shapes";
+import { PyType, TypeFlag } from "./type";
+import { PyObject, Vector } from "./value";
+
 /** Uninitialised bytes for `free`, or 0. */
 export function allocateBytes(size: i64): usize {
   const address = <u64>size <= <u64>MAX_ALLOCATION ? tryAllocate(<usize>size, Contents.Bytes) : 0;

@@ -1,5 +1,17 @@
 // Native functions. The build derives a definition and an entry point from each typed signature.
 
+import { retain, Value } from "../heap/references";
+import { Raised, Status } from "./declarations";
+import { raise } from "./errors";
+import { Slot } from "./slots";
+import { raiseUnexpectedKeyword } from "./suggestions";
+import { PyType } from "./type";
+import { cast, Keywords, None, typeName, typeOf, Vector } from "./value";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { listAppend, listType, newList } from "../types/list/list";
+import { equalStrings, PyStr } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 export const enum NativeKind {
   Function,
   Method,

@@ -1,5 +1,36 @@
 // Arithmetic and comparison: which operand is asked, and in what order.
 
+import { enterNative, leaveNative } from "../eval/stack";
+import { isPointer, Owned, retain, Value } from "../heap/references";
+import { settle, wait } from "./continuation";
+import { hasIndex, toIndexOr } from "./conversions";
+import { Deferred, Truth } from "./declarations";
+import { errorOccurred, raise } from "./errors";
+import { lookupType } from "./lookup";
+import { startTruth, truthOf } from "./protocols";
+import { BINARY_OPERATOR_COUNT, reflectionOf, Slot, slotName, startSlot } from "./slots";
+import { isSubtype, objectType, PyType, TypeFlag } from "./type";
+import {
+  boolValue,
+  cast,
+  False,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  MAX_SMALL_INT,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagFloat,
+} from "./value";
+import { OverflowError, TypeError } from "../types/exceptions/hierarchy";
+import { ORDER_UNKNOWN, quickOrder } from "../types/sequences/order";
+import { compareStrings, equalStrings, PyStr, strType } from "../types/str/string";
+import { tupleType } from "../types/tuple/tuple";
+
 function operatorSymbol(slot: Slot): PyStr {
   switch (slot) {
     case Slot.Less:

@@ -1,5 +1,47 @@
 // The operations that any object may support: truth, length, hashing, items and text.
 
+import { enterNative, leaveNative } from "../eval/stack";
+import { thread } from "../eval/thread";
+import { isPointer, Owned, release, retain, Value } from "../heap/references";
+import { startCallOptionalSpecial, startGetOptionalAttribute, succeeded } from "./attributes";
+import { startCall } from "./calls";
+import { begin, settle, wait } from "./continuation";
+import { hasIndex } from "./conversions";
+import { Deferred, Hash, Raised, Status, Truth } from "./declarations";
+import { raise, raiseMemoryError, raiseWith } from "./errors";
+import { isIterable, startIterate, startNext } from "./iteration";
+import { asTruth, startCompareTruth } from "./operators";
+import { Slot, slotName, startSlot } from "./slots";
+import { isType, PyType, TypeFlag, typeType } from "./type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  False,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  None,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagFloat,
+  untagInt,
+  valueOf,
+} from "./value";
+import { genericAliasType, newGenericAlias } from "../types/aliases/generic-alias";
+import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
+import { hashSmallInt, intToInt64 } from "../types/int/int";
+import { isExactSequence } from "../types/list/list";
+import { formatFloat, formatInt } from "../types/number-format";
+import { containsStored } from "../types/sequences/stored";
+import { newBuilder } from "../types/str/builder";
+import { addEscapedCharacter } from "../types/str/repr";
+import { hashString, isStr, PyStr, strType } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 /** The truth of the common types without a call: 1, 0, or -1 for "ask `startTruth`". */
 @inline
 export function quickTruth(value: Value): i32 {

@@ -1,5 +1,41 @@
 // Boot-time registration of static types and native modules. The build generates the calls from the declarations.
 
+import { IMMORTAL_COUNT, Owned, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { char } from "./declarations";
+import { ModuleDefinition, NativeDefinition, NativeKind } from "./native";
+import { PyInstance } from "./shapes";
+import { newNativeConstructor } from "./slot-wrappers";
+import { isBinarySlot, reflectionOf, secondSlotName, Slot, slotName } from "./slots";
+import {
+  extendLayout,
+  finishLayout,
+  INHERITED_TYPE_FLAGS,
+  linkToBases,
+  objectType,
+  PyType,
+  TYPE_SIZE,
+  TypeFlag,
+  typeType,
+} from "./type";
+import { cast, copyValues, hasType, None, orNone, valueOf } from "./value";
+import { addDictAccessor } from "../types/classes/layout";
+import { dictGetString, dictSet, newDict, PyDict } from "../types/dict/dict";
+import {
+  accessorType,
+  MemberKind,
+  newDescriptor,
+  newMember,
+  newNativeMethod,
+  PyAccessor,
+  PyMember,
+  PyWrapperDescriptor,
+  wrapperDescriptorType,
+} from "../types/functions/descriptors";
+import { internOwned } from "../types/str/intern";
+import { equalStrings, PyStr, substring } from "../types/str/string";
+import { newTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 @unmanaged
 class Registry {
   firstType: PyType | null;

@@ -3,6 +3,18 @@
 // A shape is its parent and one more name, so it also records the order of assignment. The values start inside the
 // instance and move out if they outgrow it. Asking for `__dict__`, or anything irregular, turns them into a real dict.
 
+import { free } from "../heap/allocator";
+import { copyBytes, zeroWords } from "../heap/bytes";
+import { release, releaseInline, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { visit } from "../heap/walk";
+import { Status, Truth } from "./declarations";
+import { allocateBytes } from "./memory";
+import { extensionAddress, PyType, TypeFlag } from "./type";
+import { cast, PyObject, typeOf, valueOf, Vector, visitValues } from "./value";
+import { dictDelete, dictGetString, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { PyStr } from "../types/str/string";
+
 const MAX_SHAPE_LENGTH = 64;
 const MAX_SHAPES_PER_TYPE = 512;
 export const MAX_INLINE_CAPACITY = 40;

@@ -1,5 +1,44 @@
 // Special methods written in Python fill slots: the slot holds a dispatcher, which looks the method up and calls it.
 
+import { Owned, release, retain, Value } from "../heap/references";
+import { startBind, startGetAttribute } from "./attributes";
+import { startCall, startCallSpecial, startCallVector } from "./calls";
+import { settle, wait } from "./continuation";
+import { asIndexObject, toIndexOr } from "./conversions";
+import { Deferred, Hash, intResult, Raised } from "./declarations";
+import { raise, raiseWith, swallowError } from "./errors";
+import { raiseNotIterable } from "./iteration";
+import { lookupType, searchMro } from "./lookup";
+import { raiseUnhashable, startTruth } from "./protocols";
+import { isNativeConstructor } from "./slot-wrappers";
+import { isReflectedSlot, reflectionOf, secondSlotName, Slot, slotName } from "./slots";
+import { hasTypeFlag, isSubtype, objectType, PyType, TypeFlag } from "./type";
+import {
+  ABSENT,
+  cast,
+  False,
+  hasType,
+  Keywords,
+  None,
+  NotImplemented,
+  orNone,
+  True,
+  typeName,
+  typeOf,
+  Vector,
+} from "./value";
+import { nativeBaseOf } from "../types/classes/layout";
+import { AttributeError, OverflowError, StopIteration, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { PyNativeFunction } from "../types/functions/callables";
+import {
+  methodDescriptorType,
+  PyMethodDescriptor,
+  PyWrapperDescriptor,
+  wrapperDescriptorType,
+} from "../types/functions/descriptors";
+import { hashInt, intFitsInt64, intSign, intToInt64, isInt } from "../types/int/int";
+import { PyStr } from "../types/str/string";
+
 function startNamed(name: PyStr, self: Value, first: Value = 0, second: Value = 0): Deferred {
   const method = lookupType(typeOf(self), name);
   return method ? startCallSpecial(method, self, first, second) : raiseWith(AttributeError, name.value);

@@ -1,5 +1,33 @@
 // Slots appear as special methods: calling `list.__len__` or `list.__new__` calls the slot.
 
+import { Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { toAttributeName } from "./attributes";
+import { begin, wait } from "./continuation";
+import { Deferred, intResult, Status } from "./declarations";
+import { raise } from "./errors";
+import { raiseStopIterationFor } from "./iteration";
+import { NativeDefinition, plural } from "./native";
+import { toRepeatCount } from "./operators";
+import { nativeConstructorOf } from "./slot-dispatch";
+import {
+  isReflectedSlot,
+  reflectionOf,
+  secondSlotName,
+  Slot,
+  slotName,
+  startEntry,
+  startSlot,
+  unreflected,
+} from "./slots";
+import { isSubtype, isType, PyType } from "./type";
+import { ABSENT, cast, hasType, Keywords, None, orNone, typeName, typeOf, valueOf, Vector } from "./value";
+import { nativeBaseOf } from "../types/classes/layout";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { nativeFunctionType, newNativeFunction, PyNativeFunction } from "../types/functions/callables";
+import { PyWrapperDescriptor } from "../types/functions/descriptors";
+import { PyStr } from "../types/str/string";
+
 function checkCount(name: PyStr, count: i32, least: i32, most: i32): Status {
   if (count >= least && count <= most) return true;
   if (least == 2) return raise(TypeError, `${name} expected 2 arguments, got ${count}`);

@@ -3,6 +3,15 @@
 // Call, Construct and Initialize take a vector, as natives do. All the others share one signature: up to three
 // borrowed values and the slot itself, giving a Deferred. A native declares only the parameters that it needs.
 
+import { enterNative, leaveNative } from "../eval/stack";
+import { Own, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { char, Deferred } from "./declarations";
+import { cast, Keywords, valueOf, Vector } from "./value";
+import { internOwned } from "../types/str/intern";
+import { PyStr, substring } from "../types/str/string";
+import { newTuple, PyTuple } from "../types/tuple/tuple";
+
 export const enum Slot {
   // (self, other), in the order of the bytecode's comparisons. May give NotImplemented.
   Less,

@@ -1,5 +1,11 @@
 // "Did you mean ...?", by the same edit distance as CPython, so that the same names are offered.
 
+import { char, Raised } from "./declarations";
+import { raise } from "./errors";
+import { cast, Vector } from "./value";
+import { TypeError } from "../types/exceptions/hierarchy";
+import { equalStrings, PyStr } from "../types/str/string";
+
 const MAX_NAME_LENGTH = 40;
 const MOVE_COST = 2;
 const CASE_COST = 1;

@@ -1,3 +1,17 @@
+import { AddressList } from "../heap/address-list";
+import { usableSize } from "../heap/allocator";
+import { clearValueAt, isPointer, Own, Value } from "../heap/references";
+import { visit } from "../heap/walk";
+import { defineType, Status } from "./declarations";
+import { raiseMemoryError } from "./errors";
+import { invalidateType } from "./lookup";
+import { Attributes, attributesOf, clearAttributes, freeShapes, Shape, visitAttributes, visitShapes } from "./shapes";
+import { Slot } from "./slots";
+import { cast, PyObject, typeOf } from "./value";
+import { PyDict } from "../types/dict/dict";
+import { PyStr } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 export const enum TypeFlag {
   // The first four are the heap's LayoutFlag.
   Container = 1,

@@ -7,6 +7,14 @@
 // An exact int that fits 63 bits is always tagged, and so is every float that can be. The singletons, string literals
 // and static types are immortal, so retaining and releasing them is optional: `return None` is right.
 
+import { clearValueAt, isPointer, retain, Value } from "../heap/references";
+import { visit } from "../heap/walk";
+import { PyType } from "./type";
+import { floatType } from "../types/float/float";
+import { intType } from "../types/int/int";
+import { PyStr } from "../types/str/string";
+import { PyTuple } from "../types/tuple/tuple";
+
 //  0 refcount | 4 type
 @unmanaged
 export class PyObject {

@@ -1,4 +1,15 @@
 // Reading the clocks, and sleeping. Times are in nanoseconds.
+
+import { Value } from "../heap/references";
+import { hasIndex, toIndexOr } from "../object/conversions";
+import { Status } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { typeName } from "../object/value";
+import { shouldRetry } from "./files";
+import { OverflowError, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { raiseOSError } from "../types/exceptions/os-error";
+import { floatValue, isFloat } from "../types/float/float";
+
 import { clock_time_get, errno, poll_oneoff } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 export const NANOSECONDS: i64 = 1_000_000_000;

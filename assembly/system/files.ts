@@ -1,4 +1,11 @@
 // The system calls on files. Each gives a result that is not negative, or else WASI's error number, negated.
+
+import { refuel, startInterruptHandler } from "../eval/fuel";
+import { Interrupt, takeInterrupt } from "../heap/interrupts";
+import { succeeded } from "../object/attributes";
+import { settle } from "../object/continuation";
+import { PyBytes } from "../types/bytes/bytes";
+
 import {
   errno,
   fd_close,

@@ -1,5 +1,21 @@
 // Calling the host's builtins, which are listed in host/builtins/table.ts. Values cross in the `marshal` format.
 
+import { raiseRecursionError } from "../eval/thread";
+import { Owned, Value } from "../heap/references";
+import { unmarshal } from "../marshal/reader";
+import { marshalValue } from "../marshal/writer";
+import { startCallSpread } from "../object/calls";
+import { settle } from "../object/continuation";
+import { Raised } from "../object/declarations";
+import { raiseException } from "../object/errors";
+import { allocateBytes } from "../object/memory";
+import { registry } from "../object/registry";
+import { cast } from "../object/value";
+import { SystemError } from "../types/exceptions/hierarchy";
+import { PyException } from "../types/exceptions/structs";
+import { equalStrings, PyStr } from "../types/str/string";
+import { PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** Gives the size of the reply, negated if it describes an exception, or 0 if the host's stack is full. */
 @external("krait", "call")
 declare function hostCall(request: usize, size: i32): i32;

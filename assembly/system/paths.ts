@@ -1,5 +1,16 @@
 // Paths, which are UTF-8 to the system, with other bytes standing as lone surrogates in a str.
 
+import { decodeUtf8, encodeUtf8 } from "../codecs/utf8";
+import { Owned, retain, Value } from "../heap/references";
+import { startGetSpecial } from "../object/attributes";
+import { call } from "../object/calls";
+import { settle } from "../object/continuation";
+import { raise } from "../object/errors";
+import { ABSENT, cast, None, typeOf } from "../object/value";
+import { bytesFrom, isBytes, PyBytes } from "../types/bytes/bytes";
+import { TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { isStr, PyStr } from "../types/str/string";
+
 /** `os.fspath`: a str or bytes. */
 export function fileSystemPathOf(path: Value): Owned {
   if (isStr(path) || isBytes(path)) return retain(path);

@@ -1,5 +1,21 @@
 // Annotations are evaluated when they are first asked for, by an `__annotate__` function (PEP 649).
 
+import { release, retain, Value } from "../heap/references";
+import { startBind, startGetAttribute, succeeded } from "../object/attributes";
+import { isCallable, startCall } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred, Status, statusResult, Truth } from "../object/declarations";
+import { raise } from "../object/errors";
+import { storeTypeAttribute } from "../object/lookup";
+import { PyType, TypeFlag } from "../object/type";
+import { ABSENT, None, tagInt, typeName, valueOf } from "../object/value";
+import { checkMutableType } from "./classes/attributes";
+import { dictTakeString } from "./classes/creation";
+import { dictGetString, dictSet, isDict, newDict } from "./dict/dict";
+import { AttributeError, TypeError } from "./exceptions/hierarchy";
+import { isModuleInitializing, PyModule } from "./module";
+import { PyStr } from "./str/string";
+
 /** annotationlib.Format.VALUE */
 const VALUE_FORMAT = 1;
 

@@ -1,3 +1,23 @@
+import { Owned, retain, Value } from "../heap/references";
+import { getOptionalAttribute, startGenericGetAttribute } from "../object/attributes";
+import { startCall, startCallImported } from "../object/calls";
+import { settle, wait } from "../object/continuation";
+import { Deferred, defineType, Raised, Status, Truth } from "../object/declarations";
+import { raise, swallowError } from "../object/errors";
+import { newInstance } from "../object/memory";
+import { ModuleDefinition } from "../object/native";
+import { startContains, truthOf } from "../object/protocols";
+import { registry } from "../object/registry";
+import { instanceDict, PyInstance } from "../object/shapes";
+import { Slot } from "../object/slots";
+import { PyType, TypeFlag } from "../object/type";
+import { ABSENT, cast, False, Keywords, None, orNone, True, valueOf, Vector } from "../object/value";
+import { dictGetString, dictSet, dictSetOwned, PyDict } from "./dict/dict";
+import { AttributeError } from "./exceptions/hierarchy";
+import { newNativeFunction } from "./functions/callables";
+import { newBuilder } from "./str/builder";
+import { equalStrings, isStr, PyStr } from "./str/string";
+
 //  0 refcount | 4 type | 8 shape | 12 dict | 16 definition
 /** Its attributes are always in a real dict. */
 @unmanaged

@@ -1,10 +1,25 @@
+import { retain, Value } from "../heap/references";
+import { toAttributeName } from "../object/attributes";
+import { startCall } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred, defineType, Status, statusResult } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { startCompare } from "../object/operators";
+import { enterRepr, leaveRepr } from "../object/protocols";
+import { instanceDict, PyInstance, setInstanceAttribute } from "../object/shapes";
+import { Slot } from "../object/slots";
+import { isInstance, TypeFlag } from "../object/type";
+import { cast, hasType, Keywords, NotImplemented, typeName, typeOf, valueOf, Vector } from "../object/value";
+import { dictType, PyDict } from "./dict/dict";
+import { copyDict } from "./dict/update";
+import { TypeError } from "./exceptions/hierarchy";
+import { newBuilder } from "./str/builder";
+import { isStr, PyStr } from "./str/string";
+import { emptyTuple, PyTuple, tupleOf } from "./tuple/tuple";
+import { qualifiedTypeName } from "./type-names";
+
 /** An object that is nothing but its attributes. */
 export const namespaceType = defineType<PyInstance>("types.SimpleNamespace", TypeFlag.Base | TypeFlag.HasDict);
-
-/** An empty namespace. Fill it with `setAttribute`. */
-export function newSimpleNamespace(): PyInstance | null {
-  return newInstance<PyInstance>(namespaceType);
-}
 
 function storeAll(self: Value, names: Vector, values: Vector, count: i32): Status {
   for (let index = 0; index < count; index++) {

@@ -1,5 +1,35 @@
 // `__format__` of int, float and complex.
 
+import { copyBytes } from "../heap/bytes";
+import { retain, Value } from "../heap/references";
+import { toDouble, toInt64 } from "../object/conversions";
+import { char } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { strOf } from "../object/protocols";
+import { PyComplex } from "./complex/complex";
+import { OverflowError, ValueError } from "./exceptions/hierarchy";
+import { floatType, floatValue, hasSignBit } from "./float/float";
+import { floatToText } from "./float/text";
+import { intType } from "./int/int";
+import { asciiDigitValue, intToText } from "./int/text";
+import { newBuilder } from "./str/builder";
+import {
+  characterString,
+  concatenateStrings,
+  latin1Character,
+  MAX_CODE_POINT,
+  newString,
+  PyStr,
+  substring,
+} from "./str/string";
+import { findCharacter } from "./text/search";
+import {
+  FormatSpecification,
+  padFormatted,
+  parseFormatSpecification,
+  raiseUnknownFormatCode,
+} from "./text/specification";
+
 export function isOneOf(type: u32, types: PyStr): bool {
   return findCharacter(types.data, types.length, 0, type) >= 0;
 }

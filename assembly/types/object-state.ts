@@ -1,5 +1,31 @@
 // How `copy` and `pickle` take apart an object whose class says nothing about it.
 
+import { Owned, retain, Value } from "../heap/references";
+import {
+  startCallOptionalSpecial,
+  startGetAttribute,
+  startGetOptionalAttribute,
+  toAttributeName,
+} from "../object/attributes";
+import { startCall, startCallImported, startCallMethod, startImportAttribute } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred, Raised, Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { startIterate } from "../object/iteration";
+import { lookupType } from "../object/lookup";
+import { instanceDict, PyInstance } from "../object/shapes";
+import { Slot } from "../object/slots";
+import { objectType, PyType, TypeFlag } from "../object/type";
+import { ABSENT, cast, copyValues, hasType, None, PyObject, tagInt, typeName, typeOf, valueOf } from "../object/value";
+import { nativeBaseOf } from "./classes/layout";
+import { dictGetString, dictSet, isDict, newDict, PyDict } from "./dict/dict";
+import { RuntimeError, TypeError, ValueError } from "./exceptions/hierarchy";
+import { nativeFunctionType, PyNativeFunction } from "./functions/callables";
+import { PyMethodDescriptor } from "./functions/descriptors";
+import { isList, itemCountOf, itemsOf } from "./list/list";
+import { PyStr } from "./str/string";
+import { emptyTuple, isTuple, newTuple, PyTuple, tupleOf } from "./tuple/tuple";
+
 /** The names of the `__slots__` of a class and its ancestors: a list, or None. */
 function startSlotNames(type: PyType): Deferred {
   const known: Value = dictGetString(type.dict, "__slotnames__");

@@ -1,5 +1,30 @@
 // The slots and methods that every type inherits.
 
+import { executeNot } from "../eval/instructions/conditions";
+import { usableSize } from "../heap/allocator";
+import { heap } from "../heap/blocks";
+import { isPointer, release, retain, Value } from "../heap/references";
+import { getAttribute, succeeded } from "../object/attributes";
+import { callMethod } from "../object/calls";
+import { settle, wait } from "../object/continuation";
+import { Deferred, Hash, Raised, showStr, Status } from "../object/declarations";
+import { raise } from "../object/errors";
+import { invalidateType } from "../object/lookup";
+import { newInstance } from "../object/memory";
+import { plural } from "../object/native";
+import { hashAddress, startStr } from "../object/protocols";
+import { instanceDict } from "../object/shapes";
+import { Slot, startSlot } from "../object/slots";
+import { isType, objectType, PyType, TypeFlag } from "../object/type";
+import { cast, Keywords, NotImplemented, PyObject, True, typeName, typeOf, Vector } from "../object/value";
+import { checkSameLayout, nativeBaseOf, OBJECT_HEADER_GAP } from "./classes/layout";
+import { TypeError } from "./exceptions/hierarchy";
+import { itemCountOf, startListOf } from "./list/list";
+import { moduleType } from "./module";
+import { newBuilder, StringBuilder } from "./str/builder";
+import { PyStr } from "./str/string";
+import { displayedTypeName } from "./type-names";
+
 export function hasArguments(count: i32, keywords: Keywords): bool {
   return count != 0 || keywords != null;
 }

@@ -1,3 +1,17 @@
+import { Contents } from "../heap/blocks";
+import { clearValueAt, Owned, retain, Value } from "../heap/references";
+import { wait } from "../object/continuation";
+import { Deferred, defineType } from "../object/declarations";
+import { raise, swallowError } from "../object/errors";
+import { allocateObject } from "../object/memory";
+import { startGetItem } from "../object/protocols";
+import { Slot } from "../object/slots";
+import { PyType } from "../object/type";
+import { ABSENT, MAX_SMALL_INT, PyObject, tagInt } from "../object/value";
+import { IndexError, OverflowError, StopIteration } from "./exceptions/hierarchy";
+import { isList, itemCountOf, itemsOf, listType } from "./list/list";
+import { tupleType } from "./tuple/tuple";
+
 //  0 refcount | 4 type | 8 sequence | 16 index
 /** The layout of every iterator that walks a sequence by position. */
 @unmanaged

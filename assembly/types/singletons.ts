@@ -1,3 +1,15 @@
+import { IMMORTAL_COUNT, Value } from "../heap/references";
+import { defineType, Hash } from "../object/declarations";
+import { raise } from "../object/errors";
+import { Slot } from "../object/slots";
+import { PyType } from "../object/type";
+import { ABSENT, cast, Ellipsis, False, Keywords, None, NotImplemented, PyObject, True, Vector } from "../object/value";
+import { TypeError } from "./exceptions/hierarchy";
+import { boolType, PyInt } from "./int/int";
+import { hasArguments } from "./object";
+import { PyStr } from "./str/string";
+import { emptyTuple, tupleType } from "./tuple/tuple";
+
 /** The type of None. */
 export const noneType = defineType<PyObject>("NoneType");
 /** The type of NotImplemented. */

@@ -1,3 +1,20 @@
+import { Owned, retain, Value } from "../heap/references";
+import { hasIndex } from "../object/conversions";
+import { Deferred, Hash, showRepr } from "../object/declarations";
+import { raise } from "../object/errors";
+import { startCompare } from "../object/operators";
+import { Slot } from "../object/slots";
+import { PyType } from "../object/type";
+import { cast, hasType, MISSING, None, NotImplemented, tagInt, valueOf, Vector } from "../object/value";
+import { ValueError } from "./exceptions/hierarchy";
+import { intSign } from "./int/int";
+import { chainInts, toExactIndex } from "./range/range";
+import { isLess } from "./sequences/order";
+import { newSlice, PySlice, raiseBadSliceBound, sliceType } from "./slice";
+import { PyStr } from "./str/string";
+import { hashValues } from "./tuple/methods";
+import { pairOf, PyTuple, tupleFrom, tupleOf } from "./tuple/tuple";
+
 @slot(Slot.Construct, sliceType)
 function construct(type: PyType, first: Value, second: Value = MISSING, third: Value = None): PySlice | null {
   return second ? newSlice(first, second, third) : newSlice(None, first, None);

@@ -1,3 +1,13 @@
+import { Contents } from "../heap/blocks";
+import { Owned, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { hasIndex, toIndexOr } from "../object/conversions";
+import { defineType, Raised } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { allocateObject } from "../object/memory";
+import { None, PyObject } from "../object/value";
+import { TypeError, ValueError } from "./exceptions/hierarchy";
+
 //  0 refcount | 4 type | 8 start | 16 stop | 24 step
 @unmanaged
 export class PySlice extends PyObject {

@@ -3,6 +3,41 @@
 // Each is a class made at run time. Its `fieldNames` are all its fields, and those past the tuple's items are words of
 // the extension.
 
+import { copyBytes } from "../heap/bytes";
+import { Owned, release, retain, Value } from "../heap/references";
+import { keywordsToDict } from "../object/calls";
+import { settle, wait } from "../object/continuation";
+import { char, Deferred, defineType, showRepr, Status } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { isIterable } from "../object/iteration";
+import { newInstance } from "../object/memory";
+import { newNativeConstructor } from "../object/slot-wrappers";
+import { Slot } from "../object/slots";
+import {
+  extendLayout,
+  extensionAddress,
+  finishLayout,
+  inheritLayout,
+  linkToBases,
+  PyType,
+  TypeFlag,
+  typeType,
+  unlinkFromBases,
+} from "../object/type";
+import { cast, Keywords, MISSING, None, orNone, tagInt, valueOf, Vector } from "../object/value";
+import { allocateClass, dictTakeString } from "./classes/creation";
+import { offsetOfField } from "./classes/layout";
+import { containsIdentical, resolveOrder } from "./classes/mro";
+import { dictGetString, dictSet, dictSetOwned, isDict, newDict, PyDict } from "./dict/dict";
+import { copyDict } from "./dict/update";
+import { TypeError } from "./exceptions/hierarchy";
+import { MemberKind, newDescriptor, newMember, PyDescriptor } from "./functions/descriptors";
+import { itemCountOf, listAppend, listAppendOwned, newList, startListOf, startTupleOf } from "./list/list";
+import { newBuilder } from "./str/builder";
+import { internOwned } from "./str/intern";
+import { PyStr, substring } from "./str/string";
+import { pairOf, PyTuple, tupleFrom, tupleType } from "./tuple/tuple";
+
 /** Has no instances. It holds the methods that each struct sequence type gets a copy of. */
 const templateType = defineType<PyTuple>("structseq", 0, tupleType);
 

@@ -1,3 +1,10 @@
+import { Owned, retain } from "../heap/references";
+import { PyType, TypeFlag } from "../object/type";
+import { ABSENT, cast, valueOf } from "../object/value";
+import { dictGetString } from "./dict/dict";
+import { internOwned } from "./str/intern";
+import { equalStrings, isStr, PyStr, substring } from "./str/string";
+
 /** A type's `__module__`, owned, or ABSENT. */
 export function moduleOfType(type: PyType): Owned {
   if (type.has(TypeFlag.Heap)) {

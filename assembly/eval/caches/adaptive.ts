@@ -3,6 +3,8 @@
 // The generic handler counts down each time that it runs, which is at first and whenever a specialised form declines.
 // Each attempt doubles the next wait, so a site that never settles costs little.
 
+import { Instruction } from "../link";
+
 /** The low four bits are the number of attempts, and the rest is the wait. */
 @inline
 export const FIRST_COUNTDOWN: u16 = 1 << 4;

@@ -4,6 +4,35 @@
 // instance's shape, a class's own version or a module's dict. A site that has seen one kind of owner keeps its entry
 // inline. Others keep a table.
 
+import { PyCode } from "../code";
+import { Frame } from "../frame";
+import { Instruction } from "../link";
+import { Op } from "../../generated/instructions";
+import { free, tryAllocate } from "../../heap/allocator";
+import { Contents } from "../../heap/blocks";
+import { copyBytes, zeroWords } from "../../heap/bytes";
+import { isPointer, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { hasGenericGetAttribute, hasGenericSetAttribute, isDataDescriptor } from "../../object/attributes";
+import { lookupAddress, lookupType, versionOf } from "../../object/lookup";
+import { attributesOf, dictionaryShape, findTransition } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { hasTypeFlag, isSubtype, isType, PyType, TypeFlag, typeType } from "../../object/type";
+import { cast, hasType, PyObject, typeOf } from "../../object/value";
+import { dictFindString, dictVersionOf, PyDict } from "../../types/dict/dict";
+import {
+  classMethodType,
+  propertyType,
+  PyMethodDecorator,
+  PyProperty,
+  staticMethodType,
+} from "../../types/functions/callables";
+import { accessorType, MemberKind, memberType, PyAccessor, PyMember } from "../../types/functions/descriptors";
+import { moduleType, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+import { PyTupleGetter, tupleGetterType } from "../../types/tuple/tuple-getter";
+import { isTuple, PyTuple } from "../../types/tuple/tuple";
+
 const TABLE_SIZE: u32 = 16;
 const ENTRY_SHIFT: u32 = 5;
 

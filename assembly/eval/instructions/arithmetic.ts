@@ -1,5 +1,38 @@
 // Binary and unary operators. Tagged numbers hold no reference, so their fast paths consume nothing.
 
+import { claimFrame, Frame, ReturnMode, SPENT } from "../frame";
+import { enterCallee, isReadyToCall } from "./calls";
+import { DECLINE, Next, putRegister, read, transfer, write } from "../operands";
+import { divert } from "../transfer";
+import { BinaryInstruction, finishBinary, Op, runBinary, UnaryInstruction } from "../../generated/instructions";
+import { heap } from "../../heap/blocks";
+import { isPointer, Owned, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { lookupType, versionOf } from "../../object/lookup";
+import { startBinary, startSequenceOperator, startUnary } from "../../object/operators";
+import { BINARY_OPERATOR_COUNT, reflectionOf, Slot, slotName, startSlot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import {
+  cast,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  MIN_SMALL_INT,
+  NotImplemented,
+  PyObject,
+  tagFloat,
+  tagInt,
+  typeOf,
+  untagFloat,
+  untagInt,
+} from "../../object/value";
+import { complexType } from "../../types/complex/complex";
+import { floatType } from "../../types/float/float";
+import { functionType, PyFunction } from "../../types/functions/callables";
+import { boolType, intType } from "../../types/int/int";
+import { concatenateStrings, PyStr, strType, tryAppendInPlace } from "../../types/str/string";
+
 /** 1 for an exact int, or a bool that acts as one, 2 for a float, 3 for a complex, and otherwise 0. */
 @inline
 function numberRank(value: Value, slot: Slot): i32 {

@@ -1,5 +1,37 @@
 // Instructions that load and store attributes.
 
+import {
+  Access,
+  AttributeEntry,
+  AttributeTable,
+  describeLoad,
+  describeStore,
+  recordAccess,
+} from "../caches/attribute-cache";
+import { claimFrame, Frame } from "../frame";
+import { enterCallee, isReadyToCall } from "./calls";
+import { consume, DECLINE, keep, Next, putRegister, read, take, transfer, write } from "../operands";
+import { thread } from "../thread";
+import { divert } from "../transfer";
+import {
+  finishLoadAttribute,
+  LoadAttributeInstruction,
+  LoadMethodInstruction,
+  Op,
+  runLoadAttribute,
+  StoreAttributeInstruction,
+} from "../../generated/instructions";
+import { isPointer, releaseInline, retain, Value } from "../../heap/references";
+import { findMethod, startGetAttribute, startSetAttribute } from "../../object/attributes";
+import { begin } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { Attributes } from "../../object/shapes";
+import { Slot, startSlot } from "../../object/slots";
+import { cast, PENDING, typeOf } from "../../object/value";
+import { dictFindString, dictGetString, NOT_FOUND } from "../../types/dict/dict";
+import { PyFunction } from "../../types/functions/callables";
+import { PyStr } from "../../types/str/string";
+
 /** The inline cache of an attribute instruction. */
 @inline
 export function attributeCache<T>(instruction: T): AttributeEntry {

@@ -1,5 +1,22 @@
 // `await` and `async for`.
 
+import { CodeFlag } from "../code";
+import { Frame } from "../frame";
+import { fuel } from "../fuel";
+import { coroutineType, GeneratorState, generatorType, PyGenerator } from "../generator";
+import { executeReraise } from "./exceptions";
+import { consumeSource, Next } from "../operands";
+import { EndAsyncForInstruction } from "../../generated/instructions";
+import { retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { raise, raiseFromCause } from "../../object/errors";
+import { isIterator } from "../../object/iteration";
+import { Slot, startSlot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { cast, hasType, typeName, typeOf } from "../../object/value";
+import { RuntimeError, StopAsyncIteration, TypeError } from "../../types/exceptions/hierarchy";
+
 const enum AwaitReason {
   Await,
   Enter,

@@ -1,5 +1,35 @@
 // Building tuples, lists, slices and strings.
 
+import { Frame } from "../frame";
+import { checkOperand } from "./variables";
+import { DECLINE, Next, read, take, takeSources, write } from "../operands";
+import { divert } from "../transfer";
+import { BuildListInstruction, BuildTupleInstruction, ListAppendInstruction, Op } from "../../generated/instructions";
+import { tryAllocate } from "../../heap/allocator";
+import { Contents } from "../../heap/blocks";
+import { copyBytesInline } from "../../heap/bytes";
+import { retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isIterable } from "../../object/iteration";
+import { startAscii, startFormat, startRepr, startStr } from "../../object/protocols";
+import { cast, hasType, typeName, Vector } from "../../object/value";
+import { dictSet, dictType, newDict, PyDict, rebuildDict } from "../../types/dict/dict";
+import { SystemError, TypeError } from "../../types/exceptions/hierarchy";
+import {
+  listAppend,
+  listType,
+  newList,
+  PyList,
+  startListExtend,
+  startTupleOf,
+  tryGrowList,
+} from "../../types/list/list";
+import { newSlice, PySlice } from "../../types/slice";
+import { copyCharacters, isStr, newString, PyStr, strType } from "../../types/str/string";
+import { PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
+
 @fastPath(Op.BuildTuple)
 function buildTuple(frame: Frame, instruction: BuildTupleInstruction): Next {
   const count = instruction.count;

@@ -1,5 +1,78 @@
 // Calls and returns.
 
+import { startFunction } from "../arguments";
+import { PyCode } from "../code";
+import { claimFrame, Frame, hasRoomAbove, linkFrame, recycleFrame, ReturnMode } from "../frame";
+import { checkOperand } from "./variables";
+import { Instruction } from "../link";
+import {
+  consume,
+  consumeLasting,
+  consumeSource,
+  consumeSources,
+  DECLINE,
+  gatherSources,
+  keep,
+  Next,
+  read,
+  switchTo,
+  take,
+  takeSources,
+  transfer,
+  write,
+  writeResult,
+} from "../operands";
+import { hasNativeRoom } from "../stack";
+import { interpreter, thread } from "../thread";
+import { divert, returnFrom } from "../transfer";
+import { CallInstruction, Op, ReturnInstruction, runCall } from "../../generated/instructions";
+import { isPointer, Own, Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { getOptionalAttribute, hasGenericGetAttribute } from "../../object/attributes";
+import { keywordCountOf, startCallSpread, startCallVector } from "../../object/calls";
+import { begin, wait } from "../../object/continuation";
+import { Deferred, showStr } from "../../object/declarations";
+import { clearError, raise } from "../../object/errors";
+import { isIterable } from "../../object/iteration";
+import { lookupAddress } from "../../object/lookup";
+import { newPlainInstance } from "../../object/memory";
+import { NativeKind } from "../../object/native";
+import { strOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, isSubtype, isType, objectType, PyType, TypeFlag, typeType } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  PENDING,
+  PyObject,
+  tagInt,
+  typeName,
+  typeOf,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { dictGet, dictSet, dictType, newDict, PyDict } from "../../types/dict/dict";
+import { SystemError, TypeError } from "../../types/exceptions/hierarchy";
+import {
+  boundMethodType,
+  cellType,
+  functionType,
+  nativeFunctionType,
+  newFunction,
+  PyBoundMethod,
+  PyFunction,
+  PyNativeFunction,
+} from "../../types/functions/callables";
+import { methodDescriptorType, PyMethodDescriptor } from "../../types/functions/descriptors";
+import { isList, itemCountOf, PyList, startTupleOf, tryGrowList } from "../../types/list/list";
+import { moduleType } from "../../types/module";
+import { equalStrings, isStr, PyStr } from "../../types/str/string";
+import { PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
+
 /** Whether a value is a function that can be entered at once with this many arguments. */
 @inline
 export function isReadyToCall(frame: Frame, callee: Value, count: i32): bool {

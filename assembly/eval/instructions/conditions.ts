@@ -1,5 +1,34 @@
 // Comparisons, tests and jumps.
 
+import { Frame } from "../frame";
+import { spendStep } from "../fuel";
+import { areSmallFloats, isExactAsFloat, taggedToFloat } from "./arithmetic";
+import { usesDictSlot } from "./items";
+import { consume, consumeSource, DECLINE, Next, read, transfer, write } from "../operands";
+import { divert } from "../transfer";
+import {
+  CompareInstruction,
+  IsInstruction,
+  JumpIfCompareInstruction,
+  JumpIfContainsInstruction,
+  JumpIfInstruction,
+  JumpIfIsInstruction,
+  JumpInstruction,
+  LoopInstruction,
+  Op,
+} from "../../generated/instructions";
+import { Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, Truth, truthResult } from "../../object/declarations";
+import { orderSatisfies, outcomesOf, startCompare, startCompareTruth } from "../../object/operators";
+import { quickTruth, startContains, startTruth } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { boolValue, cast, False, hasType, isSmallInt, True, untagFloat } from "../../object/value";
+import { dictLocate, dictType, FIND_FAILED, NOT_FOUND, PyDict } from "../../types/dict/dict";
+import { setContains } from "../../types/set/methods";
+import { isExactSet, PySet } from "../../types/set/set";
+import { equalStrings, PyStr, strType } from "../../types/str/string";
+
 @fastPath(Op.Jump)
 function jump(frame: Frame, instruction: JumpInstruction): Next {
   return instruction.target;

@@ -1,5 +1,26 @@
 // Raising and handling exceptions, and `with`.
 
+import { Frame } from "../frame";
+import { consumeSource, Next } from "../operands";
+import { thread } from "../thread";
+import { divert, unwindAgain } from "../transfer";
+import { RaiseInstruction } from "../../generated/instructions";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { startBind } from "../../object/attributes";
+import { startCall } from "../../object/calls";
+import { Deferred, Raised, Truth } from "../../object/declarations";
+import { handledException, newException, raise, raiseException, restoreError } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { hasTypeFlag, isInstance, PyType, TypeFlag } from "../../object/type";
+import { cast, None, orNone, typeOf } from "../../object/value";
+import { RuntimeError, SystemError, TypeError } from "../../types/exceptions/hierarchy";
+import { isException, isExceptionClass, PyException } from "../../types/exceptions/structs";
+import { itemCountOf, itemsOf } from "../../types/list/list";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+import { isTuple } from "../../types/tuple/tuple";
+import { qualifiedTypeName } from "../../types/type-names";
+
 /** An exception from a class or an instance, as `raise` takes them. `complaint` is for anything else. */
 export function toException(value: Value, complaint: PyStr): PyException | null {
   if (isException(value)) return retain(cast<PyException>(value));

@@ -1,5 +1,63 @@
 // Making generators, `yield` and `yield from`.
 
+import { CodeFlag } from "../code";
+import { Frame, hasRoomAbove, lineOfFrame, linkFrame, ReturnMode, SPENT, visibleFrame } from "../frame";
+import {
+  asyncGeneratorType,
+  coroutineType,
+  GeneratorState,
+  generatorType,
+  isGeneratorLike,
+  PyGenerator,
+  startClose,
+  startSend,
+  startThrow,
+  suspendGenerator,
+  takeGeneratorResult,
+  wakeGenerator,
+} from "../generator";
+import { Next, readRegister, switchTo, take, transfer, write, writeResult } from "../operands";
+import { takeRunResult } from "../run";
+import { thread } from "../thread";
+import { traceExit } from "../trace-events";
+import { TraceEvent, tracing } from "../tracing";
+import { deliver, divert, leaveWith, resultForCaller, takeContinuation, YIELD_NOW } from "../transfer";
+import {
+  CallInstruction,
+  ForNextInstruction,
+  MakeGeneratorInstruction,
+  Op,
+  YieldFromInstruction,
+  YieldInstruction,
+} from "../../generated/instructions";
+import { Contents } from "../../heap/blocks";
+import { zeroWords } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { startGetOptionalAttribute, succeeded } from "../../object/attributes";
+import { startCall, startCallMethod } from "../../object/calls";
+import { begin, wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import {
+  clearError,
+  errorMatches,
+  raise,
+  raiseException,
+  reportUnraisable,
+  setContext,
+  takeError,
+} from "../../object/errors";
+import { isIterator, startIterate, startNext, startNextOrStop } from "../../object/iteration";
+import { allocateObject } from "../../object/memory";
+import { dispatcherFor } from "../../object/slot-dispatch";
+import { Slot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { ABSENT, cast, hasType, None, orNone, tagInt, typeOf, valueOf } from "../../object/value";
+import { GeneratorExit, StopIteration, TypeError } from "../../types/exceptions/hierarchy";
+import { PyException, PyStopIteration } from "../../types/exceptions/structs";
+import { asyncHooks } from "../../types/generators/asynchronous";
+import { listAppendOwned, newList } from "../../types/list/list";
+import { tupleFrom, tupleOf } from "../../types/tuple/tuple";
+
 export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Next {
   const code = frame.code;
   const type = code.has(CodeFlag.Coroutine)

@@ -1,5 +1,26 @@
 // Subscripts.
 
+import { claimFrame, Frame } from "../frame";
+import { enterCallee, isReadyToCall } from "./calls";
+import { consume, consumeSource, DECLINE, keep, Next, read, take, transfer, write } from "../operands";
+import { divert } from "../transfer";
+import { LoadItemInstruction, Op, runLoadItem, StoreItemInstruction } from "../../generated/instructions";
+import { isPointer, releaseInline, retain, Value } from "../../heap/references";
+import { begin } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { lookupType, versionOf } from "../../object/lookup";
+import { startGetItem, startSetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { cast, hasType, isSmallInt, None, PyObject, typeOf, untagInt, valueOf } from "../../object/value";
+import { dictLocate, dictSet, dictType, NOT_FOUND, PyDict } from "../../types/dict/dict";
+import { startMissingKey } from "../../types/dict/subscript";
+import { functionType, PyFunction } from "../../types/functions/callables";
+import { itemCountOf, listFrom, listType, PyList } from "../../types/list/list";
+import { clampPosition, newSlice, PySlice } from "../../types/slice";
+import { latin1Character, PyStr, strType, substring } from "../../types/str/string";
+import { PyTuple, tupleType } from "../../types/tuple/tuple";
+
 export function executeLoadItem(container: Value, key: Value): Deferred {
   return startGetItem(container, key);
 }

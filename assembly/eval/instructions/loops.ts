@@ -1,5 +1,40 @@
 // Iterating and unpacking.
 
+import { Frame, hasRoomAbove, linkFrame, ReturnMode, SPENT } from "../frame";
+import { spendStep } from "../fuel";
+import { GeneratorState, generatorType, PyGenerator, startSend, wakeGenerator } from "../generator";
+import { isForwardDictIterator } from "./tables";
+import { consumeSource, DECLINE, keep, Next, read, readRegister, switchTo, transfer, write } from "../operands";
+import { divert } from "../transfer";
+import {
+  ForNextInstruction,
+  GetIteratorInstruction,
+  Op,
+  UnpackInstruction,
+  UnpackStarInstruction,
+} from "../../generated/instructions";
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { begin, wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isIterable, raiseNotIterator, startIterate, startNext } from "../../object/iteration";
+import { Slot, startSlot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { ABSENT, cast, hasType, None, PENDING, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { dictType } from "../../types/dict/dict";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isExactSequence, itemCountOf, itemsOf, listFrom, listType, PyList, startListOf } from "../../types/list/list";
+import { PyRangeIterator, rangeIteratorType } from "../../types/range/range-iterator";
+import {
+  listIteratorType,
+  newSequenceIterator,
+  PySequenceIterator,
+  tupleIteratorType,
+} from "../../types/sequence-iterator";
+import { asciiIteratorType } from "../../types/str/slots";
+import { latin1Character, PyStr } from "../../types/str/string";
+import { newTuple, PyTuple } from "../../types/tuple/tuple";
+
 export function executeGetIterator(iterable: Value): Deferred {
   if (hasType(iterable, listType)) return valueOf(newSequenceIterator(listIteratorType, iterable));
   return startIterate(iterable);

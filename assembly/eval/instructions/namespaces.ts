@@ -2,6 +2,40 @@
 //
 // A cache keeps the address of the value inside the dict, which holds while the dict's version does.
 
+import { Frame, registerIndex } from "../frame";
+import { raiseNameError, raiseUnbound, readCell } from "./variables";
+import { Instruction } from "../link";
+import { DECLINE, Next, take, write } from "../operands";
+import { interpreter } from "../thread";
+import {
+  LoadFromMappingOrCellInstruction,
+  LoadGlobalInstruction,
+  LoadNameInstruction,
+  Op,
+  StoreGlobalInstruction,
+  StoreNameInstruction,
+} from "../../generated/instructions";
+import { releaseInline, retain, Value } from "../../heap/references";
+import { startImportAttribute } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, Raised, Status } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { startGetItem, startSetItem } from "../../object/protocols";
+import { ABSENT, cast, hasType } from "../../object/value";
+import {
+  dictDelete,
+  dictFindString,
+  dictGet,
+  dictGetString,
+  dictSet,
+  dictType,
+  dictVersionOf,
+  NOT_FOUND,
+  PyDict,
+} from "../../types/dict/dict";
+import { Exception, KeyError, NameError } from "../../types/exceptions/hierarchy";
+import { PyStr } from "../../types/str/string";
+
 /** An item of any mapping, or ABSENT. */
 export function startGetOptionalItem(mapping: Value, key: Value): Deferred {
   if (hasType(mapping, dictType)) return retain(dictGet(cast<PyDict>(mapping), key));

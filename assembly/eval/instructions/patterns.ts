@@ -1,5 +1,38 @@
 // The tests that `match` makes of its subject.
 
+import { checkOperand } from "./variables";
+import { Owned, retain, Value } from "../../heap/references";
+import { getOptionalAttribute, startGetOptionalAttribute, toAttributeName } from "../../object/attributes";
+import { keywordCountOf, startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { plural } from "../../object/native";
+import { startLength } from "../../object/protocols";
+import { hasTypeFlag, isType, objectType, PyType, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  valueOf,
+} from "../../object/value";
+import { startIsInstance } from "../../types/classes/instance-checks";
+import { dictGet, dictType, PyDict } from "../../types/dict/dict";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isExactSequence, itemCountOf, itemsOf } from "../../types/list/list";
+import { newSet, PySet, setAdd, setType } from "../../types/set/set";
+import { equalStrings, PyStr, strType } from "../../types/str/string";
+import { newTuple, PyTuple, tupleType } from "../../types/tuple/tuple";
+
 export function executeIsSequence(subject: Value): Owned {
   return boolValue(hasTypeFlag(subject, TypeFlag.Sequence));
 }

@@ -1,5 +1,27 @@
 // `super().name(...)`, without making a super object or a bound method.
 
+import { Frame } from "../frame";
+import { consume, consumeSource, DECLINE, Next, putRegister, read } from "../operands";
+import { thread } from "../thread";
+import { LoadSuperMethodInstruction, Op } from "../../generated/instructions";
+import { retain, Value } from "../../heap/references";
+import { startGetAttribute } from "../../object/attributes";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { versionOf } from "../../object/lookup";
+import { isNativeConstructor } from "../../object/slot-wrappers";
+import { hasTypeFlag, isType, PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, None, typeOf, valueOf } from "../../object/value";
+import { evidentSuperClass, lookupAfter, startBindInherited, superType } from "../../types/classes/super";
+import {
+  classMethodType,
+  nativeFunctionType,
+  PyMethodDecorator,
+  staticMethodType,
+} from "../../types/functions/callables";
+import { PyStr } from "../../types/str/string";
+
 /** Set in a cached method whose owner is the class that was searched, and not an instance of it. */
 @inline
 export const OWNER_IS_CLASS: u32 = 1;

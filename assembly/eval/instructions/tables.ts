@@ -1,5 +1,31 @@
 // Building sets, unpacking mappings into dicts, and looping over dicts.
 
+import { Frame } from "../frame";
+import { spendStep } from "../fuel";
+import { describeCallable } from "./calls";
+import { writeUnpacked } from "./loops";
+import { checkOperand } from "./variables";
+import { DECLINE, Next, readRegister, write } from "../operands";
+import { tracing } from "../tracing";
+import { ForNextInstruction, Op, UnpackInstruction } from "../../generated/instructions";
+import { retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, Status } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { cast, typeName, typeOf, Vector } from "../../object/value";
+import { dictType, PyDict } from "../../types/dict/dict";
+import {
+  dictItemIteratorType,
+  dictKeyIteratorType,
+  DictPart,
+  dictValueIteratorType,
+  PyDictIterator,
+} from "../../types/dict/iterators";
+import { startDictMerge } from "../../types/dict/update";
+import { AttributeError, TypeError } from "../../types/exceptions/hierarchy";
+import { startSetUpdate } from "../../types/set/algebra";
+import { newSet, PySet, setAdd, setType } from "../../types/set/set";
+
 export function executeBuildSet(items: Vector, count: i32): PySet | null {
   using set = newSet(setType);
   for (let index = 0; set && index < count; index++) if (!setAdd(set, items[index])) return null;

@@ -1,5 +1,32 @@
 // Instructions on registers and cells.
 
+import { LocalKind } from "../code";
+import { Frame, registerIndex, SPENT } from "../frame";
+import { DECLINE, Next, readRegister, take, write } from "../operands";
+import { thread } from "../thread";
+import {
+  CheckBoundInstruction,
+  DeleteCellInstruction,
+  DropInstruction,
+  LoadCellInstruction,
+  MakeCellInstruction,
+  MoveInstruction,
+  NopInstruction,
+  Op,
+  StoreCellInstruction,
+  UnbindInstruction,
+} from "../../generated/instructions";
+import { clearValueAt, Owned, releaseInline, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { Raised, Status } from "../../object/declarations";
+import { errorMatches, raise } from "../../object/errors";
+import { PyType } from "../../object/type";
+import { cast, hasType } from "../../object/value";
+import { NameError, SystemError, UnboundLocalError } from "../../types/exceptions/hierarchy";
+import { PyNameError } from "../../types/exceptions/structs";
+import { cellType, newCell, PyCell } from "../../types/functions/callables";
+import { PyStr } from "../../types/str/string";
+
 @fastPath(Op.Nop)
 function doNothing(frame: Frame, instruction: NopInstruction): Next {
   return instruction.following;

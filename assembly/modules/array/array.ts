@@ -1,5 +1,65 @@
 // The array type's layout, construction and operators.
 
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes, equalBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import {
+  appendTypedArray,
+  arrayToList,
+  arrayToText,
+  copyTypedArray,
+  extendArrayFromBytes,
+  extendArrayFromText,
+  startAppendEach,
+  startExtendArray,
+} from "./methods";
+import { succeeded } from "../../object/attributes";
+import { callMethod, startImportAttribute } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { hasIndex, toIndexOr } from "../../object/conversions";
+import {
+  char,
+  Deferred,
+  defineModule,
+  defineType,
+  showRepr,
+  Status,
+  statusResult,
+  truthResult,
+} from "../../object/declarations";
+import { errorOccurred, raise, warn } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { compare, equals, orderSatisfies } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallInt,
+  Keywords,
+  NotImplemented,
+  tagInt,
+  typeName,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { isByteArray, PyGrowableBytes, resizeGrowable, spliceGrowable } from "../../types/bytes/bytearray";
+import { isBytes } from "../../types/bytes/bytes";
+import { assignGrowableSlice, copySelectedItems, repeatedSize, repeatGrowable } from "../../types/bytes/growable";
+import { DeprecationWarning, IndexError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isFloatCode, itemSizeOfCode, loadMachineItem, storeItemBits, toItemBits } from "../../types/memoryview/items";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { newSequenceIterator, PySequenceIterator } from "../../types/sequence-iterator";
+import { IteratorPosition, reduceSequenceIterator } from "../../types/sequences/iterator-state";
+import { PySlice, sliceType, unpackSlice } from "../../types/slice";
+import { newBuilder } from "../../types/str/builder";
+import { characterString, isStr, latin1Character, MAX_CODE_POINT, PyStr } from "../../types/str/string";
+import { repeatRun } from "../../types/text/characters";
+import { findCharacter } from "../../types/text/search";
+import { emptyTuple, PyTuple } from "../../types/tuple/tuple";
+
 /** Compact sequences of machine numbers or characters. */
 export const arrayModule = defineModule("array");
 

@@ -1,3 +1,31 @@
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { isTypedArray, newTypedArray, PyArray } from "./array";
+import { startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { ClampedIndex, Index } from "../../object/conversions";
+import { Deferred, Status, statusResult } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { equals } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, MAX_SMALL_INT, None, tagInt, valueOf } from "../../object/value";
+import { acquireBytes, exportMemory, releaseBuffer } from "../../types/bytes/buffer";
+import { appendToGrowable, extendGrowable, resizeGrowable, spliceGrowable } from "../../types/bytes/bytearray";
+import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
+import { reverseItemsAt } from "../../types/bytes/growable";
+import { byteCountOf } from "../../types/bytes/sequence";
+import { EOFError, IndexError, RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isList, itemCountOf, itemsOf, listAppendOwned, newList, PyList } from "../../types/list/list";
+import { storeItemBits } from "../../types/memoryview/items";
+import { memoryviewType, PyMemoryView } from "../../types/memoryview/memoryview";
+import { clampPosition } from "../../types/slice";
+import { newBuilder } from "../../types/str/builder";
+import { latin1Character, PyStr } from "../../types/str/string";
+import { copyRun } from "../../types/text/characters";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** The letter that names the type of the items. */
 @getter("typecode")
 function typeCodeOf(self: PyArray): Value {

@@ -1,5 +1,26 @@
 // A pickle names the machine form of the items by a number, so that any platform can read it.
 
+import { startDecode } from "../../codecs/registry";
+import { Owned, retain, Value } from "../../heap/references";
+import { arrayModule, arrayType, isArrayTypeCode, newTypedArray, PyArray } from "./array";
+import { arrayToList, extendArrayFromBytes, startAppendEach, swapArrayBytes } from "./methods";
+import { getOptionalAttribute, succeeded } from "../../object/attributes";
+import { startImportAttribute } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toIndexOr } from "../../object/conversions";
+import { char } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isSubtype, isType, PyType } from "../../object/type";
+import { ABSENT, cast, None, tagInt, typeName } from "../../object/value";
+import { bytesFrom, isBytes } from "../../types/bytes/bytes";
+import { byteCountOf } from "../../types/bytes/sequence";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isInt } from "../../types/int/int";
+import { reductionOf } from "../../types/sequences/iterator-state";
+import { latin1Character, PyStr } from "../../types/str/string";
+import { findCharacter } from "../../types/text/search";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** The type code for each machine format. From the third on they pair up, little-endian first. "x" is UTF-16. */
 const MACHINE_FORMATS = "BbHHhhIIiiLLllffddxxww";
 

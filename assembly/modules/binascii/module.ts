@@ -1,5 +1,24 @@
 // The module, with hexadecimal and the checksums.
 
+import { acquireBytesOrUtf8 } from "../../codecs/functions";
+import { Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { asIndexObject } from "../../object/conversions";
+import { defineModule, defineType, Status } from "../../object/declarations";
+import { errorMatches, raise } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { TypeFlag } from "../../object/type";
+import { cast, MISSING, tagInt, typeName } from "../../object/value";
+import { acquireBytes, ByteView } from "../../types/bytes/buffer";
+import { newBytes, PyBytes } from "../../types/bytes/bytes";
+import { hexNibbleOf, toHexadecimal } from "../../types/bytes/hexadecimal";
+import { BufferError, Exception, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyException } from "../../types/exceptions/structs";
+import { intToInt64 } from "../../types/int/int";
+import { addTypeToModule, PyModule } from "../../types/module";
+import { isStr, PyStr } from "../../types/str/string";
+import { chargeForScan } from "../../types/text/characters";
+
 /** Conversions between binary data and ASCII. */
 export const binasciiModule = defineModule("binascii");
 

@@ -1,5 +1,14 @@
 // Quoted-printable (RFC 1521), and its form for headers, where an underscore stands for a space.
 
+import { Value } from "../../heap/references";
+import { acquireAsciiArgument, binasciiModule } from "./module";
+import { char } from "../../object/declarations";
+import { acquireBytes, ByteView } from "../../types/bytes/buffer";
+import { BytesBuilder, newBytesBuilder } from "../../types/bytes/builder";
+import { PyBytes } from "../../types/bytes/bytes";
+import { hexNibbleOf, writeHexPair } from "../../types/bytes/hexadecimal";
+import { findCharacter } from "../../types/text/search";
+
 const LONGEST_LINE = 76;
 
 /** The byte at a position, or -1 past the end. */

@@ -1,3 +1,13 @@
+import { Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { Slot, startSlot } from "../../object/slots";
+import { MISSING, typeName, typeOf } from "../../object/value";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { newNextWithDefault } from "../../types/generators/asynchronous";
+
 /** Return an asynchronous iterator over an asynchronous iterable. */
 @method(builtinsModule)
 function aiter(asyncIterable: Value): Deferred {

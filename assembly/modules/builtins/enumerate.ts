@@ -1,3 +1,17 @@
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType } from "../../object/declarations";
+import { startIterate } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { isSmallInt, MAX_SMALL_INT, PyObject, tagInt, valueOf } from "../../object/value";
+import { chainInts, toExactIndex } from "../../types/range/range";
+import { reductionOf } from "../../types/sequences/iterator-state";
+import { isItem, startNextInline } from "../../types/sequences/stepping";
+import { refillPair } from "../../types/tuple/rows";
+import { pairOf, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 source | 16 index | 24 pair
 @unmanaged
 export class PyEnumerate extends PyObject {

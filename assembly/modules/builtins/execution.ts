@@ -1,5 +1,44 @@
 // The builtins that make and run code.
 
+import { encodeUtf8 } from "../../codecs/utf8";
+import { startCode } from "../../eval/arguments";
+import { codeType, PyCode } from "../../eval/code";
+import { Frame, visibleFrame } from "../../eval/frame";
+import { startImportAtLevel } from "../../eval/imports";
+import { interpreter, thread } from "../../eval/thread";
+import { Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { succeeded } from "../../object/attributes";
+import { startCallImported, startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { char, Deferred, Status, statusResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import {
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  MISSING,
+  None,
+  tagInt,
+  typeName,
+  typeOf,
+  Vector,
+} from "../../object/value";
+import { callHost } from "../../system/host";
+import { decodePath, toSystemPath } from "../../system/paths";
+import { acquireBytes, isBytesLike } from "../../types/bytes/buffer";
+import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
+import { dictGetString, dictSet, isDict, PyDict } from "../../types/dict/dict";
+import { RuntimeError, SystemError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { localsOfFrame } from "../../types/frame/locals";
+import { builtinsFor, cellType } from "../../types/functions/callables";
+import { maxStrDigits } from "../../types/int/text";
+import { equalStrings, exactString, isStr, PyStr } from "../../types/str/string";
+import { PyTuple, tupleOf, tupleType } from "../../types/tuple/tuple";
+
 /** The `from __future__` flags that code passes on to what it compiles. */
 const FUTURE_FLAGS = 0x1fe0000;
 const OBSOLETE_NESTED_FLAG = 0x10;

@@ -1,5 +1,34 @@
 // The builtins that look at any object and its attributes.
 
+import { spendFuel } from "../../eval/fuel";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { Owned, retain, Value } from "../../heap/references";
+import {
+  getOptionalAttribute,
+  startCallOptionalSpecial,
+  startGetAttribute,
+  startGetOptionalAttribute,
+  startSetAttribute,
+  succeeded,
+  toAttributeName,
+} from "../../object/attributes";
+import { callMethod, isCallable, startCall, startCallImported, startCallMethod } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred, intResult, Status, statusResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { hashOf } from "../../object/protocols";
+import { objectType, PyType } from "../../object/type";
+import { ABSENT, boolValue, cast, MISSING } from "../../object/value";
+import { dictGetString, isDict, newDict, PyDict } from "../../types/dict/dict";
+import { copyDict, startDictUpdate } from "../../types/dict/update";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { newInt, newWideInt } from "../../types/int/int";
+import { itemCountOf, startListOf, startTupleOf } from "../../types/list/list";
+import { PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+import { PyTuple } from "../../types/tuple/tuple";
+
 /** Get an attribute by name. If it is missing, give the default, when there is one. */
 @method("getattr", builtinsModule)
 function getNamed(object: Value, name: Value, default_: Value = MISSING): Deferred {

@@ -1,5 +1,21 @@
 // len, iter and next.
 
+import { clearValueAt, Owned, retain, Value } from "../../heap/references";
+import { isCallable, startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred, defineType } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { startIterate, startNext, startNextOrStop } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { equals } from "../../object/operators";
+import { startLength } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, MISSING, PyObject } from "../../object/value";
+import { StopIteration, TypeError } from "../../types/exceptions/hierarchy";
+import { builtinNamed, reductionOf } from "../../types/sequences/iterator-state";
+import { emptyTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** The number of items in a container. */
 @method(builtinsModule)
 function len(obj: Value): Deferred {

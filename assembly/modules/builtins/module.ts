@@ -1,5 +1,13 @@
-/** The functions, types and exceptions that every module can use without an import. */
-export const builtinsModule = defineModule("builtins");
+import { equalBytes } from "../../heap/bytes";
+import { builtinsModule } from "../../object/core-modules";
+import { Status } from "../../object/declarations";
+import { registry } from "../../object/registry";
+import { PyType, TypeFlag } from "../../object/type";
+import { Ellipsis, False, None, NotImplemented, True } from "../../object/value";
+import { completeExceptionGroup } from "../../types/exceptions/group";
+import { OSError } from "../../types/exceptions/hierarchy";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
 
 /** The static types that are builtins, apart from the exceptions. */
 const TYPE_NAMES =
@@ -14,7 +22,7 @@ function isBuiltinType(type: PyType): bool {
   return false;
 }
 
-@moduleSetup
+@moduleSetup(builtinsModule)
 function setUp(module: PyModule): Status {
   completeExceptionGroup();
   for (let type = registry.firstType; type; type = type.nextStatic) {

@@ -1,3 +1,37 @@
+import { isPointer, Value } from "../../heap/references";
+import { startCallOptionalSpecial } from "../../object/attributes";
+import { wait } from "../../object/continuation";
+import { asIndexObject } from "../../object/conversions";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { startBinary, startUnary } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  isSmallFloat,
+  isSmallInt,
+  None,
+  typeName,
+  typeOf,
+  untagFloat,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { complexPower } from "../../types/complex/arithmetic";
+import { isComplex } from "../../types/complex/complex";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { isFloat, newFloat } from "../../types/float/float";
+import { roundFloat } from "../../types/float/methods";
+import { floatPower } from "../../types/float/slots";
+import { intDivide, takeRemainder } from "../../types/int/division";
+import { isInt, newInt } from "../../types/int/int";
+import { roundInt } from "../../types/int/methods";
+import { intToText } from "../../types/int/text";
+import { PyStr } from "../../types/str/string";
+import { pairOf } from "../../types/tuple/tuple";
+
 /** The absolute value of a number. */
 @method("abs", builtinsModule)
 function absolute(x: Value): Deferred {

@@ -1,5 +1,21 @@
 // The builtins that use the standard streams.
 
+import { interpreter } from "../../eval/thread";
+import { Owned, retain, Value } from "../../heap/references";
+import { startWriteTo } from "../io/base";
+import { startCallStream } from "../io/support";
+import { succeeded } from "../../object/attributes";
+import { wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { char, Deferred, Status, statusResult } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { startStr } from "../../object/protocols";
+import { cast, hasType, MISSING, None, typeName, valueOf, Vector } from "../../object/value";
+import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
+import { dictGetString } from "../../types/dict/dict";
+import { EOFError, Exception, RuntimeError, TypeError } from "../../types/exceptions/hierarchy";
+import { isStr, PyStr, strType, substring } from "../../types/str/string";
+
 /** One of the streams in `sys`. */
 function standardStream(name: PyStr): Owned {
   const stream = dictGetString(interpreter.sys, name);

@@ -1,5 +1,20 @@
 // any, all, min and max.
 
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { orderSatisfies } from "../../object/operators";
+import { quickTruth, startTruth } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, boolValue, False, isSmallInt, MISSING, None, True, Vector } from "../../object/value";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { ORDER_UNKNOWN, quickOrder, startOrderTruth } from "../../types/sequences/order";
+import { isItem, startSource, startTake } from "../../types/sequences/stepping";
+import { PyStr } from "../../types/str/string";
+
 /** Whether some item's truth is `wanted`, which is True or False. Gives that if so, and its opposite if not. */
 function startFindTruth(iterable: Value, wanted: Value): Deferred {
   using source = wait(startSource(iterable));
@@ -34,9 +49,9 @@ function startBest(source: Value, args: Vector, count: i32, key: Value, slot: Sl
   let best: Owned = ABSENT;
   let bestRank: Owned = 0;
   for (let taken = 0; source || taken < count; taken++) {
-    let item = wait(source ? startTake(source, taken) : retain(args[taken]));
+    const item = wait(source ? startTake(source, taken) : retain(args[taken]));
     if (item == ABSENT) break;
-    let rank = wait(!item || key == None ? retain(item) : startCall(key, item));
+    const rank = wait(!item || key == None ? retain(item) : startCall(key, item));
     const wins = wait(!rank ? 0 : bestRank ? startOrderTruth(rank, bestRank, slot) : True);
     releaseInline(wins == True ? best : item);
     releaseInline(wins == True ? bestRank : rank);

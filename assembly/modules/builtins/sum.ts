@@ -1,5 +1,38 @@
 // sum. Runs of floats and of complex numbers are added with Neumaier's compensation.
 
+import { isPointer, Owned, release, retain, Value } from "../../heap/references";
+import { settle, wait } from "../../object/continuation";
+import { toDouble } from "../../object/conversions";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { startBinary } from "../../object/operators";
+import { Slot, startSlot } from "../../object/slots";
+import { hasTypeFlag, isInstance, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  fitsSmallInt,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  tagInt,
+  typeOf,
+  untagFloat,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { bytearrayType } from "../../types/bytes/bytearray";
+import { complexType, newComplex, PyComplex } from "../../types/complex/complex";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { floatType, floatValue, isFloat, newFloat } from "../../types/float/float";
+import { boolType, intFitsInt64, intType, isInt } from "../../types/int/int";
+import { isExactSequence, itemCountOf, itemsOf } from "../../types/list/list";
+import { spendOnItems, startSource, startTake } from "../../types/sequences/stepping";
+import { isStr } from "../../types/str/string";
+import { pairOf } from "../../types/tuple/tuple";
+
 /** A total only moves forward through these. */
 const enum Phase {
   Ints,

@@ -1,5 +1,17 @@
 // The builtins that make or read text.
 
+import { Owned, Value } from "../../heap/references";
+import { toIndexOr } from "../../object/conversions";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { startAscii, startFormat, startRepr } from "../../object/protocols";
+import { cast, tagInt, typeName } from "../../object/value";
+import { isByteArray, PyByteArray } from "../../types/bytes/bytearray";
+import { isBytes, PyBytes } from "../../types/bytes/bytes";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { characterString, isStr, MAX_CODE_POINT, PyStr } from "../../types/str/string";
+
 /** The string of one character with this code point. */
 @method(builtinsModule)
 function chr(i: Value): PyStr | null {

@@ -1,5 +1,27 @@
 // zip, map and filter.
 
+import { spendFuel } from "../../eval/fuel";
+import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { starMapType } from "../itertools/joining";
+import { filterFalseType } from "../itertools/selecting";
+import { startCall, startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Raised } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { binary } from "../../object/operators";
+import { startTruth } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, False, None, PyObject, True, valueOf, Vector } from "../../object/value";
+import { StopIteration, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { reductionOf } from "../../types/sequences/iterator-state";
+import { isItem, startIterateEach, startNextInline } from "../../types/sequences/stepping";
+import { PyStr } from "../../types/str/string";
+import { claimRow, newRow, replaceItem } from "../../types/tuple/rows";
+import { pairOf, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 sources | 12 row | 16 callable | 24 isStrict
 /** A zip, or a map. */
 @unmanaged

@@ -1,3 +1,15 @@
+import { Own, retain, Value } from "../../heap/references";
+import { PyDeque } from "./deque";
+import { Index } from "../../object/conversions";
+import { defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { ABSENT, PyObject, tagInt, valueOf } from "../../object/value";
+import { RuntimeError } from "../../types/exceptions/hierarchy";
+import { pairOf, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 deque | 12 changes | 16 remaining
 @unmanaged
 export class PyDequeIterator extends PyObject {

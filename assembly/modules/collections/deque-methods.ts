@@ -1,5 +1,51 @@
 // A deque's methods and operators.
 
+import { spendFuel } from "../../eval/fuel";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { Owned, release, retain, Value } from "../../heap/references";
+import {
+  addToDeque,
+  deleteFromDeque,
+  dequeType,
+  insertInDeque,
+  PyDeque,
+  rotateDeque,
+  startExtendDeque,
+  takeFromDeque,
+} from "./deque";
+import { callMethod, startCall } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { ClampedIndex, hasIndex, Index, toIndex, toIndexOr } from "../../object/conversions";
+import { Deferred, Status, Truth, truthResult } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { iterate, nextItem } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { compare, equals, orderSatisfies } from "../../object/operators";
+import { enterRepr, leaveRepr, reprOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  tagInt,
+  typeName,
+  untagInt,
+  Vector,
+} from "../../object/value";
+import { FIND_FAILED, NOT_FOUND } from "../../types/dict/dict";
+import { equalityResult } from "../../types/dict/methods";
+import { IndexError, RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isInt, newInt } from "../../types/int/int";
+import { startListOf } from "../../types/list/list";
+import { clampPosition } from "../../types/slice";
+import { PyStr } from "../../types/str/string";
+import { emptyTuple, pairOf, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 @slot(Slot.Construct, dequeType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyDeque | null {
   return newInstance<PyDeque>(type);

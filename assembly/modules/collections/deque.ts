@@ -1,5 +1,19 @@
 // A deque is a ring buffer whose capacity is a power of two, so any item is reached in constant time.
 
+import { spendFuel } from "../../eval/fuel";
+import { free, tryAllocate } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Status, statusResult } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { TypeFlag } from "../../object/type";
+import { ABSENT, None, PyObject, Vector } from "../../object/value";
+import { isExactSequence, itemCountOf, itemsOf, startListOf } from "../../types/list/list";
+
 const MIN_CAPACITY = 8;
 /** A buffer larger than this shrinks once it is mostly empty. */
 const KEPT_CAPACITY = 256;

@@ -1,3 +1,31 @@
+import { usesDictSlot } from "../../eval/instructions/items";
+import { retain, Value } from "../../heap/references";
+import { defaultDictType } from "./default-dict";
+import { dequeIteratorType, reverseDequeIteratorType } from "./deque-iterators";
+import { dequeType } from "./deque";
+import { orderedDictType } from "./ordered-dict";
+import { startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { startIterate, startNext } from "../../object/iteration";
+import { lookupType } from "../../object/lookup";
+import { binary, startBinary } from "../../object/operators";
+import { startSetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, isSmallInt, MAX_SMALL_INT, None, tagInt, typeOf, untagInt } from "../../object/value";
+import {
+  dictFind,
+  dictInsertNew,
+  dictSetHashed,
+  dictType,
+  FIND_FAILED,
+  hashDictKey,
+  NOT_FOUND,
+  PyDict,
+} from "../../types/dict/dict";
+import { addTypeToModule, PyModule } from "../../types/module";
+import { tupleGetterType } from "../../types/tuple/tuple-getter";
+
 /** The native parts of `collections`. */
 export const collectionsModule = defineModule("_collections");
 

@@ -1,6 +1,65 @@
 // An OrderedDict is a dict whose entries can be moved, so it needs no list of its own and is as fast as a dict.
 // Its bulk operations go through `[]`, which subclasses override.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { reduceMapping } from "./default-dict";
+import { startGetOptionalAttribute } from "../../object/attributes";
+import { callMethod, keywordCountOf, startCall } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, defineType, showRepr, Status, statusResult, Truth } from "../../object/declarations";
+import { raise, raiseWith } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { equals } from "../../object/operators";
+import { enterRepr, leaveRepr, startContains, startGetItem, startSetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  False,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  typeOf,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import {
+  dictLocate,
+  dictType,
+  fillEmptyDict,
+  firstDictPosition,
+  isDict,
+  lastDictPosition,
+  moveDictItem,
+  newDict,
+  NOT_FOUND,
+  PyDict,
+} from "../../types/dict/dict";
+import {
+  DictPart,
+  finishDictIterator,
+  newDictIterator,
+  nextInDict,
+  orderedIteratorType,
+  PyDictIterator,
+} from "../../types/dict/iterators";
+import {
+  dictPop,
+  dictSetDefault,
+  equalDicts,
+  equalityResult,
+  startFromKeys,
+  takeDictItem,
+} from "../../types/dict/methods";
+import { startDictMerge } from "../../types/dict/update";
+import { dictItemsType, dictKeysType, dictValuesType, newDictView, PyDictView } from "../../types/dict/views";
+import { KeyError, RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { itemCountOf, itemsOf, startTupleOf } from "../../types/list/list";
+import { PyStr } from "../../types/str/string";
+import { emptyTuple, PyTuple } from "../../types/tuple/tuple";
+
 /** A dict whose items can be reordered, and whose equality with its own kind depends on their order. */
 export const orderedDictType = defineType<PyDict>(
   "collections.OrderedDict",

@@ -1,3 +1,17 @@
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { findCsvDialect } from "./module";
+import { getAttribute } from "../../object/attributes";
+import { toBool, toInt32 } from "../../object/conversions";
+import { char, defineType, Raised, Status } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { cast, MISSING, None, PyObject, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { Exception, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { intType } from "../../types/int/int";
+import { characterString, isStr, PyStr } from "../../types/str/string";
+
 export const enum CsvQuoting {
   Minimal,
   All,

@@ -1,3 +1,23 @@
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { csvDialectType, CsvQuoting, PyCsvDialect } from "./dialect";
+import { csvReaderType } from "./reader";
+import { csvWriterType } from "./writer";
+import { startCallVector } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toIndex } from "../../object/conversions";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { PyType } from "../../object/type";
+import { ABSENT, cast, Keywords, MISSING, tagInt, typeOf, Vector } from "../../object/value";
+import { dictDelete, dictGet, dictSet, newDict, PyDict } from "../../types/dict/dict";
+import { newExceptionClass } from "../../types/exceptions/classes";
+import { Exception, TypeError } from "../../types/exceptions/hierarchy";
+import { intType, newInt } from "../../types/int/int";
+import { startListOf } from "../../types/list/list";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { isStr, PyStr } from "../../types/str/string";
+
 /** Reading and writing delimited text. The `csv` module publishes it. */
 export const csvModule = defineModule("_csv");
 

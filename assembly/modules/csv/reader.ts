@@ -1,5 +1,23 @@
 // Splitting lines into fields. A record can span lines, so the place in it is kept between them.
 
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { CsvQuoting, isCsvLineBreak, PyCsvDialect } from "./dialect";
+import { csvDialectFrom, csvModule, csvState } from "./module";
+import { call } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { char, Deferred, defineType, dispose, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { iterate, startNext } from "../../object/iteration";
+import { allocateBytes, newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, Keywords, None, PyObject, typeName, Vector } from "../../object/value";
+import { floatType } from "../../types/float/float";
+import { listAppendOwned, newList, PyList } from "../../types/list/list";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { characterString, isStr, PyStr, substring } from "../../types/str/string";
+
 const enum Place {
   RecordStart,
   FieldStart,

@@ -1,3 +1,23 @@
+import { spendFuel } from "../../eval/fuel";
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { CsvQuoting, isCsvLineBreak, NO_CSV_CHARACTER, PyCsvDialect } from "./dialect";
+import { csvDialectFrom, csvModule, csvState } from "./module";
+import { getOptionalAttribute, succeeded } from "../../object/attributes";
+import { isCallable, startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { char, Deferred, defineType, Status } from "../../object/declarations";
+import { errorMatches, raise } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { startStr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { ABSENT, cast, Keywords, None, PyObject, typeName, typeOf, Vector } from "../../object/value";
+import { complexType } from "../../types/complex/complex";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { isStr, PyStr } from "../../types/str/string";
+
 @unmanaged
 export class PyCsvWriter extends PyObject {
   write: Owned;

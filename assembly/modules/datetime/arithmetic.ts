@@ -1,5 +1,47 @@
 // Moving dates and datetimes: by durations, between zones, and to and from ordinals and timestamps.
 
+import { Owned, retain, Value } from "../../heap/references";
+import {
+  checkOrdinalYear,
+  DAY_MICROSECONDS,
+  DAY_SECONDS,
+  daysIn,
+  EPOCH_ORDINAL,
+  MAX_ORDINAL,
+  SECOND_MICROSECONDS,
+} from "./calendar";
+import { isTimeDelta, newTimeDelta, PyTimeDelta } from "./delta";
+import { dateState } from "./module";
+import {
+  allocateMoment,
+  checkZoneAndFold,
+  dateTimeType,
+  dateType,
+  isDateTime,
+  isPlainDate,
+  PyDate,
+  PyDateTime,
+  startMakingDate,
+  startMakingMoment,
+  TIME_ORDINAL,
+  timeOfDayType,
+} from "./moment";
+import { NO_OFFSET, Offset, OFFSET_FAILED, offsetOfMoment, PyTimeZone, timeZoneType } from "./zone";
+import { startCallImported, startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { asIndexObject, hasIndex } from "../../object/conversions";
+import { Deferred, Status } from "../../object/declarations";
+import { raise, warn } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import { cast, hasType, MISSING, None, NotImplemented, tagInt, typeName, untagInt } from "../../object/value";
+import { Clock, floorDivideTime, readClock } from "../../system/clocks";
+import { DeprecationWarning, OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { floatValue, isFloat, newFloat } from "../../types/float/float";
+import { intTrueDivide } from "../../types/int/floats";
+import { intFitsInt64, intToInt64 } from "../../types/int/int";
+import { PyStr } from "../../types/str/string";
+
 @inline
 const EPOCH: i64 = 719163 * 86400000000;
 /** Seconds from 1970 that are far outside the calendar, and still fit an instant. */

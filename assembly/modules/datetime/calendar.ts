@@ -1,5 +1,11 @@
 // The proleptic Gregorian calendar. An ordinal counts days, and that of 0001-01-01 is 1.
 
+import { Raised, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { floorDivideTime } from "../../system/clocks";
+import { ValueError } from "../../types/exceptions/hierarchy";
+import { PyStr } from "../../types/str/string";
+
 export const MAX_YEAR = 9999;
 export const MAX_ORDINAL = 3652059;
 export const EPOCH_ORDINAL = 719163;

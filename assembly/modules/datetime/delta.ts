@@ -1,5 +1,45 @@
 // Durations. Sums work on the fields, and products and quotients on an int of microseconds.
 
+import { Contents } from "../../heap/blocks";
+import { Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { DAY_MICROSECONDS, daysIn, SECOND_MICROSECONDS, secondsInClock } from "./calendar";
+import { addDateField } from "./format";
+import { callMethod } from "../../object/calls";
+import { char, defineType, Hash } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject, newInstance } from "../../object/memory";
+import { orderSatisfies } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallInt,
+  MAX_SMALL_INT,
+  MISSING,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  typeName,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { floatValue, isFloat } from "../../types/float/float";
+import { isIntOrFloat } from "../../types/float/slots";
+import { intAdd, intMultiply, intMultiplyAdd, intTrailingZeros } from "../../types/int/arithmetic";
+import { intDivideToNearest, intFloorDivide, intRemainder } from "../../types/int/division";
+import { intFromDouble, intTrueDivide } from "../../types/int/floats";
+import { isInt, newInt } from "../../types/int/int";
+import { itemCountOf, itemsOf } from "../../types/list/list";
+import { reductionOf } from "../../types/sequences/iterator-state";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+import { hashTuple } from "../../types/tuple/methods";
+import { isTuple, pairOf, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 export const MAX_DELTA_DAYS = 999999999;
 /** Up to here a duration's microseconds fit a tagged int. */
 const SHORT_DAYS = 50000000;

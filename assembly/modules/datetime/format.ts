@@ -1,5 +1,38 @@
 // Dates and times as text.
 
+import { spendFuel } from "../../eval/fuel";
+import { Value } from "../../heap/references";
+import { checkShiftedOrdinal } from "./arithmetic";
+import { DAY_SECONDS, daysIn, EPOCH_ORDINAL, isoYearOf, ordinalOf, SECOND_MICROSECONDS, weekdayOf } from "./calendar";
+import {
+  dateTimeType,
+  dateType,
+  hourOf,
+  isDateTime,
+  isPlainDate,
+  isTimeOfDay,
+  minuteOf,
+  PyDate,
+  PyDateTime,
+  secondOf,
+  timeOfDayType,
+} from "./moment";
+import { NO_OFFSET, Offset, OFFSET_FAILED, offsetOfMoment, startZoneName } from "./zone";
+import { structTimeAt, structTimeType } from "../time/dates";
+import { startCallImported, startCallMethod } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char, Deferred } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { startStr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { cast, None, tagInt } from "../../object/value";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { equalStrings, PyStr, substring } from "../../types/str/string";
+import { setStructField } from "../../types/struct-sequence";
+import { findCharacter } from "../../types/text/search";
+import { PyTuple } from "../../types/tuple/tuple";
+
 /** Adds a separator, unless it is 0, and then the last `width` digits of a number. */
 export function addDateField(builder: StringBuilder, separator: u32, number: u32, width: i32): void {
   const text = builder.reserve(width + 1, separator);

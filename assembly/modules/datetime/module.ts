@@ -1,3 +1,18 @@
+import { Owned, retain } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { DAY_MICROSECONDS, MAX_ORDINAL, MAX_YEAR, SECOND_MICROSECONDS } from "./calendar";
+import { MAX_DELTA_DAYS, newTimeDelta, timeDeltaType } from "./delta";
+import { allocateMoment, dateTimeType, dateType, startMakingDate, TIME_ORDINAL, timeOfDayType } from "./moment";
+import { newTimeZone, timeZoneType, zoneInfoType } from "./zone";
+import { settle } from "../../object/continuation";
+import { defineModule, Status } from "../../object/declarations";
+import { invalidateType } from "../../object/lookup";
+import { PyType } from "../../object/type";
+import { None, tagInt } from "../../object/value";
+import { dictSetOwned } from "../../types/dict/dict";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+
 /** Dates, times and durations. The `datetime` module publishes it. */
 export const dateTimeModule = defineModule("_datetime");
 

@@ -1,5 +1,47 @@
 // What dates, times and datetimes share: their structs, construction, comparison, hashing and pickling.
 
+import { Contents } from "../../heap/blocks";
+import { isPointer, Owned, retain, Value } from "../../heap/references";
+import {
+  checkedClock,
+  checkedOrdinal,
+  civilDateOf,
+  clockOf,
+  DAY_MICROSECONDS,
+  ordinalOf,
+  SECOND_MICROSECONDS,
+  secondsInClock,
+} from "./calendar";
+import { compareByDifference, hashTimeDelta, newTimeDelta, PyTimeDelta } from "./delta";
+import { NO_OFFSET, Offset, OFFSET_FAILED, offsetOfMoment, timeZoneType, zoneInfoType } from "./zone";
+import { startCall, startCallImported } from "../../object/calls";
+import { toInt32 } from "../../object/conversions";
+import { Deferred, defineType, Hash, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { allocateObject, newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { isInstance, isSubtype, PyType, TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallInt,
+  MISSING,
+  None,
+  NotImplemented,
+  orNone,
+  PyObject,
+  tagInt,
+  typeName,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { reductionOf } from "../../types/sequences/iterator-state";
+import { isStr, PyStr } from "../../types/str/string";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 ordinal | 12 year | 16 month | 20 day
 @unmanaged
 export class PyDate extends PyObject {

@@ -1,5 +1,18 @@
 // Reading dates and times from text.
 
+import { Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { checkedClock, checkedOrdinal, checkedWeekOrdinal, checkOrdinalYear, clockOf } from "./calendar";
+import { dateTimeType, dateType, startMakingDate, startMakingMoment, TIME_ORDINAL, timeOfDayType } from "./moment";
+import { newTimeZone } from "./zone";
+import { startCallImported } from "../../object/calls";
+import { char, Deferred, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isSubtype, PyType } from "../../object/type";
+import { cast, None } from "../../object/value";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isStr, PyStr } from "../../types/str/string";
+
 /** Nothing that reads with it can run Python, so one serves all. */
 @unmanaged
 class Scanner {

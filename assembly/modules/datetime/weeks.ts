@@ -1,5 +1,20 @@
 // Days of the week, and ISO week dates.
 
+import { Owned, Value } from "../../heap/references";
+import { checkedWeekOrdinal, firstIsoMonday, isoYearOf, weekdayOf } from "./calendar";
+import { dateType, PyDate, startMakingDate } from "./moment";
+import { toInt32 } from "../../object/conversions";
+import { Deferred, defineType } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { tagInt, untagInt } from "../../object/value";
+import { OverflowError, ValueError } from "../../types/exceptions/hierarchy";
+import { reductionOf } from "../../types/sequences/iterator-state";
+import { PyStr } from "../../types/str/string";
+import { PyTuple, tupleFrom, tupleOf, tupleType } from "../../types/tuple/tuple";
+
 @unmanaged
 export class PyWeekDate extends PyTuple {}
 

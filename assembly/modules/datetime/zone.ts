@@ -1,5 +1,38 @@
 // Time zones, and asking them about a time or a datetime.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { startShifting } from "./arithmetic";
+import { compareByDifference, hashTimeDelta, isTimeDelta, newTimeDelta, PyTimeDelta } from "./delta";
+import { addZoneOffset } from "./format";
+import { dateState } from "./module";
+import { dateTimeType, isDateTime, isTimeOfDay, PyDateTime, timeOfDayType } from "./moment";
+import { getOptionalAttribute } from "../../object/attributes";
+import { call, callMethod, startCallImported, startCallMethod } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { char, Deferred, defineType, Hash, Raised, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  hasType,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  PyObject,
+  typeName,
+  typeOf,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { NotImplementedError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newBuilder } from "../../types/str/builder";
+import { isStr, PyStr } from "../../types/str/string";
+import { emptyTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** Microseconds east of UTC, or one of the two marks below. */
 export type Offset = i64;
 @inline

@@ -1,5 +1,37 @@
 // The operations on Decimals. They note their conditions, for `concludeDecimal` to signal.
 
+import { spendFuel } from "../../eval/fuel";
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { PyDecimalContext, scratchDecimalContext } from "./context";
+import {
+  appendZeros,
+  countDecimalDigits,
+  DecimalRounding,
+  digitWork,
+  dropDigits,
+  stripZeros,
+  TAGGED_DIGITS,
+} from "./digits";
+import {
+  applyDecimalContext,
+  decimalFromInt,
+  decimalInfinity,
+  fitDecimal,
+  invalidDecimal,
+  newDecimal,
+  overflowDecimal,
+  propagateNaN,
+  PyDecimal,
+} from "./number";
+import { DecimalSignal, decimalState, noteConditions } from "./signals";
+import { errorOccurred } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { cast, isSmallInt, tagInt, untagInt, valueOf } from "../../object/value";
+import { intAbsolute, intAdd, intBitsFrom, intCompare, intMultiply, intSubtract } from "../../types/int/arithmetic";
+import { intDivide, intRemainder, takeRemainder } from "../../types/int/division";
+import { intBitLength, intSign, intToInt64 } from "../../types/int/int";
+import { smallPowerOfTen } from "../../types/int/text";
+
 function add(left: PyDecimal, right: PyDecimal, isRightNegative: bool, context: PyDecimalContext): PyDecimal | null {
   const isSum = left.isNegative == isRightNegative;
   if (left.kind | right.kind) {

@@ -1,5 +1,26 @@
 // Decimal's methods that take other numbers. The methods of Context that have the same names call these.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { calculateDecimals, orderDecimalMagnitudes, orderDecimals } from "./arithmetic";
+import { chosenDecimalContext, PyDecimalContext } from "./context";
+import {
+  applyDecimalContext,
+  decimalFromInt,
+  decimalInfinity,
+  decimalOperand,
+  decimalWithSign,
+  fitDecimal,
+  invalidDecimal,
+  newDecimal,
+  propagateNaN,
+  PyDecimal,
+} from "./number";
+import { concludeDecimal, decimalState, signalConditions } from "./signals";
+import { Slot } from "../../object/slots";
+import { cast, None, tagInt, untagInt, valueOf } from "../../object/value";
+import { intCompare, intMultiply } from "../../types/int/arithmetic";
+import { superseding } from "../../types/int/int";
+
 const enum Operation {
   Compare,
   Maximum,

@@ -1,5 +1,26 @@
 // A decimal context's settings, and which context is the current one.
 
+import { copyBytes } from "../../heap/bytes";
+import { Own, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { readContextVariable, writeContextVariable } from "../contextvars";
+import { DecimalRounding } from "./digits";
+import { decimalModule } from "./module";
+import { decimalState, PySignalView, signalsFromList, signalsFromMapping, signalViewType } from "./signals";
+import { startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toIndex } from "../../object/conversions";
+import { Deferred, defineType, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { cast, Keywords, None, PyObject, valueOf, Vector } from "../../object/value";
+import { AttributeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { intToInt64, isInt } from "../../types/int/int";
+import { isList, PyList } from "../../types/list/list";
+import { equalStrings, isStr, PyStr } from "../../types/str/string";
+
 export const DECIMAL_LIMIT: i64 = 999999999999999999;
 
 //  0 refcount | 4 type | 8 flagsView | 12 trapsView | 16 precision | 24 minExponent | 32 maxExponent | 40 rounding ...

@@ -1,5 +1,19 @@
 // Coefficients: ints that are not negative, seen as decimal digits. As with ints, an operand of 0 gives 0.
 
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { Status } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { cast, isSmallInt, tagInt, untagInt } from "../../object/value";
+import { commonLogarithm } from "../../types/float/functions/hyperbolic";
+import { intAdd, intBitsFrom, intCompare, intMultiply, intTrailingZeros } from "../../types/int/arithmetic";
+import { intDivide, intFloorDivide, intRemainder, takeRemainder } from "../../types/int/division";
+import { intBitLength, intFromLimbs, intToInt64, PyInt, superseding, viewInt } from "../../types/int/int";
+import { divideLimbsByOne, limbAt, setLimb } from "../../types/int/limbs";
+import { intPower } from "../../types/int/power";
+import { smallPowerOfTen } from "../../types/int/text";
+import { newTuple, PyTuple } from "../../types/tuple/tuple";
+
 /** In the order of `roundingName`. */
 export const enum DecimalRounding {
   Up,

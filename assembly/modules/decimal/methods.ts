@@ -1,5 +1,30 @@
 // Rounding, converting and classifying a Decimal. The rarer methods are in host/python/_decimal_methods.py.
 
+import { Owned, Value } from "../../heap/references";
+import { coefficientAt, normalizeDecimal, noteRescaling, quantizeDecimal } from "./arithmetic";
+import { chosenDecimalContext, currentDecimalContext, PyDecimalContext, roundingFromName } from "./context";
+import { DecimalRounding } from "./digits";
+import {
+  decimalFromInt,
+  decimalInfinity,
+  decimalOperand,
+  decimalWithSign,
+  invalidDecimal,
+  newDecimal,
+  propagateNaN,
+  PyDecimal,
+} from "./number";
+import { DECIMAL_EXPONENT_BOUND } from "./parse";
+import { concludeDecimal } from "./signals";
+import { toIndex } from "../../object/conversions";
+import { errorOccurred, raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { isSmallInt, MISSING, None, tagInt, valueOf } from "../../object/value";
+import { OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { decimalToDouble } from "../../types/float/decimal";
+import { intNegate } from "../../types/int/arithmetic";
+import { intBitLength, isInt, superseding } from "../../types/int/int";
+
 function chosenRounding(name: Value, context: PyDecimalContext | null): i32 {
   return !context ? -1 : name == None ? context.rounding : roundingFromName(name);
 }

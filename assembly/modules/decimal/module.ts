@@ -1,5 +1,49 @@
 // The module, and what its parts that are written in Python build on. `_decimal` exports the public names.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { newContextVariable } from "../contextvars";
+import { raiseDecimalToInt } from "./arithmetic";
+import {
+  chosenDecimalContext,
+  DECIMAL_LIMIT,
+  decimalContextType,
+  newDecimalContext,
+  PyDecimalContext,
+  roundingFromName,
+  roundingName,
+  scratchDecimalContext,
+} from "./context";
+import { countDecimalDigits, DecimalRounding, prepareDigitWork } from "./digits";
+import {
+  applyDecimalContext,
+  decimalOperand,
+  decimalType,
+  fitDecimal,
+  invalidDecimal,
+  newDecimal,
+  propagateNaN,
+  PyDecimal,
+} from "./number";
+import { DECIMAL_EXPONENT_BOUND } from "./parse";
+import { concludeDecimal, DecimalSignal, decimalState, noteConditions, signalViewType } from "./signals";
+import { call } from "../../object/calls";
+import { ClampedIndex } from "../../object/conversions";
+import { defineModule, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { storeTypeAttribute } from "../../object/lookup";
+import { PyType, typeType } from "../../object/type";
+import { boolValue, cast, None, tagInt, valueOf } from "../../object/value";
+import { dictSet, newDict } from "../../types/dict/dict";
+import { ArithmeticError, TypeError, ZeroDivisionError } from "../../types/exceptions/hierarchy";
+import { PyFunction } from "../../types/functions/callables";
+import { intAbsolute } from "../../types/int/arithmetic";
+import { intSign, isInt, superseding } from "../../types/int/int";
+import { intToDecimal } from "../../types/int/text";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { internOwned } from "../../types/str/intern";
+import { exactString, PyStr } from "../../types/str/string";
+import { newTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** The native part of `decimal`. */
 export const decimalModule = defineModule("_decimal_core");
 

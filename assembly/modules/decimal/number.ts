@@ -1,5 +1,23 @@
 // A Decimal, and fitting a result to a context, as the General Decimal Arithmetic specification lays down.
 
+import { Contents } from "../../heap/blocks";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { PyDecimalContext } from "./context";
+import { appendZeros, countDecimalDigits, DecimalRounding, digitWork, dropDigits, intPowerOfTen } from "./digits";
+import { DecimalSignal, decimalState, noteConditions } from "./signals";
+import { defineType, Raised } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { isInstance, TypeFlag } from "../../object/type";
+import { cast, hasType, isSmallInt, PyObject, tagInt, typeName } from "../../object/value";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { binaryExponentOf, hasSignBit, isInfinite, significandOf } from "../../types/float/float";
+import { intAbsolute, intMultiply, intSubtract } from "../../types/int/arithmetic";
+import { intFloorDivide, intRemainder } from "../../types/int/division";
+import { intFromDouble } from "../../types/int/floats";
+import { intSign, isInt, superseding } from "../../types/int/int";
+import { intPower } from "../../types/int/power";
+
 export const enum DecimalKind {
   Finite,
   Infinite,

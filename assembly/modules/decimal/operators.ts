@@ -1,5 +1,36 @@
 // Decimal's operators, and the methods of a context that do the same.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { calculateDecimals, orderDecimals, raiseDecimalToInt, signDecimal } from "./arithmetic";
+import { currentDecimalContext, PyDecimalContext } from "./context";
+import { decimalFromDouble, decimalOperand, decimalType, isDecimalOperand, PyDecimal } from "./number";
+import { concludeDecimal, DecimalSignal, decimalState, noteConditions, signalConditions } from "./signals";
+import { startCallImported } from "../../object/calls";
+import { boolResult, Deferred, Hash } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { orderSatisfies } from "../../object/operators";
+import { Slot, slotName } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallInt,
+  None,
+  NotImplemented,
+  orNone,
+  tagInt,
+  typeOf,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { isComplex, PyComplex } from "../../types/complex/complex";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { floatValue, hashDouble, isFloat } from "../../types/float/float";
+import { HASH_MODULUS, hashInt, hashSmallInt } from "../../types/int/int";
+import { multiplyHigh } from "../../types/int/limbs";
+import { tupleOf } from "../../types/tuple/tuple";
+
 function calculateIn(context: PyDecimalContext | null, left: Value, right: Value, slot: Slot): Owned {
   if (!context) return 0;
   if (hasType(left, decimalType) && hasType(right, decimalType)) {

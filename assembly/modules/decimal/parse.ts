@@ -1,5 +1,41 @@
 // Making Decimals from text and from other values.
 
+import { copyBytes, equalBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { chosenDecimalContext, DECIMAL_LIMIT, PyDecimalContext, widestDecimalContext } from "./context";
+import {
+  applyDecimalContext,
+  decimalFromDouble,
+  decimalFromInt,
+  decimalInfinity,
+  DecimalKind,
+  decimalOperand,
+  decimalType,
+  invalidDecimal,
+  newDecimal,
+  PyDecimal,
+  raiseNotDecimal,
+} from "./number";
+import { concludeDecimal, DecimalSignal, noteConditions, signalConditions } from "./signals";
+import { call, startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateBytes, newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import { cast, None, tagInt, typeOf, valueOf } from "../../object/value";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { floatValue, isFloat } from "../../types/float/float";
+import { isIntOrFloat } from "../../types/float/slots";
+import { isInt } from "../../types/int/int";
+import { intFromDigits } from "../../types/int/text";
+import { isList } from "../../types/list/list";
+import { isStr, PyStr } from "../../types/str/string";
+import { chargeForScan } from "../../types/text/characters";
+import { isUnicodeSpace, unicodeDecimal } from "../../types/text/unicode";
+import { isTuple } from "../../types/tuple/tuple";
+
 /** Beyond every context's range, with room to add to it. */
 export const DECIMAL_EXPONENT_BOUND: i64 = 4000000000000000000;
 

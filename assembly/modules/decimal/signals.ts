@@ -1,5 +1,26 @@
 // Conditions, the flags and traps that answer to them, and the mappings that show those.
 
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { PyContextVariable } from "../contextvars";
+import { PyDecimalContext } from "./context";
+import { PyDecimal } from "./number";
+import { defineType, Raised, Status } from "../../object/declarations";
+import { errorOccurred, raise, raiseWith, swallowError } from "../../object/errors";
+import { iterate } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { truthOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { ABSENT, boolValue, cast, NotImplemented, PyObject, tagInt, valueOf } from "../../object/value";
+import { dictGet, dictSet, isDict, newDict, PyDict } from "../../types/dict/dict";
+import { KeyError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { superseding } from "../../types/int/int";
+import { listAppend, newList, PyList } from "../../types/list/list";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+import { PyTuple, tupleFrom } from "../../types/tuple/tuple";
+
 /** The signals in order of precedence, and then the conditions that signal InvalidOperation. */
 export const enum DecimalSignal {
   Invalid = 1 << 0,

@@ -1,5 +1,34 @@
 // A Decimal as text.
 
+import { copyBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { coefficientAt } from "./arithmetic";
+import { chosenDecimalContext, currentDecimalContext, DECIMAL_LIMIT, PyDecimalContext } from "./context";
+import { countDecimalDigits, DecimalRounding } from "./digits";
+import { decimalOperand, PyDecimal } from "./number";
+import { startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char, Raised } from "../../object/declarations";
+import { errorMatches, errorOccurred, raise, warn } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { cast, MISSING, None, tagInt, valueOf } from "../../object/value";
+import { DeprecationWarning, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { intFloorDivide } from "../../types/int/division";
+import { superseding } from "../../types/int/int";
+import { intToDecimal } from "../../types/int/text";
+import { decorateNumber, isOneOf } from "../../types/number-format";
+import { newBuilder } from "../../types/str/builder";
+import { characterString, isStr, latin1Character, newString, PyStr } from "../../types/str/string";
+import { fillRun } from "../../types/text/characters";
+import {
+  FormatSpecification,
+  isAlignment,
+  padFormatted,
+  parseFormatSpecification,
+} from "../../types/text/specification";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** How a finite number's digits are set out. */
 @unmanaged
 class DigitLayout {

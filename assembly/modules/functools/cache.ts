@@ -1,5 +1,46 @@
 // What `lru_cache` wraps a function in. The results are a dict in order of use, least recent first.
 
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { startGetAttribute } from "../../object/attributes";
+import { isCallable, keywordCountOf, startCall, startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { hasIndex, toIndexOr } from "../../object/conversions";
+import { Deferred, defineType, Hash, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { hashOf } from "../../object/protocols";
+import { PyInstance } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { objectType, PyType, TypeFlag } from "../../object/type";
+import {
+  copyValues,
+  hasType,
+  isSmallInt,
+  Keywords,
+  None,
+  PyObject,
+  tagInt,
+  typeOf,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import {
+  dictFind,
+  dictInsertNew,
+  dictRemoveAt,
+  dictSetHashed,
+  FIND_FAILED,
+  firstDictPosition,
+  moveDictItem,
+  newDict,
+  NOT_FOUND,
+  PyDict,
+} from "../../types/dict/dict";
+import { OverflowError, TypeError } from "../../types/exceptions/hierarchy";
+import { intType, newInt } from "../../types/int/int";
+import { strType } from "../../types/str/string";
+import { newTuple, tupleFrom } from "../../types/tuple/tuple";
+
 const UNBOUNDED: i64 = -1;
 
 //  0 PyInstance | 16 callable | 24 infoType | 32 keywordMark | 40 capacity | 48 hits | 56 misses | 64 results

@@ -1,3 +1,15 @@
+import { Contents } from "../../heap/blocks";
+import { Owned, retain, Value } from "../../heap/references";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, truthResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { compare, startCompare } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { cast, hasType, isSmallInt, PyObject, tagInt } from "../../object/value";
+import { AttributeError, TypeError } from "../../types/exceptions/hierarchy";
+
 //  0 refcount | 4 type | 8 comparison | 16 object
 /** What `cmp_to_key` returns, and, with an object, what calling that returns. */
 @unmanaged

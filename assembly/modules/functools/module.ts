@@ -1,3 +1,16 @@
+import { retain, Value } from "../../heap/references";
+import { cacheWrapperType } from "./cache";
+import { newKeyWrapper, PyKeyWrapper } from "./key-wrapper";
+import { partialType, placeholderType, thePlaceholder } from "./partial";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { errorMatches, raise } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { ABSENT, MISSING } from "../../object/value";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+
 /** The native parts of `functools`. */
 export const functoolsModule = defineModule("_functools");
 

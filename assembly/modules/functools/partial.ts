@@ -1,5 +1,28 @@
 // `partial` and its `Placeholder`.
 
+import { IMMORTAL_COUNT, Own, Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { cacheWrapperType } from "./cache";
+import { getAttribute } from "../../object/attributes";
+import { isCallable, keywordCountOf, keywordsToDict, startCallSpread, startCallVector } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { Deferred, defineType, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { enterRepr, leaveRepr } from "../../object/protocols";
+import { attributesOf, dictionaryShape, instanceDict, PyInstance, setInstanceDict } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { cast, copyValues, hasType, Keywords, None, PyObject, typeOf, valueOf, Vector } from "../../object/value";
+import { dictType, isDict, newDict, PyDict } from "../../types/dict/dict";
+import { copyDict, startUpdateFromArguments } from "../../types/dict/update";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { newBoundMethod } from "../../types/functions/callables";
+import { itemCountOf, itemsOf } from "../../types/list/list";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+import { allocateTuple, emptyTuple, isTuple, PyTuple, tupleFrom, tupleOf, tupleType } from "../../types/tuple/tuple";
+
 /** The type of Placeholder, which marks the place of a positional argument that a partial's caller supplies. */
 export const placeholderType = defineType<PyObject>("functools._PlaceholderType");
 

@@ -1,5 +1,25 @@
 // The bases of the three layers.
 
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, Value } from "../../heap/references";
+import { ioBaseType, PyStream } from "./base";
+import { DEFAULT_BUFFER_SIZE, raiseUnsupportedOperation } from "./module";
+import { startCallStream, takeOffset } from "./support";
+import { startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred, defineType, Raised } from "../../object/declarations";
+import { errorOccurred, raise, raiseWith } from "../../object/errors";
+import { TypeFlag } from "../../object/type";
+import { cast, None, tagInt, valueOf, Vector } from "../../object/value";
+import { acquireBytes, acquireWritableArgument, ByteView } from "../../types/bytes/buffer";
+import { BytesBuilder, newBytesBuilder } from "../../types/bytes/builder";
+import { newByteArray } from "../../types/bytes/bytearray";
+import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
+import { NotImplementedError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyStr } from "../../types/str/string";
+
 /** The base of unbuffered binary streams. */
 export const rawIoBaseType = defineType<PyStream>(
   "_io._RawIOBase",

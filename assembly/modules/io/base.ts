@@ -1,5 +1,58 @@
 // The base of all streams. Its methods know nothing of the stream, and work through the others.
 
+import { spendFuel } from "../../eval/fuel";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { bufferedRandomType, bufferedReaderType, bufferedWriterType, isExactBuffered } from "./buffered";
+import { bytesIoType, PyBytesIo } from "./bytes-io";
+import { fileIoType, PyFileIo } from "./file";
+import { PyLayer } from "./layer";
+import { raiseUnsupportedOperation } from "./module";
+import { stringIoType } from "./string-io";
+import {
+  callStream,
+  finishCleanUp,
+  isNativeStream,
+  lineLengthIn,
+  ReadLimit,
+  startCallStream,
+  Whence,
+  withinLimit,
+} from "./support";
+import { startWriteText } from "./text-write";
+import { PyTextWrapper, textWrapperType } from "./text";
+import { getAttribute, getOptionalAttribute, startGetOptionalAttribute, succeeded } from "../../object/attributes";
+import { startCall, startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { char, Deferred, defineType, Raised, Status, Truth } from "../../object/declarations";
+import { errorOccurred, raise, swallowError, takeError } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { asTruth } from "../../object/operators";
+import { lengthOf } from "../../object/protocols";
+import { getInstanceAttribute, instanceDict, PyInstance, setInstanceAttribute } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { isInstance, objectType, PyType, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  False,
+  hasType,
+  Keywords,
+  None,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { BytesBuilder, newBytesBuilder } from "../../types/bytes/builder";
+import { isBytes, PyBytes } from "../../types/bytes/bytes";
+import { InterruptedError, OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { listAppend, newList, startListOf } from "../../types/list/list";
+import { isStr, PyStr, strType } from "../../types/str/string";
+
 /** It adds nothing to the layout, so that a class can mix it with any other base. */
 @unmanaged
 export class PyStream extends PyInstance {}

@@ -1,5 +1,36 @@
 // Reading through a buffer. A count here is tagged, and None in its place means that the raw stream would block.
 
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { newZeroedByteArray, startReadUntilEnd } from "./abstract";
+import { checkRawCount, startDrainBuffer } from "./buffered-write";
+import {
+  allocateStreamBuffer,
+  BufferClaim,
+  bufferedRandomType,
+  bufferedReaderType,
+  claimBuffer,
+  isExactBuffered,
+  PyBuffered,
+} from "./buffered";
+import { fileIoType, PyFileIo, startReadFile } from "./file";
+import { raiseLayerNotReady } from "./layer";
+import { isNativeStream, lineLengthIn, ReadLimit, startCallStream, withinLimit } from "./support";
+import { startGetOptionalAttribute } from "../../object/attributes";
+import { startCall, startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, isSmallInt, None, tagInt, typeName, untagInt, valueOf } from "../../object/value";
+import { acquireWritableArgument, lockBytes } from "../../types/bytes/buffer";
+import { newBytesBuilder } from "../../types/bytes/builder";
+import { bytesFrom, isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newMemoryView } from "../../types/memoryview/memoryview";
+
 /** A read of more than this takes memory in steps, since the stream may hold much less than was asked for. */
 const FIRST_READ_STEP = 1 << 20;
 

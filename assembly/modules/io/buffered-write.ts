@@ -1,5 +1,33 @@
 // Writing through a buffer.
 
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, Value } from "../../heap/references";
+import { knownClosedness } from "./base";
+import {
+  allocateStreamBuffer,
+  BufferClaim,
+  bufferedRandomType,
+  bufferedWriterType,
+  claimBuffer,
+  PyBuffered,
+  rewindReadAhead,
+} from "./buffered";
+import { fileIoType, PyFileIo, writeToFile } from "./file";
+import { raiseLayerNotReady } from "./layer";
+import { isNativeStream, startCallStream, takeOffset } from "./support";
+import { call } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, Raised } from "../../object/declarations";
+import { errorOccurred, raise, raiseException, raiseFromCause } from "../../object/errors";
+import { cast, False, hasType, None, tagInt, True, untagInt } from "../../object/value";
+import { acquireBytes } from "../../types/bytes/buffer";
+import { bytesFrom, bytesType, PyBytes } from "../../types/bytes/bytes";
+import { BlockingIOError, OSError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyException } from "../../types/exceptions/structs";
+import { newMemoryView, PyMemoryView } from "../../types/memoryview/memoryview";
+import { PyStr } from "../../types/str/string";
+
 /** EAGAIN, as the errno module has it. */
 const WOULD_BLOCK = 11;
 

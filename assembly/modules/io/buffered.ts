@@ -1,5 +1,35 @@
 // The buffered streams. The buffer holds either input that was read ahead or output that is held back, never both.
 
+import { free } from "../../heap/allocator";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { Owned, Value } from "../../heap/references";
+import { bufferedIoBaseType } from "./abstract";
+import { isStreamClosed, knownClosedness, requireAbility } from "./base";
+import { startDrainBuffer } from "./buffered-write";
+import {
+  attachLayer,
+  callInner,
+  closeLayer,
+  describeStreamAttribute,
+  PyLayer,
+  raiseLayerNotReady,
+  unlistWriter,
+} from "./layer";
+import { raiseUnsupportedOperation } from "./module";
+import { takeOffset, Whence } from "./support";
+import { settle } from "../../object/continuation";
+import { Index, toIndexOr } from "../../object/conversions";
+import { defineType, Raised, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { allocateBytes, newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { None, tagInt } from "../../object/value";
+import { OSError, RuntimeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newInt } from "../../types/int/int";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+
 @unmanaged
 export class PyBuffered extends PyLayer {
   /** 0 until it is needed. */

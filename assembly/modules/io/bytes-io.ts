@@ -1,3 +1,42 @@
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { isFinalized } from "../../heap/finalizers";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { bufferedIoBaseType } from "./abstract";
+import { PyStream, raiseClosedStream } from "./base";
+import {
+  copyStreamAttributes,
+  isStreamState,
+  lineLengthIn,
+  ReadLimit,
+  restoreStreamAttributes,
+  savedStreamPosition,
+  toReadLimit,
+  Whence,
+  withinLimit,
+} from "./support";
+import { Index, toIndex } from "../../object/conversions";
+import { defineType, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { ABSENT, boolValue, cast, hasType, None, True, typeName, valueOf } from "../../object/value";
+import { acquireBytes, acquireWritableArgument, PyExporter } from "../../types/bytes/buffer";
+import {
+  byteArrayFrom,
+  bytearrayType,
+  checkResizable,
+  newByteArray,
+  PyByteArray,
+  resizeGrowable,
+} from "../../types/bytes/bytearray";
+import { bytesFrom, bytesType, isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isInt, newInt } from "../../types/int/int";
+import { listAppendOwned, newList, PyList } from "../../types/list/list";
+import { newMemoryView, PyMemoryView } from "../../types/memoryview/memoryview";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 @unmanaged
 export class PyBytesIo extends PyStream {
   /** 0 if empty. Bytes, shared with the script, until the first change; from then on a bytearray. */

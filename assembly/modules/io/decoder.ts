@@ -1,5 +1,18 @@
 // An incremental decoder for UTF-8, ASCII and Latin-1, so that streams in those import nothing.
 
+import { codecProgress } from "../../codecs/recovery";
+import { NativeCodec } from "../../codecs/registry";
+import { decodeAscii, decodeUtf8 } from "../../codecs/utf8";
+import { copyBytes } from "../../heap/bytes";
+import { Own, release, retain, Value } from "../../heap/references";
+import { defineType, Status } from "../../object/declarations";
+import { newInstance } from "../../object/memory";
+import { None, PyObject, tagInt, valueOf } from "../../object/value";
+import { acquireBytes, ByteView } from "../../types/bytes/buffer";
+import { bytesFrom, bytesType, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { PyStr, stringFromLatin1 } from "../../types/str/string";
+import { pairOf, PyTuple } from "../../types/tuple/tuple";
+
 @unmanaged
 export class PyNativeDecoder extends PyObject {
   errors: Own<PyStr>;

@@ -1,4 +1,23 @@
 // Giving a FileIO its descriptor.
+
+import { Value } from "../../heap/references";
+import { closeDescriptorOf, fileIoType, PyFileIo } from "./file";
+import { OpenMode, openModeOf } from "./open";
+import { Whence } from "./support";
+import { setAttribute } from "../../object/attributes";
+import { call } from "../../object/calls";
+import { hasIndex, toIndexOr, toInt32 } from "../../object/conversions";
+import { Status } from "../../object/declarations";
+import { errorOccurred, raise, warn } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { None, tagInt, typeName, typeOf } from "../../object/value";
+import { fileStatus, OpenFlag, systemClose, systemOpen, systemSeek, systemStat } from "../../system/files";
+import { toSystemPath } from "../../system/paths";
+import { RuntimeWarning, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { raiseOSError } from "../../types/exceptions/os-error";
+import { boolType, isInt } from "../../types/int/int";
+import { PyStr } from "../../types/str/string";
+
 import { errno, filetype } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 /** Makes the stream use a descriptor that it will not close. */

@@ -1,4 +1,38 @@
 // The raw layer: a file descriptor.
+
+import { spendFuel } from "../../eval/fuel";
+import { Owned, release, Value } from "../../heap/references";
+import { rawIoBaseType } from "./abstract";
+import { closeStream, PyStream } from "./base";
+import { describeStreamAttribute } from "./layer";
+import { DEFAULT_BUFFER_SIZE, raiseUnsupportedOperation } from "./module";
+import { OpenMode } from "./open";
+import { flushBeforeInput } from "./standard-streams";
+import { finishCleanUp, isNativeStream, ReadLimit, Whence, withinLimit } from "./support";
+import { wait } from "../../object/continuation";
+import { toInt64 } from "../../object/conversions";
+import { Deferred, defineType, Raised, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise, reportUnraisable, restoreError, takeError, warn } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { isSubtype, TypeFlag } from "../../object/type";
+import { boolValue, isSmallInt, None, tagInt, untagInt, valueOf } from "../../object/value";
+import {
+  fileStatus,
+  systemClose,
+  systemIsTerminal,
+  systemRead,
+  systemSeek,
+  systemStat,
+  systemTruncate,
+  systemWrite,
+} from "../../system/files";
+import { acquireBytes, acquireWritableArgument } from "../../types/bytes/buffer";
+import { newBytesBuilder } from "../../types/bytes/builder";
+import { ResourceWarning, ValueError, Warning } from "../../types/exceptions/hierarchy";
+import { raiseOSError } from "../../types/exceptions/os-error";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+
 import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 @unmanaged

@@ -4,6 +4,25 @@
 // layers above it, and any `__del__` that uses it, have yet to write. So it goes to the back of the queue, and the
 // lower its layer, the more often.
 
+import { AddressTable } from "../../heap/address-table";
+import { enqueueFinalization, hasQueuedFinalizations, isFinalized } from "../../heap/finalizers";
+import { Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { rawIoBaseType, textIoBaseType } from "./abstract";
+import { ioBaseType, isStreamClosed, knownClosedness, PyStream } from "./base";
+import { bufferedRandomType, bufferedReaderType, bufferedWriterType, isExactBuffered } from "./buffered";
+import { bytesIoType } from "./bytes-io";
+import { fileIoType } from "./file";
+import { stringIoType } from "./string-io";
+import { callStream } from "./support";
+import { textWrapperType } from "./text";
+import { setAttribute, succeeded } from "../../object/attributes";
+import { showRepr } from "../../object/declarations";
+import { clearError, reportUnraisable, restoreError, takeError } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { None, True, typeOf } from "../../object/value";
+
 /** How many times each queued stream has given way. */
 const turnsGiven = staticData<AddressTable>();
 

@@ -1,5 +1,22 @@
 // What the streams that wrap another stream share: the buffered ones and the text wrapper.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { isStreamClosed, PyStream } from "./base";
+import { bufferedRandomType, bufferedReaderType, bufferedWriterType } from "./buffered";
+import { callStream, finishCleanUp } from "./support";
+import { textWrapperType } from "./text";
+import { getAttribute, getOptionalAttribute, succeeded } from "../../object/attributes";
+import { Raised, Status } from "../../object/declarations";
+import { clearError, errorOccurred, raise, reportUnraisable, swallowError, takeError } from "../../object/errors";
+import { enterRepr, leaveRepr } from "../../object/protocols";
+import { isInstance } from "../../object/type";
+import { ABSENT, typeName } from "../../object/value";
+import { RuntimeError, ValueError } from "../../types/exceptions/hierarchy";
+import { listAppend, newList } from "../../types/list/list";
+import { StringBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+
 @unmanaged
 export class PyLayer extends PyStream {
   @member("raw", bufferedReaderType, bufferedWriterType, bufferedRandomType)

@@ -1,3 +1,19 @@
+import { interpreter } from "../../eval/thread";
+import { Own, release, retain } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { ioBaseType } from "./base";
+import { newlineDecoderType } from "./newlines";
+import { defineModule, Raised, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { registry } from "../../object/registry";
+import { isSubtype, PyType } from "../../object/type";
+import { tagInt, valueOf } from "../../object/value";
+import { dictGetString, dictSet } from "../../types/dict/dict";
+import { newExceptionClass } from "../../types/exceptions/classes";
+import { BlockingIOError, OSError, ValueError } from "../../types/exceptions/hierarchy";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+
 /** Streams in three layers: raw files, buffers over them, and text over those. The `io` module publishes them. */
 export const ioModule = defineModule("_io");
 

@@ -1,5 +1,33 @@
 // Line endings: finding them, translating them, and noting which kinds have been seen.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { callStream, startCallStream } from "./support";
+import { wait } from "../../object/continuation";
+import { toInt64 } from "../../object/conversions";
+import { char, Deferred, defineType, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  Keywords,
+  MISSING,
+  None,
+  PyObject,
+  tagInt,
+  typeName,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { newBytes } from "../../types/bytes/bytes";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newInt } from "../../types/int/int";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { concatenateStrings, equalStrings, isStr, PyStr, substring } from "../../types/str/string";
+import { isTuple, newTuple, pairOf, PyTuple } from "../../types/tuple/tuple";
+
 /** The `newline` argument of a text stream. */
 export const enum NewlineMode {
   /** None */

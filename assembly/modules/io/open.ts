@@ -1,5 +1,22 @@
 // Opening a file: choosing the layers that its mode calls for, and stacking them.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { bufferedRandomType, bufferedReaderType, bufferedWriterType, newBuffered } from "./buffered";
+import { openFile } from "./file-open";
+import { fileIoType, isFileTerminal, PyFileIo } from "./file";
+import { DEFAULT_BUFFER_SIZE, ioModule } from "./module";
+import { callStream, finishCleanUp } from "./support";
+import { initializeTextWrapper, PyTextWrapper, textWrapperType } from "./text";
+import { hasIndex } from "../../object/conversions";
+import { raise, takeError, warn } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { setInstanceAttribute } from "../../object/shapes";
+import { None, valueOf } from "../../object/value";
+import { fileSystemPathOf } from "../../system/paths";
+import { RuntimeWarning, ValueError } from "../../types/exceptions/hierarchy";
+import { isFloat } from "../../types/float/float";
+import { PyStr } from "../../types/str/string";
+
 /** The letters of a mode. Each one's bit is its position here. */
 const MODE_LETTERS = "xrwa+tb";
 

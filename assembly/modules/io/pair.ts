@@ -1,3 +1,18 @@
+import { Owned, release, retain, Value } from "../../heap/references";
+import { bufferedIoBaseType } from "./abstract";
+import { isStreamClosed, PyStream, requireAbility } from "./base";
+import { bufferedReaderType, bufferedWriterType, newBuffered } from "./buffered";
+import { finishCleanUp, startCallStream } from "./support";
+import { settle } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred, defineType, Raised, Status, Truth } from "../../object/declarations";
+import { raise, takeError } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { False, MISSING, valueOf } from "../../object/value";
+import { RuntimeError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyStr } from "../../types/str/string";
+
 @unmanaged
 export class PyBufferedPair extends PyStream {
   reader: Owned;

@@ -1,5 +1,27 @@
 // sys.stdin, sys.stdout and sys.stderr.
 
+import { interpreter } from "../../eval/thread";
+import { retain, Value } from "../../heap/references";
+import { isStreamClosed } from "./base";
+import { bufferedReaderType, bufferedWriterType, newBuffered, PyBuffered } from "./buffered";
+import { adoptDescriptor } from "./file-open";
+import { fileIoType, isFileTerminal, PyFileIo } from "./file";
+import { flushOpenStreams } from "./layer";
+import { DEFAULT_BUFFER_SIZE } from "./module";
+import { OpenMode, wrapInText } from "./open";
+import { callStream } from "./support";
+import { PyTextWrapper, textWrapperType } from "./text";
+import { systemModule } from "../system/module";
+import { succeeded } from "../../object/attributes";
+import { Status } from "../../object/declarations";
+import { clearError, reportUnraisable, swallowError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { setInstanceAttribute } from "../../object/shapes";
+import { cast, hasType, None, valueOf } from "../../object/value";
+import { dictGetString, dictSet } from "../../types/dict/dict";
+import { Exception } from "../../types/exceptions/hierarchy";
+import { PyStr } from "../../types/str/string";
+
 const enum Standard {
   Input,
   Output,

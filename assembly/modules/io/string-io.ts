@@ -1,3 +1,40 @@
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { textIoBaseType } from "./abstract";
+import { lineOrEnd, PyStream } from "./base";
+import {
+  decodeNewlines,
+  findLineEnd,
+  newlineArgumentOf,
+  NewlineMode,
+  newlineModeOf,
+  newNewlineDecoder,
+  PyNewlineDecoder,
+  seenNewlines,
+  withWrittenNewlines,
+} from "./newlines";
+import {
+  copyStreamAttributes,
+  isStreamState,
+  ReadLimit,
+  restoreStreamAttributes,
+  savedStreamPosition,
+  toReadLimit,
+  Whence,
+  withinLimit,
+} from "./support";
+import { startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred, defineType, Raised, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { boolValue, cast, False, MISSING, None, tagInt, True, typeName, valueOf } from "../../object/value";
+import { OSError, OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newInt } from "../../types/int/int";
+import { copyCharacters, isStr, newString, PyStr, substring } from "../../types/str/string";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 @unmanaged
 export class PyStringIo extends PyStream {
   /** Its first `size` characters are the contents. Null before `__init__` and after `close`. */

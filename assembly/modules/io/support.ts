@@ -1,5 +1,26 @@
 // What all the stream types share: conversions of arguments, and ways to call one another.
 
+import { spendFuel } from "../../eval/fuel";
+import { thread } from "../../eval/thread";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { startCallMethod } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { hasIndex, toIndex, toIndexOr } from "../../object/conversions";
+import { char, Deferred, Status, Truth } from "../../object/declarations";
+import { errorOccurred, raise, restoreError, setContext, swallowError } from "../../object/errors";
+import { asTruth } from "../../object/operators";
+import { attributesOf, dictionaryShape, getInstanceAttribute, instanceDict } from "../../object/shapes";
+import { PyType } from "../../object/type";
+import { cast, hasType, None, typeName, valueOf } from "../../object/value";
+import { isDict, PyDict } from "../../types/dict/dict";
+import { copyDict, startDictUpdate } from "../../types/dict/update";
+import { InterruptedError, OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyException } from "../../types/exceptions/structs";
+import { isInt } from "../../types/int/int";
+import { PyStr } from "../../types/str/string";
+import { isTuple, PyTuple } from "../../types/tuple/tuple";
+
 /** How much to read. None and negative numbers mean everything. */
 export type ReadLimit = i64;
 

@@ -1,5 +1,37 @@
 // Reading text, a decoded chunk at a time.
 
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, Value } from "../../heap/references";
+import { knownClosedness, lineOrEnd } from "./base";
+import { joinHeldBytes } from "./decoder";
+import { raiseLayerNotReady } from "./layer";
+import { raiseUnsupportedOperation } from "./module";
+import { checkDecoded, decoderStateOf, findLineEnd, NewlineMode } from "./newlines";
+import { startNextTextLine } from "./string-io";
+import { lineLengthIn, ReadLimit, startCallStream, withinLimit } from "./support";
+import { startPassPending } from "./text-write";
+import {
+  checkTextOpen,
+  forgetDecodedText,
+  PyTextWrapper,
+  setDecodedText,
+  setTextSnapshot,
+  textWrapperType,
+} from "./text";
+import { wait } from "../../object/continuation";
+import { Index, toInt32 } from "../../object/conversions";
+import { char, Deferred, Raised } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { ABSENT, boolValue, cast, False, None, tagInt, True, typeName, untagInt, valueOf } from "../../object/value";
+import { acquireBytes, isBytesLike } from "../../types/bytes/buffer";
+import { isBytes, PyBytes } from "../../types/bytes/bytes";
+import { BlockingIOError, TypeError } from "../../types/exceptions/hierarchy";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { concatenateStrings, newString, PyStr, substring } from "../../types/str/string";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 export function startDecodeText(self: PyTextWrapper, input: Value, isFinal: bool): Deferred {
   if (!self.decoder) return raiseUnsupportedOperation("not readable");
   self.isReading = true;

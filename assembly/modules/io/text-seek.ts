@@ -1,6 +1,41 @@
 // Positions in text. A position is a cookie: an int that says how to bring the decoder back to where it was. Where the
 // decoder has nothing to remember, it is just the offset in bytes.
 
+import { NativeCodec } from "../../codecs/registry";
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { zeroWords } from "../../heap/bytes";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { callInner, raiseLayerNotReady } from "./layer";
+import { raiseUnsupportedOperation } from "./module";
+import { callStream, finishCleanUp, Whence } from "./support";
+import { startDecodeText, textDecoderState } from "./text-read";
+import { startPassPending } from "./text-write";
+import {
+  checkTextOpen,
+  forgetDecodedText,
+  positionEncoder,
+  PyTextWrapper,
+  setDecodedText,
+  setTextSnapshot,
+} from "./text";
+import { succeeded } from "../../object/attributes";
+import { call } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toInt64 } from "../../object/conversions";
+import { showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise, takeError } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { compare, equals } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { cast, None, tagInt, typeName, untagInt, valueOf } from "../../object/value";
+import { bytesFrom, isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { intFromBytes, intToBytes } from "../../types/int/bytes";
+import { intType, newInt } from "../../types/int/int";
+import { equalStrings, PyStr } from "../../types/str/string";
+import { pairOf } from "../../types/tuple/tuple";
+
 const COOKIE_SIZE = 21;
 
 //  0 start | 8 flags | 12 bytesToFeed | 16 charactersToSkip | 20 needsEnd

@@ -1,5 +1,28 @@
 // Writing text. Short pieces gather in `pending`, and go to the buffer a chunk at a time.
 
+import { NativeCodec } from "../../codecs/registry";
+import { encodeAscii, encodeLatin1, encodeUtf8 } from "../../codecs/utf8";
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, retain } from "../../heap/references";
+import { knownClosedness } from "./base";
+import { raiseWouldBlock } from "./buffered-write";
+import { fileIoType, PyFileIo, writeToFile } from "./file";
+import { raiseLayerNotReady } from "./layer";
+import { raiseUnsupportedOperation } from "./module";
+import { findEitherCharacter, NewlineMode, withWrittenNewlines } from "./newlines";
+import { callStream, isNativeStream, startCallStream } from "./support";
+import { checkTextOpen, forgetDecodedText, PyTextWrapper } from "./text";
+import { succeeded } from "../../object/attributes";
+import { wait } from "../../object/continuation";
+import { char, Deferred, Status, statusResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { cast, None, tagInt, typeName, untagInt, valueOf } from "../../object/value";
+import { newByteArray, PyByteArray, resizeGrowable } from "../../types/bytes/bytearray";
+import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { PyStr } from "../../types/str/string";
+
 /** Gives bytes to the stream below. A raw file may take only a part, so it is given the rest. */
 function startPassDown(self: PyTextWrapper, bytes: PyBytes): Deferred {
   if (!self.isReady) return raiseLayerNotReady(self);

@@ -1,5 +1,29 @@
 // The text layer: its state and its configuration.
 
+import { checkCodecName, NativeCodec, nativeCodecOf, startLookupTextCodec } from "../../codecs/registry";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { textIoBaseType } from "./abstract";
+import { isStreamClosed, raiseClosedStream } from "./base";
+import { newNativeDecoder } from "./decoder";
+import { attachLayer, callInner, describeStreamAttribute, PyLayer, raiseLayerNotReady, unlistWriter } from "./layer";
+import { raiseUnsupportedOperation } from "./module";
+import { NewlineMode, newlineModeOf, newNewlineDecoder } from "./newlines";
+import { askStream, callStream, withinLimit } from "./support";
+import { getOptionalAttribute, succeeded } from "../../object/attributes";
+import { callMethod } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toIndexOr, toInt64 } from "../../object/conversions";
+import { defineType, showRepr, Status, Truth } from "../../object/declarations";
+import { clearError, errorOccurred, raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { ABSENT, cast, MISSING, None, tagInt, typeName, valueOf } from "../../object/value";
+import { PyByteArray } from "../../types/bytes/bytearray";
+import { PyBytes } from "../../types/bytes/bytes";
+import { AttributeError, LookupError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newBuilder } from "../../types/str/builder";
+import { equalStrings, isStr, PyStr } from "../../types/str/string";
+
 const DEFAULT_CHUNK_SIZE = 8192;
 
 @unmanaged

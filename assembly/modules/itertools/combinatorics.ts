@@ -1,5 +1,22 @@
 // product, permutations and combinations. Each steps a list of positions, and gives the items at them.
 
+import { free } from "../../heap/allocator";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Index, toIndex } from "../../object/conversions";
+import { Deferred, defineType } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { allocateBytes, newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, None, PyObject, valueOf, Vector } from "../../object/value";
+import { OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isInt } from "../../types/int/int";
+import { itemCountOf, startTupleOf } from "../../types/list/list";
+import { newRow, replaceItem } from "../../types/tuple/rows";
+import { newTuple, PyTuple } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 pool | 12 row | 16 spareRow | 20 positions | 24 positionCount | 28 hasStarted
 @unmanaged
 export class PyArrangements extends PyObject {

@@ -1,5 +1,23 @@
 // count, cycle and repeat.
 
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { toIndex } from "../../object/conversions";
+import { Deferred, defineType, showRepr } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { startBinary } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { isSubtype, PyType, TypeFlag } from "../../object/type";
+import { ABSENT, fitsSmallInt, isSmallInt, MISSING, PyObject, tagInt, typeOf, untagInt } from "../../object/value";
+import { complexType } from "../../types/complex/complex";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { intFitsInt64, intToInt64, isInt } from "../../types/int/int";
+import { listAppend, newList, PyList } from "../../types/list/list";
+import { toExactIndex } from "../../types/range/range";
+import { PyStr } from "../../types/str/string";
+
 //  0 refcount | 4 type | 8 current | 16 step
 @unmanaged
 export class PyCount extends PyObject {

@@ -1,5 +1,19 @@
 // groupby.
 
+import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { endOnStop } from "../builtins/zip";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Truth } from "../../object/declarations";
+import { startIterate, startNextFromSlot } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { equals } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, None, PyObject, valueOf } from "../../object/value";
+import { isItem } from "../../types/sequences/stepping";
+import { pairOf } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 source | 16 callable | 24 groupKey | 32 key | 40 item | 48 group
 @unmanaged
 export class PyGroupBy extends PyObject {

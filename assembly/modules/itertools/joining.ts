@@ -1,5 +1,25 @@
 // The iterators that put items together: chain, zip_longest, starmap, accumulate, pairwise and batched.
 
+import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { endOnStop, PyFilter } from "../builtins/zip";
+import { startCall, startCallSpread } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred, defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { startBinary } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, isSmallInt, None, PyObject, untagInt, valueOf, Vector } from "../../object/value";
+import { ValueError } from "../../types/exceptions/hierarchy";
+import { newInt } from "../../types/int/int";
+import { listAppendOwned, newList, startTupleOf } from "../../types/list/list";
+import { isItem, startIterateEach, startNextInline } from "../../types/sequences/stepping";
+import { claimRow, newRow, refillPair, replaceItem } from "../../types/tuple/rows";
+import { PyTuple, tupleFrom } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 iterables | 16 active
 @unmanaged
 export class PyChain extends PyObject {

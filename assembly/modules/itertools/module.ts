@@ -1,3 +1,8 @@
+import { equalBytes } from "../../heap/bytes";
+import { defineModule, Status } from "../../object/declarations";
+import { registry } from "../../object/registry";
+import { addTypeToModule, PyModule } from "../../types/module";
+
 /** Building blocks for iterators. */
 export const itertoolsModule = defineModule("itertools");
 

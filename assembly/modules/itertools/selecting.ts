@@ -1,5 +1,20 @@
 // The iterators that leave items out: filterfalse, takewhile, dropwhile, compress and islice.
 
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { PyFilter, startFilter, startNextFiltered } from "../builtins/zip";
+import { wait } from "../../object/continuation";
+import { toIndexOr } from "../../object/conversions";
+import { Deferred, defineType } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { startIterate, startNext, startNextFromSlot } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { startTruth } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, False, MISSING, None, PyObject, True } from "../../object/value";
+import { Exception, OverflowError, ValueError } from "../../types/exceptions/hierarchy";
+import { isItem } from "../../types/sequences/stepping";
+
 /** An iterator over the items for which a function is false. With None, over the items that are false themselves. */
 export const filterFalseType = defineType<PyFilter>("itertools.filterfalse", TypeFlag.Base);
 /** An iterator over the items before the first for which a predicate is false. */

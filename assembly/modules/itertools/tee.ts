@@ -1,5 +1,20 @@
 // tee. The copies share a chain of blocks of items, each of which is freed when the last copy has left it.
 
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { itertoolsModule } from "./module";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred, defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, hasType, PyObject, valueOf } from "../../object/value";
+import { RuntimeError, ValueError } from "../../types/exceptions/hierarchy";
+import { listAppendOwned, newList, PyList } from "../../types/list/list";
+import { newTuple } from "../../types/tuple/tuple";
+
 const BLOCK_LENGTH = 57;
 
 //  0 refcount | 4 type | 8 source | 16 items | 20 next | 24 isReading

@@ -1,5 +1,61 @@
 // Writing a document. Nesting takes no recursion: each container that is being written has a Level on a stack.
 
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { zeroWords } from "../../heap/bytes";
+import { isPointer, Own, Owned, releaseInline, retain, Value } from "../../heap/references";
+import { MAX_JSON_DEPTH } from "./scanner";
+import { addJsonString } from "./strings";
+import { succeeded } from "../../object/attributes";
+import { call, callMethod, startCall } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { char, Deferred, defineType, Raised, showRepr, Status } from "../../object/declarations";
+import { errorMatches, errorOccurred, raise, restoreWithNote, takeError } from "../../object/errors";
+import { allocateBytes, newInstance, reallocateBytes } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  clearValues,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { dictDelete, dictSet, dictType, isDict, PyDict } from "../../types/dict/dict";
+import { BaseException, RecursionError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { floatValue, isFloat } from "../../types/float/float";
+import { floatRepr } from "../../types/float/text";
+import { nativeFunctionType, PyNativeFunction } from "../../types/functions/callables";
+import { isInt } from "../../types/int/int";
+import { intToDecimal, maxStrDigits } from "../../types/int/text";
+import {
+  isExactSequence,
+  isList,
+  itemCountOf,
+  itemsOf,
+  listAppendOwned,
+  newList,
+  PyList,
+  startListOf,
+} from "../../types/list/list";
+import { startSortList } from "../../types/list/sort";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { equalStrings, isStr, PyStr } from "../../types/str/string";
+import { chargeForScan } from "../../types/text/characters";
+import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
+import { qualifiedTypeName } from "../../types/type-names";
+
 const enum Quoting {
   /** By calling `encoder`. */
   Custom,

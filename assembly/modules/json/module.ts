@@ -1,3 +1,17 @@
+import { Value } from "../../heap/references";
+import { jsonEncoderType } from "./encoder";
+import { jsonScannerType, prepareJsonKeys } from "./scanner";
+import { addJsonString, findJsonSpecial, jsonStringEnd, readJsonString } from "./strings";
+import { Index } from "../../object/conversions";
+import { defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { cast, tagInt, typeName, valueOf } from "../../object/value";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { addToModule, PyModule } from "../../types/module";
+import { newBuilder } from "../../types/str/builder";
+import { isStr, PyStr } from "../../types/str/string";
+import { pairOf, PyTuple } from "../../types/tuple/tuple";
+
 /** The native parts of `json`. */
 export const jsonModule = defineModule("_json");
 

@@ -1,6 +1,36 @@
 // Reading a document. Nesting takes no recursion: the items of all open arrays and objects wait in one list, and a
 // container is made, at its full size, when it closes.
 
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { copyBytes, zeroWords } from "../../heap/bytes";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { checkJsonText } from "./module";
+import { findJsonSpecial, jsonStringEnd, raiseJsonError, readJsonString } from "./strings";
+import { getAttribute } from "../../object/attributes";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { char, Deferred, defineType, floatResult, Raised, Status } from "../../object/declarations";
+import { raise, raiseWith } from "../../object/errors";
+import { allocateBytes, newInstance } from "../../object/memory";
+import { truthOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { cast, clearValues, False, None, PyObject, tagInt, True, untagInt, valueOf, Vector } from "../../object/value";
+import { dictFindString, dictInsertNew, dictSetHashed, newDict, PyDict, rebuildDict } from "../../types/dict/dict";
+import { RecursionError, StopIteration, ValueError } from "../../types/exceptions/hierarchy";
+import { decimalToDouble } from "../../types/float/decimal";
+import { floatType, newFloat } from "../../types/float/float";
+import { floatFromText } from "../../types/float/text";
+import { intType, newInt } from "../../types/int/int";
+import { intFromText } from "../../types/int/text";
+import { listAppend, listAppendOwned, newList, PyList } from "../../types/list/list";
+import { hashString, PyStr, substring } from "../../types/str/string";
+import { chargeForScan, equalRuns } from "../../types/text/characters";
+import { pairOf, tupleOf } from "../../types/tuple/tuple";
+
 /** Past this, reading and writing raise RecursionError, at about the depth where CPython's stack runs out. */
 export const MAX_JSON_DEPTH = 50000;
 

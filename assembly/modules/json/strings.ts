@@ -1,5 +1,19 @@
 // JSON's strings, read and written.
 
+import { spendFuel } from "../../eval/fuel";
+import { release } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char, Raised } from "../../object/declarations";
+import { errorOccurred, raise, raiseException } from "../../object/errors";
+import { cast, tagInt } from "../../object/value";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { isException, PyException } from "../../types/exceptions/structs";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { copyCharacters, PyStr, substringInline } from "../../types/str/string";
+import { chargeForScan, putCharacter } from "../../types/text/characters";
+
 const QUOTE: u32 = 34;
 const BACKSLASH: u32 = 92;
 /** The last character that is written as it is when the output has to be ASCII. */

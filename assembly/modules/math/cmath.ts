@@ -1,6 +1,31 @@
 // The formulas are Kahan's, from "Branch Cuts for Complex Elementary Functions". Infinities and NaNs follow Annex G of
 // the C standard. A function here reports a failure by setting the exception, whatever it returns.
 
+import { Owned, Value } from "../../heap/references";
+import { checkTolerances } from "./floats";
+import { addMathConstants, raiseMathDomain, raiseMathRange } from "./math";
+import { defineModule, Status } from "../../object/declarations";
+import { errorOccurred } from "../../object/errors";
+import { MISSING } from "../../object/value";
+import { divideComplex, isZeroComplex } from "../../types/complex/arithmetic";
+import {
+  boxComplex,
+  Complex,
+  complexOf,
+  hasInfinitePart,
+  imaginaryPart,
+  isFiniteComplex,
+  newComplex,
+  realPart,
+  toComplex,
+} from "../../types/complex/complex";
+import { isInfinite, newFloat } from "../../types/float/float";
+import { areaSine, hyperbolicCosine, hyperbolicSine, hyperbolicTangent } from "../../types/float/functions/hyperbolic";
+import { arcTangent2, cosine, sine, tangent } from "../../types/float/functions/trigonometry";
+import { hypotenuse } from "../../types/float/functions/wide";
+import { addToModule, PyModule } from "../../types/module";
+import { pairOf, PyTuple } from "../../types/tuple/tuple";
+
 /** Mathematical functions of complex numbers. */
 export const cmathModule = defineModule("cmath");
 

@@ -1,5 +1,25 @@
 // The functions of math that take floats apart, round them or compare them.
 
+import { isPointer, Owned, Value } from "../../heap/references";
+import { mathModule, raiseMathDomain, raiseMathRange } from "./math";
+import { startCallOptionalSpecial } from "../../object/attributes";
+import { wait } from "../../object/continuation";
+import { asIndexObject, toDouble, toIndexOr } from "../../object/conversions";
+import { Deferred, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { ABSENT, boolValue, isSmallInt, None, tagInt, typeName, untagFloat } from "../../object/value";
+import { OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { binaryExponentOf, isInfinite, newFloat, significandOf } from "../../types/float/float";
+import { fractionExponentOf } from "../../types/float/functions/hyperbolic";
+import { exactSum, highPart, lowPart, productError, safeScaleFor } from "../../types/float/functions/wide";
+import { truncatedRemainder } from "../../types/float/slots";
+import { intJoin, intMultiply, intShiftLeft } from "../../types/int/arithmetic";
+import { intFromDouble, scaledIntToDouble } from "../../types/int/floats";
+import { intBitLength, intSign, intToInt64, isInt } from "../../types/int/int";
+import { convertToInt } from "../../types/int/slots";
+import { PyStr } from "../../types/str/string";
+import { pairOf, PyTuple } from "../../types/tuple/tuple";
+
 function startRounding(x: Value, name: PyStr, isUpward: bool): Deferred {
   const result = wait(startCallOptionalSpecial(x, name));
   if (result != ABSENT) return result;

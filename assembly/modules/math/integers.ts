@@ -1,5 +1,36 @@
 // The functions of math on integers.
 
+import { spendFuel } from "../../eval/fuel";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { mathModule } from "./math";
+import { raise, raiseMemoryError } from "../../object/errors";
+import { isSmallInt, None, tagInt, untagInt, Vector } from "../../object/value";
+import { OverflowError, ValueError } from "../../types/exceptions/hierarchy";
+import {
+  intAbsolute,
+  intCompare,
+  intJoin,
+  intMultiply,
+  intShiftLeft,
+  intShiftRight,
+  intSubtract,
+} from "../../types/int/arithmetic";
+import { intFloorDivide } from "../../types/int/division";
+import {
+  intBitLength,
+  intFitsInt64,
+  intSign,
+  intToInt64,
+  isInt,
+  newUnsignedInt,
+  superseding,
+} from "../../types/int/int";
+import { multiplyHigh } from "../../types/int/limbs";
+import { intGreatestCommonDivisor } from "../../types/int/power";
+import { asExactIndex } from "../../types/int/slots";
+import { PyStr } from "../../types/str/string";
+
 /** An exact int that is not negative. The message is for one that is. */
 function toNatural(value: Value, complaint: PyStr): Owned {
   using integer = asExactIndex(value);

@@ -1,3 +1,30 @@
+import { Owned, Value } from "../../heap/references";
+import { complementaryError, errorFunction, gammaFunction, logGamma } from "./special";
+import { toDouble } from "../../object/conversions";
+import { defineModule, Raised, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { isSmallInt, MISSING, untagInt } from "../../object/value";
+import { OverflowError, ValueError } from "../../types/exceptions/hierarchy";
+import { isInfinite, newFloat } from "../../types/float/float";
+import {
+  areaCosine,
+  areaSine,
+  areaTangent,
+  commonLogarithm,
+  exponentialLessOne,
+  hyperbolicCosine,
+  hyperbolicSine,
+  hyperbolicTangent,
+} from "../../types/float/functions/hyperbolic";
+import { arcCosine, arcSine, arcTangent2, cosine, sine, tangent } from "../../types/float/functions/trigonometry";
+import { raiseToPower } from "../../types/float/slots";
+import { floatRepr } from "../../types/float/text";
+import { raiseZeroDivision } from "../../types/int/division";
+import { scaledIntToDouble } from "../../types/int/floats";
+import { intBitLength, intSign, isInt } from "../../types/int/int";
+import { addToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+
 /** Mathematical functions of real numbers. */
 export const mathModule = defineModule("math");
 

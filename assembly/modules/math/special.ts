@@ -1,5 +1,19 @@
 // The gamma and error functions.
 
+import { cosine, sine } from "../../types/float/functions/trigonometry";
+import {
+  highPart,
+  lowPart,
+  orderedSum,
+  productError,
+  Wide,
+  wideAdd,
+  wideDivide,
+  wideMultiply,
+  wideOf,
+} from "../../types/float/functions/wide";
+import { truncatedRemainder } from "../../types/float/slots";
+
 /** Lanczos's approximation with 13 terms, whose rounding errors are part of what CPython prints. */
 const LANCZOS_SHIFT: f64 = 5.52468004077673;
 const LANCZOS_NUMERATOR = memory.data<f64>([

@@ -1,5 +1,31 @@
 // The functions of math on many numbers.
 
+import { spendFuel } from "../../eval/fuel";
+import { areSmallFloats, taggedToFloat } from "../../eval/instructions/arithmetic";
+import { free } from "../../heap/allocator";
+import { zeroWords } from "../../heap/bytes";
+import { isPointer, Owned, release, retain, Value } from "../../heap/references";
+import { mathModule } from "./math";
+import { settle, wait } from "../../object/continuation";
+import { toDouble } from "../../object/conversions";
+import { Deferred, Raised, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { allocateBytes } from "../../object/memory";
+import { startBinary } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, isSmallInt, tagInt, typeOf, Vector } from "../../object/value";
+import { OverflowError, ValueError } from "../../types/exceptions/hierarchy";
+import { binaryExponentOf, floatType, floatValue, newFloat, significandOf } from "../../types/float/float";
+import { exactSum, highPart, hypotenuse, lowPart, productError, vectorLength } from "../../types/float/functions/wide";
+import { intAdd, intMultiply, intMultiplyAdd } from "../../types/int/arithmetic";
+import { intFromBytes } from "../../types/int/bytes";
+import { intToDouble, scaledIntToDouble } from "../../types/int/floats";
+import { boolType, intFitsInt64, intType, isInt, superseding } from "../../types/int/int";
+import { setLimb } from "../../types/int/limbs";
+import { isExactSequence, itemCountOf, itemsOf, startTupleOf } from "../../types/list/list";
+import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 /** Enough 32-bit places for every bit of every float, and for carries. */
 const PLACE_COUNT = 68;
 /** A place is 64 bits wide, so it can take this many additions before its carry has to be passed on. */

@@ -1,5 +1,11 @@
 // The arithmetic, bitwise and comparison operators as functions.
 
+import { Value } from "../../heap/references";
+import { operatorModule } from "./module";
+import { Deferred } from "../../object/declarations";
+import { startBinary, startCompare, startUnary } from "../../object/operators";
+import { Slot } from "../../object/slots";
+
 /** Return `a + b`. */
 @method("add", operatorModule)
 function applyAdd(a: Value, b: Value): Deferred {

@@ -1,5 +1,26 @@
 // `itemgetter`, `attrgetter` and `methodcaller`.
 
+import { positionIn } from "../../eval/instructions/items";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { addArgumentsText, partialType } from "../functools/partial";
+import { findMethod, startGetAttribute, toAttributeName } from "../../object/attributes";
+import { keywordsToDict, startCallSpread, startCallVector } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { char, Deferred, defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { enterRepr, leaveRepr, startGetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { cast, Keywords, PyObject, valueOf, Vector } from "../../object/value";
+import { PyDict } from "../../types/dict/dict";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { isExactSequence, itemsOf, listAppendOwned, newList } from "../../types/list/list";
+import { newBuilder } from "../../types/str/builder";
+import { internOwned } from "../../types/str/intern";
+import { isStr, PyStr, substring } from "../../types/str/string";
+import { newTuple, pairOf, PyTuple, tupleFrom, tupleOf } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 operands | 12 details | 16 named
 @unmanaged
 export class PyGetter extends PyObject {

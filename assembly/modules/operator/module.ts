@@ -1,3 +1,23 @@
+import { executeNot } from "../../eval/instructions/conditions";
+import { Owned, Value } from "../../heap/references";
+import { attributeGetterType, itemGetterType, methodCallerType } from "./getters";
+import { startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { asIndexObject, Index } from "../../object/conversions";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isIterable, isSequenceLike, startIterate, startNext } from "../../object/iteration";
+import { equals, startBinary, startSequenceOperator } from "../../object/operators";
+import { startContains, startGetItem, startSetItem, startTruth } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, boolValue, cast, Keywords, None, tagInt, typeName, typeOf, Vector } from "../../object/value";
+import { acquireBytes, isBytesLike } from "../../types/bytes/buffer";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { exactInt } from "../../types/int/int";
+import { addTypeToModule, PyModule } from "../../types/module";
+import { lengthHint } from "../../types/sequences/stepping";
+import { isStr, PyStr } from "../../types/str/string";
+
 /** Python's operators as functions. */
 export const operatorModule = defineModule("_operator");
 

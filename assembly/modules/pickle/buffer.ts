@@ -1,3 +1,14 @@
+import { clearObjectAt, Own, Value } from "../../heap/references";
+import { defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { PyObject } from "../../object/value";
+import { BufferFlag, checkBufferRequest, isBytesLike, requestBuffer } from "../../types/bytes/buffer";
+import { BufferError, ValueError } from "../../types/exceptions/hierarchy";
+import { allocateMemoryView, copyMemoryView, newMemoryView, PyMemoryView } from "../../types/memoryview/memoryview";
+
 //  0 refcount | 4 type | 8 view
 @unmanaged
 export class PyPickleBuffer extends PyObject {

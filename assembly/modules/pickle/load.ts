@@ -1,5 +1,41 @@
 // Runs the instructions of a pickle.
 
+import { startDecode } from "../../codecs/registry";
+import { decodeAscii, decodeUtf8 } from "../../codecs/utf8";
+import { spendFuel } from "../../eval/fuel";
+import { Owned, retain, Value } from "../../heap/references";
+import { pickleErrors } from "./module";
+import { HIGHEST_PICKLE_PROTOCOL, PickleCode } from "./opcodes";
+import { PyUnpickler, raiseTruncatedPickle } from "./unpickler";
+import { getOptionalAttribute, hasGenericGetAttribute, succeeded, toAttributeName } from "../../object/attributes";
+import { call, callMethod, startCallImported, startCallVector } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toIndex } from "../../object/conversions";
+import { char, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { nextItem } from "../../object/iteration";
+import { lookupType } from "../../object/lookup";
+import { setItem } from "../../object/protocols";
+import { setInstanceAttribute } from "../../object/shapes";
+import { Slot, startEntry } from "../../object/slots";
+import { isInstance, isType, PyType, TypeFlag } from "../../object/type";
+import { ABSENT, boolValue, cast, hasType, None, tagInt, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { byteArrayFrom } from "../../types/bytes/bytearray";
+import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
+import { dictSet, dictType, isDict, newDict, PyDict, rebuildDict } from "../../types/dict/dict";
+import { EOFError, OverflowError, RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { isInfinite, newFloat } from "../../types/float/float";
+import { floatFromText } from "../../types/float/text";
+import { accessorType } from "../../types/functions/descriptors";
+import { intFromBytes } from "../../types/int/bytes";
+import { intFromText } from "../../types/int/text";
+import { listReplace } from "../../types/list/assignment";
+import { itemCountOf, itemsOf, listFrom, listType, newList, PyList } from "../../types/list/list";
+import { frozenSetType, newSet, PySet, setAdd, setType } from "../../types/set/set";
+import { equalStrings, PyStr, stringFromLatin1, strType } from "../../types/str/string";
+import { findCharacter } from "../../types/text/search";
+import { emptyTuple, isTuple, tupleFrom } from "../../types/tuple/tuple";
+
 /** An unsigned operand of 1, 2, 4 or 8 bytes, or -1. */
 function readOperand(self: PyUnpickler, size: i32): i64 {
   const address = self.take(size);

@@ -1,3 +1,21 @@
+import { Own, Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { pickleBufferType } from "./buffer";
+import { runUnpickler } from "./load";
+import { initializePickler, picklerType, PyPickler, runPickler } from "./pickler";
+import { initializeUnpickler, PyUnpickler, unpicklerType } from "./unpickler";
+import { defineModule, Status } from "../../object/declarations";
+import { errorOccurred } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { PyType } from "../../object/type";
+import { None } from "../../object/value";
+import { acquireBytes } from "../../types/bytes/buffer";
+import { PyBytes } from "../../types/bytes/bytes";
+import { newExceptionClass } from "../../types/exceptions/classes";
+import { Exception } from "../../types/exceptions/hierarchy";
+import { addTypeToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+
 /** Turning objects into bytes and back. The `pickle` module publishes it. */
 export const pickleModule = defineModule("_pickle");
 

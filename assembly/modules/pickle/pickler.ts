@@ -1,5 +1,35 @@
 // The pickler's state: its output, the frames that divide it, and its memo.
 
+import { spendFuel } from "../../eval/fuel";
+import { AddressTable } from "../../heap/address-table";
+import { free } from "../../heap/allocator";
+import { copyBytes } from "../../heap/bytes";
+import { isPointer, Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { pickleErrors } from "./module";
+import { HIGHEST_PICKLE_PROTOCOL, PickleCode } from "./opcodes";
+import { saveObject } from "./save";
+import { PyUnpickler, unpicklerType } from "./unpickler";
+import { findMethod, getOptionalAttribute, succeeded } from "../../object/attributes";
+import { call, startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { toInt32, toInt64 } from "../../object/conversions";
+import { char, Deferred, defineType, Status } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { newInstance } from "../../object/memory";
+import { PyInstance } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, Keywords, None, PyObject, tagInt, typeName, valueOf, Vector } from "../../object/value";
+import { bytesFrom, emptyBytes, newBytes, PyBytes, resizeFreshBytes } from "../../types/bytes/bytes";
+import { dictSet, newDict, PyDict } from "../../types/dict/dict";
+import { RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { superseding } from "../../types/int/int";
+import { itemCountOf, itemsOf, startTupleOf } from "../../types/list/list";
+import { PyStr } from "../../types/str/string";
+import { tupleOf } from "../../types/tuple/tuple";
+
 /** A frame ends once it is this long, and data this long goes outside any frame. */
 const FRAME_TARGET = 64 * 1024;
 const FRAME_HEADER = 9;

@@ -1,5 +1,29 @@
 // Writes every other object: by its name, or by the call that `__reduce__` says will make it again.
 
+import { enterNative, leaveNative } from "../../eval/stack";
+import { Owned, retain, Value } from "../../heap/references";
+import { pickleErrors } from "./module";
+import { PickleCode } from "./opcodes";
+import { PyPickler } from "./pickler";
+import { explainSaving, saveIterated, saveObject } from "./save";
+import { findMethod, getOptionalAttribute } from "../../object/attributes";
+import { call, callMethod, isCallable, startCallImported, startImportAttribute } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { Raised, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { isIterator } from "../../object/iteration";
+import { getItem } from "../../object/protocols";
+import { isType, PyType, typeType } from "../../object/type";
+import { ABSENT, boolValue, cast, Ellipsis, hasType, None, NotImplemented, tagInt, typeOf } from "../../object/value";
+import { isBytes, PyBytes } from "../../types/bytes/bytes";
+import { dictGet, dictType, isDict, PyDict } from "../../types/dict/dict";
+import { KeyError, TypeError } from "../../types/exceptions/hierarchy";
+import { functionType } from "../../types/functions/callables";
+import { itemCountOf, itemsOf } from "../../types/list/list";
+import { equalStrings, isStr, PyStr } from "../../types/str/string";
+import { emptyTuple, isTuple, PyTuple, tupleFrom } from "../../types/tuple/tuple";
+import { qualifiedTypeName } from "../../types/type-names";
+
 /** Follows a plan from `_pickling`: bytes are instructions, None memoizes `object`, and anything else is written. */
 function followPlan(self: PyPickler, object: Value, plan: Owned): Status {
   using steps = plan;

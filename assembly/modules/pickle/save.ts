@@ -1,5 +1,53 @@
 // Writes the built-in types. Any Python may run while an item is written, so containers are read afresh for each.
 
+import { encodeUtf8 } from "../../codecs/utf8";
+import { fuel, spendFuel } from "../../eval/fuel";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { copyBytes } from "../../heap/bytes";
+import { release, retain, Value } from "../../heap/references";
+import { pickleBufferType, PyPickleBuffer, viewOfPickleBuffer } from "./buffer";
+import { pickleErrors } from "./module";
+import { PickleCode } from "./opcodes";
+import { PyPickler } from "./pickler";
+import { saveInstance, saveThroughPython } from "./reduce";
+import { call, callMethod } from "../../object/calls";
+import { char, showRepr, Status, Truth } from "../../object/declarations";
+import { clearError, raise, restoreError, takeError } from "../../object/errors";
+import { iterate, nextItem } from "../../object/iteration";
+import { strOf, truthOf } from "../../object/protocols";
+import { PyType } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  False,
+  isSmallInt,
+  None,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { ByteView, lockBytes } from "../../types/bytes/buffer";
+import { bytearrayType } from "../../types/bytes/bytearray";
+import { bytesType } from "../../types/bytes/bytes";
+import { dictDelete, dictGet, dictSet, dictType, firstDictPosition, newDict, PyDict } from "../../types/dict/dict";
+import { DictPart, iterateDictPart } from "../../types/dict/iterators";
+import { RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { floatType, floatValue } from "../../types/float/float";
+import { floatRepr } from "../../types/float/text";
+import { intFitsBytes, intToBytes } from "../../types/int/bytes";
+import { intBitLength, intType } from "../../types/int/int";
+import { itemCountOf, itemsOf, listType, PyList } from "../../types/list/list";
+import { isItem } from "../../types/sequences/stepping";
+import { frozenSetType, PySet, setType } from "../../types/set/set";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr, strType } from "../../types/str/string";
+import { chargeForScan } from "../../types/text/characters";
+import { isTuple, PyTuple, tupleType } from "../../types/tuple/tuple";
+import { qualifiedTypeName } from "../../types/type-names";
+
 const BATCH = 1000;
 /** In fast mode, cycles are looked for from this depth on. */
 const UNWATCHED_DEPTH = 50;

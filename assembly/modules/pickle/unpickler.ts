@@ -1,6 +1,41 @@
 // The unpickler's state: its input, its stack and its memo. The data may be forged, so no size that it claims is
 // allocated until the bytes have arrived.
 
+import { free } from "../../heap/allocator";
+import { copyBytes, zeroWords } from "../../heap/bytes";
+import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { runUnpickler } from "./load";
+import { pickleErrors } from "./module";
+import { getOptionalAttribute, succeeded } from "../../object/attributes";
+import { call, startCallImported } from "../../object/calls";
+import { char, Deferred, defineType, Raised, Status } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { iterate } from "../../object/iteration";
+import { reallocateBytes } from "../../object/memory";
+import { PyInstance } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  clearValues,
+  None,
+  tagInt,
+  typeName,
+  untagInt,
+  Vector,
+  visitValues,
+} from "../../object/value";
+import { acquireBytes } from "../../types/bytes/buffer";
+import { bytesFrom, isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { dictGet, dictSet, newDict, PyDict } from "../../types/dict/dict";
+import { copyDict } from "../../types/dict/update";
+import { NotImplementedError, RuntimeError, TypeError } from "../../types/exceptions/hierarchy";
+import { superseding } from "../../types/int/int";
+import { PyStr } from "../../types/str/string";
+import { findCharacter } from "../../types/text/search";
+
 /** How much is peeked at a time, and the most that is asked of a file on the word of the data alone. */
 const READ_AHEAD = 128 * 1024;
 

@@ -1,5 +1,24 @@
 // The arguments that the functions of `posix` share.
 
+import { free } from "../../heap/allocator";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { getOptionalAttribute } from "../../object/attributes";
+import { call } from "../../object/calls";
+import { hasIndex, toInt32 } from "../../object/conversions";
+import { intResult, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { allocateBytes } from "../../object/memory";
+import { ABSENT, cast, isSmallInt, None, orNone, tagInt, typeName, typeOf, valueOf } from "../../object/value";
+import { WORKING_DIRECTORY } from "../../system/files";
+import { callHost } from "../../system/host";
+import { decodePath, encodePath, fileSystemPathOf, hasNullByte } from "../../system/paths";
+import { isBytes, PyBytes } from "../../types/bytes/bytes";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { addFilenames, raiseOSError } from "../../types/exceptions/os-error";
+import { isInt } from "../../types/int/int";
+import { isStr, PyStr } from "../../types/str/string";
+
 /** A directory's descriptor, or None for the working directory. */
 export type DirectoryDescriptor = i32;
 

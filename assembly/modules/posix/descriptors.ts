@@ -1,4 +1,19 @@
 // The functions of `posix` that take descriptors.
+
+import { Owned, Value } from "../../heap/references";
+import { FileOrDescriptor } from "./arguments";
+import { posixModule, posixTypes } from "./module";
+import { call } from "../../object/calls";
+import { Index } from "../../object/conversions";
+import { Status } from "../../object/declarations";
+import { allocateBytes } from "../../object/memory";
+import { boolValue, None, tagInt, valueOf } from "../../object/value";
+import { systemClose, systemIsTerminal, systemRead, systemSeek, systemTruncate, systemWrite } from "../../system/files";
+import { callHost } from "../../system/host";
+import { acquireBytes, acquireWritableArgument } from "../../types/bytes/buffer";
+import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
+import { raiseOSError } from "../../types/exceptions/os-error";
+
 import { errno, fd_sync } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 function checked(result: i64): i64 {

@@ -1,3 +1,15 @@
+import { Own } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { succeeded } from "../../object/attributes";
+import { startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { defineModule, Status } from "../../object/declarations";
+import { PyType } from "../../object/type";
+import { tagInt } from "../../object/value";
+import { OpenFlag } from "../../system/files";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { newStructSequenceType } from "../../types/struct-sequence";
+
 /** The system calls behind `os`. */
 export const posixModule = defineModule("posix");
 

@@ -1,4 +1,35 @@
 // The functions of `posix` that take paths.
+
+import { Owned, retain, Value } from "../../heap/references";
+import { DirectoryDescriptor, pathArgument, PathArgument, PathForm } from "./arguments";
+import { posixModule, posixTypes } from "./module";
+import { succeeded } from "../../object/attributes";
+import { call, startCallImported } from "../../object/calls";
+import { toInt64 } from "../../object/conversions";
+import { Deferred, Status } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { boolValue, cast, hasType, MISSING, None, tagInt, untagInt, valueOf } from "../../object/value";
+import { Clock, floorDivideTime, NANOSECONDS, readClock, toNanoseconds } from "../../system/clocks";
+import {
+  hostSetPermissions,
+  OpenFlag,
+  systemClose,
+  systemOpen,
+  systemTruncate,
+  WORKING_DIRECTORY,
+} from "../../system/files";
+import { callHost } from "../../system/host";
+import { decodePath, fileSystemPathOf } from "../../system/paths";
+import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
+import { NotImplementedError, OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newFloat } from "../../types/float/float";
+import { intToInt64 } from "../../types/int/int";
+import { listAppendOwned, newList, PyList } from "../../types/list/list";
+import { PyStr } from "../../types/str/string";
+import { newStructSequence, setStructField } from "../../types/struct-sequence";
+import { pairOf, PyTuple, tupleType } from "../../types/tuple/tuple";
+
 import {
   fd_filestat_set_times,
   fstflags,

@@ -1,4 +1,23 @@
 // The functions of `posix` that concern the process, and the module `errno`.
+
+import { refuel } from "../../eval/fuel";
+import { Owned, retain, Value } from "../../heap/references";
+import { posixModule } from "./module";
+import { succeeded } from "../../object/attributes";
+import { startCallImported } from "../../object/calls";
+import { Index } from "../../object/conversions";
+import { char, Deferred, defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { ABSENT, cast, None, tagInt } from "../../object/value";
+import { callHost } from "../../system/host";
+import { toSystemPath } from "../../system/paths";
+import { bytesFrom, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { dictGet, dictSet, newDict, PyDict } from "../../types/dict/dict";
+import { ValueError } from "../../types/exceptions/hierarchy";
+import { raiseOSError } from "../../types/exceptions/os-error";
+import { addToModule, PyModule } from "../../types/module";
+import { PyTuple } from "../../types/tuple/tuple";
+
 import { errno, random_get } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 /** Return a new dict of the environment's variables, as bytes. */

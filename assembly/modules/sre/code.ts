@@ -1,6 +1,11 @@
 // The code that `re._compiler` hands over: 32-bit words. Only tests of single characters are read at match time, and
 // only for characters past Latin-1. Everything else is translated first.
 
+import { char } from "../../object/declarations";
+import { MAX_CODE_POINT } from "../../types/str/string";
+import { isSpaceIn } from "../../types/text/characters";
+import { Casing, hasTrait, mapCharacterCase, Trait, unicodeDecimal } from "../../types/text/unicode";
+
 /** As `re._constants` numbers them. */
 export const enum SreCode {
   Failure,

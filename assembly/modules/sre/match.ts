@@ -1,3 +1,22 @@
+import { Contents } from "../../heap/blocks";
+import { copyBytes } from "../../heap/bytes";
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { addShortRepr, PyPattern } from "./pattern";
+import { GroupSpans, LAST_GROUP_REGISTER } from "./program";
+import { acquireSubject } from "./subject";
+import { hasIndex, toIndexOr } from "../../object/conversions";
+import { defineType } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { isSmallInt, MISSING, None, PyObject, tagInt, untagInt, Vector } from "../../object/value";
+import { dictGet, dictSet, newDict, PyDict } from "../../types/dict/dict";
+import { IndexError } from "../../types/exceptions/hierarchy";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+import { newTuple, pairOf, PyTuple } from "../../types/tuple/tuple";
+
 //  0 refcount | 4 type | 8 string | 16 pattern | 20 start | 24 end | 28 lastGroup | 32 spans
 @unmanaged
 export class PyMatch extends PyObject {

@@ -1,6 +1,17 @@
 // A backtracking machine. Its stack, in the heap, holds the choices that are still open and the old values of the
 // registers that have changed since. It is compiled once for each width `T` of the subject's characters.
 
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { staticData } from "../../heap/static-data";
+import { foldForRegex, isRegexWord, SreAnchor, SreCode } from "./code";
+import { LAST_GROUP_REGISTER, RegexOperation, RegexProgram, RegexSet, RegexStep, StepSize } from "./program";
+import { RegexSubject } from "./subject";
+import { char, Status, Truth } from "../../object/declarations";
+import { reallocateBytes } from "../../object/memory";
+import { characterAt, chargeForScan, equalRuns } from "../../types/text/characters";
+import { findRun } from "../../types/text/search";
+
 export const enum RegexMode {
   /** Only at the start. */
   Match = 0,

@@ -1,3 +1,24 @@
+import { retain, Value } from "../../heap/references";
+import { foldForRegex } from "./code";
+import { patternType, PyPattern } from "./pattern";
+import { acquireSubject } from "./subject";
+import { newRegexTemplate, PyRegexTemplate } from "./substitute";
+import { MAX_REGEX_GROUPS, translateRegex } from "./translate";
+import { Index } from "../../object/conversions";
+import { char, defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { None, tagInt } from "../../object/value";
+import { newBytes, PyBytes } from "../../types/bytes/bytes";
+import { PyDict } from "../../types/dict/dict";
+import { OverflowError, TypeError } from "../../types/exceptions/hierarchy";
+import { intFitsInt64, intToInt64, isInt } from "../../types/int/int";
+import { PyList } from "../../types/list/list";
+import { addToModule, PyModule } from "../../types/module";
+import { MAX_CODE_POINT } from "../../types/str/string";
+import { Casing, mapCharacterCase } from "../../types/text/unicode";
+import { PyTuple } from "../../types/tuple/tuple";
+
 /** The engine behind `re`. */
 export const sreModule = defineModule("_sre");
 

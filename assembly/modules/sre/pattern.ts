@@ -1,3 +1,27 @@
+import { spendFuel } from "../../eval/fuel";
+import { equalBytes } from "../../heap/bytes";
+import { Own, Owned, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { matchType, newMatch } from "./match";
+import { RegexMode, runRegex } from "./matcher";
+import { GroupSpans, RegexProgram } from "./program";
+import { acquireSubjectFor } from "./subject";
+import { Index } from "../../object/conversions";
+import { defineType, dispose, Hash } from "../../object/declarations";
+import { equals } from "../../object/operators";
+import { hashOf, reprOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { boolValue, cast, hasType, None, NotImplemented, PyObject, valueOf } from "../../object/value";
+import { PyBytes } from "../../types/bytes/bytes";
+import { newDict, PyDict } from "../../types/dict/dict";
+import { newMappingProxy } from "../../types/dict/proxy";
+import { listAppendOwned, newList, PyList } from "../../types/list/list";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { hashBytes } from "../../types/str/hash";
+import { isStr, PyStr } from "../../types/str/string";
+import { PyTuple } from "../../types/tuple/tuple";
+
 @unmanaged
 export class PyPattern extends PyObject {
   /** A str, something bytes-like, or None. */

@@ -3,6 +3,14 @@
 // Every choice has guards: the characters with which each way on can begin. The matcher takes no way that its guard
 // rules out, so most choices leave nothing on the stack.
 
+import { free } from "../../heap/allocator";
+import { release } from "../../heap/references";
+import { passesCharacterTest, SreAnchor } from "./code";
+import { Status } from "../../object/declarations";
+import { errorOccurred } from "../../object/errors";
+import { newBuilder } from "../../types/str/builder";
+import { MAX_CODE_POINT, PyStr } from "../../types/str/string";
+
 export const enum RegexOperation {
   Fail,
   Accept,

@@ -1,5 +1,18 @@
 // Matches one at a time, each from the end of the one before.
 
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { newMatch } from "./match";
+import { RegexMode, runRegex } from "./matcher";
+import { modeAfterMatch, PyPattern } from "./pattern";
+import { acquireSubjectFor, RegexSubject } from "./subject";
+import { Index } from "../../object/conversions";
+import { defineType, dispose } from "../../object/declarations";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { ABSENT, None, PyObject, valueOf } from "../../object/value";
+
 @unmanaged
 export class PyRegexScanner extends PyObject {
   @member

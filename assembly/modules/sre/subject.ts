@@ -1,3 +1,16 @@
+import { fuel } from "../../eval/fuel";
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { PyPattern } from "./pattern";
+import { GroupSpans } from "./program";
+import { raise } from "../../object/errors";
+import { PyType, TypeFlag } from "../../object/type";
+import { cast, None, typeName, valueOf } from "../../object/value";
+import { acquireBytes, ByteView } from "../../types/bytes/buffer";
+import { bytesFrom, bytesType } from "../../types/bytes/bytes";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { isStr, PyStr, substringInline } from "../../types/str/string";
+import { newTuple, PyTuple } from "../../types/tuple/tuple";
+
 //  0 references | 4 type | 8 length
 /** The text that a pattern is matched against: a PyStr, or a ByteView that holds its bytes in place. */
 @unmanaged

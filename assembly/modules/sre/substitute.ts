@@ -1,5 +1,32 @@
 // Replacing matches, and the templates that say what with.
 
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { copyBytes } from "../../heap/bytes";
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { newMatch, PyMatch } from "./match";
+import { RegexMode, runRegex } from "./matcher";
+import { modeAfterMatch, PyPattern } from "./pattern";
+import { GroupSpans } from "./program";
+import { acquireSubject, acquireSubjectFor, RegexSubject } from "./subject";
+import { isCallable, startCall, startCallImported } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { char, Deferred, defineType, Raised, Status, Truth } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateBytes, newInstance } from "../../object/memory";
+import { cast, hasType, isSmallInt, None, PyObject, tagInt, typeName, untagInt, valueOf } from "../../object/value";
+import { isBytesLike } from "../../types/bytes/buffer";
+import { bytesFrom } from "../../types/bytes/bytes";
+import { IndexError, RuntimeError, TypeError } from "../../types/exceptions/hierarchy";
+import { isInt } from "../../types/int/int";
+import { PyList } from "../../types/list/list";
+import { newBuilder, StringBuilder } from "../../types/str/builder";
+import { isStr, PyStr } from "../../types/str/string";
+import { chargeForScan } from "../../types/text/characters";
+import { findCharacter } from "../../types/text/search";
+import { pairOf, PyTuple, tupleFrom } from "../../types/tuple/tuple";
+
 @unmanaged
 export class PyRegexTemplate extends PyObject {
   /** Texts, with the number of a group between each two. */

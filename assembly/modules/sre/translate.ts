@@ -4,6 +4,27 @@
 // Each function takes the address of a construct and a bound, and gives the address after it, or 0 on failure. If no
 // exception is set then, the code is invalid.
 
+import { spendFuel } from "../../eval/fuel";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { tryReallocate, usableSize } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { zeroWords } from "../../heap/bytes";
+import {
+  characterTestEnd,
+  followSreSkip,
+  passesCharacterTest,
+  SreAnchor,
+  SreCode,
+  sreWord,
+  treatsWideAlike,
+} from "./code";
+import { analyzeRegex, FIRST_GROUP_REGISTER, RegexOperation, RegexProgram, RegexSet, StepSize } from "./program";
+import { Status } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { allocateBytes, reallocateBytes } from "../../object/memory";
+import { PyBytes } from "../../types/bytes/bytes";
+import { RuntimeError } from "../../types/exceptions/hierarchy";
+
 /** Adds a zeroed step and gives its offset. `translateConstruct` has made room. */
 function emit(program: RegexProgram, operation: RegexOperation, size: StepSize, operand: i32 = 0): i32 {
   const offset = program.size;

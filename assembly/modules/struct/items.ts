@@ -1,5 +1,23 @@
 // Single items, to and from their bytes.
 
+import { Owned, Value } from "../../heap/references";
+import { StructError } from "./layout";
+import { asIndexObject, hasIndex, toBool, toDouble } from "../../object/conversions";
+import { char, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { isInstance } from "../../object/type";
+import { boolValue, cast, valueOf } from "../../object/value";
+import { lockBytes } from "../../types/bytes/buffer";
+import { bytearrayType } from "../../types/bytes/bytearray";
+import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
+import { imaginaryPart, newComplex, realPart, toComplex } from "../../types/complex/complex";
+import { OverflowError } from "../../types/exceptions/hierarchy";
+import { newFloat } from "../../types/float/float";
+import { intFitsBytes } from "../../types/int/bytes";
+import { intSign, intToInt64, isInt, newInt, newUnsignedInt } from "../../types/int/int";
+import { doubleToHalf, halfToDouble, isFloatCode } from "../../types/memoryview/items";
+import { latin1Character } from "../../types/str/string";
+
 function isSignedCode(code: u32): bool {
   return code >= char("a");
 }

@@ -1,5 +1,20 @@
 // A format string, compiled.
 
+import { retain, Value } from "../../heap/references";
+import { startCallMethod } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char, defineType, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { TypeFlag } from "../../object/type";
+import { cast, typeName } from "../../object/value";
+import { isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
+import { Exception, TypeError } from "../../types/exceptions/hierarchy";
+import { PyException } from "../../types/exceptions/structs";
+import { isNumberSpace } from "../../types/int/text";
+import { itemSizeOfCode } from "../../types/memoryview/items";
+import { isStr, strType } from "../../types/str/string";
+import { findCharacter } from "../../types/text/search";
+
 /** Packing or unpacking has failed. */
 export const StructError = defineType<PyException>("struct.error", TypeFlag.Base, Exception);
 

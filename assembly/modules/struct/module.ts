@@ -1,3 +1,24 @@
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { packStructItem, unpackStructItem } from "./items";
+import { compileStructLayout, StructError, structFormatBytes, StructLayout } from "./layout";
+import { Index, toIndexOr } from "../../object/conversions";
+import { defineModule, defineType, showRepr, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, hasType, Keywords, PyObject, typeName, valueOf, Vector } from "../../object/value";
+import { acquireBytes, ByteView, exportMemory } from "../../types/bytes/buffer";
+import { newBytes, PyBytes } from "../../types/bytes/bytes";
+import { dictGetString, dictSet, newDict, PyDict } from "../../types/dict/dict";
+import { IndexError, RuntimeError, TypeError } from "../../types/exceptions/hierarchy";
+import { newUnsignedInt } from "../../types/int/int";
+import { PyMemoryView } from "../../types/memoryview/memoryview";
+import { addTypeToModule, PyModule } from "../../types/module";
+import { PyStr, stringFromLatin1, strType } from "../../types/str/string";
+import { newTuple, PyTuple } from "../../types/tuple/tuple";
+
 /** Conversions between Python values and the bytes of C structs. */
 export const structModule = defineModule("_struct");
 

@@ -1,5 +1,21 @@
 // The part of `sys` that looks at frames and exceptions, and its hooks.
 
+import { Frame, visibleFrame } from "../../eval/frame";
+import { thread } from "../../eval/thread";
+import { setTraceFunction, tracing, updateTracing } from "../../eval/tracing";
+import { clearValueAt, Owned, retain, Value } from "../../heap/references";
+import { sysModule } from "./module";
+import { isCallable, startCallImported, startCallSpread } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, Status } from "../../object/declarations";
+import { handledException, raise } from "../../object/errors";
+import { MISSING, None, orNone, typeName } from "../../object/value";
+import { dictSet, newDict } from "../../types/dict/dict";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { asyncHooks } from "../../types/generators/asynchronous";
+import { PyStr } from "../../types/str/string";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 function frameAtDepth(depth: i32): Frame | null {
   let frame = visibleFrame(thread.frame);
   for (; frame && depth > 0; depth--) frame = visibleFrame(frame.caller);
@@ -126,7 +142,12 @@ function setAsyncgenHooks(firstiter: Value = MISSING, finalizer: Value = MISSING
 /** Return what `set_asyncgen_hooks` was given. */
 @method(sysModule)
 function getAsyncgenHooks(): Deferred {
-  return startCallImported("_frames", "asyncgen_hooks", orNone(asyncHooks.firstIteration), orNone(asyncHooks.finalizer));
+  return startCallImported(
+    "_frames",
+    "asyncgen_hooks",
+    orNone(asyncHooks.firstIteration),
+    orNone(asyncHooks.finalizer),
+  );
 }
 
 /** Set how many frames a new coroutine records in `cr_origin`. */

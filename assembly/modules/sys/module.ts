@@ -1,5 +1,27 @@
 // The functions of `sys`. host/python/_boot.py adds most of its data.
 
+import { interpreter, thread } from "../../eval/thread";
+import { Contents, heap } from "../../heap/blocks";
+import { IMMORTAL_COUNT, isPointer, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { forEachObject } from "../../heap/walk";
+import { ending } from "../system/exit";
+import { startCallImported, startCallSpread, startCallVector, startImportAttribute } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, defineModule, Raised, Status } from "../../object/declarations";
+import { raise, raiseException, raiseWith } from "../../object/errors";
+import { clearLookupCache, invalidateType } from "../../object/lookup";
+import { PyType, TypeFlag } from "../../object/type";
+import { cast, Keywords, MISSING, None, PyObject, Vector } from "../../object/value";
+import { dictDelete } from "../../types/dict/dict";
+import { RecursionError, SystemExit, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyException } from "../../types/exceptions/structs";
+import { MAX_STR_DIGITS_THRESHOLD, maxStrDigits, setMaxStrDigits } from "../../types/int/text";
+import { addToModule, PyModule } from "../../types/module";
+import { internOwned } from "../../types/str/intern";
+import { PyStr, strType } from "../../types/str/string";
+import { isTuple, PyTuple, tupleFrom } from "../../types/tuple/tuple";
+
 /** The interpreter's own state and settings. */
 export const sysModule = defineModule("sys");
 

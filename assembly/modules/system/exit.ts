@@ -1,5 +1,25 @@
 // What happens when the program ends.
 
+import { fuel } from "../../eval/fuel";
+import { startQueuedFinalizers } from "../../eval/run";
+import { Contents } from "../../heap/blocks";
+import { isFinalized, queueFinalizer } from "../../heap/finalizers";
+import { isPointer, LayoutFlag, layoutOf, Own, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { forEachObject } from "../../heap/walk";
+import { systemModule } from "./module";
+import { succeeded } from "../../object/attributes";
+import { isCallable, keywordsToDict, startCallSpread } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineModule, showRepr, Status } from "../../object/declarations";
+import { raise, reportUnraisable, restoreError, takeError } from "../../object/errors";
+import { equals } from "../../object/operators";
+import { cast, Keywords, None, valueOf, Vector } from "../../object/value";
+import { PyDict } from "../../types/dict/dict";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { listAppend, listAppendOwned, newList, PyList } from "../../types/list/list";
+import { PyTuple, tupleFrom, tupleOf } from "../../types/tuple/tuple";
+
 /** Functions to call when the program ends, the latest first. */
 export const atexitModule = defineModule("atexit");
 

@@ -1,3 +1,26 @@
+import { libraryCode, newBuiltInModule, startPythonPart } from "../../eval/built-in-modules";
+import { codeType, PyCode } from "../../eval/code";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { interpreter } from "../../eval/thread";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { getAttribute, succeeded } from "../../object/attributes";
+import { wait } from "../../object/continuation";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { registry } from "../../object/registry";
+import { isInstance } from "../../object/type";
+import { cast, hasType, tagInt, typeName, valueOf } from "../../object/value";
+import { callHost } from "../../system/host";
+import { acquireBytes } from "../../types/bytes/buffer";
+import { newBytes, PyBytes } from "../../types/bytes/bytes";
+import { dictGetString } from "../../types/dict/dict";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { listAppend, listFrom, PyList } from "../../types/list/list";
+import { moduleType, PyModule } from "../../types/module";
+import { hashBytes, hashKey } from "../../types/str/hash";
+import { equalStrings, exactString, isStr, PyStr } from "../../types/str/string";
+import { PyTuple } from "../../types/tuple/tuple";
+
 /** What importlib needs of the interpreter. host/python/_imp.py has the rest. */
 export const impModule = defineModule("_imp");
 

@@ -1,3 +1,24 @@
+import { startCode } from "../../eval/arguments";
+import { PyCode } from "../../eval/code";
+import { fuel } from "../../eval/fuel";
+import { importing } from "../../eval/imports";
+import { thread } from "../../eval/thread";
+import { Owned, release, retain } from "../../heap/references";
+import { unmarshal } from "../../marshal/reader";
+import { compilation } from "../builtins/execution";
+import { begin } from "../../object/continuation";
+import { char, Deferred, defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { PyType, TypeFlag } from "../../object/type";
+import { callHost } from "../../system/host";
+import { PyBytes } from "../../types/bytes/bytes";
+import { PyDict } from "../../types/dict/dict";
+import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { PyModule } from "../../types/module";
+import { PyStr, strType } from "../../types/str/string";
+import { newStructSequence, newStructSequenceType, setStructField } from "../../types/struct-sequence";
+import { PyTuple } from "../../types/tuple/tuple";
+
 /** What the boot and the command need of the core. */
 export const systemModule = defineModule("_system");
 

@@ -1,5 +1,19 @@
 // Locks. There is one thread so far, so a wait for a lock that is held can only time out.
 
+import { defineModule, defineType, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { isSmallInt, Keywords, PyObject, untagInt, Vector } from "../../object/value";
+import { Nanoseconds, sleepFor } from "../../system/clocks";
+import { RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { newInt } from "../../types/int/int";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { newBuilder } from "../../types/str/builder";
+import { PyStr } from "../../types/str/string";
+import { pairOf, PyTuple } from "../../types/tuple/tuple";
+
 /** Locks, and the identity of the running thread. host/python/_thread.py has the rest. */
 export const threadModule = defineModule("_thread");
 

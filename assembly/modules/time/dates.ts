@@ -1,4 +1,19 @@
 // From seconds to the fields of a date, in the Gregorian calendar.
+
+import { Own, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { civilDateOf, EPOCH_ORDINAL, ordinalOf, weekdayOf } from "../datetime/calendar";
+import { timeModule } from "./module";
+import { errorOccurred } from "../../object/errors";
+import { PyType } from "../../object/type";
+import { cast, None, tagInt, True, untagInt } from "../../object/value";
+import { Clock, floorDivideTime, NANOSECONDS, readClock, toTimeUnits } from "../../system/clocks";
+import { callHost } from "../../system/host";
+import { raiseOSError } from "../../types/exceptions/os-error";
+import { newInt } from "../../types/int/int";
+import { newStructSequence, newStructSequenceType, setStructField } from "../../types/struct-sequence";
+import { PyTuple } from "../../types/tuple/tuple";
+
 import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 const SECONDS_PER_DAY: i64 = 86400;

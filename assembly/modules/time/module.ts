@@ -1,3 +1,16 @@
+import { Value } from "../../heap/references";
+import { localDateAt, structTimeType } from "./dates";
+import { startCallImported } from "../../object/calls";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { MISSING, None, tagInt } from "../../object/value";
+import { Clock, Nanoseconds, readClock, sleepFor } from "../../system/clocks";
+import { AttributeError, ValueError } from "../../types/exceptions/hierarchy";
+import { raiseOSError } from "../../types/exceptions/os-error";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+import { PyTuple } from "../../types/tuple/tuple";
+
 /** Clocks, sleeping, and conversions between seconds and dates. */
 export const timeModule = defineModule("time");
 

@@ -1,3 +1,17 @@
+import { isPointer, release, Value } from "../../heap/references";
+import { firstWeakLink, WeakLink } from "../../heap/weak-links";
+import { callableWeakProxyType, weakProxyType } from "./proxy";
+import { isWeakProxy, newWeakLink, PyWeakReference, referentOf, weakReferenceType } from "./reference";
+import { isCallable } from "../../object/calls";
+import { defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isInstance } from "../../object/type";
+import { None, valueOf } from "../../object/value";
+import { dictLocate, dictRemoveAt, NOT_FOUND, PyDict } from "../../types/dict/dict";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { listAppend, newList, PyList } from "../../types/list/list";
+import { addToModule, addTypeToModule, PyModule } from "../../types/module";
+
 /** The weak references and proxies on which `weakref` is built. */
 export const weakReferenceModule = defineModule("_weakref");
 

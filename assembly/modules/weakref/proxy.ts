@@ -1,5 +1,22 @@
 // Weak proxies, which pass each operation on to their referent.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { isWeakProxy, PyWeakReference, referentOf } from "./reference";
+import { startGetAttribute, startSetAttribute } from "../../object/attributes";
+import { startCall, startCallMethod, startCallVector } from "../../object/calls";
+import { asIndexObject } from "../../object/conversions";
+import { Deferred, defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isIterator, startIterate, startNext } from "../../object/iteration";
+import { startBinary, startCompare, startUnary } from "../../object/operators";
+import { startContains, startGetItem, startLength, startSetItem, startStr, startTruth } from "../../object/protocols";
+import { isReflectedSlot, Slot, unreflected } from "../../object/slots";
+import { cast, Keywords, typeName, Vector } from "../../object/value";
+import { ReferenceError, TypeError } from "../../types/exceptions/hierarchy";
+import { floatType } from "../../types/float/float";
+import { intType } from "../../types/int/int";
+import { PyStr } from "../../types/str/string";
+
 /** Stands in for an object without keeping it alive. */
 export const weakProxyType = defineType<PyWeakReference>("weakref.ProxyType");
 /** Stands in for a callable without keeping it alive. */

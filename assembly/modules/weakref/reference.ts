@@ -1,6 +1,37 @@
 // Weak references. A referent's chain starts with its shared reference and then its shared proxy, where it has them:
 // those without a callback, which everyone who asks for one gets.
 
+import { retain, Value } from "../../heap/references";
+import { attachWeakLink, detachWeakLink, firstWeakLink, WeakLink } from "../../heap/weak-links";
+import { callableWeakProxyType, weakProxyType } from "./proxy";
+import { startGetSpecial } from "../../object/attributes";
+import { settle } from "../../object/continuation";
+import { Deferred, defineType, Hash, Status } from "../../object/declarations";
+import { raise, raiseMemoryError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { startCompare } from "../../object/operators";
+import { hashOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { hasTypeFlag, isInstance, PyType, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  NotImplemented,
+  orNone,
+  typeName,
+  typeOf,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { TypeError } from "../../types/exceptions/hierarchy";
+import { newBuilder } from "../../types/str/builder";
+import { isStr, PyStr } from "../../types/str/string";
+import { qualifiedTypeName } from "../../types/type-names";
+
 //  0 refcount | 4 type | 8 callback | 16 referent | 20 next | 24 previous | 32 hash
 @unmanaged
 export class PyWeakReference extends WeakLink {

@@ -1,5 +1,30 @@
 // `list[int]`. Printing an alias and substituting its parameters are in host/python/_generic_alias.py.
 
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import {
+  startGenericGetAttribute,
+  startGetAttribute,
+  startGetOptionalAttribute,
+  startSetAttribute,
+  succeeded,
+} from "../../object/attributes";
+import { startCallImported, startCallVector } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, defineType, Hash, Raised } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { equals } from "../../object/operators";
+import { hashOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { ABSENT, boolValue, cast, Keywords, None, NotImplemented, PyObject, valueOf, Vector } from "../../object/value";
+import { unionOf, unionType } from "./union";
+import { AttributeError, TypeError } from "../exceptions/hierarchy";
+import { listAppend, newList, startListExtend } from "../list/list";
+import { builtinNamed, reductionOf } from "../sequences/iterator-state";
+import { isStr, PyStr } from "../str/string";
+import { emptyTuple, isTuple, pairOf, PyTuple, tupleOf, tupleType } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 parameters | 16 args
 /** What a generic alias and a union share. */
 @unmanaged

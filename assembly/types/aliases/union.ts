@@ -1,5 +1,25 @@
 // `int | str`, which is also `typing.Union[int, str]`.
 
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { startGenericGetAttribute } from "../../object/attributes";
+import { startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { Deferred, defineType, Hash, Raised, showRepr, Status, Truth } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { equals } from "../../object/operators";
+import { hashOf, startContains } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, isType, PyType, TypeFlag, typeType } from "../../object/type";
+import { boolValue, cast, hasType, None, NotImplemented, True } from "../../object/value";
+import { genericAliasType, PyAlias } from "./generic-alias";
+import { Exception, TypeError } from "../exceptions/hierarchy";
+import { itemCountOf, itemsOf, listAppend, newList, PyList } from "../list/list";
+import { frozenSetType, newSet, PySet, setAddHashed, setContainsHashed } from "../set/set";
+import { noneType } from "../singletons";
+import { PyStr } from "../str/string";
+import { isTuple, tupleFrom, tupleOf } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 parameters | 16 args | 20 hashable | 24 unhashable
 /** `args` has the members in order. Each is also in one of the other two, by whether it could be hashed. */
 @unmanaged

@@ -1,3 +1,5 @@
+import { char } from "../../object/declarations";
+
 /** The base64 digit for the low six bits. */
 @inline
 export function base64Digit(bits: u32): u32 {

@@ -4,6 +4,30 @@
 // `releaseBuffer`, and leaving its memory in place while `exports` is not 0. One that keeps its bytes in a bytearray
 // has nothing to do but hand out `newMemoryView` of that.
 
+import { Own, Owned, releaseInline, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { startCallSpecial } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { defineType, Status } from "../../object/declarations";
+import { errorMatches, raise, reportUnraisable } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, None, PyObject, tagInt, typeName, typeOf } from "../../object/value";
+import { bytearrayType } from "./bytearray";
+import { bytesType, isBytes, PyBytes } from "./bytes";
+import { BufferError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { methodDescriptorType } from "../functions/descriptors";
+import {
+  allocateMemoryView,
+  copyMemoryView,
+  memoryviewType,
+  PyMemoryView,
+  releaseMemoryView,
+} from "../memoryview/memoryview";
+import { PyStr } from "../str/string";
+
 /** The requests of `inspect.BufferFlags`. */
 export const enum BufferFlag {
   Simple = 0,

@@ -1,3 +1,11 @@
+import { free } from "../../heap/allocator";
+import { copyBytes } from "../../heap/bytes";
+import { release } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { allocateBytes } from "../../object/memory";
+import { newBytes, PyBytes, resizeFreshBytes } from "./bytes";
+import { PyStr } from "../str/string";
+
 /** Makes bytes piece by piece. After a failure it ignores what is added, so only `take` needs checking. */
 @unmanaged
 export class BytesBuilder {

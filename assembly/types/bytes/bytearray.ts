@@ -1,3 +1,14 @@
+import { free, usableSize } from "../../heap/allocator";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes } from "../../heap/bytes";
+import { Value } from "../../heap/references";
+import { defineType, Status } from "../../object/declarations";
+import { raise, raiseMemoryError } from "../../object/errors";
+import { allocateBytes, newInstance, reallocateBytes } from "../../object/memory";
+import { isInstance, TypeFlag } from "../../object/type";
+import { PyExporter } from "./buffer";
+import { BufferError } from "../exceptions/hierarchy";
+
 //  0 refcount | 4 type | 8 length | 12 data | 16 exports | 20 allocation | 24 capacity
 /** Bytes that can grow. `data` moves up within the allocation when a prefix is deleted, which makes queues cheap. */
 @unmanaged

@@ -1,3 +1,14 @@
+import { tryReallocate } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes } from "../../heap/bytes";
+import { Own, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { defineType } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { PyObject } from "../../object/value";
+
 //  0 refcount | 4 type | 8 length | 12 viewData | 16 hash | 24 bytes
 @unmanaged
 export class PyBytes extends PyObject {

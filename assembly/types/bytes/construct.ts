@@ -1,5 +1,44 @@
 // Making bytes and bytearrays from other objects, and taking them apart for pickling.
 
+import { startEncode } from "../../codecs/registry";
+import { copyBytes } from "../../heap/bytes";
+import { retain, Value } from "../../heap/references";
+import { startCallOptionalSpecial } from "../../object/attributes";
+import { callMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { hasIndex, Index, toIndexOr } from "../../object/conversions";
+import { Deferred, Status, statusResult } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { isIterable, isIterator, startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  hasType,
+  isSmallInt,
+  Keywords,
+  MAX_SMALL_INT,
+  MISSING,
+  None,
+  tagInt,
+  typeName,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { isBytesLike } from "./buffer";
+import { BytesBuilder, newBytesBuilder } from "./builder";
+import { appendToGrowable, bytearrayType, PyByteArray, resizeGrowable } from "./bytearray";
+import { bytesFrom, bytesType, emptyBytes, isBytes, PyBytes } from "./bytes";
+import { appendToByteArray } from "./mutation";
+import { OverflowError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
+import { acquireAnyBytes } from "../memoryview/subscript";
+import { isStr, PyStr, stringFromLatin1 } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 function toByteSlowly(value: Value, complaint: PyStr): i32 {
   const number = toIndexOr(value, null);
   if (errorOccurred()) return -1;
@@ -54,13 +93,6 @@ function startBytesMethod(source: Value): Deferred {
   using result = wait(startCallOptionalSpecial(source, "__bytes__"));
   if (!result || result == ABSENT || isBytes(result)) return result;
   return raise(TypeError, `__bytes__ returned non-bytes (type ${typeName(result)})`);
-}
-
-/** Bytes from `__bytes__`, a buffer or an iterable of integers. Unlike `bytes()`, it takes no integer for a size. */
-export function startBytesOf(source: Value): Deferred {
-  if (hasType(source, bytesType)) return retain(source);
-  const result = wait(startBytesMethod(source));
-  return result == ABSENT ? startConvertContents(source, false) : result;
 }
 
 /** What both constructors make of their arguments: bytes, or for a bytearray a tagged count of zeros. */

@@ -1,5 +1,16 @@
 // What bytearray and array do alike, for items of any size.
 
+import { copyBytes } from "../../heap/bytes";
+import { Value } from "../../heap/references";
+import { Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { untagInt } from "../../object/value";
+import { checkResizable, isByteArray, PyGrowableBytes, resizeGrowable, spliceGrowable } from "./bytearray";
+import { ValueError } from "../exceptions/hierarchy";
+import { copyStrided } from "../memoryview/subscript";
+import { SliceBounds } from "../slice";
+import { repeatRun } from "../text/characters";
+
 /** The size of some copies. It is past any allocation if it would overflow. */
 export function repeatedSize(size: i32, count: Value): i64 {
   return <i64>size * min<i64>(max<i64>(untagInt(count), 0), i32.MAX_VALUE);

@@ -1,3 +1,20 @@
+import { Owned, retain, Value } from "../../heap/references";
+import { call } from "../../object/calls";
+import { char, Raised } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { lengthOf } from "../../object/protocols";
+import { isSubtype, PyType } from "../../object/type";
+import { cast, hasType, MISSING, typeName, valueOf } from "../../object/value";
+import { acquireBytes, ByteView, isBytesLike, lockBytes } from "./buffer";
+import { newBytesBuilder } from "./builder";
+import { byteArrayFrom, bytearrayType } from "./bytearray";
+import { bytesFrom, bytesType, isBytes, newBytes, PyBytes } from "./bytes";
+import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { memoryviewType } from "../memoryview/memoryview";
+import { acquireAnyBytes } from "../memoryview/subscript";
+import { isStr, newString, PyStr } from "../str/string";
+import { chargeForScan, isAsciiSpace } from "../text/characters";
+
 /** The value of a hexadecimal digit, or -1. */
 @inline
 export function hexNibbleOf(character: u32): i32 {

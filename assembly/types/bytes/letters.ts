@@ -1,5 +1,19 @@
 // Classifying and mapping the bytes of bytes and bytearrays. Only ASCII has letters, digits and spaces.
 
+import { asciiPrefixLength } from "../../codecs/utf8";
+import { zeroWords } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { char } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { MISSING, None, valueOf } from "../../object/value";
+import { acquireBytes, lockBytes } from "./buffer";
+import { bytearrayType } from "./bytearray";
+import { bytesType, newBytes, PyBytes } from "./bytes";
+import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
+import { ValueError } from "../exceptions/hierarchy";
+import { chargeForScan, isAsciiSpace } from "../text/characters";
+import { flipAsciiCase } from "../text/rewrite";
+
 const enum ByteClass {
   Lower = 1,
   Upper = 2,

@@ -1,6 +1,30 @@
 // Searching, cutting and padding bytes and bytearrays, on the routines in types/text/. Acquiring an argument can run
 // Python, so each reads the memory of `self` only afterwards.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { hasIndex, Index } from "../../object/conversions";
+import { char, Deferred, Truth } from "../../object/declarations";
+import { errorMatches, errorOccurred, raise } from "../../object/errors";
+import { isIterable } from "../../object/iteration";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { cast, hasType, isSmallInt, MISSING, None, tagInt, typeName, valueOf } from "../../object/value";
+import { acquireBytes, ByteView, isBytesLike, lockBytes } from "./buffer";
+import { newBytesBuilder } from "./builder";
+import { byteArrayFrom, bytearrayType, isByteArray } from "./bytearray";
+import { bytesType, isBytes, PyBytes } from "./bytes";
+import { toByteValue } from "./construct";
+import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
+import { Exception, RuntimeError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { isExactSequence, itemCountOf, itemsOf, PyList, startListOf } from "../list/list";
+import { PyStr } from "../str/string";
+import { chargeForScan } from "../text/characters";
+import { expandTabsInRun, padRun, replaceRuns, zeroFillRun } from "../text/rewrite";
+import { countRuns, Search, SearchEnd, searchRun, SearchStart } from "../text/search";
+import { partitionRun, Sides, splitRun, splitRunAtSpaces, splitRunIntoLines, stripRun } from "../text/split";
+import { isTuple, PyTuple } from "../tuple/tuple";
+
 const oneByte = memory.data(32);
 
 function searchIn(search: Search, self: Value, part: usize, size: i32, start: i64 = 0, end: i64 = i64.MAX_VALUE): i32 {

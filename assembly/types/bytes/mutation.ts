@@ -1,5 +1,35 @@
 // The methods that change a bytearray.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { call } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { hasIndex, Index } from "../../object/conversions";
+import { Deferred, Status, statusResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isIterable } from "../../object/iteration";
+import { Slot } from "../../object/slots";
+import { cast, hasType, isSmallInt, tagInt, typeName, typeOf, untagInt } from "../../object/value";
+import { ByteView, isBytesLike, lockBytes } from "./buffer";
+import {
+  appendToGrowable,
+  byteArrayFrom,
+  bytearrayType,
+  extendGrowable,
+  PyByteArray,
+  resizeGrowable,
+  spliceGrowable,
+} from "./bytearray";
+import { bytesFrom } from "./bytes";
+import { startBytesOfIterable, toByteValue } from "./construct";
+import { assignGrowableSlice, repeatGrowable, reverseItemsAt } from "./growable";
+import { acquireAddend, locateByte } from "./sequence";
+import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { acquireAnyBytes } from "../memoryview/subscript";
+import { lengthHint } from "../sequences/stepping";
+import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
+import { isStr, PyStr } from "../str/string";
+import { findCharacter } from "../text/search";
+
 /** The bytes of `other`, copied if they are the very object that is about to change. */
 function acquireDistinct(self: PyByteArray, other: Value): ByteView | null {
   if (other != self.value) return acquireAnyBytes(other);

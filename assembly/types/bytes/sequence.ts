@@ -1,5 +1,39 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
+import { addBackslashEscape } from "../../codecs/unicode-errors";
+import { copyBytes, equalBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { hasIndex, toIndexOr } from "../../object/conversions";
+import { char, defineType, Hash } from "../../object/declarations";
+import { errorMatches, errorOccurred, raise, swallowError } from "../../object/errors";
+import { orderSatisfies } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallInt,
+  MAX_SMALL_INT,
+  NotImplemented,
+  tagInt,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { acquireBytes, ByteView, isBytesLike, lockBytes } from "./buffer";
+import { byteArrayFrom, bytearrayType, newByteArray, PyByteArray } from "./bytearray";
+import { bytesFrom, bytesType, emptyBytes, isBytes, newBytes, PyBytes } from "./bytes";
+import { copySelectedItems, repeatedSize } from "./growable";
+import { Exception, IndexError, OverflowError, TypeError } from "../exceptions/hierarchy";
+import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
+import { PySlice, sliceType, unpackSlice } from "../slice";
+import { newBuilder, StringBuilder } from "../str/builder";
+import { hashBytes } from "../str/hash";
+import { PyStr } from "../str/string";
+import { chargeForScan, repeatRun } from "../text/characters";
+import { findCharacter } from "../text/search";
+
 @inline
 export function byteDataOf(self: Value): usize {
   return isBytes(self) ? cast<PyBytes>(self).data : cast<PyByteArray>(self).data;

@@ -1,5 +1,25 @@
 // The attributes of classes.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { isDataDescriptor, raiseAttributeError, startBind, startDescriptorSet } from "../../object/attributes";
+import { Deferred, Raised, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { lookupType, storeTypeAttribute } from "../../object/lookup";
+import { truthOf } from "../../object/protocols";
+import { PyInstance } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag, typeType } from "../../object/type";
+import { ABSENT, cast, None, orNone, tagInt, typeName, typeOf, valueOf } from "../../object/value";
+import { checkTypeName } from "./creation";
+import { instancesHaveDict, nativeBaseOf, OBJECT_HEADER_GAP } from "./layout";
+import { dictGetString } from "../dict/dict";
+import { newMappingProxy } from "../dict/proxy";
+import { AttributeError, TypeError } from "../exceptions/hierarchy";
+import { newBuilder } from "../str/builder";
+import { isStr, PyStr, substring } from "../str/string";
+import { emptyTuple } from "../tuple/tuple";
+import { displayedTypeName, moduleOfType } from "../type-names";
+
 function raiseNoClassAttribute(type: PyType, name: PyStr): Raised {
   return raiseAttributeError(type.value, name, `type object '${type.fullName}' has no attribute '${name}'`);
 }

@@ -1,5 +1,64 @@
 // Making a class: `type(name, bases, namespace)`.
 
+import { encodeUtf8 } from "../../codecs/utf8";
+import { visibleFrame } from "../../eval/frame";
+import { fuel } from "../../eval/fuel";
+import { thread } from "../../eval/thread";
+import { Owned, release, retain, Value } from "../../heap/references";
+import {
+  getOptionalAttribute,
+  startBind,
+  startCallOptionalSpecial,
+  startGetAttribute,
+  succeeded,
+} from "../../object/attributes";
+import { startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, Raised, showRepr, Status } from "../../object/declarations";
+import { raise, restoreWithNote, takeError, warn } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { dispatcherFor } from "../../object/slot-dispatch";
+import { Slot, startEntry } from "../../object/slots";
+import {
+  isSubtype,
+  isType,
+  linkToBases,
+  objectType,
+  PyType,
+  TypeFlag,
+  typeType,
+  unlinkFromBases,
+} from "../../object/type";
+import { ABSENT, cast, hasType, Keywords, None, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { addLayoutDescriptors, declaredSlots, findBestBase, layOutClass } from "./layout";
+import { containsIdentical, resolveOrder } from "./mro";
+import { lookupAfter, raiseNotBelow, superType } from "./super";
+import {
+  DictEntry,
+  dictFindString,
+  dictGetString,
+  dictRemoveAt,
+  dictSet,
+  dictSetOwned,
+  isDict,
+  newDict,
+  PyDict,
+} from "../dict/dict";
+import { newMappingProxy } from "../dict/proxy";
+import { copyDict } from "../dict/update";
+import { RuntimeWarning, TypeError, ValueError } from "../exceptions/hierarchy";
+import {
+  cellType,
+  classMethodType,
+  functionType,
+  newMethodDecorator,
+  PyCell,
+  staticMethodType,
+} from "../functions/callables";
+import { replaceCellContents } from "../functions/cell";
+import { isStr, PyStr } from "../str/string";
+import { isTuple, PyTuple, tupleOf } from "../tuple/tuple";
+
 /** The most derived of a metaclass and those of the bases, borrowed. */
 export function calculateMetaclass(metatype: PyType, bases: PyTuple): PyType | null {
   let winner = metatype;

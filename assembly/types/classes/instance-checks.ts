@@ -1,5 +1,25 @@
 // `isinstance` and `issubclass`. Each function gives True or False.
 
+import { spendFuel } from "../../eval/fuel";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { Owned, Value } from "../../heap/references";
+import { getOptionalAttribute, startGetOptionalAttribute } from "../../object/attributes";
+import { startCallSpecial } from "../../object/calls";
+import { begin, wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { startTruth } from "../../object/protocols";
+import { isInstance, isSubtype, isType, PyType, typeType } from "../../object/type";
+import { ABSENT, boolValue, cast, False, hasType, True, typeOf } from "../../object/value";
+import { PyAlias } from "../aliases/generic-alias";
+import { unionType } from "../aliases/union";
+import { TypeError } from "../exceptions/hierarchy";
+import { itemCountOf } from "../list/list";
+import { PyStr } from "../str/string";
+import { isTuple, PyTuple } from "../tuple/tuple";
+
 /** The `__bases__` of something that acts as a class, or ABSENT. */
 function claimedBases(candidate: Value): Owned {
   using bases = getOptionalAttribute(candidate, "__bases__");

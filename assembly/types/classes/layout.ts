@@ -1,5 +1,38 @@
 // Which classes can share instances. Natives read their structs unchecked, so these rules keep memory safe.
 
+import { equalBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { firstWeakLink } from "../../heap/weak-links";
+import { succeeded } from "../../object/attributes";
+import { callMethod } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { instanceDict, MAX_INLINE_CAPACITY, setInstanceDict } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import {
+  extendLayout,
+  finishLayout,
+  INHERITED_TYPE_FLAGS,
+  inheritLayout,
+  isType,
+  PyType,
+  TypeFlag,
+} from "../../object/type";
+import { ABSENT, cast, None, orNone, typeName, typeOf, valueOf } from "../../object/value";
+import { dictGetString, dictSetOwned, isDict, newDict, PyDict } from "../dict/dict";
+import { newMappingProxy } from "../dict/proxy";
+import { AttributeError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { accessorType, MemberKind, newDescriptor, newMember, PyAccessor } from "../functions/descriptors";
+import { itemCountOf, listAppend, newList, startTupleOf } from "../list/list";
+import { moduleType } from "../module";
+import { namespaceType } from "../namespace";
+import { newBuilder } from "../str/builder";
+import { internOwned } from "../str/intern";
+import { exactString, isStr, PyStr } from "../str/string";
+import { isIdentifier } from "../text/unicode";
+import { isTuple, PyTuple, tupleFrom, tupleOf } from "../tuple/tuple";
+
 /** A 64-bit CPython's object header is this much larger than ours. Reported sizes include it. */
 export const OBJECT_HEADER_GAP: usize = 8;
 

@@ -1,5 +1,26 @@
 // The method resolution order, and changing a class's bases.
 
+import { spendFuel } from "../../eval/fuel";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { zeroWords } from "../../heap/bytes";
+import { release, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { startCallSpecial } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { Raised, Status, Truth } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { invalidateType, lookupType } from "../../object/lookup";
+import { allocateBytes } from "../../object/memory";
+import { updateSlots } from "../../object/slot-dispatch";
+import { isType, linkToBases, PyType, typeType, unlinkFromBases } from "../../object/type";
+import { cast, None, orNone, typeName, valueOf, Vector } from "../../object/value";
+import { checkSpecialAssignment } from "./attributes";
+import { checkSameLayout, findBestBase, hasFieldsOf } from "./layout";
+import { TypeError } from "../exceptions/hierarchy";
+import { listAppend, listFrom, newList, PyList, reserveList, startListExtend, startTupleOf } from "../list/list";
+import { newBuilder } from "../str/builder";
+import { isTuple, PyTuple } from "../tuple/tuple";
+
 /** The sequences that C3 merges: each base's MRO, and then the bases. */
 function sequenceAt(bases: PyTuple, index: i32): PyTuple {
   return index < bases.length ? changetype<PyTuple>(cast<PyType>(bases.items[index]).mro) : bases;

@@ -1,5 +1,25 @@
 // The `class` statement.
 
+import { startInNamespace } from "../../eval/arguments";
+import { Owned, retain, Value } from "../../heap/references";
+import { startGetOptionalAttribute } from "../../object/attributes";
+import { keywordsToDict, startCall, startCallSpread } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { setItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isType, PyType, typeType } from "../../object/type";
+import { ABSENT, cast, hasType, Keywords, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { calculateMetaclass, dictTakeString } from "./creation";
+import { newDict, PyDict } from "../dict/dict";
+import { RuntimeError, TypeError } from "../exceptions/hierarchy";
+import { cellType, functionType, PyCell, PyFunction } from "../functions/callables";
+import { listAppend, newList, PyList, startListExtend } from "../list/list";
+import { isStr } from "../str/string";
+import { isTuple, PyTuple, tupleFrom, tupleOf } from "../tuple/tuple";
+
 /** Replaces each base that is not a class with its `__mro_entries__`. It gives the same tuple if none has any. */
 function startResolvingBases(bases: PyTuple): Deferred {
   using resolved: PyList | null = newList(bases.length);

@@ -1,3 +1,21 @@
+import { LocalKind } from "../../eval/code";
+import { Frame, rootFrame } from "../../eval/frame";
+import { thread } from "../../eval/thread";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { getOptionalAttribute, startBind, startGenericGetAttribute } from "../../object/attributes";
+import { startCall } from "../../object/calls";
+import { Deferred, defineType, Raised, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { searchMro } from "../../object/lookup";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { isInstance, isSubtype, isType, PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, Keywords, None, PyObject, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { RuntimeError, TypeError } from "../exceptions/hierarchy";
+import { cellType, classMethodType, propertyType, PyCell, staticMethodType } from "../functions/callables";
+import { namespaceType } from "../namespace";
+import { equalStrings, PyStr } from "../str/string";
+
 //  0 refcount | 4 type | 8 owner | 16 start | 20 ownerType
 /** All three are null until `__init__` has run. An unbound super has only `start`. */
 @unmanaged

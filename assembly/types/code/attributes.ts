@@ -1,5 +1,38 @@
 // What Python sees of code objects. Building them from arguments is in host/python/_code.py.
 
+import { CodeFlag, codeType, entryLineOf, LocalKind, nextPosition, openPositions, PyCode } from "../../eval/code";
+import { instructionAfter } from "../../eval/link";
+import { usableSize } from "../../heap/allocator";
+import { Owned, retain, Value } from "../../heap/references";
+import { startCallImported, startCallVector, startImportAttribute } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { runtimeModule } from "../../object/core-modules";
+import { Deferred, Hash } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { startIterate } from "../../object/iteration";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  NotImplemented,
+  tagInt,
+  True,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { codeFromFields, fieldsOfCode } from "./fields";
+import { dictSet, newDict } from "../dict/dict";
+import { IndexError } from "../exceptions/hierarchy";
+import { listAppend, listAppendOwned, newList, PyList, startTupleOf } from "../list/list";
+import { newBuilder } from "../str/builder";
+import { hashBytes } from "../str/hash";
+import { hashString, PyStr } from "../str/string";
+import { emptyTuple, PyTuple, tupleOf } from "../tuple/tuple";
+
 /** The names of the locals of some kinds, without repeats. */
 function localsOfKind(code: PyCode, kinds: u32): PyTuple | null {
   using names = newDict();

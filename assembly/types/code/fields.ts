@@ -1,5 +1,16 @@
 // A code object as the tuple of its stored fields, which is how it is marshalled, compared and rebuilt.
 
+import { codeType, completeCode, PyCode } from "../../eval/code";
+import { retain, Value } from "../../heap/references";
+import { char } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { cast, hasType, isSmallInt, tagInt, untagInt } from "../../object/value";
+import { isBytes, PyBytes } from "../bytes/bytes";
+import { ValueError } from "../exceptions/hierarchy";
+import { isStr, PyStr } from "../str/string";
+import { newTuple, PyTuple, tupleType } from "../tuple/tuple";
+
 export const CODE_FIELD_COUNT = 15;
 /** For each field in the order of host/compiler/bytecode/format.ts: int, bytes, tuple or str. */
 const FIELD_KINDS = "iiiiibttbsssibb";

@@ -1,5 +1,33 @@
 // The operators of complex. A real operand stays real, and infinities survive, as in Annex G of the C standard.
 
+import { Owned, Value } from "../../heap/references";
+import { Hash } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { boolValue, None, NotImplemented } from "../../object/value";
+import {
+  boxComplex,
+  Complex,
+  complexOf,
+  complexType,
+  complexValue,
+  hasInfinitePart,
+  imaginaryPart,
+  isFiniteComplex,
+  newComplex,
+  PyComplex,
+  realPart,
+} from "./complex";
+import { OverflowError, ValueError, ZeroDivisionError } from "../exceptions/hierarchy";
+import { hashDouble, isInfinite, newFloat } from "../float/float";
+import { arcTangent2, cosine, sine } from "../float/functions/trigonometry";
+import { hypotenuse } from "../float/functions/wide";
+import { isIntOrFloat, raiseToPower, realValue } from "../float/slots";
+import { raiseZeroDivision } from "../int/division";
+import { compareDoubleWithInt } from "../int/floats";
+import { isInt } from "../int/int";
+
 /** A part of an infinite number, as its direction. */
 function directionOf(part: f64): f64 {
   return copysign(isInfinite(part) ? 1.0 : 0.0, part);

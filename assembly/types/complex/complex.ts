@@ -1,3 +1,16 @@
+import { Contents } from "../../heap/blocks";
+import { isPointer, Owned, retain, Value } from "../../heap/references";
+import { startCallOptionalSpecial } from "../../object/attributes";
+import { settle } from "../../object/continuation";
+import { toDouble, warnOfSubclass } from "../../object/conversions";
+import { defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { isInstance, TypeFlag } from "../../object/type";
+import { ABSENT, hasType, PyObject, typeName } from "../../object/value";
+import { TypeError } from "../exceptions/hierarchy";
+import { isInfinite } from "../float/float";
+
 //  0 refcount | 4 type | 8 real | 16 imag
 @unmanaged
 export class PyComplex extends PyObject {

@@ -1,3 +1,36 @@
+import { taggedToFloat } from "../../eval/instructions/arithmetic";
+import { isPointer, Owned, retain, Value } from "../../heap/references";
+import { keywordCountOf } from "../../object/calls";
+import { toDouble } from "../../object/conversions";
+import { char, showRepr } from "../../object/declarations";
+import { errorOccurred, raise, warn } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { ABSENT, cast, hasType, Keywords, tagInt, typeName, valueOf, Vector } from "../../object/value";
+import {
+  boxComplex,
+  callComplexMethod,
+  Complex,
+  complexOf,
+  complexType,
+  complexValue,
+  imaginaryPart,
+  isComplex,
+  newComplex,
+  PyComplex,
+  realPart,
+  toComplex,
+} from "./complex";
+import { DeprecationWarning, TypeError, ValueError } from "../exceptions/hierarchy";
+import { hasSignBit, newFloat } from "../float/float";
+import { asNumberOfType } from "../float/methods";
+import { convertToDouble, isRealNumber } from "../float/slots";
+import { FloatReader, floatToText, readerOfNumber } from "../float/text";
+import { isNumberSpace, numberSpelling, withoutSeparators } from "../int/text";
+import { equalStrings, isStr, PyStr } from "../str/string";
+import { pairOf, PyTuple } from "../tuple/tuple";
+
 @slot(Slot.Repr, complexType)
 function represent(self: PyComplex): PyStr | null {
   using imaginary = floatToText(self.imag, char("r"), 0);

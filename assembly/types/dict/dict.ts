@@ -2,6 +2,30 @@
 //
 // Removing an item zeroes its entry and leaves the table alone, so searches step over it until the next rebuild.
 
+import { enterNative, leaveNative } from "../../eval/stack";
+import { interpreter, thread } from "../../eval/thread";
+import { free, freeInline, tryAllocate, usableSize } from "../../heap/allocator";
+import { Contents } from "../../heap/blocks";
+import { copyBytes, zeroWords } from "../../heap/bytes";
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { defineType, Hash, Raised, showStr, Status, Truth } from "../../object/declarations";
+import { raise, raiseMemoryError, takeError } from "../../object/errors";
+import { nextVersion } from "../../object/lookup";
+import { allocateBytes, allocateObject } from "../../object/memory";
+import { equals } from "../../object/operators";
+import { hashOf } from "../../object/protocols";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { ABSENT, cast, hasType, isSmallInt, PyObject, typeOf, untagInt, valueOf } from "../../object/value";
+import { reseededHash } from "./reseed";
+import { TypeError } from "../exceptions/hierarchy";
+import { hashSmallInt } from "../int/int";
+import { itemCountOf } from "../list/list";
+import { equalStrings, hashString, isStr, PyStr, strType } from "../str/string";
+import { hashTuple } from "../tuple/methods";
+import { PyTuple, tupleType } from "../tuple/tuple";
+import { qualifiedTypeName } from "../type-names";
+
 const ENTRY_SIZE = 24;
 const MIN_SLOTS = 8;
 export const NOT_FOUND = -1;

@@ -1,5 +1,20 @@
 // Iterating over a dict's keys, values or items, in either direction.
 
+import { Contents } from "../../heap/blocks";
+import { clearObjectAt, Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { settle } from "../../object/continuation";
+import { defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { ABSENT, PyObject, valueOf } from "../../object/value";
+import { DictEntry, firstDictPosition, PyDict } from "./dict";
+import { RuntimeError } from "../exceptions/hierarchy";
+import { startListOf } from "../list/list";
+import { builtinNamed } from "../sequences/iterator-state";
+import { emptyTuple, pairOf, PyTuple, tupleOf } from "../tuple/tuple";
+
 export const enum DictPart {
   Keys,
   Values,

@@ -1,5 +1,55 @@
 // A dict's methods and operators.
 
+import { spendFuel } from "../../eval/fuel";
+import { usableSize } from "../../heap/allocator";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { startCall } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, statusResult, Truth } from "../../object/declarations";
+import { raise, raiseWith } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { equals } from "../../object/operators";
+import { enterRepr, leaveRepr, startSetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  tagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import {
+  dictFind,
+  dictInsertNew,
+  dictLocate,
+  dictRemoveAt,
+  dictSet,
+  dictSetHashed,
+  dictType,
+  FIND_FAILED,
+  hashDictKey,
+  isDict,
+  lastDictPosition,
+  newDict,
+  NOT_FOUND,
+  PyDict,
+} from "./dict";
+import { copyDict, iteratesAsDict, startDictMerge, startDictUpdate, startUpdateFromArguments } from "./update";
+import { KeyError } from "../exceptions/hierarchy";
+import { hasStoredHashes, nextStoredKey, storedHashAt, storedKeyAt } from "../set/algebra";
+import { newBuilder } from "../str/builder";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 @slot(Slot.Construct, dictType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyDict | null {
   return type == dictType ? newDict() : newInstance<PyDict>(type);

@@ -1,3 +1,21 @@
+import { Owned, retain, Value } from "../../heap/references";
+import { startCallMethod } from "../../object/calls";
+import { Deferred, defineType, Hash, showRepr } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { startIterate } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { startBinary, startCompare } from "../../object/operators";
+import { hashOf, startContains, startGetItem, startLength, startStr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, None, PyObject, typeName, typeOf, valueOf } from "../../object/value";
+import { dictType, PyDict } from "./dict";
+import { copyDict } from "./update";
+import { TypeError } from "../exceptions/hierarchy";
+import { isList } from "../list/list";
+import { PyStr } from "../str/string";
+import { isTuple } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 mapping
 @unmanaged
 export class PyMappingProxy extends PyObject {

@@ -1,5 +1,19 @@
 // A new string hash seed outdates the hashes that keys and tables have stored.
 
+import { isPointer, Value } from "../../heap/references";
+import { Hash } from "../../object/declarations";
+import { hashOf } from "../../object/protocols";
+import { dispatcherFor } from "../../object/slot-dispatch";
+import { Slot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { cast, typeOf } from "../../object/value";
+import { isBytes, PyBytes } from "../bytes/bytes";
+import { itemCountOf, itemsOf } from "../list/list";
+import { frozenSetType, PySet, rehashSet } from "../set/set";
+import { hashBytes } from "../str/hash";
+import { isStr, PyStr } from "../str/string";
+import { isTuple } from "../tuple/tuple";
+
 /** Renews or drops the stored hashes in a key, and says whether it can be hashed again without running Python. */
 function forgetHashes(key: Value): bool {
   if (!isPointer(key)) return true;

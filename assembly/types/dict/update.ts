@@ -1,5 +1,24 @@
 // Filling a dict from a mapping, from pairs or from keyword arguments.
 
+import { spendFuel } from "../../eval/fuel";
+import { describeCallable } from "../../eval/instructions/calls";
+import { usesDictSlot } from "../../eval/instructions/items";
+import { retain, Value } from "../../heap/references";
+import { startGetOptionalAttribute, succeeded } from "../../object/attributes";
+import { callMethod, keywordCountOf, startCallMethod } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, Raised, showStr, Status, statusResult } from "../../object/declarations";
+import { errorMatches, raise, restoreError, takeError } from "../../object/errors";
+import { isIterable, startIterate, startNext } from "../../object/iteration";
+import { startGetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, hasType, Keywords, None, typeName, valueOf, Vector } from "../../object/value";
+import { dictGet, dictSet, dictSetHashed, dictType, fillEmptyDict, newDict, PyDict, rebuildDict } from "./dict";
+import { RuntimeError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { itemCountOf, itemsOf, startTupleOf } from "../list/list";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleType } from "../tuple/tuple";
+
 /** An exact dict with the same items. */
 export function copyDict(dict: PyDict): PyDict | null {
   using copy = newDict();

@@ -1,5 +1,38 @@
 // What `keys()`, `values()` and `items()` return.
 
+import { Contents } from "../../heap/blocks";
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, defineType, showRepr, Truth } from "../../object/declarations";
+import { startIterate, startNext } from "../../object/iteration";
+import { allocateObject } from "../../object/memory";
+import { equals, orderSatisfies } from "../../object/operators";
+import { enterRepr, leaveRepr, lengthOf, startContains } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  False,
+  hasType,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  valueOf,
+} from "../../object/value";
+import { dictDelete, dictFind, dictGet, dictType, NOT_FOUND, PyDict } from "./dict";
+import { DictPart, iterateDictPart, PyDictIterator } from "./iterators";
+import { dictContains } from "./methods";
+import { newMappingProxy } from "./proxy";
+import { copyDict } from "./update";
+import { itemCountOf, itemsOf, startListOf } from "../list/list";
+import { startChangeSet, startIntersection, startSetOf, startSetUpdate } from "../set/algebra";
+import { isAnySet, isExactSet, newSet, PySet, setAdd, setType } from "../set/set";
+import { PyStr } from "../str/string";
+import { isTuple, tupleOf } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 dict | 12 part
 @unmanaged
 export class PyDictView extends PyObject {

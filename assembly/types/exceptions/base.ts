@@ -1,5 +1,25 @@
 // BaseException's methods, which every exception inherits.
 
+import { PyTraceback, tracebackType } from "../../eval/transfer";
+import { equalBytes } from "../../heap/bytes";
+import { clearObjectAt, release, retain, Value } from "../../heap/references";
+import { getOptionalAttribute, setAttribute, toAttributeName } from "../../object/attributes";
+import { settle } from "../../object/continuation";
+import { Deferred, Raised, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { startStr } from "../../object/protocols";
+import { dictionaryShape, instanceDict } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { ABSENT, cast, hasType, Keywords, None, orNone, valueOf, Vector } from "../../object/value";
+import { isDict, PyDict } from "../dict/dict";
+import { BaseException, TypeError } from "./hierarchy";
+import { isException, PyException } from "./structs";
+import { isList, itemCountOf, itemsOf, listAppend, newList, PyList, startTupleOf } from "../list/list";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleFrom, tupleOf } from "../tuple/tuple";
+
 export function setExceptionArguments(exception: PyException, args: Vector, count: i32): Status {
   const tuple = tupleFrom(args, count);
   if (!tuple) return false;

@@ -1,3 +1,10 @@
+import { call } from "../../object/calls";
+import { PyType, typeType } from "../../object/type";
+import { cast, valueOf } from "../../object/value";
+import { dictSet, newDict } from "../dict/dict";
+import { PyStr } from "../str/string";
+import { tupleOf } from "../tuple/tuple";
+
 /** An exception class for a native module. Unlike a static type it can have two bases, and takes attributes. */
 export function newExceptionClass(
   module: PyStr,

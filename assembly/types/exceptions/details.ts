@@ -1,5 +1,32 @@
 // The exceptions that keep more than their arguments, apart from groups, OSError and the Unicode errors.
 
+import { release, retain, Value } from "../../heap/references";
+import { keywordCountOf } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { char, Deferred, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { startRepr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { raiseUnexpectedKeyword } from "../../object/suggestions";
+import { ABSENT, cast, hasType, isSmallInt, Keywords, None, orNone, untagInt, Vector } from "../../object/value";
+import { dictSet, newDict, PyDict } from "../dict/dict";
+import { copyDict } from "../dict/update";
+import { exceptionState, rejectExceptionKeywords, setExceptionArguments, startDescribeException } from "./base";
+import { ImportError, KeyError, NameError, SyntaxError, TypeError } from "./hierarchy";
+import {
+  PyAttributeError,
+  PyException,
+  PyImportError,
+  PyNameError,
+  PyStopIteration,
+  PySyntaxError,
+  PySystemExit,
+} from "./structs";
+import { itemCountOf, itemsOf, startTupleOf } from "../list/list";
+import { newBuilder } from "../str/builder";
+import { equalStrings, isStr, PyStr, strType } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 /** The fields of an exception are values side by side. */
 function fieldAt<T>(exception: T, offset: usize): Vector {
   return changetype<Vector>(changetype<usize>(exception) + offset);

@@ -1,5 +1,27 @@
 // Exception groups. Splitting them is in host/python/_exception_groups.py.
 
+import { release, retain, Value } from "../../heap/references";
+import { startCall, startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { Deferred, showRepr, showStr } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { isSequenceLike } from "../../object/iteration";
+import { invalidateType } from "../../object/lookup";
+import { newInstance } from "../../object/memory";
+import { plural } from "../../object/native";
+import { reprOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance, isSubtype, linkToBases, PyType, unlinkFromBases } from "../../object/type";
+import { Keywords, typeName, Vector } from "../../object/value";
+import { addWeakReferenceAccessor } from "../classes/layout";
+import { dictSet } from "../dict/dict";
+import { setExceptionArguments } from "./base";
+import { BaseExceptionGroup, Exception, ExceptionGroup, TypeError, ValueError } from "./hierarchy";
+import { isException, PyExceptionGroup } from "./structs";
+import { isList, itemCountOf, itemsOf, startListOf, startTupleOf } from "../list/list";
+import { isStr, PyStr } from "../str/string";
+import { isTuple, tupleOf } from "../tuple/tuple";
+
 /** A static type is declared with one base. Exception adds nothing to the layout or the slots, so it can come later. */
 export function completeExceptionGroup(): void {
   unlinkFromBases(ExceptionGroup);

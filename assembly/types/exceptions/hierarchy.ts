@@ -1,5 +1,20 @@
 // The built-in exception classes.
 
+import { defineType } from "../../object/declarations";
+import { TypeFlag } from "../../object/type";
+import {
+  PyAttributeError,
+  PyException,
+  PyExceptionGroup,
+  PyImportError,
+  PyNameError,
+  PyOSError,
+  PyStopIteration,
+  PySyntaxError,
+  PySystemExit,
+  PyUnicodeError,
+} from "./structs";
+
 /** The base of every exception. */
 export const BaseException = defineType<PyException>(
   "BaseException",

@@ -1,5 +1,43 @@
 // OSError, which picks a subclass by its error number.
 
+import { thread } from "../../eval/thread";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { hasIndex, toIndexOr } from "../../object/conversions";
+import { Deferred, Raised, Status } from "../../object/declarations";
+import { errorMatches, errorOccurred, raise, raiseException } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { instanceDict } from "../../object/shapes";
+import { Slot, startSlot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { cast, Keywords, None, orNone, tagInt, valueOf, Vector } from "../../object/value";
+import { callHost } from "../../system/host";
+import {
+  AttributeError,
+  BaseException,
+  BlockingIOError,
+  BrokenPipeError,
+  ChildProcessError,
+  ConnectionAbortedError,
+  ConnectionRefusedError,
+  ConnectionResetError,
+  FileExistsError,
+  FileNotFoundError,
+  InterruptedError,
+  IsADirectoryError,
+  NotADirectoryError,
+  OSError,
+  PermissionError,
+  ProcessLookupError,
+  TimeoutError,
+  TypeError,
+  ValueError,
+} from "./hierarchy";
+import { PyOSError } from "./structs";
+import { isFloat } from "../float/float";
+import { intFitsInt64, intToInt64, isInt, newInt } from "../int/int";
+import { newBuilder } from "../str/builder";
+import { emptyTuple, PyTuple, tupleFrom, tupleOf } from "../tuple/tuple";
+
 /** By Linux's numbers. */
 function subclassFor(errorNumber: i64): PyType {
   if (errorNumber == 1 || errorNumber == 13) return PermissionError;

@@ -1,5 +1,20 @@
 // The layouts of exceptions. A field of 0 reads as None.
 
+import { PyTraceback } from "../../eval/transfer";
+import { Own, Owned, Value } from "../../heap/references";
+import { PyInstance } from "../../object/shapes";
+import { hasTypeFlag, isType, PyType, TypeFlag } from "../../object/type";
+import { cast } from "../../object/value";
+import {
+  BaseException,
+  BaseExceptionGroup,
+  UnicodeDecodeError,
+  UnicodeEncodeError,
+  UnicodeTranslateError,
+} from "./hierarchy";
+import { PyStr } from "../str/string";
+import { PyTuple } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 shape | 12 values | 16 args | 20 traceback | 24 context | 28 cause | 32 suppressesContext
 @unmanaged
 export class PyException extends PyInstance {

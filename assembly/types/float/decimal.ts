@@ -1,5 +1,17 @@
 // Between binary floats and decimal digits, always correctly rounded. Machine words settle most cases.
 
+import { Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { isSmallInt, tagInt, untagInt } from "../../object/value";
+import { binaryExponentOf, significandOf } from "./float";
+import { intBitsFrom, intMultiply, intShiftLeft } from "../int/arithmetic";
+import { intDivideToNearest, intFloorDivide } from "../int/division";
+import { ratioToDouble, roundBitsToDouble, scaledIntToDouble } from "../int/floats";
+import { intBitLength, newUnsignedInt } from "../int/int";
+import { multiplyHigh } from "../int/limbs";
+import { intPower } from "../int/power";
+import { smallPowerOfTen } from "../int/text";
+
 const LEAST_POWER = -343;
 const GREATEST_POWER = 324;
 const POWER_TABLE = memory.data((GREATEST_POWER - LEAST_POWER + 1) * 16, 8);

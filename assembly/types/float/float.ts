@@ -1,3 +1,12 @@
+import { Contents } from "../../heap/blocks";
+import { Owned, Value } from "../../heap/references";
+import { defineType, Hash } from "../../object/declarations";
+import { allocateObject } from "../../object/memory";
+import { hashAddress } from "../../object/protocols";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { cast, isSmallFloat, PyObject, tagFloat, untagFloat, valueOf } from "../../object/value";
+import { HASH_MODULUS } from "../int/int";
+
 //  0 refcount | 4 type | 8 number
 /** A float that has no tagged form, or any instance of a subclass. */
 @unmanaged

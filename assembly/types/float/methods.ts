@@ -1,3 +1,23 @@
+import { Owned, retain, Value } from "../../heap/references";
+import { call } from "../../object/calls";
+import { toDouble, toIndexOr } from "../../object/conversions";
+import { floatResult } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { PyType } from "../../object/type";
+import { None, tagInt, typeOf } from "../../object/value";
+import { OverflowError, ValueError } from "../exceptions/hierarchy";
+import { decimalToDouble, scaleToInt } from "./decimal";
+import { binaryExponentOf, floatType, floatValue, hasSignBit, newFloat, significandOf } from "./float";
+import { exactFloat } from "./slots";
+import { floatRepr, readerOfNumber } from "./text";
+import { intShiftLeft } from "../int/arithmetic";
+import { intFromDouble } from "../int/floats";
+import { newSignedInt, superseding } from "../int/int";
+import { numberSpelling } from "../int/text";
+import { newBuilder } from "../str/builder";
+import { equalStrings, PyStr } from "../str/string";
+import { pairOf, PyTuple, tupleOf } from "../tuple/tuple";
+
 /** The number itself, as a plain float. */
 @method(floatType)
 function conjugate(self: Value): Owned {

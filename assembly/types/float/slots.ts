@@ -1,5 +1,42 @@
 // The operators and the constructor of float.
 
+import { taggedToFloat } from "../../eval/instructions/arithmetic";
+import { isPointer, Owned, retain, Value } from "../../heap/references";
+import { startCallSpread } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { askForDouble, hasIndex } from "../../object/conversions";
+import { Hash } from "../../object/declarations";
+import { errorOccurred, raise, raiseException } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { orderSatisfies } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallFloat,
+  None,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  typeName,
+  typeOf,
+  untagFloat,
+  valueOf,
+} from "../../object/value";
+import { isBytesLike } from "../bytes/buffer";
+import { complexPower } from "../complex/arithmetic";
+import { OverflowError, TypeError, ZeroDivisionError } from "../exceptions/hierarchy";
+import { PyException } from "../exceptions/structs";
+import { floatType, floatValue, hashDouble, isFloat, isInfinite, newFloat, PyFloat } from "./float";
+import { floatFromText, floatRepr } from "./text";
+import { raiseZeroDivision } from "../int/division";
+import { compareDoubleWithInt, intFromDouble, intToDouble } from "../int/floats";
+import { isInt } from "../int/int";
+import { isStr, PyStr, strType } from "../str/string";
+import { pairOf, tupleOf } from "../tuple/tuple";
+
 @inline
 export function isIntOrFloat(value: Value): bool {
   return !isPointer(value) || cast<PyObject>(value).type.has(TypeFlag.Int | TypeFlag.Float);

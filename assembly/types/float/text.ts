@@ -1,5 +1,27 @@
 // Floats as decimal text.
 
+import { Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { char, showRepr } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { tagInt } from "../../object/value";
+import { ValueError } from "../exceptions/hierarchy";
+import { decimalToDouble, scaleToInt, shortestDecimal } from "./decimal";
+import { binaryExponentOf, hasSignBit, significandOf } from "./float";
+import { intCompare } from "../int/arithmetic";
+import { scaledIntToDouble } from "../int/floats";
+import { superseding } from "../int/int";
+import { intPower } from "../int/power";
+import {
+  asciiDigitValue,
+  intFromDigits,
+  intToDecimal,
+  numberSpelling,
+  smallPowerOfTen,
+  withoutSeparators,
+} from "../int/text";
+import { newString, PyStr } from "../str/string";
+
 /** No float has a digit other than 0 past this many, whether they are counted from the point or from the first. */
 const MAX_EXACT_DIGITS = 1100;
 const DIGITS = memory.data(MAX_EXACT_DIGITS + 1);

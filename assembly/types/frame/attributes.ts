@@ -1,5 +1,22 @@
 // What Python sees of frames and tracebacks. An instruction's offset is twice its index, as the library assumes.
 
+import { entryLineOf, offsetAt } from "../../eval/code";
+import { extrasOf, Frame, FrameExtras, lineOfFrame, visibleFrame } from "../../eval/frame";
+import { GeneratorState } from "../../eval/generator";
+import { PyTraceback, tracebackType } from "../../eval/transfer";
+import { clearObjectAt, release, retain, Value } from "../../heap/references";
+import { Deferred, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot, startSlot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { cast, False, hasType, None, orNone, tagInt, True, typeName, valueOf } from "../../object/value";
+import { RuntimeError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { startListOf } from "../list/list";
+import { newBuilder } from "../str/builder";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 function lineOrNone(line: i32): Value {
   return line ? tagInt(line) : None;
 }

@@ -1,5 +1,25 @@
 // Setting `f_lineno`. The host plans the jump with the verifier's help: see host/compiler/bytecode/jumps.ts.
 
+import { CodeFlag, LocalKind, locationAt } from "../../eval/code";
+import { Frame, registerOffset, SPENT } from "../../eval/frame";
+import { executeLeaveHandler } from "../../eval/instructions/exceptions";
+import { instructionAfter } from "../../eval/link";
+import { write } from "../../eval/operands";
+import { TraceEvent, tracing } from "../../eval/tracing";
+import { Op } from "../../generated/instructions";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { toInt32 } from "../../object/conversions";
+import { Status } from "../../object/declarations";
+import { raise, raiseWith, swallowError, warn } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { None, tagInt, typeOf, untagInt, Vector } from "../../object/value";
+import { callHost } from "../../system/host";
+import { AttributeError, OverflowError, RuntimeWarning, ValueError } from "../exceptions/hierarchy";
+import { intType } from "../int/int";
+import { itemCountOf, itemsOf } from "../list/list";
+import { isStr } from "../str/string";
+import { tupleOf } from "../tuple/tuple";
+
 function checkMovable(frame: Frame): Status {
   if (!tracing.isInCallback) return raise(ValueError, "f_lineno can only be set in a trace function");
   const event = tracing.event;

@@ -1,5 +1,23 @@
 // A frame's variables by name.
 
+import { CodeFlag, LocalKind } from "../../eval/code";
+import { extrasOf, Frame, rootFrame } from "../../eval/frame";
+import { thread } from "../../eval/thread";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { startCallImported } from "../../object/calls";
+import { settle } from "../../object/continuation";
+import { builtinsModule, runtimeModule } from "../../object/core-modules";
+import { Deferred, Truth } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { hasType, valueOf } from "../../object/value";
+import { dictSet, newDict, PyDict } from "../dict/dict";
+import { startDictUpdate } from "../dict/update";
+import { SystemError } from "../exceptions/hierarchy";
+import { cellType, PyCell } from "../functions/callables";
+import { listAppend, newList } from "../list/list";
+import { equalStrings, PyStr } from "../str/string";
+
 /** Where a local's value is kept: in its register, or in the cell there. */
 function placeOf(frame: Frame, index: i32): usize {
   const value = frame.registers[index];

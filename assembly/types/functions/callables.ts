@@ -1,5 +1,28 @@
 // The layouts of functions and of the objects that wrap them, and how each is bound and called.
 
+import { startFunction } from "../../eval/arguments";
+import { CodeFlag, PyCode } from "../../eval/code";
+import { rootFrame } from "../../eval/frame";
+import { interpreter, thread } from "../../eval/thread";
+import { Contents } from "../../heap/blocks";
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { startCallVector } from "../../object/calls";
+import { Deferred, defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject, newInstance } from "../../object/memory";
+import { ModuleDefinition, NativeDefinition, NativeKind } from "../../object/native";
+import { PyInstance } from "../../object/shapes";
+import { Slot, startEntry } from "../../object/slots";
+import { isInstance, PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, Keywords, None, PyObject, typeOf, valueOf, Vector } from "../../object/value";
+import { dictFindString, dictGetString, dictType, dictVersionOf, PyDict } from "../dict/dict";
+import { RuntimeError } from "../exceptions/hierarchy";
+import { PyList } from "../list/list";
+import { moduleType, PyModule } from "../module";
+import { PyStr } from "../str/string";
+import { PyTuple } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 shape | 12 values | 16 code | 20 globals | 24 builtins | 32 closure | ...
 @unmanaged
 export class PyFunction extends PyInstance {

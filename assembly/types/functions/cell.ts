@@ -1,5 +1,19 @@
 // What Python sees of a cell. Its struct is in callables.ts.
 
+import { retain, Value } from "../../heap/references";
+import { Deferred } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { orderSatisfies, startCompare } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { boolValue, cast, hasType, MISSING, NotImplemented, typeName } from "../../object/value";
+import { ValueError } from "../exceptions/hierarchy";
+import { cellType, newCell, PyCell } from "./callables";
+import { replaceValueAt } from "./property";
+import { finishWithAddress } from "../object";
+import { newBuilder } from "../str/builder";
+import { PyStr } from "../str/string";
+
 @slot(Slot.Construct, cellType)
 function construct(type: PyType, contents: Value = MISSING): PyCell | null {
   return newCell(contents);

@@ -1,5 +1,19 @@
 // The attributes of staticmethod and classmethod. Their struct and binding are in callables.ts.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { getAttribute, getOptionalAttribute, raiseNoAttribute, setAttribute } from "../../object/attributes";
+import { startCallVector } from "../../object/calls";
+import { Deferred, showRepr, Status, Truth } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { deleteInstanceAttribute, getInstanceAttribute, setInstanceAttribute } from "../../object/shapes";
+import { Slot } from "../../object/slots";
+import { ABSENT, Keywords, orNone, Vector } from "../../object/value";
+import { nativeBaseOf } from "../classes/layout";
+import { RuntimeError } from "../exceptions/hierarchy";
+import { classMethodType, PyMethodDecorator, staticMethodType } from "./callables";
+import { isAbstractMethod, replaceValueAt } from "./property";
+import { PyStr } from "../str/string";
+
 function copyAttribute(self: PyMethodDecorator, source: Value, name: PyStr): Status {
   using value = getOptionalAttribute(source, name);
   return value == ABSENT || (value != 0 && setAttribute(self.value, name, value));

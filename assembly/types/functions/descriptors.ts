@@ -1,5 +1,35 @@
 // The descriptors that stand for native code in a type's dict.
 
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { toDouble, toIndex, toInt32 } from "../../object/conversions";
+import { Deferred, defineType, Raised, Status } from "../../object/declarations";
+import { errorOccurred, raise, raiseWith } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { NativeDefinition, NativeKind } from "../../object/native";
+import { startWrapper } from "../../object/slot-wrappers";
+import { Slot, startEntry, startSlot } from "../../object/slots";
+import { extensionAddress, isInstance, isSubtype, isType, PyType, TypeFlag } from "../../object/type";
+import {
+  boolValue,
+  cast,
+  False,
+  Keywords,
+  orNone,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { AttributeError, TypeError } from "../exceptions/hierarchy";
+import { newFloat } from "../float/float";
+import { newMethodDecorator, newNativeFunction, PyNativeFunction, staticMethodType } from "./callables";
+import { newInt } from "../int/int";
+import { PyStr } from "../str/string";
+import { qualifiedTypeName } from "../type-names";
+
 //  0 refcount | 4 type | 8 owner | 12 name | 16 docstring
 @unmanaged
 export class PyDescriptor extends PyObject {

@@ -1,5 +1,25 @@
 // The attributes and the constructor of Python functions.
 
+import { CodeFlag, codeType, PyCode } from "../../eval/code";
+import { clearValueAt, release, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, Status } from "../../object/declarations";
+import { raise, warn } from "../../object/errors";
+import { Slot } from "../../object/slots";
+import { hasTypeFlag, PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, None, orNone, PyObject, typeName, valueOf } from "../../object/value";
+import { checkAnnotate, startAnnotating } from "../annotations";
+import { containsIdentical } from "../classes/mro";
+import { dictType, isDict, PyDict } from "../dict/dict";
+import { DeprecationWarning, TypeError, ValueError } from "../exceptions/hierarchy";
+import { cellType, functionType, newFunction, PyFunction } from "./callables";
+import { replaceValueAt } from "./property";
+import { listAppend, newList } from "../list/list";
+import { finishWithAddress } from "../object";
+import { newBuilder } from "../str/builder";
+import { isStr, PyStr, strType } from "../str/string";
+import { emptyTuple, isTuple, PyTuple, tupleType } from "../tuple/tuple";
+
 /** Puts a borrowed object in one of a function's Own fields. None and 0 empty it. */
 function setField(self: PyFunction, offset: usize, value: Value): Status {
   const field = changetype<usize>(self) + offset;

@@ -1,5 +1,56 @@
 // What Python sees of bound methods, native functions and the descriptors that stand for native code.
 
+import { Owned, retain, Value } from "../../heap/references";
+import {
+  getAttribute,
+  getOptionalAttribute,
+  startBind,
+  startGetAttribute,
+  startGetOptionalAttribute,
+} from "../../object/attributes";
+import { isCallable } from "../../object/calls";
+import { Deferred, Hash, showRepr, Truth } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { NativeKind } from "../../object/native";
+import { equals } from "../../object/operators";
+import { hashAddress, hashOf } from "../../object/protocols";
+import { wrapperSignature } from "../../object/slot-wrappers";
+import { Slot } from "../../object/slots";
+import { isInstance, isType, PyType } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  None,
+  NotImplemented,
+  orNone,
+  typeName,
+  typeOf,
+  valueOf,
+} from "../../object/value";
+import { TypeError } from "../exceptions/hierarchy";
+import { boundMethodType, nativeFunctionType, newBoundMethod, PyBoundMethod, PyNativeFunction } from "./callables";
+import {
+  accessorType,
+  classMethodDescriptorType,
+  memberType,
+  methodDescriptorType,
+  methodWrapperType,
+  PyDescriptor,
+  PyMethodDescriptor,
+  PyMethodWrapper,
+  PyWrapperDescriptor,
+  wrapperDescriptorType,
+} from "./descriptors";
+import { moduleType } from "../module";
+import { finishWithAddress } from "../object";
+import { builtinNamed } from "../sequences/iterator-state";
+import { newBuilder, StringBuilder } from "../str/builder";
+import { isStr, PyStr } from "../str/string";
+import { pairOf } from "../tuple/tuple";
+
 @slot(Slot.Construct, boundMethodType)
 function construct(type: PyType, function_: Value, instance: Value): PyBoundMethod | null {
   if (!isCallable(function_)) return raise(TypeError, "first argument must be callable");

@@ -1,5 +1,20 @@
 // The behaviour of property. Its struct is in callables.ts.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { getOptionalAttribute, setAttribute, succeeded } from "../../object/attributes";
+import { startCall, startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, Raised, showRepr, Status, statusResult, Truth } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { truthOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isInstance } from "../../object/type";
+import { ABSENT, None, orNone, typeOf, Vector } from "../../object/value";
+import { AttributeError, TypeError } from "../exceptions/hierarchy";
+import { propertyType, PyProperty } from "./callables";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 /** Puts a borrowed value, or 0, in an Owned field. */
 export function replaceValueAt(field: usize, value: Value): void {
   const old = load<Value>(field);

@@ -3,6 +3,33 @@
 // One frame does both `yield` and `await`. It has yielded if it stops in the state Suspended, and is awaiting if it
 // stops in Delegating. An awaitable passes the second kind through, and ends with the first.
 
+import { asyncGeneratorType, GeneratorState, PyGenerator, startSend, startThrow } from "../../eval/generator";
+import { startAwaitIterator } from "../../eval/instructions/awaiting";
+import { Own, Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { startGetAttribute, succeeded } from "../../object/attributes";
+import { NO_ARGUMENTS, startCall, startCallMethod, startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, showRepr, Status } from "../../object/declarations";
+import { errorMatches, newException, raise, raiseWith, swallowError, warn } from "../../object/errors";
+import { isIterator, startNextOrStop } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { ABSENT, cast, MISSING, None, orNone, PyObject, valueOf, Vector } from "../../object/value";
+import {
+  GeneratorExit,
+  RuntimeError,
+  RuntimeWarning,
+  StopAsyncIteration,
+  StopIteration,
+} from "../exceptions/hierarchy";
+import { PyException } from "../exceptions/structs";
+import { toThrown, warnOfOldSignature } from "./methods";
+import { itemsOf } from "../list/list";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 @unmanaged
 class AsyncHooks {
   firstIteration: Owned;

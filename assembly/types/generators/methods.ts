@@ -1,5 +1,37 @@
 // What Python sees of generators and coroutines.
 
+import {
+  asyncGeneratorType,
+  coroutineType,
+  delegateOf,
+  GeneratorState,
+  generatorType,
+  needsUnwinding,
+  PyGenerator,
+  startClose,
+  startSend,
+  startThrow,
+} from "../../eval/generator";
+import { toException } from "../../eval/instructions/exceptions";
+import { tracebackType } from "../../eval/transfer";
+import { clearObjectAt, Own, Owned, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { startCall, startCallImported, startCallSpread } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, defineType, showRepr, Status } from "../../object/declarations";
+import { newException, raise, reportUnraisable, restoreError, takeError, warn } from "../../object/errors";
+import { raiseStopIterationFor } from "../../object/iteration";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import { ABSENT, cast, hasType, MISSING, None, orNone, PyObject, typeName } from "../../object/value";
+import { setTraceback } from "../exceptions/base";
+import { DeprecationWarning, TypeError } from "../exceptions/hierarchy";
+import { isException, isExceptionClass, PyException } from "../exceptions/structs";
+import { newBuilder } from "../str/builder";
+import { isStr, PyStr } from "../str/string";
+import { isTuple, PyTuple } from "../tuple/tuple";
+
 /** Turns the ABSENT of a generator that has returned into StopIteration. */
 function stopIfFinished(generator: PyGenerator, result: Owned): Owned {
   return result == ABSENT ? raiseStopIterationFor(generator.value) : result;

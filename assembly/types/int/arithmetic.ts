@@ -1,6 +1,38 @@
 // Operations on ints of any size. They borrow their operands and give exact ints. An operand of 0, from a call that
 // failed, gives 0, so a chain of them needs one check at its end.
 
+import { Contents } from "../../heap/blocks";
+import { copyBytes, zeroWords } from "../../heap/bytes";
+import { Owned, release, Value } from "../../heap/references";
+import { allocateObject } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { cast, isSmallInt, tagInt, untagInt } from "../../object/value";
+import {
+  allocateInt,
+  exactInt,
+  finishInt,
+  intBitLength,
+  intSign,
+  intToInt64,
+  intType,
+  newInt,
+  newSignedInt,
+  newUnsignedInt,
+  PyInt,
+  viewInt,
+} from "./int";
+import {
+  addLimbs,
+  limbAt,
+  multiplyHigh,
+  multiplyLimbs,
+  negateLimbs,
+  setLimb,
+  shiftLimbsLeft,
+  shiftLimbsRight,
+  subtractLimbs,
+} from "./limbs";
+
 /** Whether an int is from 2 ** 32 up to 2 ** 64, or tagged and not negative. Hashes and masks are. */
 @inline
 function isWord(value: Value): bool {

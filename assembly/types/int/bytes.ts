@@ -1,5 +1,14 @@
 // Between ints and raw bytes.
 
+import { Owned, Value } from "../../heap/references";
+import { Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { tagInt } from "../../object/value";
+import { OverflowError } from "../exceptions/hierarchy";
+import { intTrailingZeros } from "./arithmetic";
+import { allocateInt, finishInt, intBitLength, intSign, newSignedInt, viewInt } from "./int";
+import { negateLimbs, setLimb } from "./limbs";
+
 export function intFromBytes(data: usize, size: i32, isLittleEndian: bool, isSigned: bool): Owned {
   if (!size) return tagInt(0);
   const first = isLittleEndian ? data : data + size - 1;

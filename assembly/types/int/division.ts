@@ -1,5 +1,29 @@
 // Division of ints, with the conventions of arithmetic.ts.
 
+import { spendFuel } from "../../eval/fuel";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { Raised } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { cast, isSmallInt, tagInt, untagInt } from "../../object/value";
+import { ZeroDivisionError } from "../exceptions/hierarchy";
+import {
+  intAbsolute,
+  intAdd,
+  intCompare,
+  intJoin,
+  intLowBits,
+  intMultiply,
+  intNegate,
+  intShiftLeft,
+  intShiftRight,
+  intSubtract,
+  intTrailingZeros,
+} from "./arithmetic";
+import { intBitLength, intFromLimbs, intSign, intToInt64, newInt, PyInt, superseding, viewInt } from "./int";
+import { divideLimbs, divideLimbsByOne, setLimb, shiftLimbsLeft, shiftLimbsRight } from "./limbs";
+
 /** With both a divisor and a quotient of this many bits, splitting beats long division. */
 const RECURSION_THRESHOLD: i64 = 5000;
 const SCRATCH_SIZE = 512;

@@ -1,5 +1,14 @@
 // Between ints and floats, always correctly rounded.
 
+import { Owned, Value } from "../../heap/references";
+import { raise } from "../../object/errors";
+import { isSmallInt, tagInt, untagInt } from "../../object/value";
+import { OverflowError, ValueError } from "../exceptions/hierarchy";
+import { binaryExponentOf, newFloat, significandOf } from "../float/float";
+import { intAbsolute, intBitsFrom, intShiftLeft, intTrailingZeros } from "./arithmetic";
+import { intDivide, raiseZeroDivision, takeRemainder } from "./division";
+import { intBitLength, intSign } from "./int";
+
 /** The float nearest to `bits * 2 ** exponent`. `isInexact` says that a little more follows 55 bits or more. */
 export function roundBitsToDouble(bits: u64, exponent: i64, isInexact: bool): f64 {
   if (!bits) return 0;

@@ -1,3 +1,14 @@
+import { spendFuel } from "../../eval/fuel";
+import { free, tryReallocate } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { defineType, Hash } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { cast, fitsSmallInt, hasType, isSmallInt, MAX_SMALL_INT, PyObject, tagInt, untagInt } from "../../object/value";
+
 //  0 refcount | 4 type | 8 size | 12 limbs
 /** An int that is too large for a tag, or any instance of a subclass, bool included. */
 @unmanaged

@@ -1,5 +1,9 @@
 // Arithmetic on magnitudes: runs of 32-bit limbs, least significant first.
 
+import { spendFuel } from "../../eval/fuel";
+import { Status } from "../../object/declarations";
+import { allocateBytes } from "../../object/memory";
+
 /** Below this many limbs, long multiplication beats Karatsuba's method. */
 const KARATSUBA_THRESHOLD = 48;
 

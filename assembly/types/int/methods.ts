@@ -1,3 +1,23 @@
+import { Owned, retain, Value } from "../../heap/references";
+import { call } from "../../object/calls";
+import { hasIndex, Index, toIndexOr } from "../../object/conversions";
+import { Deferred, Truth } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { PyType } from "../../object/type";
+import { cast, hasType, None, tagInt, True, typeName, typeOf } from "../../object/value";
+import { isBytesLike } from "../bytes/buffer";
+import { bytesType, newBytes, PyBytes } from "../bytes/bytes";
+import { reportedBasicSize } from "../classes/attributes";
+import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { intMultiply } from "./arithmetic";
+import { intFromBytes, intToBytes } from "./bytes";
+import { intDivideToNearest } from "./division";
+import { exactInt, intBitLength, intType, viewInt } from "./int";
+import { intPower } from "./power";
+import { equalStrings, isStr, PyStr } from "../str/string";
+import { pairOf, PyTuple, tupleOf } from "../tuple/tuple";
+
 /**
  * The number of bits in the absolute value.
  *

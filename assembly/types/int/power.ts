@@ -1,5 +1,35 @@
 // Powers, inverses and common divisors, with the conventions of arithmetic.ts.
 
+import { spendFuel } from "../../eval/fuel";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { raise, raiseMemoryError } from "../../object/errors";
+import { clearValues, isSmallInt, tagInt, untagInt, Vector } from "../../object/value";
+import { ValueError } from "../exceptions/hierarchy";
+import {
+  intAbsolute,
+  intBitsFrom,
+  intMultiply,
+  intShiftLeft,
+  intShiftRight,
+  intSubtract,
+  intTrailingZeros,
+} from "./arithmetic";
+import { intDivide, intRemainder, takeRemainder } from "./division";
+import {
+  allocateInt,
+  exactInt,
+  finishInt,
+  intBitLength,
+  intSign,
+  intToInt64,
+  newUnsignedInt,
+  PyInt,
+  superseding,
+  viewInt,
+} from "./int";
+import { setLimb } from "./limbs";
+
 const WINDOW_BITS = 4;
 /** Exponents with more bits than this repay a table of small powers. */
 const WINDOW_THRESHOLD: i64 = 80;

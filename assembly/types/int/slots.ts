@@ -1,5 +1,55 @@
 // The operators and constructors of int and bool.
 
+import { copyBytes } from "../../heap/bytes";
+import { isPointer, Owned, Value } from "../../heap/references";
+import { settle } from "../../object/continuation";
+import { asIndexObject, hasIndex, toIndexOr, warnOfSubclassResult } from "../../object/conversions";
+import { Deferred, floatResult, Hash } from "../../object/declarations";
+import { errorOccurred, raise, warn } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { orderSatisfies } from "../../object/operators";
+import { startTruth } from "../../object/protocols";
+import { Slot, startSlot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import {
+  boolValue,
+  False,
+  hasType,
+  isSmallInt,
+  MISSING,
+  None,
+  NotImplemented,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagFloat,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { isBytesLike } from "../bytes/buffer";
+import { bytearrayType } from "../bytes/bytearray";
+import { isBytes } from "../bytes/bytes";
+import { DeprecationWarning, OverflowError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { floatPower } from "../float/slots";
+import {
+  intAbsolute,
+  intAdd,
+  intCombineBits,
+  intCompare,
+  intMultiply,
+  intShiftLeft,
+  intShiftRight,
+  intSubtract,
+} from "./arithmetic";
+import { intDivide, intFloorDivide, intRemainder, takeRemainder } from "./division";
+import { intFromDouble, intToDouble, intTrueDivide } from "./floats";
+import { boolType, exactInt, hashInt, intFitsInt64, intSign, intToInt64, intType, isInt, PyInt, viewInt } from "./int";
+import { intPower, intPowerModulo } from "./power";
+import { intFromText, intToDecimal, maxStrDigits } from "./text";
+import { isStr, PyStr, strType } from "../str/string";
+import { pairOf } from "../tuple/tuple";
+
 @inline
 function areInts(left: Value, right: Value): bool {
   return isInt(left) && isInt(right);

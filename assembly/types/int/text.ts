@@ -1,5 +1,25 @@
 // Between ints and their digits.
 
+import { copyBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { call } from "../../object/calls";
+import { char, Raised, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { reprOf } from "../../object/protocols";
+import { ABSENT, cast, hasType, isSmallInt, tagInt, untagInt } from "../../object/value";
+import { acquireBytes } from "../bytes/buffer";
+import { bytesType } from "../bytes/bytes";
+import { ValueError } from "../exceptions/hierarchy";
+import { intAbsolute, intBitsFrom, intJoin, intLowBits, intMultiply, intNegate, intShiftRight } from "./arithmetic";
+import { intDivide, takeRemainder } from "./division";
+import { allocateInt, finishInt, intBitLength, intSign, PyInt, viewInt } from "./int";
+import { divideLimbsByOne, limbAt, multiplyHigh, scaleLimbs, setLimb } from "./limbs";
+import { intPower } from "./power";
+import { newBuilder } from "../str/builder";
+import { isStr, latin1Character, newString, PyStr, stringFromLatin1, strType, substring } from "../str/string";
+import { isUnicodeSpace, unicodeDecimal } from "../text/unicode";
+
 export const DEFAULT_MAX_STR_DIGITS = 4300;
 /** The least limit that may be set, apart from 0. */
 export const MAX_STR_DIGITS_THRESHOLD = 640;

@@ -1,5 +1,22 @@
 // Assigning to and deleting a list's items and slices.
 
+import { release, retain, Value } from "../../heap/references";
+import { NO_ARGUMENTS } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { hasIndex } from "../../object/conversions";
+import { Deferred, Status, statusResult } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { isIterable } from "../../object/iteration";
+import { Slot } from "../../object/slots";
+import { cast, clearValues, copyValues, hasType, None, valueOf, Vector } from "../../object/value";
+import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { isExactSequence, itemCountOf, itemsOf, listFrom, PyList, reserveList, startListOf } from "./list";
+import { moveValues, trimList } from "./methods";
+import { spendOnItems } from "../sequences/stepping";
+import { positionOfKey, raiseBadSubscript } from "../sequences/stored";
+import { PySlice, SliceBounds, sliceType, unpackSlice } from "../slice";
+import { emptyTuple } from "../tuple/tuple";
+
 /** Replaces `removed` items from `start` with `count` borrowed ones, which must not be the list's own storage. */
 export function listReplace(list: PyList, start: i32, removed: i32, items: Vector, count: i32): Status {
   const tail = list.length - start - removed;

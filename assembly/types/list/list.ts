@@ -1,3 +1,18 @@
+import { generatorType } from "../../eval/generator";
+import { freeInline, tryAllocate, usableSize } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Status } from "../../object/declarations";
+import { clearError } from "../../object/errors";
+import { startIterate } from "../../object/iteration";
+import { allocateBytes, allocateObject, reallocateBytes } from "../../object/memory";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { ABSENT, cast, copyValues, hasType, None, PyObject, valueOf, Vector, visitValues } from "../../object/value";
+import { trimList } from "./methods";
+import { lengthHint, spendOnItems, startNextInline } from "../sequences/stepping";
+import { PyTuple, tupleFrom, tupleType } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 length | 12 capacity | 16 items -> Value[capacity]
 @unmanaged
 export class PyList extends PyObject {

@@ -3,6 +3,16 @@
 // Positions are the addresses of keys. If keys have separate values, each lies `valueOffset` bytes after its key.
 // After a failure every comparison is false. No step relies on consistent answers, so the items stay a permutation.
 
+import { spendFuel } from "../../eval/fuel";
+import { Value } from "../../heap/references";
+import { Status } from "../../object/declarations";
+import { compare } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { cast, untagFloat, Vector } from "../../object/value";
+import { moveValues, reverseValues } from "./methods";
+import { ORDER_UNKNOWN, quickOrderInline } from "../sequences/order";
+import { compareStrings, PyStr } from "../str/string";
+
 export const enum KeyKind {
   SmallInts,
   SmallFloats,

@@ -1,3 +1,20 @@
+import { Owned, release, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { Deferred, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { Keywords, MISSING, None, Vector } from "../../object/value";
+import { NOT_FOUND } from "../dict/dict";
+import { IndexError, ValueError } from "../exceptions/hierarchy";
+import { listAppend, listFrom, listType, newList, PyList, reserveList, setListCapacity, startListExtend } from "./list";
+import { startSortList } from "./sort";
+import { spendOnItems } from "../sequences/stepping";
+import { fillRepeated, findStoredItem, repeatedLength } from "../sequences/stored";
+import { clampPosition } from "../slice";
+
 @slot(Slot.Construct, listType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyList | null {
   return type == listType ? newList() : newInstance<PyList>(type);

@@ -1,5 +1,25 @@
 // Sorting a list: its keys, and its safety from the code that keys and comparisons run.
 
+import { spendFuel } from "../../eval/fuel";
+import { startQueuedFinalizers } from "../../eval/run";
+import { thread } from "../../eval/thread";
+import { copyBytes } from "../../heap/bytes";
+import { hasQueuedFinalizations } from "../../heap/finalizers";
+import { Owned, Value } from "../../heap/references";
+import { startCallVector } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { builtinsModule } from "../../object/core-modules";
+import { Deferred, Status, statusResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { lookupType } from "../../object/lookup";
+import { allocateBytes } from "../../object/memory";
+import { cast, hasType, isSmallFloat, isSmallInt, Keywords, None, orNone, Vector } from "../../object/value";
+import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { listAppendOwned, listType, newList, PyList, startListOf } from "./list";
+import { KeyKind, mergeSort, SHORTEST_MERGED, Sorter, SORTER_SIZE } from "./merge-sort";
+import { reverseValues } from "./methods";
+import { strType } from "../str/string";
+
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
 /** A comparison can start another sort, and a sort takes this many times the stack of an ordinary native call. */

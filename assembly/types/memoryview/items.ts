@@ -1,5 +1,17 @@
 // Machine values by their `struct` letter, in native order and with the sizes of a 64-bit CPython.
 
+import { Owned, Value } from "../../heap/references";
+import { asIndexObject, toDouble } from "../../object/conversions";
+import { char, Raised } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { truthOf } from "../../object/protocols";
+import { boolValue, cast, isSmallInt, tagInt, untagInt, valueOf } from "../../object/value";
+import { bytesFrom, isBytes, PyBytes } from "../bytes/bytes";
+import { NotImplementedError, OverflowError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { newFloat } from "../float/float";
+import { intFitsInt64, intSign, intToInt64, newInt, newUnsignedInt, PyInt } from "../int/int";
+import { latin1Character } from "../str/string";
+
 /** 0 for a letter that is not a native format. */
 export function itemSizeOfCode(code: u32): i32 {
   switch (code) {

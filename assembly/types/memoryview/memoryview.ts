@@ -1,3 +1,28 @@
+import { Own, release, retain, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { defineType, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { plural } from "../../object/native";
+import { TypeFlag } from "../../object/type";
+import { cast, hasType, typeOf, valueOf } from "../../object/value";
+import {
+  BufferFlag,
+  bufferWrapperType,
+  ByteView,
+  exportMemory,
+  finishBufferWrapper,
+  isBytesLike,
+  lockBytes,
+  PyBufferWrapper,
+  PyExporter,
+  requestBuffer,
+} from "../bytes/buffer";
+import { bytearrayType } from "../bytes/bytearray";
+import { bytesType } from "../bytes/bytes";
+import { BufferError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { PyStr } from "../str/string";
+
 export const MAX_VIEW_DIMENSIONS = 64;
 
 //  0 refcount | 4 type | 8 length | 12 data | 16 exports | 20 format | 24 exporter | 32 hash | 40 itemSize

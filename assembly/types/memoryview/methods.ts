@@ -1,5 +1,34 @@
 // Making, describing and converting memoryviews.
 
+import { encodeAscii } from "../../codecs/utf8";
+import { retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { toIndex } from "../../object/conversions";
+import { char, Hash, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { hashOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { boolValue, MISSING, tagInt, valueOf, Vector } from "../../object/value";
+import { PyBytes } from "../bytes/bytes";
+import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { isInt } from "../int/int";
+import { isList, itemCountOf, itemsOf } from "../list/list";
+import { itemSizeOfCode } from "./items";
+import {
+  allocateMemoryView,
+  MAX_VIEW_DIMENSIONS,
+  memoryviewType,
+  newMemoryView,
+  PyMemoryView,
+  releaseMemoryView,
+} from "./memoryview";
+import { acquireAnyBytes, bytesOfView } from "./subscript";
+import { newBuilder } from "../str/builder";
+import { hashBytes } from "../str/hash";
+import { exactString, PyStr } from "../str/string";
+import { emptyTuple, isTuple, newTuple, PyTuple } from "../tuple/tuple";
+
 @slot(Slot.Construct, memoryviewType)
 @keywords
 function constructMemoryView(_type: PyType, object: Value): PyMemoryView | null {

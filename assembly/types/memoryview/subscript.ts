@@ -1,5 +1,45 @@
 // Reading and writing the items of a memoryview.
 
+import { spendFuel } from "../../eval/fuel";
+import { copyBytes, equalBytes } from "../../heap/bytes";
+import { Owned, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
+import { char, defineType, Status, Truth } from "../../object/declarations";
+import { errorMatches, errorOccurred, raise, swallowError } from "../../object/errors";
+import { compare, equals } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import {
+  boolValue,
+  cast,
+  Ellipsis,
+  hasType,
+  isSmallInt,
+  NotImplemented,
+  tagInt,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { BufferFlag, ByteView, isBytesLike, lockBytes, requestBuffer } from "../bytes/buffer";
+import { bytearrayType } from "../bytes/bytearray";
+import { bytesFrom, bytesType, newBytes, PyBytes } from "../bytes/bytes";
+import {
+  Exception,
+  IndexError,
+  NotImplementedError,
+  OverflowError,
+  TypeError,
+  ValueError,
+} from "../exceptions/hierarchy";
+import { itemCountOf, listAppendOwned, newList } from "../list/list";
+import { isFloatCode, loadMachineItem, storeItemBits, toItemBits } from "./items";
+import { copyMemoryView, memoryviewType, newMemoryView, PyMemoryView } from "./memoryview";
+import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
+import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
+import { latin1Character } from "../str/string";
+import { chargeForScan } from "../text/characters";
+import { emptyTuple, isTuple, PyTuple } from "../tuple/tuple";
+
 function copyDimension(
   view: PyMemoryView,
   dimension: i32,

@@ -1,3 +1,19 @@
+import { Contents } from "../../heap/blocks";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { succeeded } from "../../object/attributes";
+import { defineType, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject, newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
+import { ABSENT, cast, hasType, None, PyObject, tagInt, typeName, typeOf, untagInt, valueOf } from "../../object/value";
+import { TypeError } from "../exceptions/hierarchy";
+import { intSign, intType, newInt } from "../int/int";
+import { chainInts, newRange, nthTerm, PyRange } from "./range";
+import { builtinNamed, reductionOf } from "../sequences/iterator-state";
+import { isLess } from "../sequences/order";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 current | 16 step | 24 remaining
 /** Iterates over a range all of whose items fit a tag. */
 @unmanaged

@@ -1,3 +1,40 @@
+import { Contents } from "../../heap/blocks";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { asIndexObject, hasIndex, toIndex } from "../../object/conversions";
+import { defineType, Hash, showRepr, truthResult } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { iterate, nextItem } from "../../object/iteration";
+import { allocateObject } from "../../object/memory";
+import { binary, compare, equals } from "../../object/operators";
+import { hashOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  isSmallInt,
+  MISSING,
+  None,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+} from "../../object/value";
+import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { boolType, exactInt, intSign, intType, newInt } from "../int/int";
+import { itemsOf } from "../list/list";
+import { isLess } from "../sequences/order";
+import { sliceIndices } from "../slice-methods";
+import { PySlice, sliceType } from "../slice";
+import { PyStr } from "../str/string";
+import { pairOf, PyTuple, tupleOf } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 start | 16 stop | 24 step | 32 length
 /** All four are exact ints. */
 @unmanaged

@@ -1,5 +1,24 @@
 // Pickling and measuring iterators.
 
+import { rootFrame } from "../../eval/frame";
+import { startGetOptionalItem } from "../../eval/instructions/namespaces";
+import { interpreter, thread } from "../../eval/thread";
+import { Owned, retain, Value } from "../../heap/references";
+import { settle } from "../../object/continuation";
+import { toIndex } from "../../object/conversions";
+import { raise } from "../../object/errors";
+import { lengthOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, MAX_SMALL_INT, NotImplemented, tagInt, typeOf, valueOf } from "../../object/value";
+import { bytearrayIteratorType, bytesIteratorType } from "../bytes/sequence";
+import { AttributeError, TypeError } from "../exceptions/hierarchy";
+import { isInt, newInt } from "../int/int";
+import { itemCountOf, newList } from "../list/list";
+import { listIteratorType, PySequenceIterator, sequenceIteratorType, tupleIteratorType } from "../sequence-iterator";
+import { asciiIteratorType, strIteratorType } from "../str/slots";
+import { PyStr } from "../str/string";
+import { emptyTuple, PyTuple, tupleOf } from "../tuple/tuple";
+
 /** A builtin as the script sees it now. Finding it can run Python, so do so before reading an iterator's state. */
 export function builtinNamed(name: PyStr): Owned {
   const builtins = thread.frame == rootFrame ? interpreter.builtins.value : thread.frame.callee.builtins;

@@ -1,5 +1,14 @@
 // Ordering the values that people sort, without a call: numbers, strings and tuples of them.
 
+import { Value } from "../../heap/references";
+import { Deferred, Truth } from "../../object/declarations";
+import { compare, orderSatisfies, startCompareTruth } from "../../object/operators";
+import { Slot } from "../../object/slots";
+import { boolValue, cast, hasType, isSmallFloat, isSmallInt, PyObject, untagFloat, untagInt } from "../../object/value";
+import { floatType, PyFloat } from "../float/float";
+import { compareStrings, PyStr, strType } from "../str/string";
+import { PyTuple, tupleType } from "../tuple/tuple";
+
 /** From `quickOrder`: only a real comparison can tell. */
 @inline
 export const ORDER_UNKNOWN: i32 = 2;

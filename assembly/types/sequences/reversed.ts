@@ -1,5 +1,26 @@
 // Iterating backwards. A PySequenceIterator's index falls to -1.
 
+import { retain, Value } from "../../heap/references";
+import { startCallSpecial } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Status } from "../../object/declarations";
+import { raise, swallowError } from "../../object/errors";
+import { isSequenceLike } from "../../object/iteration";
+import { lookupType } from "../../object/lookup";
+import { newInstance } from "../../object/memory";
+import { lengthOf, startGetItem } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType, TypeFlag } from "../../object/type";
+import { ABSENT, cast, hasType, None, typeName, typeOf, valueOf } from "../../object/value";
+import { IndexError, StopIteration, TypeError } from "../exceptions/hierarchy";
+import { newInt } from "../int/int";
+import { itemCountOf, itemsOf, listType, newList, PyList } from "../list/list";
+import { reverseRange } from "../range/range-iterator";
+import { PyRange, rangeType } from "../range/range";
+import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
+import { IteratorPosition, reduceSequenceIterator, reductionOf } from "./iterator-state";
+import { emptyTuple, PyTuple, tupleOf, tupleType } from "../tuple/tuple";
+
 /** An iterator over a sequence's items, from the last to the first. */
 export const reversedType = defineType<PySequenceIterator>("reversed", TypeFlag.Base);
 export const listReverseIteratorType = defineType<PySequenceIterator>("list_reverseiterator");

@@ -1,5 +1,25 @@
 // Quick ways for a native to take an iterable's items.
 
+import { spendFuel } from "../../eval/fuel";
+import { generatorType, PyGenerator, startSend } from "../../eval/generator";
+import { retain, Value } from "../../heap/references";
+import { startCallOptionalSpecial } from "../../object/attributes";
+import { settle, wait } from "../../object/continuation";
+import { toIndex } from "../../object/conversions";
+import { Deferred, Status } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { startIterate, startNextFromSlot } from "../../object/iteration";
+import { lookupType } from "../../object/lookup";
+import { lengthOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { ABSENT, cast, hasType, None, NotImplemented, PyObject, typeName, typeOf, Vector } from "../../object/value";
+import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { isInt } from "../int/int";
+import { isExactSequence, itemCountOf, itemsOf, PyList } from "../list/list";
+import { PyRangeIterator, rangeIteratorType } from "../range/range-iterator";
+import { listIteratorType, PySequenceIterator, tupleIteratorType } from "../sequence-iterator";
+import { newTuple, PyTuple } from "../tuple/tuple";
+
 /** `startNext`, with list, tuple and range iterators stepped in line. For the hottest loops. */
 @inline
 export function startNextInline(iterator: Value): Deferred {

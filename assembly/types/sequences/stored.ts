@@ -1,5 +1,39 @@
 // What lists and tuples have in common.
 
+import { spendFuel } from "../../eval/fuel";
+import { MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes } from "../../heap/bytes";
+import { isPointer, Owned, retain, Value } from "../../heap/references";
+import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
+import { char, Deferred, Raised, Truth } from "../../object/declarations";
+import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
+import { equals, orderSatisfies, startCompare } from "../../object/operators";
+import { enterRepr, leaveRepr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import {
+  boolValue,
+  cast,
+  copyValues,
+  hasType,
+  isSmallInt,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  typeName,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { FIND_FAILED, NOT_FOUND } from "../dict/dict";
+import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { isList, itemCountOf, itemsOf, listType, newList } from "../list/list";
+import { ORDER_UNKNOWN, quickOrder } from "./order";
+import { spendOnItems } from "./stepping";
+import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
+import { newBuilder } from "../str/builder";
+import { equalStrings, PyStr, strType } from "../str/string";
+import { allocateTuple, emptyTuple, isTuple, tupleType } from "../tuple/tuple";
+
 function kindName(sequence: Value): PyStr {
   return isList(sequence) ? "list" : "tuple";
 }

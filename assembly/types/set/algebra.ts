@@ -1,5 +1,33 @@
 // Union, intersection and differences. Which operand is walked decides the order of the result, and follows CPython.
 
+import { spendFuel } from "../../eval/fuel";
+import { releaseInline, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, Hash, Status, statusResult, Truth } from "../../object/declarations";
+import { startIterate, startNext } from "../../object/iteration";
+import { hashOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { isSubtype, PyType } from "../../object/type";
+import { ABSENT, cast, hasType, None, valueOf } from "../../object/value";
+import { dictFind, dictType, FIND_FAILED, isDict, PyDict } from "../dict/dict";
+import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
+import {
+  compactSet,
+  fillFreshSet,
+  frozenSetType,
+  hashSetElement,
+  isAnySet,
+  isExactSet,
+  moveSetContents,
+  newSet,
+  PySet,
+  reserveSet,
+  setAddHashed,
+  setContainsHashed,
+  setDiscardHashed,
+  setType,
+} from "./set";
+
 /** Whether a value is a set or a dict whose keys can be read with their hashes, in place of iterating it. */
 export function hasStoredHashes(value: Value): bool {
   return isExactSet(value) || hasType(value, dictType);

@@ -1,3 +1,15 @@
+import { Contents } from "../../heap/blocks";
+import { Own, Owned, release, retain } from "../../heap/references";
+import { defineType } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { ABSENT, PyObject } from "../../object/value";
+import { reduceToRemainingItems } from "../dict/iterators";
+import { RuntimeError } from "../exceptions/hierarchy";
+import { frozenSetType, PySet, setType } from "./set";
+import { emptyTuple, PyTuple } from "../tuple/tuple";
+
 //  0 refcount | 4 type | 8 set | 12 position | 16 expectedLength | 20 remaining
 @unmanaged
 export class PySetIterator extends PyObject {

@@ -1,5 +1,61 @@
 // The methods and operators of set and frozenset.
 
+import { Owned, retain, Value } from "../../heap/references";
+import { callMethod } from "../../object/calls";
+import { settle, wait } from "../../object/continuation";
+import { Deferred, Hash, Status, Truth, truthResult } from "../../object/declarations";
+import { raise, raiseWith, swallowError } from "../../object/errors";
+import { startIterate, startNext } from "../../object/iteration";
+import { orderSatisfies } from "../../object/operators";
+import { enterRepr, leaveRepr, reprOf } from "../../object/protocols";
+import { BINARY_OPERATOR_COUNT, Slot } from "../../object/slots";
+import { isInstance, PyType } from "../../object/type";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  False,
+  hasType,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  tagInt,
+  True,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { equalityResult } from "../dict/methods";
+import { KeyError, TypeError } from "../exceptions/hierarchy";
+import { startListOf } from "../list/list";
+import {
+  allKeysAre,
+  copySet,
+  startChangeSet,
+  startCombineSet,
+  startIntersection,
+  startSetOf,
+  startSetUpdate,
+} from "./algebra";
+import {
+  frozenSetType,
+  hashSetElement,
+  isAnySet,
+  isExactSet,
+  moveSetContents,
+  newSet,
+  PySet,
+  setAdd,
+  setContainsHashed,
+  setDiscardHashed,
+  SetEntry,
+  setType,
+  takeSetEntry,
+} from "./set";
+import { newBuilder } from "../str/builder";
+import { PyStr } from "../str/string";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 @slot(Slot.Construct, setType)
 function constructSet(type: PyType, args: Vector, count: i32, keywords: Keywords): PySet | null {
   return newSet(type);

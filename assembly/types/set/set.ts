@@ -3,6 +3,25 @@
 // Scripts print sets, so the order of the table is behaviour. The probe sequence, the reuse of removed entries and the
 // moments and sizes of resizing are all those of 64-bit CPython.
 
+import { enterNative, leaveNative } from "../../eval/stack";
+import { free, freeInline, tryAllocate } from "../../heap/allocator";
+import { Contents } from "../../heap/blocks";
+import { copyBytes, zeroWords } from "../../heap/bytes";
+import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { visit } from "../../heap/walk";
+import { defineType, Hash, Status, Truth } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { allocateBytes, allocateObject, newInstance } from "../../object/memory";
+import { hashOf } from "../../object/protocols";
+import { hasTypeFlag, isInstance, PyType, TypeFlag } from "../../object/type";
+import { cast, hasType, isSmallInt, PyObject, untagInt } from "../../object/value";
+import { equalKeys, explainUnhashable } from "../dict/dict";
+import { reseededHash } from "../dict/reseed";
+import { hashSmallInt } from "../int/int";
+import { PyStr, strType } from "../str/string";
+import { hashTuple } from "../tuple/methods";
+import { PyTuple, tupleType } from "../tuple/tuple";
+
 const ENTRY_SIZE = 16;
 const MIN_MASK: u32 = 7;
 /** How many neighbours are tried before a jump. */

@@ -1,5 +1,15 @@
 // Making a string piece by piece. A template literal is a chain of these calls.
 
+import { free, tryReallocate } from "../../heap/allocator";
+import { Contents } from "../../heap/blocks";
+import { release, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { char } from "../../object/declarations";
+import { allocateBytes } from "../../object/memory";
+import { reprOf, strOf } from "../../object/protocols";
+import { characterString, copyCharacters, newString, PyStr, widestIn } from "./string";
+import { copyRun, fillRun } from "../text/characters";
+
 const FIRST_CAPACITY = 40;
 
 /** After a failure it ignores what is added, so only `finish` needs checking. */

@@ -1,5 +1,14 @@
 // Changing case, and asking what kind of characters a string has.
 
+import { release } from "../../heap/references";
+import { char } from "../../object/declarations";
+import { newBuilder } from "./builder";
+import { narrowString } from "./methods";
+import { newString, PyStr } from "./string";
+import { characterAt, chargeForScan, putCharacter } from "../text/characters";
+import { flipAsciiCase } from "../text/rewrite";
+import { Casing, characterRecord, CharacterRecord, Trait } from "../text/unicode";
+
 const CAPITAL_SIGMA: u32 = 0x3a3;
 const FINAL_SIGMA: u32 = 0x3c2;
 

@@ -1,5 +1,29 @@
 // `str.format`, `str.format_map` and `str.__format__`.
 
+import { spendFuel } from "../../eval/fuel";
+import { release, retain, Value } from "../../heap/references";
+import { startGetAttribute, toAttributeName } from "../../object/attributes";
+import { keywordCountOf, NO_ARGUMENTS } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { char, Deferred } from "../../object/declarations";
+import { errorOccurred, raise, raiseWith } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { startAscii, startFormat, startGetItem, startRepr, startStr } from "../../object/protocols";
+import { cast, hasType, isSmallInt, Keywords, untagInt, valueOf, Vector } from "../../object/value";
+import { IndexError, KeyError, ValueError } from "../exceptions/hierarchy";
+import { newBuilder } from "./builder";
+import { formatterIteratorType, newMarkupReader, PyMarkupReader } from "./markup";
+import { PyStr, strType, substring } from "./string";
+import { equalRuns } from "../text/characters";
+import {
+  padFormatted,
+  parseFormatNumber,
+  parseFormatSpecification,
+  raiseUnknownFormatCode,
+  showFormatCode,
+} from "../text/specification";
+import { PyTuple } from "../tuple/tuple";
+
 /** A specification may have fields, but theirs may not. */
 const MAX_FIELD_DEPTH = 2;
 const MANUAL_NUMBERING = -1;

@@ -1,6 +1,9 @@
 // SipHash-1-3, as in CPython: a script cannot make keys collide without knowing the key, and with the same
 // PYTHONHASHSEED the hashes are the same.
 
+import { staticData } from "../../heap/static-data";
+import { Hash } from "../../object/declarations";
+
 @unmanaged
 class HashKey {
   first: u64;

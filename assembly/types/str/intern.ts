@@ -1,5 +1,13 @@
 // The one copy of each name. The table does not own its strings: a dying one removes itself.
 
+import { free } from "../../heap/allocator";
+import { zeroWords } from "../../heap/bytes";
+import { release, retain } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { Status } from "../../object/declarations";
+import { allocateBytes } from "../../object/memory";
+import { equalStrings, hashString, PyStr } from "./string";
+
 const REMOVED: usize = 1;
 
 @unmanaged

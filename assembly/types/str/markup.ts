@@ -1,5 +1,18 @@
 // Reading format strings: literal text, and fields of the form {name.attribute[key]!conversion:specification}.
 
+import { Own, Owned, retain } from "../../heap/references";
+import { char, defineType, Status } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { PyType } from "../../object/type";
+import { PyObject, valueOf } from "../../object/value";
+import { ValueError } from "../exceptions/hierarchy";
+import { newInt } from "../int/int";
+import { searchString } from "./methods";
+import { latin1Character, PyStr, substring } from "./string";
+import { Search } from "../text/search";
+import { parseFormatNumber } from "../text/specification";
+
 /** A position in a format string, with the bounds of what was read last. */
 @unmanaged
 export class PyMarkupReader extends PyObject {

@@ -1,5 +1,32 @@
 // Searching, cutting and padding, on the routines in types/text/.
 
+import { Owned, release, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Index } from "../../object/conversions";
+import { char, Deferred, Truth } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { isIterable } from "../../object/iteration";
+import { cast, hasType, None, tagInt, typeName, valueOf, Vector } from "../../object/value";
+import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { isExactSequence, itemCountOf, itemsOf, PyList, startListOf } from "../list/list";
+import {
+  copyCharacters,
+  exactString,
+  isStr,
+  newString,
+  PyStr,
+  shiftFor,
+  strType,
+  substring,
+  substringInline,
+  widestIn,
+} from "./string";
+import { chargeForScan, copyRun } from "../text/characters";
+import { expandTabsInRun, padRun, replaceRuns, zeroFillRun } from "../text/rewrite";
+import { countRuns, findCharacter, Search, SearchEnd, searchRun, SearchStart } from "../text/search";
+import { partitionRun, Sides, splitRun, splitRunAtSpaces, splitRunIntoLines, stripRun } from "../text/split";
+import { isTuple, PyTuple } from "../tuple/tuple";
+
 function makeSubstring(source: Value, start: i32, end: i32): Owned {
   return valueOf(substringInline(cast<PyStr>(source), start, end));
 }

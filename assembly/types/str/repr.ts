@@ -1,5 +1,15 @@
 // A string as a literal.
 
+import { char } from "../../object/declarations";
+import { Slot } from "../../object/slots";
+import { newBuilder, StringBuilder } from "./builder";
+import { newString, PyStr } from "./string";
+import { chargeForScan } from "../text/characters";
+import { padRun } from "../text/rewrite";
+import { findCharacter } from "../text/search";
+import { Sides } from "../text/split";
+import { hasTrait, Trait } from "../text/unicode";
+
 /** Adds `\xhh`, `\uhhhh` or `\Uhhhhhhhh`. */
 export function addEscapedCharacter(builder: StringBuilder, character: u32): void {
   if (character < 0x100) builder.add("\\x").addHexadecimal(character, 2);

@@ -1,5 +1,38 @@
 // A string as a sequence and as a value.
 
+import { startDecode } from "../../codecs/registry";
+import { copyBytes } from "../../heap/bytes";
+import { Owned, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { hasIndex, toIndexOr } from "../../object/conversions";
+import { Deferred, defineType, Hash } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { orderSatisfies } from "../../object/operators";
+import { startStr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { boolValue, cast, hasType, MISSING, NotImplemented, typeName, untagInt, valueOf } from "../../object/value";
+import { IndexError, OverflowError, TypeError } from "../exceptions/hierarchy";
+import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
+import { PySlice, sliceType, unpackSlice } from "../slice";
+import {
+  characterString,
+  compareStrings,
+  concatenateStrings,
+  equalStrings,
+  exactString,
+  hashString,
+  isStr,
+  newString,
+  PyStr,
+  strType,
+  substring,
+} from "./string";
+import { chargeForScan, repeatRun } from "../text/characters";
+import { findRun } from "../text/search";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 export const asciiIteratorType = defineType<PySequenceIterator>("str_ascii_iterator");
 export const strIteratorType = defineType<PySequenceIterator>("str_iterator");
 

@@ -1,3 +1,16 @@
+import { tryReallocate, usableSize } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes, copyBytesInline, equalBytes } from "../../heap/bytes";
+import { LayoutFlag, retain, Value } from "../../heap/references";
+import { defineType, Hash } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { PyObject } from "../../object/value";
+import { hashBytes } from "./hash";
+import { forgetInterned } from "./intern";
+import { characterAt, copyRun } from "../text/characters";
+
 /** The first of the 256 static strings of one character, which tools/core/static-data.ts lays out. */
 const FIRST_CHARACTER: usize = 264;
 const CHARACTER_STRIDE: usize = 32;

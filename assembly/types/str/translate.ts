@@ -1,5 +1,21 @@
 // Mapping a string's characters through a table.
 
+import { spendFuel } from "../../eval/fuel";
+import { zeroWords } from "../../heap/bytes";
+import { retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { toIndexOr } from "../../object/conversions";
+import { Deferred } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { startGetItem } from "../../object/protocols";
+import { ABSENT, cast, hasType, MISSING, None, tagInt, typeName, valueOf } from "../../object/value";
+import { dictGet, dictSet, dictType, newDict, PyDict } from "../dict/dict";
+import { LookupError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { isInt } from "../int/int";
+import { newBuilder, StringBuilder } from "./builder";
+import { isStr, MAX_CODE_POINT, PyStr, strType } from "./string";
+
 /** What an ASCII character is known to become: its code point plus one, or one of these. */
 const enum Known {
   Nothing = 0,

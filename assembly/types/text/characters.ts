@@ -1,6 +1,10 @@
 // This folder holds what str, bytes and bytearray share. Its routines see a run of characters as an address, a length
 // and a shift: a character takes `1 << shift` bytes, so the shift of bytes is 0. None of them runs Python.
 
+import { fuel } from "../../eval/fuel";
+import { copyBytes, equalBytes } from "../../heap/bytes";
+import { isUnicodeSpace } from "./unicode";
+
 @inline
 export function characterAt(data: usize, shift: i32, index: i32): u32 {
   if (!shift) return load<u8>(data + index);

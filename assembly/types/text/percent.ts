@@ -1,5 +1,52 @@
 // printf-style formatting, for str, bytes and bytearray. Bytes are formatted as Latin-1 text.
 
+import { spendFuel } from "../../eval/fuel";
+import { free } from "../../heap/allocator";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { startCallOptionalSpecial } from "../../object/attributes";
+import { call } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { asIndexObject, hasIndex, toDouble, toIndex, toIndexOr, toInt32 } from "../../object/conversions";
+import { char, Deferred, Status } from "../../object/declarations";
+import { errorOccurred, raise, swallowError } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { startAscii, startGetItem, startRepr, startStr } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import {
+  ABSENT,
+  cast,
+  hasType,
+  isSmallInt,
+  NotImplemented,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { acquireBytes, isBytesLike, lockBytes } from "../bytes/buffer";
+import { byteArrayFrom, bytearrayType, isByteArray } from "../bytes/bytearray";
+import { bytesFrom, bytesType, isBytes } from "../bytes/bytes";
+import { Exception, OverflowError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { floatToText } from "../float/text";
+import { intType, isInt } from "../int/int";
+import { intToText } from "../int/text";
+import { memoryviewType } from "../memoryview/memoryview";
+import { newBuilder, StringBuilder } from "../str/builder";
+import {
+  characterString,
+  isStr,
+  latin1Character,
+  MAX_CODE_POINT,
+  PyStr,
+  stringFromLatin1,
+  strType,
+  substring,
+} from "../str/string";
+import { findCharacter } from "./search";
+import { isTuple, PyTuple } from "../tuple/tuple";
+import { qualifiedTypeName } from "../type-names";
+
 /** A position in a format, with the directive that was read last: %[(key)][flags][width][.precision]type */
 @unmanaged
 class PercentReader {

@@ -1,5 +1,11 @@
 // Making a changed copy of a run of characters. The caller allocates the target.
 
+import { copyBytes } from "../../heap/bytes";
+import { char } from "../../object/declarations";
+import { characterAt, chargeForScan, copyRun, fillRun, putCharacter } from "./characters";
+import { findRun } from "./search";
+import { Sides } from "./split";
+
 /** Replaces the first `count` occurrences, which `countRuns` has found. */
 export function replaceRuns(
   target: usize,

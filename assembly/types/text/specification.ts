@@ -1,5 +1,18 @@
 // The format specification mini-language: [[fill]align][sign][z][#][0][width][grouping][.precision[grouping]][type]
 
+import { zeroWords } from "../../heap/bytes";
+import { Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { char, Raised } from "../../object/declarations";
+import { errorOccurred, raise } from "../../object/errors";
+import { typeName } from "../../object/value";
+import { ValueError } from "../exceptions/hierarchy";
+import { newBuilder } from "../str/builder";
+import { copyCharacters, exactString, latin1Character, newString, PyStr } from "../str/string";
+import { fillRun } from "./characters";
+import { findCharacter } from "./search";
+import { unicodeDecimal } from "./unicode";
+
 /** The characters in it are code points, and 0 where the specification has none. */
 @unmanaged
 export class FormatSpecification {

@@ -1,5 +1,14 @@
 // Cutting a run of characters into parts. A negative `limit` allows any number of cuts.
 
+import { spendFuel } from "../../eval/fuel";
+import { Owned, Value } from "../../heap/references";
+import { raise } from "../../object/errors";
+import { ValueError } from "../exceptions/hierarchy";
+import { listAppendOwned, newList, PyList } from "../list/list";
+import { characterAt, chargeForScan, isSpaceIn } from "./characters";
+import { candidatesAt, findCharacter, findLastRun, findRun, Search, searchRun } from "./search";
+import { PyTuple, tupleOf } from "../tuple/tuple";
+
 /** Makes the object for the characters of `source` from `start` up to `end`. It must not run Python. */
 export type MakePart = (source: Value, start: i32, end: i32) => Owned;
 

@@ -1,5 +1,15 @@
 // What Unicode says of a code point. tools/unicode/ generates the tables.
 
+import {
+  CASE_EXPANSIONS,
+  CHARACTER_BRANCHES,
+  CHARACTER_LEAVES,
+  CHARACTER_PAGES,
+  CHARACTER_RECORDS,
+} from "../../generated/unicode";
+import { char } from "../../object/declarations";
+import { PyStr } from "../str/string";
+
 export const enum Trait {
   Alphabetic = 1,
   Decimal = 2,

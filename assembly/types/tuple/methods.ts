@@ -1,3 +1,16 @@
+import { spendFuel } from "../../eval/fuel";
+import { retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
+import { Deferred, Hash } from "../../object/declarations";
+import { newInstance } from "../../object/memory";
+import { hashOf } from "../../object/protocols";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { cast, copyValues, isSmallInt, MISSING, untagInt, Vector } from "../../object/value";
+import { hashSmallInt } from "../int/int";
+import { startTupleOf } from "../list/list";
+import { emptyTuple, PyTuple, tupleFrom, tupleOf, tupleType } from "./tuple";
+
 @slot(Slot.Construct, tupleType)
 @signature("iterable=(), /")
 function construct(type: PyType, iterable: Value = MISSING): Deferred {

@@ -1,5 +1,9 @@
 // Tuples that an iterator fills again. If nobody else holds one, nobody can see it change.
 
+import { Owned, releaseInline, retain } from "../../heap/references";
+import { None, valueOf } from "../../object/value";
+import { newTuple, pairOf, PyTuple } from "./tuple";
+
 /** Puts an owned value in a tuple that nobody else holds. */
 @inline
 export function replaceItem(tuple: PyTuple, index: i32, item: Owned): void {

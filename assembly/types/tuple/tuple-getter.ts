@@ -1,3 +1,17 @@
+import { Owned, retain, Value } from "../../heap/references";
+import { Index } from "../../object/conversions";
+import { defineType, showRepr, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import { PyType } from "../../object/type";
+import { cast, None, orNone, PyObject, typeName, valueOf } from "../../object/value";
+import { AttributeError, IndexError, TypeError } from "../exceptions/hierarchy";
+import { newInt } from "../int/int";
+import { itemCountOf } from "../list/list";
+import { PyStr } from "../str/string";
+import { isTuple, pairOf, PyTuple } from "./tuple";
+
 //  0 refcount | 4 type | 8 index | 16 docstring
 /** A field of a named tuple. */
 @unmanaged

@@ -1,3 +1,13 @@
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { zeroWords } from "../../heap/bytes";
+import { Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { defineType } from "../../object/declarations";
+import { raiseMemoryError } from "../../object/errors";
+import { allocateObject } from "../../object/memory";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { clearValues, copyValues, PyObject, Vector, visitValues } from "../../object/value";
+
 //  0 refcount | 4 type | 8 length | 16 items
 @unmanaged
 export class PyTuple extends PyObject {

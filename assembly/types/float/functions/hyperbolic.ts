@@ -1,5 +1,8 @@
 // glibc does not round these correctly, so matching it means using the same identities over the same ranges.
 
+import { binaryExponentOf, significandOf } from "../float";
+import { highPart, lowPart, orderedSum } from "./wide";
+
 const HUGE: f64 = 268435456;
 
 /** `expm1`. AssemblyScript's adds the last terms in another order, which changes one result in seven. */

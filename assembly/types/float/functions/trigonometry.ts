@@ -1,6 +1,24 @@
 // The circular functions, worked out to about 68 bits so that they nearly always round correctly, as glibc's do.
 // Each starts from the nearest entry of a table, which is filled as it is needed.
 
+import { staticData } from "../../../heap/static-data";
+import { binaryExponentOf, hasSignBit, isInfinite, significandOf } from "../float";
+import {
+  exactSum,
+  highPart,
+  lowPart,
+  orderedSum,
+  productError,
+  safeScaleFor,
+  Wide,
+  wideAdd,
+  wideDivide,
+  wideMultiply,
+  wideOf,
+  wideSquareRoot,
+} from "./wide";
+import { multiplyHigh } from "../../int/limbs";
+
 const STEPS: f64 = 64;
 /** Sine and cosine at each step up to a little past pi / 4. */
 const CIRCLE_TABLE = memory.data(53 * 32, 16);

@@ -1,5 +1,18 @@
 // UTF-7 (RFC 2152): ASCII, with runs of UTF-16 in base64 between "+" and an optional "-".
 
+import { encodedPair, orStrict } from "./functions";
+import { Decoder, newDecoder } from "./recovery";
+import { codecsModule } from "./registry";
+import { highSurrogateOf, joinSurrogatePair, lowSurrogateOf } from "./utf16";
+import { Value } from "../heap/references";
+import { char } from "../object/declarations";
+import { tagInt, valueOf } from "../object/value";
+import { base64Digit, base64Value } from "../types/bytes/base64";
+import { acquireBytes } from "../types/bytes/buffer";
+import { BytesBuilder, newBytesBuilder } from "../types/bytes/builder";
+import { PyStr } from "../types/str/string";
+import { pairOf, PyTuple } from "../types/tuple/tuple";
+
 function isWrittenDirectly(character: u32): bool {
   if (character == 9 || character == 10 || character == 13) return true;
   return character - 32 < 94 && character != char("+") && character != char("\\");

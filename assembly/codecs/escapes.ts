@@ -1,5 +1,25 @@
 // The codecs that read and write backslash escapes.
 
+import { acquireBytesOrUtf8, orStrict } from "./functions";
+import { Decoder, newDecoder } from "./recovery";
+import { codecsModule } from "./registry";
+import { addBackslashEscape } from "./unicode-errors";
+import { encodeLatin1 } from "./utf8";
+import { Value } from "../heap/references";
+import { startCallImported } from "../object/calls";
+import { settle } from "../object/continuation";
+import { char, Status } from "../object/declarations";
+import { raise, swallowError, warn } from "../object/errors";
+import { cast, tagInt, valueOf } from "../object/value";
+import { PyBytes } from "../types/bytes/bytes";
+import { hexNibbleOf } from "../types/bytes/hexadecimal";
+import { addEscapedByte } from "../types/bytes/sequence";
+import { DeprecationWarning, KeyError, ValueError } from "../types/exceptions/hierarchy";
+import { newBuilder, StringBuilder } from "../types/str/builder";
+import { isStr, MAX_CODE_POINT, PyStr, stringFromLatin1 } from "../types/str/string";
+import { findCharacter } from "../types/text/search";
+import { pairOf, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 /** The character that a one-letter escape stands for, or -1. */
 function simpleEscape(letter: u32): i32 {
   const letters = "abtnvfr";

@@ -1,5 +1,31 @@
 // The standard error handlers.
 
+import { isSurrogateCode } from "./recovery";
+import { codecsModule, encodingKey } from "./registry";
+import { addBackslashEscape, unicodeErrorObject } from "./unicode-errors";
+import { addCodeUnit, loadCodeUnit } from "./utf16";
+import { addUtf8Sequence, readUtf8Surrogate } from "./utf8";
+import { retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { startCallImported } from "../object/calls";
+import { settle } from "../object/continuation";
+import { char, Raised, Status } from "../object/declarations";
+import { raise, raiseException } from "../object/errors";
+import { isInstance } from "../object/type";
+import { cast, None, tagInt, typeName, valueOf } from "../object/value";
+import { newBytesBuilder } from "../types/bytes/builder";
+import { PyBytes } from "../types/bytes/bytes";
+import {
+  TypeError,
+  UnicodeDecodeError,
+  UnicodeEncodeError,
+  UnicodeTranslateError,
+} from "../types/exceptions/hierarchy";
+import { isException, PyException, PyUnicodeError } from "../types/exceptions/structs";
+import { newBuilder, StringBuilder } from "../types/str/builder";
+import { characterString, isStr, PyStr } from "../types/str/string";
+import { pairOf, PyTuple } from "../types/tuple/tuple";
+
 @unmanaged
 class Fault {
   isDecoding: bool;

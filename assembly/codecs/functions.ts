@@ -1,5 +1,15 @@
 // The module's functions for the simplest codecs. Every codec function gives its result and how much input it used.
 
+import { codecProgress } from "./recovery";
+import { codecsModule } from "./registry";
+import { decodeAscii, decodeUtf8, encodeAscii, encodeLatin1, encodeUtf8 } from "./utf8";
+import { retain, Value } from "../heap/references";
+import { cast, tagInt, valueOf } from "../object/value";
+import { acquireBytes, ByteView } from "../types/bytes/buffer";
+import { bytesFrom, PyBytes } from "../types/bytes/bytes";
+import { isStr, PyStr, stringFromLatin1 } from "../types/str/string";
+import { pairOf, PyTuple } from "../types/tuple/tuple";
+
 export function orStrict(errors: PyStr | null): PyStr {
   return errors ? errors : "strict";
 }

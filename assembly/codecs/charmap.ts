@@ -1,5 +1,26 @@
 // Codecs that are described by a table or a mapping.
 
+import { encodedPair, latin1Decode, latin1Encode, orStrict } from "./functions";
+import { Encoder, newDecoder, newEncoder } from "./recovery";
+import { codecsModule } from "./registry";
+import { Owned, retain, Value } from "../heap/references";
+import { toIndexOr } from "../object/conversions";
+import { Status, Truth } from "../object/declarations";
+import { errorOccurred, raise, swallowError } from "../object/errors";
+import { allocateBytes } from "../object/memory";
+import { getItem } from "../object/protocols";
+import { ABSENT, cast, hasType, isSmallInt, None, tagInt, typeName, untagInt, valueOf } from "../object/value";
+import { acquireBytes, ByteView } from "../types/bytes/buffer";
+import { isBytes, PyBytes } from "../types/bytes/bytes";
+import { dictGet, dictSet, dictType, newDict, PyDict } from "../types/dict/dict";
+import { LookupError, TypeError } from "../types/exceptions/hierarchy";
+import { isInt } from "../types/int/int";
+import { StringBuilder } from "../types/str/builder";
+import { narrowString } from "../types/str/methods";
+import { isStr, MAX_CODE_POINT, newString, PyStr, strType } from "../types/str/string";
+import { characterAt, putCharacter } from "../types/text/characters";
+import { pairOf, PyTuple } from "../types/tuple/tuple";
+
 const UNDEFINED_CHARACTER: u32 = 0xfffe;
 
 /** What a mapping has for a number, with None for nothing. */

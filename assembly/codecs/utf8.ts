@@ -1,5 +1,15 @@
 // UTF-8, ASCII and Latin-1: the codecs that never go through the registry.
 
+import { codecProgress, Encoder, isSurrogateCode, newDecoder, newEncoder } from "./recovery";
+import { copyBytes } from "../heap/bytes";
+import { release } from "../heap/references";
+import { Truth } from "../object/declarations";
+import { errorOccurred } from "../object/errors";
+import { BytesBuilder } from "../types/bytes/builder";
+import { bytesFrom, newBytes, PyBytes, resizeFreshBytes } from "../types/bytes/bytes";
+import { MAX_CODE_POINT, newString, PyStr, stringFromLatin1 } from "../types/str/string";
+import { chargeForScan } from "../types/text/characters";
+
 /** How many bytes at the start are ASCII. */
 export function asciiPrefixLength(data: usize, size: i32): i32 {
   let index = 0;

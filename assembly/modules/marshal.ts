@@ -1,3 +1,18 @@
+import { Owned, Value } from "../heap/references";
+import { lastUnmarshal, unmarshal } from "../marshal/reader";
+import { MARSHAL_VERSION, marshalValue } from "../marshal/writer";
+import { succeeded } from "../object/attributes";
+import { callMethod, startCallMethod } from "../object/calls";
+import { Deferred, defineModule, Status } from "../object/declarations";
+import { raise, swallowError } from "../object/errors";
+import { binary } from "../object/operators";
+import { Slot } from "../object/slots";
+import { cast, tagInt, typeName, valueOf } from "../object/value";
+import { acquireBytes } from "../types/bytes/buffer";
+import { isBytes, PyBytes } from "../types/bytes/bytes";
+import { EOFError, TypeError } from "../types/exceptions/hierarchy";
+import { addToModule, PyModule } from "../types/module";
+
 /** Read and write values in the interpreter's own binary format. Code objects belong to one build. */
 export const marshalModule = defineModule("marshal");
 

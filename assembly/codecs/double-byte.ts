@@ -1,6 +1,15 @@
 // The common case of the East Asian encodings: a code of one or two bytes for one character. Both functions stop at
 // anything else, for host/python/_east_asian.py to deal with. A table is a string, indexed by code or by character.
 
+import { spendFuel } from "../eval/fuel";
+import { runtimeModule } from "../object/core-modules";
+import { tagInt, valueOf } from "../object/value";
+import { newBytesBuilder } from "../types/bytes/builder";
+import { PyBytes } from "../types/bytes/bytes";
+import { newBuilder } from "../types/str/builder";
+import { PyStr } from "../types/str/string";
+import { pairOf, PyTuple } from "../types/tuple/tuple";
+
 const NO_ENTRY: u32 = 0xffff;
 
 function tableEntry(table: PyStr, index: u32): u32 {

@@ -1,6 +1,20 @@
 // UTF-16 and UTF-32, which differ in the size of a code unit. An order is -1 for little-endian, 1 for big-endian, and 0
 // for "as the byte order mark says".
 
+import { encodedPair, orStrict } from "./functions";
+import { Decoder, Encoder, isSurrogateCode, newDecoder, newEncoder } from "./recovery";
+import { codecsModule } from "./registry";
+import { copyBytes } from "../heap/bytes";
+import { Value } from "../heap/references";
+import { Status, Truth } from "../object/declarations";
+import { tagInt } from "../object/value";
+import { acquireBytes } from "../types/bytes/buffer";
+import { BytesBuilder } from "../types/bytes/builder";
+import { narrowString } from "../types/str/methods";
+import { MAX_CODE_POINT, newString, PyStr } from "../types/str/string";
+import { characterAt, copyRun } from "../types/text/characters";
+import { PyTuple, tupleOf } from "../types/tuple/tuple";
+
 const BYTE_ORDER_MARK: u32 = 0xfeff;
 
 @inline

@@ -1,5 +1,47 @@
 // Writes the `marshal` format.
 
+import { encodeUtf8 } from "../codecs/utf8";
+import { codeType, PyCode } from "../eval/code";
+import { spendFuel } from "../eval/fuel";
+import { enterNative, leaveNative } from "../eval/stack";
+import { copyBytes } from "../heap/bytes";
+import { isPointer, release, retain, Value } from "../heap/references";
+import { MARSHAL_REFERENCE_FLAG, MAX_MARSHAL_DEPTH } from "./reader";
+import { succeeded } from "../object/attributes";
+import { callMethod } from "../object/calls";
+import { settle } from "../object/continuation";
+import { char } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { allocateBytes, reallocateBytes } from "../object/memory";
+import { reprOf } from "../object/protocols";
+import {
+  ABSENT,
+  cast,
+  Ellipsis,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  PyObject,
+  tagInt,
+  True,
+  typeOf,
+  untagInt,
+} from "../object/value";
+import { acquireBytes, isBytesLike } from "../types/bytes/buffer";
+import { bytesFrom, PyBytes } from "../types/bytes/bytes";
+import { fieldsOfCode } from "../types/code/fields";
+import { complexType, PyComplex } from "../types/complex/complex";
+import { dictGet, dictSet, dictType, newDict, PyDict } from "../types/dict/dict";
+import { StopIteration, ValueError } from "../types/exceptions/hierarchy";
+import { floatType, floatValue, newFloat } from "../types/float/float";
+import { intType, newWideInt, PyInt } from "../types/int/int";
+import { itemCountOf, itemsOf, listAppend, listType, newList, PyList, startListOf } from "../types/list/list";
+import { frozenSetType, setType } from "../types/set/set";
+import { PySlice, sliceType } from "../types/slice";
+import { isStr, PyStr, strType } from "../types/str/string";
+import { PyTuple, tupleOf, tupleType } from "../types/tuple/tuple";
+
 export const MARSHAL_VERSION = 5;
 
 /** Once an exception is set it ignores what it is given. */

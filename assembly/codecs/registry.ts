@@ -1,5 +1,30 @@
 // Finding codecs and error handlers by name.
 
+import { decodeAscii, decodeUtf8, encodeAscii, encodeLatin1, encodeUtf8 } from "./utf8";
+import { startImportModule } from "../eval/imports";
+import { equalBytes } from "../heap/bytes";
+import { Own, Owned, release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { getOptionalAttribute, succeeded } from "../object/attributes";
+import { isCallable, startCall } from "../object/calls";
+import { settle, wait } from "../object/continuation";
+import { char, Deferred, defineModule, Raised, Status, statusResult, Truth } from "../object/declarations";
+import { errorMatches, raise, restoreWithNote, takeError, warn } from "../object/errors";
+import { NativeDefinition } from "../object/native";
+import { setItem, truthOf } from "../object/protocols";
+import { ABSENT, cast, None, tagInt, typeName, valueOf } from "../object/value";
+import { acquireBytes, BufferFlag, isBytesLike, requestBuffer } from "../types/bytes/buffer";
+import { bytearrayType, isByteArray, PyByteArray } from "../types/bytes/bytearray";
+import { bytesFrom, bytesType, isBytes } from "../types/bytes/bytes";
+import { dictDelete, dictGetString, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { BaseException, LookupError, RuntimeWarning, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { newNativeFunction } from "../types/functions/callables";
+import { itemCountOf, itemsOf, listAppend, newList, PyList } from "../types/list/list";
+import { PyMemoryView } from "../types/memoryview/memoryview";
+import { newBuilder } from "../types/str/builder";
+import { exactString, isStr, PyStr, stringFromLatin1, strType } from "../types/str/string";
+import { isTuple, PyTuple } from "../types/tuple/tuple";
+
 /** The codec registry, and the codecs and error handlers that are built in. */
 export const codecsModule = defineModule("_codecs");
 

@@ -1,5 +1,29 @@
 // Reads the `marshal` format, which may be forged.
 
+import { decodeUtf8 } from "../codecs/utf8";
+import { enterNative, leaveNative } from "../eval/stack";
+import { Owned, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { call } from "../object/calls";
+import { char, floatResult } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { allocateBytes, newInstance } from "../object/memory";
+import { PyType } from "../object/type";
+import { ABSENT, Ellipsis, False, None, True, valueOf } from "../object/value";
+import { bytesFrom } from "../types/bytes/bytes";
+import { CODE_FIELD_COUNT, codeFromFields } from "../types/code/fields";
+import { newComplex } from "../types/complex/complex";
+import { dictSet, newDict } from "../types/dict/dict";
+import { EOFError, StopIteration, TypeError, ValueError } from "../types/exceptions/hierarchy";
+import { floatType, floatValue } from "../types/float/float";
+import { intFitsInt64, intToInt64, intType, newInt, PyInt } from "../types/int/int";
+import { listAppend, listAppendOwned, newList, PyList } from "../types/list/list";
+import { frozenSetType, newSet, setAdd, setType } from "../types/set/set";
+import { newSlice } from "../types/slice";
+import { internOwned } from "../types/str/intern";
+import { PyStr, stringFromLatin1 } from "../types/str/string";
+import { newTuple, PyTuple } from "../types/tuple/tuple";
+
 export const MARSHAL_REFERENCE_FLAG: u32 = 0x80;
 /** CPython's, on WASI. */
 export const MAX_MARSHAL_DEPTH = 1500;

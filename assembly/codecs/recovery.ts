@@ -1,5 +1,30 @@
 // What codecs share: the state of a conversion that may meet errors, and calling the handlers that repair them.
 
+import { lookupErrorHandler } from "./registry";
+import { unicodeErrorObject } from "./unicode-errors";
+import { asciiPrefixLength } from "./utf8";
+import { spendFuel } from "../eval/fuel";
+import { free } from "../heap/allocator";
+import { zeroWords } from "../heap/bytes";
+import { release, retain, Value } from "../heap/references";
+import { staticData } from "../heap/static-data";
+import { call, startCallSpread } from "../object/calls";
+import { settle } from "../object/continuation";
+import { toIndex } from "../object/conversions";
+import { char, Status, Truth } from "../object/declarations";
+import { errorOccurred, raise, raiseException } from "../object/errors";
+import { allocateBytes } from "../object/memory";
+import { PyType } from "../object/type";
+import { cast, tagInt, valueOf } from "../object/value";
+import { BytesBuilder, newBytesBuilder } from "../types/bytes/builder";
+import { bytesFrom, isBytes, PyBytes } from "../types/bytes/bytes";
+import { IndexError, TypeError, UnicodeDecodeError, UnicodeEncodeError } from "../types/exceptions/hierarchy";
+import { PyUnicodeError } from "../types/exceptions/structs";
+import { newBuilder, StringBuilder } from "../types/str/builder";
+import { equalStrings, isStr, PyStr } from "../types/str/string";
+import { characterAt, chargeForScan, copyRun } from "../types/text/characters";
+import { isTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
+
 @unmanaged
 class CodecProgress {
   /** How many bytes the decoder that returned last has used. One that is not final leaves an incomplete tail. */

@@ -1,5 +1,26 @@
 // The methods of UnicodeEncodeError, UnicodeDecodeError and UnicodeTranslateError.
 
+import { clearValueAt, release, retain, Value } from "../heap/references";
+import { toIndex } from "../object/conversions";
+import { Status } from "../object/declarations";
+import { errorOccurred, raise } from "../object/errors";
+import { strOf } from "../object/protocols";
+import { Slot } from "../object/slots";
+import { isInstance } from "../object/type";
+import { cast, None, typeName, valueOf, Vector } from "../object/value";
+import { isBytes, PyBytes } from "../types/bytes/bytes";
+import { copyOfBuffer } from "../types/bytes/construct";
+import {
+  TypeError,
+  UnicodeDecodeError,
+  UnicodeEncodeError,
+  UnicodeTranslateError,
+} from "../types/exceptions/hierarchy";
+import { PyUnicodeError } from "../types/exceptions/structs";
+import { newBuilder, StringBuilder } from "../types/str/builder";
+import { isStr, PyStr, shiftFor } from "../types/str/string";
+import { tupleFrom } from "../types/tuple/tuple";
+
 function replaceField(field: usize, value: Value): void {
   retain(value);
   clearValueAt(field);
