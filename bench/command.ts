@@ -7,7 +7,7 @@ export const COMMON_OPTIONS = {
   help: { type: "boolean", short: "h" },
 } as const;
 
-export const COMMON_USAGE = `  --peers LIST   some of krait,cpython,pypy,pyodide; the first is compared with the rest (default: all installed)
+export const COMMON_USAGE = `  --peers LIST   some of krait,no-jit,cpython,pypy,pyodide; the first is compared with the rest (default: all installed)
   --json FILE    also write the measurements to FILE
 CPython is python3.14 on PATH or $KRAIT_CPYTHON; PyPy is pypy3 or $KRAIT_PYPY.`;
 

@@ -25,6 +25,7 @@ function native(name: string, variable: string, fallback: string): Peer {
 
 const PEERS = [
   onNode("krait", ["../dist/krait.js"], "../dist/krait.js"),
+  onNode("no-jit", ["../dist/krait.js", "--no-jit"], "../dist/krait.js"),
   native("cpython", "KRAIT_CPYTHON", "python3.14"),
   native("pypy", "KRAIT_PYPY", "pypy3"),
   onNode("pyodide", ["--import", "tsx", "pyodide.ts"], "../node_modules/pyodide"),
