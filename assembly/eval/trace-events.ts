@@ -20,6 +20,7 @@ import {
   YieldInstruction,
 } from "../generated/instructions";
 import { Owned, release, retain, Value } from "../heap/references";
+import { uncompiled } from "../jit/units";
 import { keywordCountOf } from "../object/calls";
 import { begin } from "../object/continuation";
 import { Status } from "../object/declarations";
@@ -212,7 +213,7 @@ function reportLine(frame: Frame, extras: FrameExtras, previous: usize): Status 
   const pc = frame.pc;
   const line = lineOfFrame(frame);
   // A `for` goes back when it reaches its ForNext from the body, which follows the jump that entered the loop.
-  const body = opcodeAt(pc) == Op.ForNext ? changetype<ForNextInstruction>(pc).target : 0;
+  const body = opcodeAt(pc) == Op.ForNext ? uncompiled(changetype<ForNextInstruction>(pc).target) : 0;
   const repeatsFor = body != 0 && previous >= body && previous <= pc;
   if (repeatsFor && tracing.monitored & TraceEvent.Jump) {
     const top = tagInt(offsetAt(frame.code, body) - 2);
@@ -290,7 +291,7 @@ export function traceInstruction(frame: Frame): Next {
   if (isSeen && !reportInstruction(frame)) return divert(0);
   const loop = changetype<ForNextInstruction>(frame.pc);
   // A loop with no body would never stop again if it were let through.
-  if (isSeen && opcodeAt(frame.pc) == Op.ForNext && loop.target == frame.pc)
+  if (isSeen && opcodeAt(frame.pc) == Op.ForNext && uncompiled(loop.target) == frame.pc)
     return divert(begin(executeForNext(readRegister(frame, loop.iterator))));
   return letThrough(frame);
 }

@@ -3,6 +3,7 @@
 
 import { Access, AttributeTable } from "../eval/caches/attribute-cache";
 import { cachedValue } from "../eval/instructions/attributes";
+import { usesDictSlot } from "../eval/instructions/items";
 import { Contents } from "../heap/blocks";
 import { pageMarkOf, pageOf } from "../heap/pages";
 import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
@@ -72,11 +73,13 @@ function findPlain(dict: PyDict, key: Value, hash: Hash): i32 {
 
 /** A borrowed value, or ABSENT. */
 export function getPlainItem(dict: Value, key: Value): Value {
+  if (!usesDictSlot(dict, Slot.GetItem)) return 0;
   const position = findPlain(cast<PyDict>(dict), key, plainHash(key));
   return position >= 0 ? cast<PyDict>(dict).entry(position).value : position == NOT_FOUND ? ABSENT : 0;
 }
 
 export function setPlainItem(container: Value, key: Value, value: Value): Value {
+  if (!usesDictSlot(container, Slot.SetItem)) return 0;
   const dict = cast<PyDict>(container);
   const hash = plainHash(key);
   const position = findPlain(dict, key, hash);

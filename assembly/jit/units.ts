@@ -57,6 +57,12 @@ export function newUnit(code: PyCode, target: usize, entry: u32): CompiledUnit |
   return unit;
 }
 
+/** The instruction that a jump's target stands for. */
+export function uncompiled(target: usize): usize {
+  const unit = changetype<CompiledUnit>(target);
+  return <Op>unit.opcode == Op.EnterCompiled ? unit.target : target;
+}
+
 export function freeUnits(code: PyCode): void {
   if (code.isKnownToHost) hostForgetCode(code.serial);
   code.isKnownToHost = false;

@@ -46,6 +46,7 @@ export class Runtime {
   /** What is left of the scheduler's last grant, and what has been taken since it was asked. */
   private allowance = 0;
   private stepsTaken = 0;
+  private piece = 0;
   private readonly auditLines: string[] = [];
 
   /** The memory is blank until `restore`, or a boot, fills it. */
@@ -67,7 +68,7 @@ export class Runtime {
           return 0;
         }
       },
-      refuel: (stepsTaken) => this.refuel(stepsTaken),
+      refuel: (stepsTaken) => (this.piece = this.refuel(stepsTaken)),
       unitFailed: (unit, pc) => this.withJit((jit) => jit.unitFailed(unit >>> 0, pc >>> 0)),
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
@@ -97,7 +98,8 @@ export class Runtime {
   private refuel(stepsTaken: number): number {
     this.stepsTaken += stepsTaken;
     this.allowance -= stepsTaken;
-    if (this.allowance <= 0) {
+    // The core asks early when a signal has cut a wait short.
+    if (this.allowance <= 0 || stepsTaken <= this.piece) {
       this.allowance = this.scheduler(this.stepsTaken);
       this.stepsTaken = 0;
       if (this.allowance <= 0) return this.allowance;

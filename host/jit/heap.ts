@@ -107,11 +107,26 @@ export class Code {
     const indexes = new Map<number, number>();
     const [start, end] = [this.field("instructions"), this.field("handlers")];
     for (let pc = start; pc < end; pc = this.decode(pc)) indexes.set(pc, this.instructions.length);
-    for (const { fields, index } of this.instructions) {
+    for (const { fields } of this.instructions) {
       if (!fields.target) continue;
       // A jump to a loop that has been compiled goes through its CompiledUnit.
-      const target = (fields.target = indexes.get(fields.target) ?? indexes.get(heap.word(fields.target + 4))!);
-      if (target <= index) this.loops.set(target, index);
+      fields.target = indexes.get(fields.target) ?? indexes.get(heap.word(fields.target + 4))!;
+    }
+    this.findLoops();
+  }
+
+  /** Handlers stand after the rest, and jump back into it. Such a jump closes no loop, and nor does one that crosses one. */
+  private findLoops(): void {
+    const isReached = [true];
+    for (const { index, family, fields } of this.instructions) {
+      const { target } = fields;
+      if (isReached[index] && !(INSTRUCTIONS[family] as InstructionDeclaration).ends) isReached[index + 1] = true;
+      if (target === undefined) continue;
+      // A `for` is entered by a jump to its last instruction.
+      const body = this.instructions[target].family === "ForNext" ? this.instructions[target].fields.target : target;
+      if (isReached[index]) isReached[target] = isReached[body] = true;
+      if (target > index || (isReached[target] && !isReached[index])) continue;
+      if (![...this.loops].some(([first, last]) => first < target && target <= last)) this.loops.set(target, index);
     }
   }
 

@@ -30,7 +30,7 @@ _DESCRIPTIONS = {
 
 
 # Like a native function, it does not bind when a class keeps it.
-@staticmethod
+@staticmethod  # type: ignore[misc]
 def default_int_handler(signalnum: int, frame: object, /) -> NoReturn:
     """Raise KeyboardInterrupt."""
     raise KeyboardInterrupt

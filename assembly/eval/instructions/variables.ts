@@ -85,8 +85,12 @@ export function executeMakeCell(frame: Frame, instruction: MakeCellInstruction, 
 }
 
 /** The verifier does not track types, so an instruction checks an operand that only forged code could get wrong. */
+@inline
 export function checkOperand(value: Value, type: PyType): Status {
-  if (hasType(value, type)) return true;
+  return hasType(value, type) || rejectOperand(type);
+}
+
+function rejectOperand(type: PyType): Status {
   return raise(SystemError, `bad bytecode: expected a ${type.name}`);
 }
 

@@ -41,8 +41,8 @@ export function characterValue(builder: Builder, text: Node, position: Node): No
 }
 
 /** A dict's value, borrowed, or ABSENT. */
-export function findPlainItem(builder: Builder, dict: Node, key: Node): Node {
-  builder.asType(dict, TYPES.dict);
+export function findPlainItem(builder: Builder, dict: Node, key: Node, maybeSubclass = false): Node {
+  if (!maybeSubclass) builder.asType(dict, TYPES.dict);
   const value = builder.call("getPlainItem", dict, key);
   builder.guard(builder.pure("i64.ne", value, 0n));
   return value;
@@ -102,7 +102,7 @@ export const CONTAINERS: Record<string, Rule> = {
     return characterValue(builder, text, positionIn(builder, text, key));
   }),
   LoadItemDict: loadItem((builder, container, key) => {
-    const value = findPlainItem(builder, container, key);
+    const value = findPlainItem(builder, container, key, true);
     builder.guard(builder.pure("i64.ne", value, BigInt(ADDRESS.absent)));
     return value;
   }),
@@ -115,7 +115,6 @@ export const CONTAINERS: Record<string, Rule> = {
   StoreItemDict(builder, { fields }) {
     const sources = [fields.container, fields.key, fields.value];
     const values = sources.map((operand) => builder.tagged(builder.read(operand)));
-    builder.asType(values[0], TYPES.dict);
     builder.secureBorrowed();
     builder.guard(builder.pure("i64.ne", builder.call("setPlainItem", ...values), 0n));
     builder.forgetLoads();

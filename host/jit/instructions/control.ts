@@ -183,8 +183,8 @@ export const CONTROL: Record<string, Rule> = {
   Jump(builder, { fields }, walker) {
     const target = builder.activation.code.instructions[fields.target];
     // A `for` starts with a jump to its last instruction. A copy of that one leaves the loop a single way in.
-    if (target.family !== "ForNext" || target.fields.target <= builder.instruction.index)
-      return walker.jump(fields.target);
+    const entersLoop = target.family === "ForNext" && target.fields.target > builder.instruction.index;
+    if (!entersLoop) return walker.jump(fields.target);
     builder.instruction = target;
     builder.seen.set(target.address, target);
     forNext(builder, target, walker);

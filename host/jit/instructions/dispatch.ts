@@ -66,7 +66,9 @@ function callHandler(walker: Walker, instruction: Instruction): void {
 
 export function buildInstruction(walker: Walker, instruction: Instruction): void {
   const { builder } = walker;
-  if (HANDED_OVER.includes(instruction.family)) return walker.leave(Departure.Handover);
+  const { index, family, fields } = instruction;
+  const isStrayJump = fields.target <= index && !(index <= builder.activation.code.loops.get(fields.target)!);
+  if (HANDED_OVER.includes(family) || isStrayJump) return walker.leave(Departure.Handover);
   if (instruction.isCold && !builder.advice.compilesColdCode) return walker.leave(Departure.Failure);
   const rule = ruleFor(builder, instruction);
   if (!rule || rule(builder, instruction, walker) === false) callHandler(walker, instruction);
