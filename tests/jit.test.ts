@@ -9,8 +9,8 @@ def add(a, b):
     return a + b
 def work():
     total = 0
-    for step in range(2_000_000):
-        total = add(total, step if step < 1_500_000 else 0.5)
+    for step in range(20_000_000):
+        total = add(total, step if step < 15_000_000 else 0.5)
     return total
 print(work())
 `;
@@ -18,7 +18,7 @@ print(work())
 describe.concurrent("the command", () => {
   test("logs what is compiled and dropped", async () => {
     const { stdout, stderr } = await runKrait(["-X", "jitlog", "-c", HOT]);
-    expect(stdout).toBe("1124999500000.0\n");
+    expect(stdout).toBe("112499995000000.0\n");
     expect(stderr).toMatch(/^jit: work, loop at \d+: compiled to \d+ bytes/m);
     expect(stderr).toMatch(/^jit: work, loop at \d+: dropped: guards fail at \w+ in add/m);
   });

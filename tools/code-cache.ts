@@ -1,5 +1,5 @@
 // Runs an ordinary program, and saves what was compiled for it, which spares each start from compiling the same:
-// the engine's code for the command, the compiler and the core, and our code for the source that the library generated.
+// the engine's code for the command, the compiler, the JIT and the core, and our code for the source that the library generated.
 // It is a process of its own, because the engine refuses a cache that was made under other flags.
 // Usage: code-cache DIRECTORY [--debug]
 import { readFileSync, writeFileSync } from "node:fs";
@@ -14,9 +14,16 @@ const PROGRAM = "tools/warm-up.py";
 /** Only the functions that have run are saved, so the compiler gets more code to work on. */
 const COMPILER_SAMPLES = ["host/python/_main.py", "host/python/_time.py"];
 
+const JIT_SAMPLE = `
+import difflib, fractions, statistics
+difflib.SequenceMatcher(None, "abcd" * 20, "bcda" * 20).ratio()
+sum(fractions.Fraction(1, each) for each in range(1, 30)), statistics.NormalDist().inv_cdf(0.3)
+`;
+
 const [, , directory, option] = process.argv;
 const command = runBundle<typeof import("../host/cli/command.ts")>(directory, "command");
 const compiler = runBundle<Pieces["compiler"]>(directory, "compiler");
+const jit = runBundle<Pieces["jit"]>(directory, "jit");
 const generated = new Map<string, Uint8Array>();
 const saveGenerated = (): void => writeFileSync(join(directory, "generated.bin"), packArchive(generated));
 
@@ -39,7 +46,7 @@ function warmUp(): void {
   setEngineFlags("--no-liftoff");
   const built = command.exports.loadAssets(directory);
   const piece = <Name extends keyof Pieces>(name: Name) =>
-    (name === "compiler" ? recorder : built.piece(name)) as Pieces[Name];
+    (name === "compiler" ? recorder : name === "jit" ? jit.exports : built.piece(name)) as Pieces[Name];
   const recording = { ...built, generated: undefined, piece };
   run([PROGRAM], recording);
   saveGenerated();
@@ -47,6 +54,7 @@ function warmUp(): void {
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
   saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
   run(["-c", "pass"], command.exports.loadAssets(directory));
+  run(["--jit-eager", "-c", JIT_SAMPLE], { ...built, piece });
 }
 
 // A debug build has to succeed even if its core cannot run the program.
@@ -55,6 +63,6 @@ else warmUp();
 for (const path of COMPILER_SAMPLES) {
   compiler.exports.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
 }
-for (const [name, { script }] of Object.entries({ command, compiler })) {
+for (const [name, { script }] of Object.entries({ command, compiler, jit })) {
   writeFileSync(join(directory, `${name}.cache`), script.createCachedData());
 }

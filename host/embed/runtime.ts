@@ -21,7 +21,7 @@ export const enum Verdict {
 
 export const STEPS_PER_SLICE = 50_000;
 /** A shorter run does not load the JIT. */
-const STEPS_BEFORE_JIT = 300_000;
+const STEPS_BEFORE_JIT = 500_000;
 /** RunOutcome.Paused in assembly/eval/run.ts. */
 const PAUSED = 1;
 

@@ -3,10 +3,11 @@ import { LAYOUT } from "../generated/layout.ts";
 import { type Advice, Builder, NeedsFrame, SPENT } from "./builder.ts";
 import type { Graph } from "./graph.ts";
 import type { Code, Heap, Instruction } from "./heap.ts";
-import { hasOwnCode } from "./instructions/dispatch.ts";
+import { hasOwnCode, staysInCompiledCode } from "./instructions/dispatch.ts";
 import { removeDeadCode } from "./passes.ts";
 import { Walker } from "./walk.ts";
 
+const SURE_GAIN_SHARE = 0.95;
 /** `*args` and `**kwargs`. */
 const STAR_FLAGS = [4, 8];
 
@@ -27,11 +28,14 @@ function assumeFreshFrame(builder: Builder, code: Code): void {
 }
 
 /** About how many nanoseconds compiled code saves on one pass of a loop, or without one on a call. */
-export function estimateSaving(code: Code, loop: number | undefined): number {
+export function estimateGain(code: Code, loop: number | undefined): { saving: number; isSureGain: boolean } {
   const body = code.instructions.filter(({ index, isCold }) => !isCold && code.loopAround(index) === loop);
   const saving = body.reduce((total, each) => total + (hasOwnCode(each) ? 2.5 : -3), 0);
   // A function that is only a loop gains by being entered once, and long code runs only part of itself each time.
-  return Math.min(Math.max(saving, loop === undefined ? 4 : 0), 80);
+  return {
+    saving: Math.min(Math.max(saving, loop === undefined ? 4 : 0), 80),
+    isSureGain: body.filter(staysInCompiledCode).length >= body.length * SURE_GAIN_SHARE,
+  };
 }
 
 /** Builds the unit that starts at a loop's header, or without one at the function's start. */

@@ -93,6 +93,8 @@ export class Code {
   readonly instructions: Instruction[] = [];
   /** For the first instruction of each loop, the last. */
   readonly loops = new Map<number, number>();
+  /** By address. */
+  readonly indexes = new Map<number, number>();
   readonly serial: number;
   readonly localCount: number;
   readonly registerCount: number;
@@ -104,7 +106,7 @@ export class Code {
     this.serial = this.field("serial");
     this.localCount = this.field("localCount");
     this.registerCount = this.field("registerCount");
-    const indexes = new Map<number, number>();
+    const { indexes } = this;
     const [start, end] = [this.field("instructions"), this.field("handlers")];
     for (let pc = start; pc < end; pc = this.decode(pc)) indexes.set(pc, this.instructions.length);
     for (const { fields } of this.instructions) {

@@ -1,11 +1,12 @@
 // Decides what to compile, installs it, and drops it when its guards keep failing.
 //
 // Nothing counts calls or loops. Instead the run is sampled each time that it asks for fuel, which is at the start of a
-// function or of a loop's pass. Code is compiled once that would have saved about as much as it costs.
+// function or of a loop's pass. Code is compiled once that would have saved about as much as it costs,
+// and only while compiling stays a small share of the run's time.
 import type { CoreExports } from "../generated/boundary.ts";
 import { LAYOUT } from "../generated/layout.ts";
 import type { Advice } from "./builder.ts";
-import { buildGraph, estimateSaving } from "./compile.ts";
+import { buildGraph, estimateGain } from "./compile.ts";
 import { emitModule } from "./emit.ts";
 import { describeGraph } from "./graph.ts";
 import { Code, Heap, type Instruction } from "./heap.ts";
@@ -20,15 +21,18 @@ export interface JitOptions {
 }
 
 const { address: ADDRESS, code: CODE, frame: FRAME } = LAYOUT;
-const SAMPLE_STEPS = 400;
+const SAMPLE_STEPS = 2000;
 /** While only compiled code is running, samples get this far apart. */
-const MAX_SAMPLE_STEPS = 12_800;
+const MAX_SAMPLE_STEPS = 16_000;
 /** Code is not even decoded before it has taken this many. */
-const STEPS_BEFORE_PROFILING = 8000;
+const STEPS_BEFORE_PROFILING = 40_000;
 // Rough costs in nanoseconds. The first unit also pays for the engine's warming up to the compiler itself.
 const UNIT_COST = 1.5e6;
-const INSTRUCTION_COST = 6e4;
-const FIRST_UNIT_COST = 6e6;
+const INSTRUCTION_COST = 1e5;
+const FIRST_UNIT_COST = 10e6;
+/** Compiling may take this share of a run's time, or the larger one for code that it is sure to speed up a lot. */
+const TIME_SHARE = 0.1;
+const GENEROUS_TIME_SHARE = 0.5;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
 const STEPS_OF_TOLERABLE_FAILURE = 200_000;
 const MAX_ATTEMPTS = 8;
@@ -44,6 +48,7 @@ interface Entry {
   steps: number;
   /** The nanoseconds that compiling would save at each step. */
   saving: number;
+  isSureGain: boolean;
   attempts: number;
   unit?: { address: number; seen: Map<number, Instruction>; checkedAt: number };
 }
@@ -65,6 +70,8 @@ export class Jit {
   private readonly freeIndexes: number[] = [];
   private unitCount = 0;
   private steps = 0;
+  private readonly began = performance.now();
+  private compilingTime = 0;
   private interval = SAMPLE_STEPS;
   private compiledSamples = 0;
   private random: number;
@@ -108,7 +115,7 @@ export class Jit {
     const profile = this.profileOf(address, steps);
     if (!profile) return true;
     const { code, entries } = profile;
-    const index = code.instructions.findIndex((each) => each.address === pc);
+    const index = code.indexes.get(pc) ?? -1;
     const isFirstVisit = !entries.has(FUNCTION_START);
     const loop = code.loopAround(index);
     // Time in a loop counts for the function too, once it has been seen to be called.
@@ -119,7 +126,7 @@ export class Jit {
         entries.set(start, {
           steps: 0,
           attempts: 0,
-          saving: estimateSaving(code, start === FUNCTION_START ? undefined : start),
+          ...estimateGain(code, start === FUNCTION_START ? undefined : start),
         });
       const entry = entries.get(start)!;
       if (entry.unit || entry.attempts >= MAX_ATTEMPTS) continue;
@@ -129,7 +136,11 @@ export class Jit {
         (UNIT_COST + INSTRUCTION_COST * code.instructions.length) * (1 + entry.attempts) +
         (this.unitCount ? 0 : FIRST_UNIT_COST);
       if (this.options.isEager ? entry.steps < 2 << entry.attempts : entry.steps * entry.saving < cost) continue;
+      const allowed = (performance.now() - this.began) * (entry.isSureGain ? GENEROUS_TIME_SHARE : TIME_SHARE);
+      if (!this.options.isEager && this.compilingTime + cost / 1e6 > allowed) continue;
+      const began = performance.now();
       this.compile(profile, start, entry);
+      this.compilingTime += performance.now() - began;
       for (const other of entries.values()) other.steps = 0;
     }
     return isWanted;

@@ -36,6 +36,13 @@ export function hasOwnCode({ form, family }: Instruction): boolean {
   return family === "Call" ? form !== "CallNative" : (form in RULES && form !== "Binary") || family === "ForNext";
 }
 
+/** Whether an instruction's time is not mostly spent in the core's helpers, which compiling does not speed up. */
+export function staysInCompiledCode(instruction: Instruction): boolean {
+  return (
+    hasOwnCode(instruction) && !/Dict|Contains|Known|Native|Generator|General|Class$|^Build/.test(instruction.form)
+  );
+}
+
 /** A guess at whether an instruction's code will run no Python. */
 export function needsNoFrame(builder: Builder, instruction: Instruction): boolean {
   const { family, form, isCold } = instruction;

@@ -1,4 +1,4 @@
-"""Loops that run long enough to be compiled, and then do what the compiled code did not expect."""
+"""Loops that, once they are compiled, do what the compiled code did not expect."""
 
 import sys
 
