@@ -4,11 +4,15 @@ import { auditReferences } from "./boot/audit";
 import { startBoot } from "./boot/boot";
 import { concludeRun, startRequest } from "./boot/calls";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
+import { rootFrame } from "./eval/frame";
 import { fuel, grantFuel } from "./eval/fuel";
+import { beginTermination, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { resumeFromHost, runFromHost, RunOutcome } from "./eval/run";
 import { fillStack } from "./eval/stack";
+import { thread } from "./eval/thread";
 import { tryAllocate } from "./heap/allocator";
-import { Contents, initializeHeap } from "./heap/blocks";
+import { Contents, heap, initializeHeap } from "./heap/blocks";
+import { limitHeap } from "./heap/collector";
 import { describeLayout } from "./jit/layout";
 import { begin } from "./object/continuation";
 
@@ -25,7 +29,31 @@ export function rekey(first: u64, second: u64): void {
 }
 
 export function allocate(size: u32): usize {
-  return tryAllocate(size, Contents.Bytes);
+  const address = tryAllocate(size, Contents.Bytes);
+  if (!address) noteHeapExcess();
+  return address;
+}
+
+export function heapUsed(): u32 {
+  return heap.used;
+}
+
+export function setHeapLimit(bytes: u32): void {
+  limitHeap(bytes);
+}
+
+export function takeHeapExcess(): bool {
+  return withdrawHeapExcess();
+}
+
+/** 0 leaves the depth to the script. */
+export function setRecursionCeiling(depth: i32): void {
+  setDepthCeiling(depth);
+}
+
+/** For a host function that has found a limit passed. With no frame running, the next refuelling is soon enough. */
+export function terminate(): void {
+  if (thread.frame != rootFrame) beginTermination();
 }
 
 export function callFunction(request: usize, size: i32): RunOutcome {

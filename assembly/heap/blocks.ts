@@ -18,6 +18,7 @@ const WASM_PAGE_SHIFT = 16;
 const MAX_WASM_PAGES = 0xffff;
 /** How many blocks of a bin to try before moving on to a bin where every block fits. */
 const FIT_ATTEMPTS = 8;
+const ROOM_FOR_HOLES: u64 = 16 << 20;
 
 /** What an allocation holds. The heap can be walked, and finds every object by this. */
 export const enum Contents {
@@ -78,6 +79,8 @@ class Heap {
   limit: usize;
   /** When `used` passes this, a collection is requested. */
   collectionThreshold: usize;
+  /** The last block that was asked for would have passed the limit. */
+  wasRefused: bool;
 }
 
 export const heap = staticData<Heap>();
@@ -200,6 +203,11 @@ function mayUse(bytes: usize): bool {
   return <u64>heap.used + bytes <= <u64>heap.limit;
 }
 
+/** Holes between blocks take memory too, so the row as a whole has a limit. */
+function mayGrowBy(bytes: usize): bool {
+  return <u64>(heap.end - heap.start) + bytes <= 2 * <u64>heap.limit + ROOM_FOR_HOLES;
+}
+
 /** Makes `size` of the `available` bytes at `block` a used block, and frees the rest. */
 function occupy(block: Block, size: usize, available: usize, flags: u32): void {
   resize(block, size, flags);
@@ -215,9 +223,11 @@ function blockSizeFor(payloadSize: usize): usize {
 
 export function takeBlock(payloadSize: usize, alignment: usize, flags: u32): Block | null {
   const size = blockSizeFor(payloadSize);
-  if (payloadSize > MAX_ALLOCATION || !mayUse(size)) return null;
+  heap.wasRefused = payloadSize <= MAX_ALLOCATION && !mayUse(size);
+  if (payloadSize > MAX_ALLOCATION || heap.wasRefused) return null;
   let block = findFree(size, alignment);
-  if (!block && growMemory(size + alignment)) block = findFree(size, alignment);
+  heap.wasRefused = !block && !mayGrowBy(size);
+  if (!block && !heap.wasRefused && growMemory(size + alignment)) block = findFree(size, alignment);
   if (!block) return null;
   removeFree(block);
   const padding = paddingBefore(block, alignment);

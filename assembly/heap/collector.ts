@@ -148,8 +148,20 @@ function freeGarbage(): void {
   for (let index = 0; index < garbage.length; index++) release(<Value>garbage.at(index));
 }
 
+/** Garbage must not be what fills the limit, so collections come closer together as the heap nears it. */
+function growthNearLimit(used: usize): usize {
+  return max((heap.limit - min(used, heap.limit)) >> 1, heap.limit >> 5);
+}
+
+/** For a new limit, which may bring the next collection forward. */
+export function limitHeap(limit: usize): void {
+  heap.limit = limit;
+  if (!collector.isEnabled || collector.isPaused) return;
+  heap.collectionThreshold = <usize>min<u64>(heap.collectionThreshold, <u64>heap.used + growthNearLimit(heap.used));
+}
+
 export function scheduleCollection(): void {
-  const growth = max(MIN_YOUNG_GROWTH, heap.used >> 3);
+  const growth = min(max(MIN_YOUNG_GROWTH, heap.used >> 3), growthNearLimit(heap.used));
   const threshold = <usize>min<u64>(<u64>heap.used + growth, usize.MAX_VALUE);
   heap.collectionThreshold = collector.isEnabled && !collector.isPaused ? threshold : usize.MAX_VALUE;
   takeInterrupt(Interrupt.Collect);
@@ -190,5 +202,6 @@ export function collectGarbage(isFull: bool): i32 {
 
 /** A full collection is due when the heap has doubled since the last, which keeps the total work linear. */
 export function isFullCollectionDue(): bool {
-  return heap.used >> 1 > max(collector.usedAfterFullCollection, MIN_YOUNG_GROWTH);
+  const last = collector.usedAfterFullCollection;
+  return heap.used >> 1 > max(last, MIN_YOUNG_GROWTH) || <u64>heap.used > <u64>last + growthNearLimit(last);
 }

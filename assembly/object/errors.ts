@@ -1,6 +1,7 @@
 // The exception that is being raised. Functions report it by their return value; nothing unwinds the Wasm stack.
 
 import { fuel } from "../eval/fuel";
+import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { HandlerState, thread } from "../eval/thread";
 import { Own, release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
@@ -164,7 +165,9 @@ export function prepareSpareErrors(): void {
   spareErrors.memoryError = newException(MemoryError, 0);
 }
 
+/** If it was the host's limit that refused the memory, the run is terminated as well. */
 export function raiseMemoryError(): Raised {
+  if (noteHeapExcess()) beginTermination();
   if (spareErrors.isMakingOne) return 0;
   spareErrors.isMakingOne = true;
   const fresh = newException(MemoryError, 0);

@@ -151,6 +151,10 @@ export class SystemError extends Error {
   constructor(readonly code: keyof typeof WASI_ERRORS) {
     super(code);
   }
+
+  get description(): string {
+    return LINUX_ERRORS[this.code][1];
+  }
 }
 
 /** The name of the system error that was thrown, such as "ENOENT", if it was one. */

@@ -1,5 +1,7 @@
 // What an interpreter needs from its surroundings. A method fails by throwing an error with a `code` such as "ENOENT".
 
+import type { MemoryAccount } from "./memory-account.ts";
+
 /** The bytes of a path, one to a character, since a file's name need not be UTF-8. */
 export type Path = string;
 
@@ -94,6 +96,8 @@ export const enum Clock {
 
 export interface Platform {
   files: FileSystem;
+  /** What the host keeps for the script, such as pipes, is charged to this. */
+  memory?: MemoryAccount;
   /** Standard input, output and error. */
   streams: OpenFile[];
   environment: Record<string, string | undefined>;

@@ -1,5 +1,6 @@
 // The functions of `sys`. host/python/_boot.py adds most of its data.
 
+import { setWantedDepth } from "../../eval/limits";
 import { interpreter, thread } from "../../eval/thread";
 import { Contents, heap } from "../../heap/blocks";
 import { IMMORTAL_COUNT, isPointer, retain, Value } from "../../heap/references";
@@ -70,7 +71,7 @@ function setrecursionlimit(limit: i32): Status {
       `cannot set the recursion limit to ${limit} at the recursion depth ${depth}: the limit is too low`,
     );
   }
-  interpreter.recursionLimit = limit;
+  setWantedDepth(limit);
   return true;
 }
 

@@ -1,0 +1,58 @@
+// The core's side of the host's limits on memory and depth. Time and steps go through fuel.ts.
+
+import { fuel, grantFuel } from "./fuel";
+import { interpreter } from "./thread";
+import { heap } from "../heap/blocks";
+import { Interrupt, requestInterrupt } from "../heap/interrupts";
+import { staticData } from "../heap/static-data";
+
+@unmanaged
+class Limits {
+  /** What the script gave `sys.setrecursionlimit`, or 0. */
+  wantedDepth: i32;
+  /** The host's limit, or 0. */
+  depthCeiling: i32;
+  /** A run was ended for want of room in the heap, and the host has not asked yet. */
+  hasHeapExcess: bool;
+}
+
+const DEFAULT_DEPTH = 1000;
+const limits = staticData<Limits>();
+
+/** Ends the run, as the host's Verdict.Terminate does. The caller must still fail with an exception. */
+export function beginTermination(): void {
+  fuel.isTerminating = true;
+  grantFuel(-1);
+  requestInterrupt(Interrupt.Fuel);
+}
+
+/** After an allocation has failed: whether the host's limit was the reason. */
+export function noteHeapExcess(): bool {
+  if (!heap.wasRefused) return false;
+  heap.wasRefused = false;
+  limits.hasHeapExcess = true;
+  return true;
+}
+
+export function withdrawHeapExcess(): bool {
+  const hadExcess = limits.hasHeapExcess;
+  limits.hasHeapExcess = false;
+  return hadExcess;
+}
+
+function applyDepthLimits(): void {
+  const wanted = limits.wantedDepth;
+  const ceiling = limits.depthCeiling;
+  if (wanted && ceiling) interpreter.recursionLimit = min(wanted, ceiling);
+  else interpreter.recursionLimit = wanted | ceiling ? wanted | ceiling : DEFAULT_DEPTH;
+}
+
+export function setWantedDepth(depth: i32): void {
+  limits.wantedDepth = depth;
+  applyDepthLimits();
+}
+
+export function setDepthCeiling(depth: i32): void {
+  limits.depthCeiling = depth;
+  applyDepthLimits();
+}
