@@ -5,16 +5,23 @@ import { startBoot } from "./boot/boot";
 import { concludeRun, startRequest } from "./boot/calls";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
 import { rootFrame } from "./eval/frame";
-import { fuel, grantFuel } from "./eval/fuel";
+import { shortenGrant } from "./eval/fuel";
 import { beginTermination, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
-import { resumeFromHost, runFromHost, RunOutcome } from "./eval/run";
+import { failWaitOfRun } from "./eval/parking";
+import { beginRun, endEveryThread, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
+import { threads } from "./eval/threads";
 import { tryAllocate } from "./heap/allocator";
 import { Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { describeLayout } from "./jit/layout";
+import { freeAbandonedLocks } from "./modules/thread/locks";
+import { startRecovery } from "./modules/thread/waiting";
 import { begin } from "./object/continuation";
+import { forgetTickets, wakeTicket } from "./system/tickets";
+
+
 
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));
@@ -57,15 +64,49 @@ export function terminate(): void {
 }
 
 export function callFunction(request: usize, size: i32): RunOutcome {
-  grantFuel(0);
+  beginRun();
   return runFromHost(begin(startRequest(request, size)));
 }
 
 export function resume(): RunOutcome {
   // What was lent to reach the pause goes back, so that the host decides on the next slice.
-  fuel.granted -= fuel.remaining;
-  fuel.remaining = 0;
+  shortenGrant(0);
   return resumeFromHost();
+}
+
+/** While the run is idle. Infinity if no thread has a deadline. */
+export function idleMilliseconds(): f64 {
+  return threads.soonest ? <f64>timeUntilDeadline() / 1e6 : Infinity;
+}
+
+export function awaitsHost(): bool {
+  return threads.awaitingHost != 0;
+}
+
+/** How many threads there are besides the main one. */
+export function threadCount(): i32 {
+  return threads.count;
+}
+
+export function wake(ticket: u32): void {
+  wakeTicket(ticket);
+}
+
+/** For a run that is idle, and that nothing can wake: its wait raises an error. */
+export function breakDeadlock(): void {
+  failWaitOfRun();
+}
+
+/** Unwinds every thread. If that could be done at once, it gives true, and a run of `recover` has to follow. */
+export function abandon(): bool {
+  return endEveryThread();
+}
+
+export function recover(): RunOutcome {
+  freeAbandonedLocks(true);
+  forgetTickets();
+  beginRun();
+  return runFromHost(begin(startRecovery()));
 }
 
 export function finish(): bool {

@@ -12,7 +12,7 @@ export function bootImage({ wasm, staticData }: Core, directory: string): Uint8A
   const assets = { ...loadLibrary(directory), core: new WebAssembly.Module(wasm as BufferSource), image: staticData };
   const runtime = new Runtime(assets, { ...nodePlatform(), environment: {} });
   runtime.bytes(0, staticData.length).set(staticData);
-  const outcome = runtime.conclude(runtime.core.boot());
+  const outcome = runtime.begin(() => runtime.core.boot());
   if (outcome.state === "raised") throw new Error(`the runtime does not boot:\n${outcome.text}`);
   runtime.core.prepareImage();
   return saveImage(runtime.core.memory);

@@ -3,6 +3,7 @@
 import { literals } from "./rekey";
 import { grantFuel } from "../eval/fuel";
 import { importing } from "../eval/imports";
+import { beginRun } from "../eval/scheduler";
 import { initializeThread, interpreter } from "../eval/thread";
 import { defineMembers, defineTypes } from "../generated/registry";
 import { refillReserve } from "../heap/allocator";
@@ -72,6 +73,7 @@ function addNativeModule(definition: ModuleDefinition): PyDict {
 export function startBoot(): Deferred {
   initializeHeap();
   initializeThread();
+  beginRun();
   grantFuel(i32.MAX_VALUE);
   initializeTypes();
   prepareSpareErrors();

@@ -2,6 +2,7 @@
 
 import { fuel } from "../eval/fuel";
 import { takeRunResult } from "../eval/run";
+import { endRun } from "../eval/scheduler";
 import { free } from "../heap/allocator";
 import { Owned, Value } from "../heap/references";
 import { unmarshal } from "../marshal/reader";
@@ -48,7 +49,7 @@ function deliverToHost(value: Value): Status {
 }
 
 /** Delivers the run's result, or else the text of its exception. A run that was terminated delivers nothing. */
-export function concludeRun(): bool {
+function deliverOutcome(): bool {
   using result = takeRunResult();
   if (!fuel.isTerminating && deliverToHost(result)) return true;
   using error = takeError();
@@ -58,6 +59,11 @@ export function concludeRun(): bool {
     deliverToHost(text ? text.value : error.type.fullName.value);
   }
   clearError();
-  fuel.isTerminating = false;
   return false;
+}
+
+export function concludeRun(): bool {
+  const hasReturned = deliverOutcome();
+  endRun();
+  return hasReturned;
 }

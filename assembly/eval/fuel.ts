@@ -1,12 +1,21 @@
 // One counter falls at every backward jump, at every entry to a frame, and inside long native loops. When it runs out,
-// the host decides what happens next.
+// the host decides what happens next, and the running thread's turn may be over.
 
+import {
+  doomThreads,
+  hasSignalToHandle,
+  readyThreads,
+  sendSignal,
+  SIGNAL_INTERRUPT,
+  threads,
+  wakeDueThreads,
+} from "./threads";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { staticData } from "../heap/static-data";
 import { startCallImported } from "../object/calls";
 import { Deferred, Status } from "../object/declarations";
 import { raiseWith } from "../object/errors";
-import { tagInt } from "../object/value";
+import { None, tagInt } from "../object/value";
 import { BaseException, KeyboardInterrupt } from "../types/exceptions/hierarchy";
 
 /** What the host may answer in place of a number of steps. */
@@ -23,7 +32,12 @@ const STEPS_WHILE_PAUSE_WAITS = 1000;
 export class Fuel {
   remaining: i32;
   granted: i32;
+  /** What is left of the running thread's turn, as of the last grant. */
+  stepsInTurn: i32;
+  /** The loop is to leave when it can, for one of the next two reasons. */
   wantsPause: bool;
+  hostWantsPause: bool;
+  wantsSwitch: bool;
   /** Set while compiled code asks for more. The host clears it to make that code leave. */
   isInCompiledCode: bool;
   /** Compiled code was told to raise KeyboardInterrupt, and has left that to the interpreter. */
@@ -44,32 +58,78 @@ export function grantFuel(steps: i32): void {
   fuel.remaining = fuel.granted = steps;
 }
 
+/** Has the fuel run out within this many steps. Those already taken still count. */
+export function shortenGrant(steps: i32): void {
+  const excess = max(fuel.remaining - steps, 0);
+  fuel.granted -= excess;
+  fuel.remaining -= excess;
+}
+
+/** Turns are counted in steps, so that the host's slices have no effect on where threads switch. */
+export function beginTurn(): void {
+  fuel.stepsInTurn = threads.stepsPerTurn + (fuel.granted - fuel.remaining);
+  if (threads.count) shortenGrant(threads.stepsPerTurn);
+}
+
+export function requestSwitch(): void {
+  fuel.wantsSwitch = fuel.wantsPause = true;
+  requestInterrupt(Interrupt.Fuel);
+}
+
+/** Charges the running thread's turn, and gives how many steps may pass before that has to be done again. */
+function chargeTurn(stepsTaken: i32): i32 {
+  if (!threads.count) return i32.MAX_VALUE;
+  fuel.stepsInTurn -= stepsTaken;
+  if (fuel.stepsInTurn >= 0) return fuel.stepsInTurn;
+  wakeDueThreads();
+  if (readyThreads.first) requestSwitch();
+  fuel.stepsInTurn = threads.stepsPerTurn;
+  return fuel.stepsInTurn;
+}
+
 /** Asks the host for more. It fails if the run is to be interrupted or terminated. */
 export function refuel(): Status {
   if (fuel.isInterruptOwed) {
     fuel.isInterruptOwed = false;
     return raiseWith(KeyboardInterrupt, 0);
   }
-  const answer = fuel.isTerminating ? Verdict.Terminate : hostRefuel(fuel.granted - fuel.remaining);
+  const stepsTaken = fuel.granted - fuel.remaining;
+  const answer = fuel.isTerminating ? Verdict.Terminate : hostRefuel(stepsTaken);
   if (answer == Verdict.Terminate) {
     fuel.isTerminating = true;
     grantFuel(-1);
     requestInterrupt(Interrupt.Fuel);
     return raiseWith(BaseException, 0);
   }
-  grantFuel(answer > 0 ? answer : STEPS_WHILE_PAUSE_WAITS);
-  if (answer == Verdict.Interrupt) {
-    if (!fuel.hasInterruptHandler) return raiseWith(KeyboardInterrupt, 0);
-    requestInterrupt(Interrupt.Signal);
-  }
-  fuel.wantsPause = answer == Verdict.Pause;
+  grantFuel(min(answer > 0 ? answer : STEPS_WHILE_PAUSE_WAITS, chargeTurn(stepsTaken)));
+  fuel.hostWantsPause = answer == Verdict.Pause;
+  fuel.wantsPause = fuel.hostWantsPause || fuel.wantsSwitch;
   if (fuel.wantsPause) requestInterrupt(Interrupt.Fuel);
+  if (answer != Verdict.Interrupt) return true;
+  // A native loop has no safe point at which to wait for the signal.
+  if (!fuel.hasInterruptHandler && threads.current == threads.run) return raiseWith(KeyboardInterrupt, 0);
+  sendSignal(SIGNAL_INTERRUPT);
   return true;
 }
 
-/** Runs the script's handler for Ctrl-C. */
+/** Asks for a Verdict while no thread is running. Any other answer means that nothing has happened. */
+@external("krait", "poll")
+declare function hostPoll(): i32;
+
+export function pollHost(): void {
+  const answer = hostPoll();
+  if (answer == Verdict.Terminate) doomThreads(null);
+  else if (answer == Verdict.Interrupt) sendSignal(SIGNAL_INTERRUPT);
+}
+
+/** Handles one of the signals that have arrived, if this is the main thread. Gives None. */
 export function startInterruptHandler(): Deferred {
-  return startCallImported("_signal", "raise_signal", tagInt(2));
+  if (!hasSignalToHandle()) return None;
+  const signal = <i32>ctz(threads.signals) + 1;
+  threads.signals &= threads.signals - 1;
+  if (threads.signals) requestInterrupt(Interrupt.Signal);
+  if (signal == SIGNAL_INTERRUPT && !fuel.hasInterruptHandler) return raiseWith(KeyboardInterrupt, 0);
+  return startCallImported("_signal", "_handle", tagInt(signal));
 }
 
 /** For the interpreter, whose next instruction is then a safe point. */

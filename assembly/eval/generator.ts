@@ -186,15 +186,20 @@ export function startThrow(generator: PyGenerator, exception: PyException): Defe
   return pushFrame(wakeGenerator(generator, None));
 }
 
+/** Ends a generator that is not running, and runs none of it. */
+export function discardGenerator(generator: PyGenerator): void {
+  if (generator.state >= GeneratorState.Running) return;
+  generator.clearContents();
+  const frame = changetype<Frame>(generator.frame);
+  generator.frame = null;
+  clearValues(frame.registers, frame.registerCount);
+  retireFrame(frame);
+}
+
 /** Closes a generator or a coroutine, and gives what it returned. */
 export function startClose(generator: PyGenerator): Deferred {
-  if (generator.state == GeneratorState.Finished) return None;
   if (!needsUnwinding(generator)) {
-    generator.clearContents();
-    const frame = changetype<Frame>(generator.frame);
-    generator.frame = null;
-    clearValues(frame.registers, frame.registerCount);
-    retireFrame(frame);
+    discardGenerator(generator);
     return None;
   }
   using exit: PyException | null = newException(GeneratorExit, 0);

@@ -11,7 +11,7 @@ import { Op } from "../generated/instructions";
 import { interpret } from "../generated/loop";
 import { collectGarbage, isFullCollectionDue } from "../heap/collector";
 import { CALLBACK_ENTRY, dequeueFinalization, hasQueuedFinalizations } from "../heap/finalizers";
-import { Interrupt, interrupts, SAFE_POINT_BIT, takeInterrupt } from "../heap/interrupts";
+import { Interrupt, interrupts, requestInterrupt, SAFE_POINT_BIT, takeInterrupt } from "../heap/interrupts";
 import { Owned, release, Value } from "../heap/references";
 import { WeakLink } from "../heap/weak-links";
 import { callUnit, CompiledUnit, mayEnterCompiled } from "../jit/units";
@@ -25,22 +25,16 @@ import { Slot, startSlot } from "../object/slots";
 import { cast, None, orNone, PENDING, typeOf } from "../object/value";
 
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
-const RUN_STACK_UNITS = 4;
+export const RUN_STACK_UNITS = 4;
 /** How much of the headroom may go to running Python on the spot, where a continuation would do. */
 const OPTIONAL_STACK_UNITS = 1200;
-
-export const enum RunOutcome {
-  /** With `thread.result`, or with an exception if that is 0. */
-  Finished,
-  Paused,
-}
 
 /**
  * Runs until the frame that native code entered has a result, or the run is to pause. Leaving the loop and entering it
  * again, as each refuelling does, lets the engine swap in its optimised code.
  */
 @inline
-function runLoop(): bool {
+export function runInterpreter(): bool {
   while (!thread.hasResult) {
     if (fuel.wantsPause && !thread.nativeRuns) return false;
     interpret(thread.frame, thread.frame.pc);
@@ -49,7 +43,7 @@ function runLoop(): bool {
   return true;
 }
 
-function enterLoop(result: Owned): void {
+export function enterLoop(result: Owned): void {
   const next = deliver(result, ReturnMode.Native, null);
   if (next) thread.frame.pc = next;
 }
@@ -65,11 +59,15 @@ export function takeRunResult(): Owned {
 export function runPendingFrame(): Owned {
   thread.nativeHeadroom -= RUN_STACK_UNITS;
   thread.nativeRuns++;
+  const outer = thread.underNative;
+  thread.underNative = thread.pendingFrame.previous;
   // The natives in between may have saved themselves for a pause that now has to wait.
   thread.isUnwinding = false;
   enterLoop(PENDING);
-  runLoop();
+  runInterpreter();
+  thread.underNative = outer;
   thread.nativeRuns--;
+  if (fuel.wantsPause) requestInterrupt(Interrupt.Fuel);
   thread.nativeHeadroom += RUN_STACK_UNITS;
   return takeRunResult();
 }
@@ -92,7 +90,7 @@ export function runFrame(frame: Frame): Owned {
 
 function interpretFrame(frame: Frame): Owned {
   thread.nativeHeadroom -= RUN_STACK_UNITS;
-  const isFinished = runLoop();
+  const isFinished = runInterpreter();
   thread.nativeHeadroom += RUN_STACK_UNITS;
   if (isFinished) return takeRunResult();
   thread.isUnwinding = true;
@@ -105,21 +103,6 @@ export function runUnlessPaused(): Owned {
   if (thread.isUnwinding || frame.continuation || errorOccurred() || frame != thread.frame) return PENDING;
   frame.returnMode = ReturnMode.Native;
   return runFrame(frame);
-}
-
-/** The host's way in: runs whatever `begin(start...())` has started. */
-export function runFromHost(started: Owned): RunOutcome {
-  enterLoop(started);
-  return resumeFromHost();
-}
-
-export function resumeFromHost(): RunOutcome {
-  return runLoop() ? RunOutcome.Finished : pause();
-}
-
-function pause(): RunOutcome {
-  fuel.wantsPause = thread.isUnwinding = false;
-  return RunOutcome.Paused;
 }
 
 function startFinalization(entry: usize): Deferred {

@@ -3,6 +3,7 @@
 import { PyContext } from "./context";
 import { Frame, rootFrame } from "./frame";
 import { DEFAULT_NATIVE_HEADROOM } from "./stack";
+import { initializeThreads } from "./threads";
 import { AddressList } from "../heap/address-list";
 import { interrupts, OPCODE_MASK } from "../heap/interrupts";
 import { Own, Owned } from "../heap/references";
@@ -40,6 +41,8 @@ export class ThreadState {
   nativeFloor: i32;
   /** How many natives are waiting on the Wasm stack for Python. A run can pause only when there are none. */
   nativeRuns: i32;
+  /** The frame that called the innermost of those. */
+  underNative: Frame | null;
   /** Set when the frame that native code entered has ended with `result`. */
   hasResult: bool;
   /** The run is to pause, and the natives that were running Python on the spot are saving themselves. */
@@ -77,11 +80,17 @@ export class InterpreterState {
 export const thread = staticData<ThreadState>();
 export const interpreter = staticData<InterpreterState>();
 
+/** Completes a zeroed state. Its own HandlerState has a fixed address while it runs, whichever thread it is. */
+export function initializeThreadState(state: ThreadState): void {
+  state.frame = rootFrame;
+  state.handlerState = changetype<HandlerState>(changetype<usize>(thread) + offsetof<ThreadState>("handled"));
+  state.nativeHeadroom = DEFAULT_NATIVE_HEADROOM;
+}
+
 export function initializeThread(): void {
   interpreter.recursionLimit = 1000;
-  thread.frame = rootFrame;
-  thread.handlerState = changetype<HandlerState>(changetype<usize>(thread) + offsetof<ThreadState>("handled"));
-  thread.nativeHeadroom = DEFAULT_NATIVE_HEADROOM;
+  initializeThreadState(thread);
+  initializeThreads();
   interrupts.mask = OPCODE_MASK;
 }
 

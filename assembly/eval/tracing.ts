@@ -92,14 +92,18 @@ export function updateTracing(): void {
 }
 
 /** The frames that are running now may have been entered unseen, and must not be reported as calls. */
-function adoptRunningFrames(): Status {
-  for (let frame = visibleFrame(thread.frame); frame; frame = visibleFrame(frame.caller)) {
+export function adoptFramesFrom(innermost: Frame, wereWatched: bool): Status {
+  for (let frame = visibleFrame(innermost); frame; frame = visibleFrame(frame.caller)) {
     const extras = extrasOf(frame);
     if (!extras) return false;
-    if (!hasListeners()) replaceWatched(extras, 0);
-    if (frame.pc && (!extras.tracedPc || !hasListeners())) extras.tracedPc = frame.pc;
+    if (!wereWatched) replaceWatched(extras, 0);
+    if (frame.pc && (!extras.tracedPc || !wereWatched)) extras.tracedPc = frame.pc;
   }
   return true;
+}
+
+function adoptRunningFrames(): Status {
+  return adoptFramesFrom(thread.frame, hasListeners());
 }
 
 /** Installs a trace or profile function, or removes it for None. */

@@ -2,15 +2,12 @@
 
 import { Value } from "../heap/references";
 import { hasIndex, toIndexOr } from "../object/conversions";
-import { Status } from "../object/declarations";
 import { errorOccurred, raise } from "../object/errors";
 import { typeName } from "../object/value";
-import { shouldRetry } from "./files";
 import { OverflowError, TypeError, ValueError } from "../types/exceptions/hierarchy";
-import { raiseOSError } from "../types/exceptions/os-error";
 import { floatValue, isFloat } from "../types/float/float";
 
-import { clock_time_get, errno, poll_oneoff } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
+import { clock_time_get, poll_oneoff } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 export const NANOSECONDS: i64 = 1_000_000_000;
 
@@ -32,16 +29,11 @@ export function readClock(clock: Clock): i64 {
   return load<i64>(reading);
 }
 
-export function sleepFor(duration: i64): Status {
-  const start = readClock(Clock.Monotonic);
-  let error: errno;
-  do {
-    store<u32>(subscription, Clock.Monotonic, 16);
-    store<i64>(subscription, max<i64>(duration - (readClock(Clock.Monotonic) - start), 0), 24);
-    error = poll_oneoff(subscription, event, 1, reading);
-  } while (shouldRetry(error));
-  if (error) return raiseOSError(error);
-  return true;
+/** Blocks the host. A signal cuts it short. */
+export function blockFor(duration: i64): void {
+  store<u32>(subscription, Clock.Monotonic, 16);
+  store<i64>(subscription, duration, 24);
+  poll_oneoff(subscription, event, 1, reading);
 }
 
 @inline

@@ -1,9 +1,14 @@
 // The system calls on files. Each gives a result that is not negative, or else WASI's error number, negated.
 
 import { refuel, startInterruptHandler } from "../eval/fuel";
+import { startSleep } from "../eval/parking";
+import { NO_DEADLINE, threads } from "../eval/threads";
 import { Interrupt, takeInterrupt } from "../heap/interrupts";
 import { succeeded } from "../object/attributes";
-import { settle } from "../object/continuation";
+import { settle, wait } from "../object/continuation";
+import { Deferred } from "../object/declarations";
+import { tagInt } from "../object/value";
+import { announceChange, startAwaitChange, startAwaitTicket } from "./tickets";
 import { PyBytes } from "../types/bytes/bytes";
 
 import {
@@ -57,7 +62,7 @@ const result = memory.data(8, 8);
 export declare function hostSetPermissions(permissions: i32): void;
 
 /** After a call was interrupted, lets the host raise KeyboardInterrupt, and otherwise says to try again. */
-export function shouldRetry(error: errno): bool {
+function shouldRetry(error: errno): bool {
   if (error != errno.INTR || !refuel()) return false;
   return !takeInterrupt(Interrupt.Signal) || succeeded(settle(startInterruptHandler()));
 }
@@ -71,7 +76,10 @@ function transfer(isWrite: bool, descriptor: i32, data: usize, size: i32, offset
     else if (isWrite) error = fd_pwrite(descriptor, buffer, 1, offset, result);
     else error = fd_pread(descriptor, buffer, 1, offset, result);
   } while (shouldRetry(error));
-  return error ? -(<i32>error) : load<i32>(result);
+  if (error) return -(<i32>error);
+  // It may have been a pipe.
+  announceChange();
+  return load<i32>(result);
 }
 
 /** Gives the number of bytes, which is 0 at the end. An offset that is not negative leaves the position alone. */
@@ -79,9 +87,42 @@ export function systemRead(descriptor: i32, data: usize, size: i32, offset: i64 
   return transfer(false, descriptor, data, size, offset);
 }
 
-/** Gives the number of bytes, which may be fewer than `size`. */
+/** The ticket of the read that has just failed with INPROGRESS, or 0 if it is simply to be tried again soon. */
+@external("krait", "pendingTicket")
+declare function hostPendingTicket(): u32;
+
+const RETRY_DELAY: i64 = 5_000_000;
+
+/** The host has nothing yet, or a pipe is waiting for what another thread might do. */
+function hasToWait(outcome: i32): bool {
+  return -outcome == <i32>errno.INPROGRESS || (-outcome == <i32>errno.DEADLK && threads.count != 0);
+}
+
+function startAwaitTransfer(outcome: i32): Deferred {
+  if (-outcome == <i32>errno.DEADLK) return startAwaitChange(NO_DEADLINE, false);
+  const ticket = hostPendingTicket();
+  return ticket ? startAwaitTicket(ticket) : startSleep(RETRY_DELAY);
+}
+
+/** Like `systemRead`, but the thread waits until there is something. Gives the outcome tagged. */
+export function startSystemRead(descriptor: i32, data: usize, size: i32): Deferred {
+  let outcome: i32 = systemRead(descriptor, data, size);
+  while (hasToWait(outcome)) {
+    const woken = wait(startAwaitTransfer(outcome));
+    if (!woken) return 0;
+    outcome = systemRead(descriptor, data, size);
+  }
+  return tagInt(outcome);
+}
+
+/** Gives the number of bytes, which may be fewer than `size`. Other threads run while a pipe is full. */
 export function systemWrite(descriptor: i32, data: usize, size: i32, offset: i64 = -1): i32 {
-  return transfer(true, descriptor, data, size, offset);
+  let outcome = transfer(true, descriptor, data, size, offset);
+  while (hasToWait(outcome)) {
+    if (!settle(startAwaitTransfer(outcome))) return -(<i32>errno.INTR);
+    outcome = transfer(true, descriptor, data, size, offset);
+  }
+  return outcome;
 }
 
 /** Gives a descriptor. `flags` is a sum of OpenFlag. */
@@ -110,6 +151,7 @@ export function systemOpen(
 }
 
 export function systemClose(descriptor: i32): i32 {
+  announceChange();
   return -(<i32>fd_close(descriptor));
 }
 

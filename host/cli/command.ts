@@ -2,12 +2,12 @@
 import { delimiter, resolve } from "node:path";
 import type { Assets } from "../embed/assets.ts";
 import { hashKeyFor } from "../embed/hash-key.ts";
-import { Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
+import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
 import { loadAssets } from "../node.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
 import { holdsDirectories } from "./files.ts";
-import { dieOfInterrupt, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
+import { dieOfInterrupt, doze, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
 import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
 
@@ -24,11 +24,24 @@ const enum Status {
   Leak = 99,
 }
 
+const DEADLOCK = "krait: deadlock: every thread is waiting, and only Ctrl-C can end the wait\n";
+
 const platform = nodePlatform();
 const [, stdout, stderr] = platform.streams;
 
 function say(file: OpenFile, text: string): void {
   for (let rest = Buffer.from(text); rest.length;) rest = rest.subarray(file.write(rest, null));
+}
+
+/** Blocks while the run is idle. As in CPython, a deadlock lasts until Ctrl-C, but the user is told of it. */
+function waitOut(runtime: Runtime, outcome: Outcome): Outcome {
+  for (let wasDeadlocked = false; outcome.state === "idle"; outcome = runtime.resume()) {
+    const isDeadlocked = outcome.milliseconds === Infinity;
+    if (isDeadlocked && !wasDeadlocked) say(stderr, DEADLOCK);
+    wasDeadlocked = isDeadlocked;
+    doze(outcome.milliseconds);
+  }
+  return outcome;
 }
 
 function run(options: Options, assets: Assets): number {
@@ -55,7 +68,10 @@ function run(options: Options, assets: Assets): number {
     extras: [...options.extras],
     path: options.path ? options.path.split(delimiter).map((entry) => resolve(entry)) : [],
   };
-  const outcome = runtime.call("_main", "main", options.kind, options.target, Object.entries(settings));
+  const outcome = waitOut(
+    runtime,
+    runtime.call("_main", "main", options.kind, options.target, Object.entries(settings)),
+  );
   if (outcome.state === "raised") say(stderr, outcome.text);
   if (DEBUG) {
     const { faults, text } = runtime.audit(options.extras.has("liveobjects"));

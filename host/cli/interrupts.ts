@@ -30,11 +30,15 @@ export function failIfInterrupted(): void {
   if (watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
 }
 
+/** Blocks for as long as is asked, or until it is time to look for Ctrl-C again. */
+export function doze(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(milliseconds, POLL_INTERVAL_MS));
+}
+
 export function sleep(milliseconds: number): void {
-  const cell = new Int32Array(new SharedArrayBuffer(4));
   const now = (): number => Number(process.hrtime.bigint()) / 1e6;
   for (const end = now() + milliseconds; now() < end;) {
     failIfInterrupted();
-    Atomics.wait(cell, 0, 0, Math.min(end - now(), POLL_INTERVAL_MS));
+    doze(end - now());
   }
 }

@@ -22,16 +22,28 @@ export const enum Verdict {
 export const STEPS_PER_SLICE = 50_000;
 /** A shorter run does not load the JIT. */
 const STEPS_BEFORE_JIT = 500_000;
-/** RunOutcome.Paused in assembly/eval/run.ts. */
-const PAUSED = 1;
+/** Enough to tidy up after a termination, unless the script has tampered with what does it. */
+const STEPS_TO_RECOVER = 2_000_000;
+
+/** As in assembly/eval/scheduler.ts. */
+const enum RunOutcome {
+  Finished,
+  Paused,
+  Idle,
+}
 
 export type Outcome =
   | { state: "paused" | "terminated" }
+  /**
+   * No thread can run until the earliest timer, which is Infinity if there is none, or until a ticket is woken. With no
+   * timer and nothing that awaits the host, it is a deadlock: see `breakDeadlock`.
+   */
+  | { state: "idle"; milliseconds: number; awaitsHost: boolean }
   | { state: "returned"; value: HostValue }
   /** With a plain description of the exception. */
   | { state: "raised"; text: string };
 
-/** Asked whenever a run's fuel is spent. */
+/** Asked whenever a run's fuel is spent, and with 0 when no thread can run, in case the wait is to be cut short. */
 export type Scheduler = (stepsTaken: number) => number | Verdict;
 
 export class Runtime {
@@ -47,6 +59,8 @@ export class Runtime {
   private allowance = 0;
   private stepsTaken = 0;
   private piece = 0;
+  /** How many calls have begun and not ended. */
+  private depth = 0;
   private readonly auditLines: string[] = [];
 
   /** The memory is blank until `restore`, or a boot, fills it. */
@@ -69,6 +83,8 @@ export class Runtime {
         }
       },
       refuel: (stepsTaken) => (this.piece = this.refuel(stepsTaken)),
+      poll: () => this.scheduler(0),
+      pendingTicket: () => system.pendingTicket,
       unitFailed: (unit, pc) => this.withJit((jit) => jit.unitFailed(unit >>> 0, pc >>> 0)),
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
@@ -131,28 +147,69 @@ export class Runtime {
     return this;
   }
 
-  /** Calls a function of a module. No other run may be under way. */
+  /**
+   * Calls a function of a module. A call from inside a host builtin cannot pause. One that is made while another is
+   * paused or idle takes that one's place until it ends, and the other threads go on.
+   */
   call(module: string, name: string, ...operands: HostValue[]): Outcome {
     const request = encodeValue([module, name, operands]);
     const address = this.core.allocate(request.length);
     if (!address) return { state: "raised", text: "MemoryError\n" };
     this.bytes(address, request.length).set(request);
-    this.allowance = 0;
-    return this.conclude(this.core.callFunction(address, request.length));
+    return this.begin(() => this.core.callFunction(address, request.length));
   }
 
-  /** Goes on with a run that has paused. */
+  /** `enter` calls one of the core's exports that begin a run. */
+  begin(enter: () => number): Outcome {
+    if (!this.depth++) this.allowance = this.stepsTaken = 0;
+    return this.conclude(enter());
+  }
+
+  /** Goes on with the innermost call, which is paused or idle. One that has been abandoned is "terminated". */
   resume(): Outcome {
+    if (!this.depth) return { state: "terminated" };
     this.allowance = 0;
     return this.conclude(this.core.resume());
   }
 
-  conclude(outcome: number): Outcome {
-    if (outcome === PAUSED) return { state: "paused" };
+  /** Ends the waits for a ticket, or the next one if there are none yet. The core must not be running. */
+  wake(ticket: number): void {
+    this.core.wake(ticket);
+  }
+
+  /** For an idle call that nothing can wake: when it is resumed, its wait raises RuntimeError. */
+  breakDeadlock(): void {
+    this.core.breakDeadlock();
+  }
+
+  /**
+   * Ends every call, thread and task, frees their locks and forgets half-imported modules. It follows by itself when the
+   * outermost call is terminated. From inside a host builtin, it terminates the run.
+   */
+  abandon(): void {
+    if (!this.core.abandon()) return;
+    const { scheduler, jitOptions } = this;
+    let steps = STEPS_TO_RECOVER;
+    this.scheduler = (stepsTaken) => ((steps -= stepsTaken) > 0 && stepsTaken ? steps : Verdict.Terminate);
+    this.jitOptions = undefined;
+    this.depth = this.allowance = this.stepsTaken = 0;
+    if (this.core.recover() === RunOutcome.Finished) this.core.finish();
+    this.core.abandon();
+    Object.assign(this, { scheduler, jitOptions });
+  }
+
+  private conclude(outcome: RunOutcome): Outcome {
+    if (outcome === RunOutcome.Paused) return { state: "paused" };
+    if (outcome === RunOutcome.Idle) {
+      return { state: "idle", milliseconds: this.core.idleMilliseconds(), awaitsHost: !!this.core.awaitsHost() };
+    }
     this.delivered = undefined;
     const succeeded = this.core.finish();
-    if (!this.delivered) return { state: "terminated" };
-    const value = decodeValue(this.delivered as Uint8Array);
+    const delivered = this.delivered as Uint8Array | undefined;
+    this.delivered = undefined;
+    if (!--this.depth && !delivered) this.abandon();
+    if (!delivered) return { state: "terminated" };
+    const value = decodeValue(delivered);
     return succeeded ? { state: "returned", value } : { state: "raised", text: value as string };
   }
 

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Those of the core's helpers that must work when importing does not, and what nearly every program uses.
-_PRELOADED = ("_intrinsics", "_importing", "_errors", "encodings", "encodings.utf_8", "io", "os", "linecache", "_main")
+_PRELOADED = (
+    *("_intrinsics", "_importing", "_errors", "_waiting", "encodings", "encodings.utf_8", "io", "os", "linecache"),
+    "_main",
+)
 # Built-in modules that much of the library needs, and that are slow to set up.
 _PRELOADED_BUILT_INS = ("_ast", "_code", "_generic_alias", "_templates", "_typing")
 

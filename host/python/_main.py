@@ -1,6 +1,7 @@
 """Runs the command's program, from setting up `sys` to the last flush. host/cli/options.ts reads the options."""
 
 import _io
+import _thread
 import atexit
 import linecache
 import posix
@@ -231,6 +232,7 @@ def _shut_down(_: str) -> None:
 def finish(status: int) -> int:
     _attempt(_shut_down, "")
     atexit._run_exitfuncs()
+    _thread._end_daemons()  # type: ignore[attr-defined]
     _finalize_objects()
     return status if _system.flush_standard_streams() else _FLUSH_FAILED
 

@@ -1,5 +1,6 @@
 """Signal handlers. Ctrl-C is the only signal that arrives from outside."""
 
+import _thread
 import sys as _sys
 
 import _system
@@ -48,6 +49,8 @@ def getsignal(signalnum: int, /) -> Any:
 
 def signal(signalnum: int, handler: Any, /) -> Any:
     """Set a signal's handler, and return the old one."""
+    if _thread.get_ident() != _thread._get_main_thread_ident():
+        raise ValueError("signal only works in main thread of the main interpreter")
     previous = getsignal(signalnum)
     if not callable(handler) and handler not in (SIG_DFL, SIG_IGN):
         raise TypeError("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
@@ -56,15 +59,19 @@ def signal(signalnum: int, handler: Any, /) -> Any:
     return previous
 
 
+def _handle(signalnum: int) -> None:
+    """The core calls this in the main thread."""
+    if callable(handler := getsignal(signalnum)):
+        handler(signalnum, _sys._getframe())
+
+
 def raise_signal(signalnum: int, /) -> None:
     """Act as if a signal had arrived."""
-    handler = getsignal(signalnum)
-    if callable(handler):
-        handler(int(signalnum), _sys._getframe())
-    elif handler == SIG_DFL:
+    if getsignal(signalnum) == SIG_DFL:
         import posix
 
         posix._exit(128 + signalnum)
+    _thread.interrupt_main(signalnum)
 
 
 def strsignal(signalnum: int, /) -> str | None:

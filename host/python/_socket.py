@@ -5,6 +5,8 @@ An event loop wakes itself through such a pair.
 
 import errno as _errno
 
+from _waiting import announce_change as _announce_change  # type: ignore[attr-defined]
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
@@ -123,6 +125,7 @@ class socket:
         end = _find_end(self._number)
         end.is_reading &= how == SHUT_WR
         end.is_writing &= how == SHUT_RD
+        _announce_change()
 
     def getsockname(self) -> str:
         return ""
@@ -156,7 +159,8 @@ class socket:
         received = self._wait(flags, [self._number], []).received
         data = bytes(received[:size])
         if not flags & MSG_PEEK:
-            del received[:size]
+            del received[: len(data)]
+            _announce_change()
         return data
 
     def recv_into(self, buffer: Any, nbytes: int = 0, flags: int = 0) -> int:
@@ -174,6 +178,7 @@ class socket:
             raise OSError(_errno.EPIPE, "Broken pipe")
         part = view[: _BUFFER_SIZE - len(end.peer.received)]
         end.peer.received += part
+        _announce_change()
         return len(part)
 
     def sendall(self, data: Any, flags: int = 0, /) -> None:
@@ -197,6 +202,7 @@ def close(number: int, /) -> None:
     end = _find_end(number)
     end.is_reading = end.is_writing = False
     del _ends[number]
+    _announce_change()
 
 
 def getdefaulttimeout() -> float | None:

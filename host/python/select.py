@@ -7,6 +7,7 @@ from _operator import index as _index
 from _socket import _ends  # type: ignore[attr-defined]
 
 import _natives
+import _waiting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +17,6 @@ del TYPE_CHECKING
 
 error = OSError
 
-# Only a signal handler or another thread can make a socket ready meanwhile.
-_SECONDS_BETWEEN_LOOKS = 0.02
 _PIPE_ROOM = 65536 - 4096
 
 
@@ -48,9 +47,10 @@ def select(
     deadline = _time.monotonic() + (float("inf") if timeout is None else timeout)
     readers, writers = list(rlist), list(wlist)
     while True:
+        seen = _waiting.serve_tasks()
         readable = [item for item in readers if _is_ready(item, False)]
         writable = [item for item in writers if _is_ready(item, True)]
         left = deadline - _time.monotonic()
         if readable or writable or left <= 0:
             return readable, writable, []
-        _time.sleep(min(left, _SECONDS_BETWEEN_LOOKS))
+        _waiting.await_change(seen, left)

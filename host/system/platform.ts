@@ -47,6 +47,14 @@ export interface OpenOptions {
   permissions: number;
 }
 
+/**
+ * Thrown by a `read` that has nothing yet. The thread parks until the runtime wakes the ticket, and reads again. With no
+ * ticket it reads again after a few milliseconds.
+ */
+export class Pending {
+  constructor(readonly ticket = 0) {}
+}
+
 /** A position of null means wherever a stream has got to, or the end of a file that is open for appending. */
 export interface OpenFile {
   /** Whether a read or a write that would have to wait fails with EAGAIN. */

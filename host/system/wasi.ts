@@ -1,7 +1,7 @@
 // The calls of WASI preview 1 that the core makes. Each throws on failure; `wasiImports` turns that into its number.
 import { Channel, type Whence } from "./descriptors.ts";
 import { SystemError, wasiNumberOf } from "./errors.ts";
-import { bytesOfPath, type Clock, FileMode, fileTypeOf, type Path, pathFromBytes } from "./platform.ts";
+import { bytesOfPath, type Clock, FileMode, fileTypeOf, type Path, pathFromBytes, Pending } from "./platform.ts";
 import type { System } from "./system.ts";
 
 const enum OpenFlag {
@@ -30,6 +30,8 @@ const FILE_TYPES = [
   FileMode.Link,
 ];
 const MAX_PATH_SIZE = 4096;
+/** WASI's EINPROGRESS. */
+const IN_PROGRESS = 26;
 
 function calls(system: System, memory: () => ArrayBuffer) {
   const { descriptors, platform, filesAt } = system;
@@ -210,7 +212,9 @@ export function wasiImports(system: System, memory: () => ArrayBuffer): WebAssem
         call(...operands);
         return 0;
       } catch (error) {
-        return wasiNumberOf(error);
+        if (!(error instanceof Pending)) return wasiNumberOf(error);
+        system.pendingTicket = error.ticket;
+        return IN_PROGRESS;
       }
     };
   }

@@ -18,9 +18,9 @@ import { isSubtype, TypeFlag } from "../../object/type";
 import { boolValue, isSmallInt, None, tagInt, untagInt, valueOf } from "../../object/value";
 import {
   fileStatus,
+  startSystemRead,
   systemClose,
   systemIsTerminal,
-  systemRead,
   systemSeek,
   systemStat,
   systemTruncate,
@@ -87,7 +87,8 @@ function transferred(result: i32): Value {
 export function startReadFile(self: PyFileIo, target: usize, size: i32): Deferred {
   if (self.isOpen && !self.descriptor) flushBeforeInput();
   if (errorOccurred() || !checkReadable(self)) return 0;
-  return transferred(systemRead(self.descriptor, target, size));
+  const outcome = wait(startSystemRead(self.descriptor, target, size));
+  return outcome ? transferred(<i32>untagInt(outcome)) : 0;
 }
 
 /** One write. Gives a tagged count, or None if it would block. */

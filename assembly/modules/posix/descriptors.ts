@@ -4,11 +4,20 @@ import { Owned, Value } from "../../heap/references";
 import { FileOrDescriptor } from "./arguments";
 import { posixModule, posixTypes } from "./module";
 import { call } from "../../object/calls";
+import { wait } from "../../object/continuation";
 import { Index } from "../../object/conversions";
-import { Status } from "../../object/declarations";
+import { Deferred, Status } from "../../object/declarations";
 import { allocateBytes } from "../../object/memory";
-import { boolValue, None, tagInt, valueOf } from "../../object/value";
-import { systemClose, systemIsTerminal, systemRead, systemSeek, systemTruncate, systemWrite } from "../../system/files";
+import { boolValue, None, tagInt, untagInt, valueOf } from "../../object/value";
+import {
+  startSystemRead,
+  systemClose,
+  systemIsTerminal,
+  systemRead,
+  systemSeek,
+  systemTruncate,
+  systemWrite,
+} from "../../system/files";
 import { callHost } from "../../system/host";
 import { acquireBytes, acquireWritableArgument } from "../../types/bytes/buffer";
 import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
@@ -66,31 +75,34 @@ function setBlocking(fd: i32, blocking: bool): Owned {
   return callHost("setBlocking", tagInt(fd), boolValue(blocking));
 }
 
-function readBytes(descriptor: i32, length: i64, offset: i64): PyBytes | null {
-  if (length < 0) return raiseOSError(errno.INVAL);
-  using buffer = allocateBytes(max(length, 1));
-  const count = buffer ? checked(systemRead(descriptor, buffer, <i32>length, offset)) : -1;
-  return count < 0 ? null : bytesFrom(buffer, <i32>count);
+function startReadInto(descriptor: i32, data: usize, size: i32): Deferred {
+  const outcome = wait(startSystemRead(descriptor, data, size));
+  return outcome && checked(untagInt(outcome)) >= 0 ? outcome : 0;
 }
 
 /** Read up to `length` bytes. */
 @method(posixModule)
-function read(fd: i32, length: Index): PyBytes | null {
-  return readBytes(fd, length, -1);
+function read(fd: i32, length: Index): Deferred {
+  if (length < 0) return raiseOSError(errno.INVAL);
+  using buffer: usize = allocateBytes(max(length, 1));
+  const count = wait(buffer ? startReadInto(fd, buffer, <i32>length) : 0);
+  return count ? valueOf(bytesFrom(buffer, <i32>untagInt(count))) : 0;
 }
 
 /** Read up to `length` bytes at an offset, and leave the position alone. */
 @method(posixModule)
 function pread(fd: i32, length: Index, offset: i64): PyBytes | null {
-  if (offset < 0) return raiseOSError(errno.INVAL);
-  return readBytes(fd, length, offset);
+  if (offset < 0 || length < 0) return raiseOSError(errno.INVAL);
+  using buffer = allocateBytes(max(length, 1));
+  const count = buffer ? checked(systemRead(fd, buffer, <i32>length, offset)) : -1;
+  return count < 0 ? null : bytesFrom(buffer, <i32>count);
 }
 
 /** Read into a buffer, and return the number of bytes. */
 @method(posixModule)
-function readinto(fd: i32, buffer: Value): i64 {
+function readinto(fd: i32, buffer: Value): Deferred {
   using view = acquireWritableArgument(buffer, "readinto", "argument 2");
-  return view ? checked(systemRead(fd, view.data, view.length)) : -1;
+  return view ? startReadInto(fd, view.data, view.length) : 0;
 }
 
 /** Write bytes, and return how many were written. */

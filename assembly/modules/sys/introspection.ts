@@ -6,11 +6,10 @@ import { setTraceFunction, tracing, updateTracing } from "../../eval/tracing";
 import { clearValueAt, Owned, retain, Value } from "../../heap/references";
 import { sysModule } from "./module";
 import { isCallable, startCallImported, startCallSpread } from "../../object/calls";
-import { settle, wait } from "../../object/continuation";
+import { settle } from "../../object/continuation";
 import { Deferred, Status } from "../../object/declarations";
 import { handledException, raise } from "../../object/errors";
 import { MISSING, None, orNone, typeName } from "../../object/value";
-import { dictSet, newDict } from "../../types/dict/dict";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { asyncHooks } from "../../types/generators/asynchronous";
 import { PyStr } from "../../types/str/string";
@@ -35,25 +34,6 @@ function getFrame(depth: i32 = 0): Value {
 function getFrameModuleName(depth: i32 = 0): Value {
   const frame = frameAtDepth(depth);
   return orNone(frame ? frame.callee.module : 0);
-}
-
-function startByThread(value: Value): Deferred {
-  using identity = wait(startCallImported("_thread", "get_ident"));
-  using dict = identity ? newDict() : null;
-  if (!dict || !dictSet(dict, identity, value)) return 0;
-  return dict.value;
-}
-
-/** Return a dict of each thread's current frame. */
-@method(sysModule, "_current_frames")
-function currentFrames(): Deferred {
-  return startByThread(orNone(frameAtDepth(0)));
-}
-
-/** Return a dict of the exception that each thread is handling. */
-@method(sysModule, "_current_exceptions")
-function currentExceptions(): Deferred {
-  return startByThread(orNone(handledException()));
 }
 
 /** Return the exception that is being handled, or None. */

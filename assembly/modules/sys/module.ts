@@ -1,7 +1,9 @@
 // The functions of `sys`. host/python/_boot.py adds most of its data.
 
+import { beginTurn } from "../../eval/fuel";
 import { setWantedDepth } from "../../eval/limits";
 import { interpreter, thread } from "../../eval/thread";
+import { DEFAULT_STEPS_PER_TURN, threads } from "../../eval/threads";
 import { Contents, heap } from "../../heap/blocks";
 import { IMMORTAL_COUNT, isPointer, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
@@ -22,6 +24,8 @@ import { addToModule, PyModule } from "../../types/module";
 import { internOwned } from "../../types/str/intern";
 import { PyStr, strType } from "../../types/str/string";
 import { isTuple, PyTuple, tupleFrom } from "../../types/tuple/tuple";
+
+
 
 /** The interpreter's own state and settings. */
 export const sysModule = defineModule("sys");
@@ -197,6 +201,8 @@ function getswitchinterval(): f64 {
 function setswitchinterval(interval: f64): Status {
   if (!(interval > 0)) return raise(ValueError, "switch interval must be strictly positive");
   settings.switchInterval = interval;
+  threads.stepsPerTurn = <i32>max(min(ceil((interval / 0.005) * DEFAULT_STEPS_PER_TURN), 1e9), 10);
+  beginTurn();
   return true;
 }
 

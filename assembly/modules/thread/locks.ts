@@ -1,48 +1,89 @@
-// Locks. There is one thread so far, so a wait for a lock that is held can only time out.
+// Locks. A release wakes one waiter, which has to try again: the lock is not handed over.
 
-import { defineModule, defineType, Status } from "../../object/declarations";
+import { deadlineAfter, hasPassed, startPark } from "../../eval/parking";
+import { hurryThread, MAIN_IDENTITY, NO_DEADLINE, ThreadQueue, threads, wakeThread } from "../../eval/threads";
+import { Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { threadModule } from "./module";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
-import { isSmallInt, Keywords, PyObject, untagInt, Vector } from "../../object/value";
-import { Nanoseconds, sleepFor } from "../../system/clocks";
+import { False, isSmallInt, Keywords, None, PyObject, True, untagInt, Vector } from "../../object/value";
+import { Nanoseconds } from "../../system/clocks";
 import { RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { newInt } from "../../types/int/int";
-import { addToModule, addTypeToModule, PyModule } from "../../types/module";
 import { newBuilder } from "../../types/str/builder";
 import { PyStr } from "../../types/str/string";
 import { pairOf, PyTuple } from "../../types/tuple/tuple";
 
-/** Locks, and the identity of the running thread. host/python/_thread.py has the rest. */
-export const threadModule = defineModule("_thread");
-
-const MAIN_THREAD = 1;
 const NO_TIMEOUT: i64 = -1_000_000_000;
 
-//  0 refcount | 4 type | 8 count | 16 owner
+//  0 refcount | 4 type | 8 count | 16 owner | 24 firstWaiter | 28 lastWaiter | 32 older | 36 newer | 40 takenIn
 @unmanaged
 export class PyLock extends PyObject {
   /** How many times it has been acquired and not released. */
   count: i64;
   owner: i64;
+  /** A ThreadQueue. */
+  firstWaiter: usize;
+  lastWaiter: usize;
+  /** Its neighbours among all locks. They are not owned. */
+  older: PyLock | null;
+  newer: PyLock | null;
+  /** The `runSerial` of the call that took it. */
+  takenIn: u32;
+
+  @inline
+  get waiters(): ThreadQueue {
+    return changetype<ThreadQueue>(changetype<usize>(this) + offsetof<PyLock>("firstWaiter"));
+  }
+
+  clearContents(): void {
+    const older = this.older;
+    const newer = this.newer;
+    if (older) older.newer = newer;
+    if (newer) newer.older = older;
+    else if (locks.newest == this) locks.newest = older;
+    this.older = this.newer = null;
+  }
 }
+
+@unmanaged
+class Locks {
+  newest: PyLock | null;
+}
+
+const locks = staticData<Locks>();
 
 /** A lock that any thread may release. */
 export const lockType = defineType<PyLock>("_thread.lock", TypeFlag.AllowsWeakReferences);
 /** A lock that the thread which holds it may acquire again. */
 export const reentrantLockType = defineType<PyLock>("_thread.RLock", TypeFlag.Base | TypeFlag.AllowsWeakReferences);
 
-/** Return a number that identifies the running thread. */
-@method(threadModule, "get_ident", "get_native_id", "_get_main_thread_ident")
-function currentThread(): i64 {
-  return MAIN_THREAD;
+function newLock(type: PyType): PyLock | null {
+  const lock = newInstance<PyLock>(type);
+  if (!lock) return null;
+  const older = locks.newest;
+  if (older) older.newer = lock;
+  lock.older = older;
+  locks.newest = lock;
+  return lock;
+}
+
+/** Frees the locks that were held by threads that have been ended, and by the main one too if its call was. */
+export function freeAbandonedLocks(includesCall: bool): void {
+  for (let lock = locks.newest; lock; lock = lock.older) {
+    if (lock.owner != MAIN_IDENTITY || (includesCall && lock.takenIn == threads.runSerial)) resetLock(lock);
+  }
 }
 
 /** Return a new lock. */
 @method(threadModule, "allocate_lock", "allocate")
 function allocateLock(): PyLock | null {
-  return newInstance<PyLock>(lockType);
+  return newLock(lockType);
 }
 
 @slot(Slot.Construct, lockType)
@@ -53,33 +94,58 @@ function constructLock(type: PyType): PyLock | null {
 @slot(Slot.Construct, reentrantLockType)
 @signature("")
 function constructReentrantLock(type: PyType, args: Vector, count: i32, keywords: Keywords): PyLock | null {
-  return newInstance<PyLock>(type);
+  return newLock(type);
+}
+
+@inline
+function tryLock(self: PyLock): bool {
+  const identity = threads.current.identity;
+  if (!self.count) {
+    self.owner = identity;
+    self.takenIn = threads.runSerial;
+  } else if (self.type == lockType || self.owner != identity) return false;
+  self.count++;
+  return true;
+}
+
+/** Buried waiters come first in the queue, and may be unable to run, so they do not count as the one that is woken. */
+function wakeLockWaiter(self: PyLock): void {
+  for (let waiter = self.waiters.first; waiter; waiter = self.waiters.first) {
+    // Otherwise a thread that keeps taking the lock again would starve the waiter.
+    if (waiter.wasOvertaken) hurryThread(waiter);
+    else wakeThread(waiter);
+    if (!waiter.isBuried) break;
+  }
+}
+
+function startAwaitLock(self: PyLock, deadline: i64): Deferred {
+  let outcome: Value = None;
+  while (outcome == None) {
+    outcome = wait(startPark(self.waiters, deadline));
+    if (outcome) outcome = tryLock(self) ? True : hasPassed(deadline) ? False : None;
+    threads.current.wasOvertaken = outcome == None;
+  }
+  if (!self.count) wakeLockWaiter(self);
+  return outcome;
 }
 
 /** Take the lock, waiting for up to `timeout` seconds, and return whether that succeeded. */
 @method("acquire", "acquire_lock", "__enter__", lockType, reentrantLockType)
 @keywords
-function acquire(self: PyLock, blocking: bool = true, timeout: Nanoseconds = NO_TIMEOUT): bool {
+function acquire(self: PyLock, blocking: bool = true, timeout: Nanoseconds = NO_TIMEOUT): Deferred {
   if (timeout != NO_TIMEOUT) {
     if (!blocking) return raise(ValueError, "can't specify a timeout for a non-blocking call");
     if (timeout < 0) return raise(ValueError, "timeout value must be a non-negative number");
   }
-  if (!self.count || (self.type != lockType && self.owner == currentThread())) {
-    self.count++;
-    self.owner = currentThread();
-    return true;
-  }
-  if (blocking && timeout == NO_TIMEOUT) {
-    return raise(RuntimeError, "deadlock: the lock is held, and there is no other thread to release it");
-  }
-  if (blocking) sleepFor(timeout);
-  return false;
+  if (tryLock(self)) return True;
+  if (!blocking || !timeout) return False;
+  return startAwaitLock(self, timeout == NO_TIMEOUT ? NO_DEADLINE : deadlineAfter(timeout));
 }
 
 /** Return whether the running thread holds the lock. */
 @method("_is_owned", reentrantLockType)
 function isOwned(self: PyLock): bool {
-  return self.count != 0 && self.owner == currentThread();
+  return self.count != 0 && self.owner == threads.current.identity;
 }
 
 /** Give the lock up. */
@@ -89,7 +155,7 @@ function releaseLock(self: PyLock): Status {
     return raise(RuntimeError, self.type == lockType ? "release unlocked lock" : "cannot release un-acquired lock");
   }
   self.count--;
-  if (!self.count) self.owner = 0;
+  if (!self.count) resetLock(self);
   return true;
 }
 
@@ -110,6 +176,7 @@ function locked(self: PyLock): bool {
 @method("_at_fork_reinit", lockType, reentrantLockType)
 function resetLock(self: PyLock): void {
   self.count = self.owner = 0;
+  if (self.firstWaiter) wakeLockWaiter(self);
 }
 
 /** Return how many times the running thread holds the lock. */
@@ -129,14 +196,15 @@ function releaseAndSave(self: PyLock): PyTuple | null {
 
 /** Take the lock again as it was held before `_release_save`. */
 @method("_acquire_restore", reentrantLockType)
-function acquireAndRestore(self: PyLock, state: PyTuple): Status {
+function acquireAndRestore(self: PyLock, state: PyTuple): Deferred {
   if (state.length != 2 || !isSmallInt(state.items[0]) || !isSmallInt(state.items[1])) {
     return raise(TypeError, "_acquire_restore() argument must be a pair of ints");
   }
-  if (!acquire(self)) return false;
+  const isTaken = wait(acquire(self));
+  if (!isTaken) return 0;
   self.count = untagInt(state.items[0]);
   self.owner = untagInt(state.items[1]);
-  return true;
+  return None;
 }
 
 @slot(Slot.Repr, lockType, reentrantLockType)
@@ -144,13 +212,4 @@ function describeLock(self: PyLock): PyStr | null {
   const text = newBuilder().addOwned(`<${self.count ? "locked" : "unlocked"} ${self.type.fullName} object `);
   if (self.type != lockType) text.addOwned(`owner=${self.owner} count=${self.count} `);
   return text.add("at ").addAddress(self.value).add(">").finish();
-}
-
-@moduleSetup
-function setUp(module: PyModule): Status {
-  return (
-    addTypeToModule(module, lockType) &&
-    addTypeToModule(module, reentrantLockType) &&
-    addToModule(module, "LockType", lockType.value)
-  );
 }

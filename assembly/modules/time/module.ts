@@ -1,10 +1,11 @@
+import { startSleep } from "../../eval/parking";
 import { Value } from "../../heap/references";
 import { localDateAt, structTimeType } from "./dates";
 import { startCallImported } from "../../object/calls";
 import { Deferred, defineModule, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { MISSING, None, tagInt } from "../../object/value";
-import { Clock, Nanoseconds, readClock, sleepFor } from "../../system/clocks";
+import { Clock, Nanoseconds, readClock } from "../../system/clocks";
 import { AttributeError, ValueError } from "../../types/exceptions/hierarchy";
 import { raiseOSError } from "../../types/exceptions/os-error";
 import { addToModule, addTypeToModule, PyModule } from "../../types/module";
@@ -84,9 +85,9 @@ function getClockInfo(name: PyStr): Deferred {
 
 /** Wait for a number of seconds. */
 @method
-function sleep(seconds: Nanoseconds): Status {
+function sleep(seconds: Nanoseconds): Deferred {
   if (seconds < 0) return raise(ValueError, "sleep length must be non-negative");
-  return sleepFor(seconds);
+  return startSleep(seconds);
 }
 
 /** Return a date, or the local time now, as text in a format with % codes. */

@@ -31,7 +31,7 @@ import { PyStr } from "../str/string";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 
 @unmanaged
-class AsyncHooks {
+export class AsyncHooks {
   firstIteration: Owned;
   finalizer: Owned;
   /** How many frames a new coroutine records in `cr_origin`. */

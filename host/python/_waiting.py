@@ -1,0 +1,189 @@
+"""Waiting for the host: asyncio's side of tickets, top-level `await`, and tidying up after a termination."""
+
+import _thread
+import sys
+
+# The native part of this module.
+from _waiting import (  # type: ignore[attr-defined]
+    _await_change,
+    _callback_count,
+    _discard,
+    _heed,
+    _rest_in,
+    _take_due,
+    change_count,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop, Future
+    from collections.abc import Coroutine
+    from typing import Any
+
+_LONGEST_WAIT = 1e9
+
+# The futures that wait for each ticket.
+_futures: dict[int, list[Future[None]]] = {}
+# The loop of top-level `await`. It outlives each call, and so do its tasks.
+_top_level_loop: AbstractEventLoop | None = None
+# The loops that are waiting in their selectors.
+_idle_loops: list[AbstractEventLoop] = []
+
+
+def _rest() -> None:
+    """See assembly/eval/parking.ts."""
+
+
+_rest_in(_rest)
+
+
+async def woken(ticket: int) -> None:
+    """Suspend the task until the host wakes a ticket."""
+    from asyncio import get_running_loop
+
+    future = get_running_loop().create_future()
+    waiting = _futures.setdefault(ticket, [])
+    waiting.append(future)
+    try:
+        if _heed(ticket):
+            await future
+    finally:
+        waiting.remove(future)
+        if not waiting:
+            _futures.pop(ticket, None)
+
+
+def _resolve(future: Future[None]) -> None:
+    if not future.done():
+        future.set_result(None)
+
+
+def serve_tasks() -> int:
+    """Pass woken tickets on to their tasks' loops. Return what `await_change` takes."""
+    seen: int = change_count()
+    for ticket in _take_due() or ():
+        for future in tuple(_futures.get(ticket, ())):
+            if not (loop := future.get_loop()).is_closed():
+                loop.call_soon_threadsafe(_resolve, future)
+    return seen
+
+
+def _running_loop() -> Any:
+    events = sys.modules.get("asyncio.events")
+    return getattr(events, "_get_running_loop", lambda: None)()
+
+
+def await_change(seen: int, seconds: float) -> None:
+    """Wait until a pipe, a socket or a ticket may have changed since `serve_tasks` returned `seen`."""
+    loop, callbacks = _running_loop(), _callback_count()
+    is_idle = loop is not None and sys.modules["asyncio"].current_task(loop) is None
+    if is_idle:
+        _idle_loops.append(loop)
+    try:
+        _await_change(seen, -1 if seconds > _LONGEST_WAIT else seconds, bool(_futures))
+    finally:
+        if is_idle:
+            _idle_loops.remove(loop)
+    # The host has called back meanwhile, as this very thread, and may have given the loop something to do.
+    if loop and callbacks != _callback_count():
+        loop.call_soon_threadsafe(int)
+
+
+async def _outcome_of(coroutine: Coroutine[Any, Any, Any]) -> tuple[Any, BaseException | None]:
+    """Keeps the loop's frames out of the traceback."""
+    try:
+        return await coroutine, None
+    except BaseException as error:
+        return None, error
+
+
+def _run_inside(outer: Any, wrapped: Coroutine[Any, Any, Any]) -> Any:
+    """For a call from the host that nests in one whose loop is running."""
+    import asyncio
+
+    if outer in _idle_loops:
+        _idle_loops.remove(outer)
+        try:
+            task = outer.create_task(wrapped)
+            while not task.done():
+                outer._run_once()
+            return task
+        finally:
+            _idle_loops.append(outer)
+    # That loop is in the middle of a step, so this call needs its own.
+    if interrupted := asyncio.current_task(outer):
+        asyncio._leave_task(outer, interrupted)
+    asyncio._set_running_loop(None)
+    loop = asyncio.new_event_loop()
+    try:
+        loop.run_until_complete(task := loop.create_task(wrapped))
+        return task
+    finally:
+        loop.close()
+        asyncio._set_running_loop(outer)
+        if interrupted:
+            asyncio._enter_task(outer, interrupted)
+
+
+def run_top_level(coroutine: Coroutine[Any, Any, Any]) -> Any:
+    """Run a coroutine to its end, and with it the tasks that earlier ones have left."""
+    global _top_level_loop
+    import asyncio
+
+    if outer := asyncio._get_running_loop():
+        task = _run_inside(outer, _outcome_of(coroutine))
+    else:
+        if _top_level_loop is None or _top_level_loop.is_closed():
+            _top_level_loop = asyncio.new_event_loop()
+        task = _top_level_loop.create_task(_outcome_of(coroutine))
+        try:
+            _top_level_loop.run_until_complete(task)
+        finally:
+            # If the loop itself has failed, the coroutine must not go on in a later call.
+            task.cancel()
+        # As with any other top-level code, what it has set stays set.
+        for variable, value in task.get_context().items():
+            variable.set(value)
+    result, error = task.result()
+    del task
+    if error is None:
+        return result
+    try:
+        raise error
+    finally:
+        del error
+
+
+def _forget_imports() -> None:
+    machinery: Any = sys.modules["_frozen_importlib"]
+    for name in tuple(machinery._module_locks):
+        spec = getattr(sys.modules.get(name), "__spec__", None)
+        if getattr(spec, "_initializing", False):
+            del sys.modules[name]
+        parent, _, child = name.rpartition(".")
+        unfinished = getattr(getattr(sys.modules.get(parent), "__spec__", None), "_uninitialized_submodules", [])
+        if child in unfinished:
+            unfinished.remove(child)
+    machinery._module_locks.clear()
+    machinery._blocking_on.clear()
+
+
+def _forget_tasks(asyncio: Any) -> None:
+    global _top_level_loop
+    _top_level_loop = None
+    _idle_loops.clear()
+    asyncio._set_running_loop(None)
+    sys.set_asyncgen_hooks(None, None)
+    for task in [*asyncio.tasks._scheduled_tasks, *asyncio.tasks._eager_tasks]:
+        task._log_destroy_pending = False
+        _discard(task.get_coro())
+    asyncio.tasks._current_tasks.clear()
+
+
+def _recover() -> None:
+    """A termination has unwound every thread, and has run no `finally` on the way."""
+    _forget_imports()
+    _futures.clear()
+    _thread._forget_threads()  # type: ignore[attr-defined]
+    if "asyncio" in sys.modules:
+        _forget_tasks(sys.modules["asyncio"])
