@@ -3,6 +3,7 @@
 import { auditReferences } from "./boot/audit";
 import { startBoot } from "./boot/boot";
 import { concludeRun, startRequest } from "./boot/calls";
+import { forgetCompiledCode, nextFreeRange } from "./boot/copying";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
 import { rootFrame } from "./eval/frame";
 import { shortenGrant } from "./eval/fuel";
@@ -16,12 +17,13 @@ import { tryAllocate } from "./heap/allocator";
 import { Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { describeLayout } from "./jit/layout";
+import { startEmbeddedCall } from "./modules/embedding/calls";
+import { dropHandle } from "./modules/embedding/references";
 import { freeAbandonedLocks } from "./modules/thread/locks";
 import { startRecovery } from "./modules/thread/waiting";
 import { begin } from "./object/continuation";
 import { forgetTickets, wakeTicket } from "./system/tickets";
-
-
+import { CallMode } from "./system/wire";
 
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));
@@ -66,6 +68,29 @@ export function terminate(): void {
 export function callFunction(request: usize, size: i32): RunOutcome {
   beginRun();
   return runFromHost(begin(startRequest(request, size)));
+}
+
+/** Starts one of the library's calls, which the host's waiting message of `size` bytes describes. */
+export function callEmbedded(size: i32, serial: i32, mode: CallMode): RunOutcome {
+  beginRun();
+  return runFromHost(begin(startEmbeddedCall(size, serial, mode)));
+}
+
+export function releaseHandle(handle: f64): void {
+  dropHandle(<i64>handle);
+}
+
+/** Has the scheduler asked at the next step, for a host that has taken time of its own. */
+export function expireFuel(): void {
+  shortenGrant(0);
+}
+
+export function findFreeRange(after: usize): u64 {
+  return nextFreeRange(after);
+}
+
+export function dropCompiledCode(): void {
+  forgetCompiledCode();
 }
 
 export function resume(): RunOutcome {

@@ -25,10 +25,12 @@ export function loadLibrary(directory: string): Omit<Assets, "core" | "image"> {
   };
 }
 
-export function loadAssets(directory: string): Assets {
-  const read = (name: string): Uint8Array<ArrayBuffer> => readFileSync(join(directory, name));
-  const wasm = read("core.wasm");
-  const core = loadMachineCode(join(directory, MACHINE_CODE_FILE), wasm) ?? new WebAssembly.Module(wasm);
+export function loadCore(directory: string): WebAssembly.Module {
+  const wasm = readFileSync(join(directory, "core.wasm"));
+  return loadMachineCode(join(directory, MACHINE_CODE_FILE), wasm) ?? new WebAssembly.Module(wasm);
+}
+
+export function loadAssets(directory: string, core = loadCore(directory)): Assets {
   const generated = openArchive(join(directory, "generated.bin"));
-  return { ...loadLibrary(directory), generated, core, image: read("image.bin") };
+  return { ...loadLibrary(directory), generated, core, image: readFileSync(join(directory, "image.bin")) };
 }

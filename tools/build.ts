@@ -3,9 +3,10 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
 import { cached } from "./cache.ts";
+import { buildEntries } from "./entries.ts";
 import { bootImage, layoutSource, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
 import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
@@ -49,8 +50,7 @@ try {
 
   // Node starts a CommonJS file sooner than a module, and can load the other pieces synchronously.
   write(join(directory, "package.json"), '{ "type": "commonjs" }\n');
-  await build({
-    entryPoints: { krait: "host/cli/main.ts", command: "host/cli/command.ts", ...PIECES },
+  const bundling: BuildOptions = {
     outdir: directory,
     bundle: true,
     format: "cjs",
@@ -58,12 +58,14 @@ try {
     target: "node20",
     minify: !values.debug,
     define: { DEBUG: String(values.debug) },
-  });
+  };
+  await build({ ...bundling, entryPoints: { krait: "host/cli/main.ts", command: "host/cli/command.ts", ...PIECES } });
 
   // The engine would take an old cache for new code of the same length.
   for (const name of readdirSync(directory)) if (name.endsWith(".cache")) rmSync(join(directory, name));
   write(join(directory, "core.wasm"), withoutData(core.wasm));
   write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
+  await buildEntries(directory, bundling);
 
   await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });
   execFileSync(process.execPath, [CODE_CACHE_TOOL, directory, ...(values.debug ? ["--debug"] : [])]);

@@ -12,12 +12,13 @@ import { startCallSpread, startImportAttribute } from "../object/calls";
 import { wait } from "../object/continuation";
 import { Deferred, Status } from "../object/declarations";
 import { clearError, takeError } from "../object/errors";
-import { cast } from "../object/value";
+import { cast, None } from "../object/value";
 import { PyException } from "../types/exceptions/structs";
 import { newBuilder } from "../types/str/builder";
 import { PyStr } from "../types/str/string";
 import { PyTuple } from "../types/tuple/tuple";
 
+/** No bytes at all stand for None, which is how each of the library's calls ends. */
 @external("krait", "deliver")
 declare function hostDeliver(address: usize, size: i32): void;
 
@@ -43,6 +44,10 @@ function describePlainly(error: PyException): PyStr | null {
 }
 
 function deliverToHost(value: Value): Status {
+  if (value == None) {
+    hostDeliver(0, 0);
+    return true;
+  }
   using bytes = value ? marshalValue(value) : null;
   if (bytes) hostDeliver(bytes.data, bytes.length);
   return bytes != null;

@@ -97,6 +97,8 @@ export class PyCode extends PyObject {
   isKnownToHost: bool;
   /** For each word of the executable form, its instruction's index and line. Made when it is first needed. */
   locations: usize;
+  /** The whole program, for code that the library's user ran. */
+  source: Own<PyStr | null>;
 
   @inline
   has(flags: CodeFlag): bool {

@@ -1,6 +1,6 @@
 // Runs the threads in turn, for a call from the host or for a thread that has to wait under a native frame.
 
-import { beginTurn, fuel, grantFuel, pollHost, shortenGrant } from "./fuel";
+import { beginTurn, fuel, grantFuel, pollHost, requestSwitch, shortenGrant } from "./fuel";
 import { enterLoop, RUN_STACK_UNITS, runInterpreter, runPendingFrame, takeRunResult } from "./run";
 import { thread } from "./thread";
 import {
@@ -206,4 +206,21 @@ export function runOthersUntilWoken(): bool {
   waiter.isBuried = false;
   switchThread(waiter);
   return wasWoken;
+}
+
+/** Runs a new thread, and no other, on top of the current one until it ends or parks. */
+export function runUntilParked(visitor: GreenThread): void {
+  const interrupted = threads.current;
+  const wantsSwitch = fuel.wantsSwitch;
+  interrupted.isBuried = true;
+  thread.nativeHeadroom -= RUN_STACK_UNITS;
+  fuel.wantsPause = fuel.wantsSwitch = false;
+  do {
+    switchThread(visitor);
+    runTurn();
+  } while (!visitor.hasEnded && !visitor.isParked);
+  thread.nativeHeadroom += RUN_STACK_UNITS;
+  switchThread(interrupted);
+  interrupted.isBuried = false;
+  if (wantsSwitch) requestSwitch();
 }

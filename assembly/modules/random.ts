@@ -37,11 +37,13 @@ export const randomModule = defineModule("_random");
 const WORD_COUNT = 624;
 const MIDDLE_WORD = 397;
 
-//  0 refcount | 4 type | 8 position | 12 words -> u32[624]
+//  0 refcount | 4 type | 8 position | 12 words -> u32[624] | 16 wasSeeded
 @unmanaged
 export class PyRandom extends PyObject {
   position: i32;
   words: usize;
+  /** By the script, and not from the system's randomness. */
+  wasSeeded: bool;
 
   @inline
   word(index: i32): u32 {
@@ -117,6 +119,7 @@ function seedWithKey(self: PyRandom, key: usize, count: i32): void {
 /** Start again from an int, from the hash of anything else, or for None from the system's randomness. */
 @method
 function seed(self: PyRandom, n: Value = None): Status {
+  self.wasSeeded = n != None;
   if (n == None) {
     using noise = settle(startCallImported("posix", "urandom", tagInt(WORD_COUNT * 4)));
     using view = noise ? acquireBytes(noise) : null;
@@ -198,6 +201,7 @@ function setstate(self: PyRandom, state: Value): Status {
   if (!isTuple(state)) return raise(TypeError, "state vector must be a tuple");
   if (cast<PyTuple>(state).length != WORD_COUNT + 1) return raise(ValueError, "state vector is the wrong size");
   const items = cast<PyTuple>(state).items;
+  self.wasSeeded = true;
   for (let index = 0; index < WORD_COUNT; index++) {
     if (!isInt(items[index])) return raise(TypeError, "an integer is required");
     toUnsigned64(
@@ -214,4 +218,10 @@ function setstate(self: PyRandom, state: Value): Status {
   for (let index = 0; index < WORD_COUNT; index++) self.setWord(index, <u32>intToInt64(items[index]));
   self.position = <i32>position;
   return true;
+}
+
+/** Return whether a script chose the generator's state. */
+@method(randomModule, "_was_seeded")
+function wasSeededByScript(generator: PyRandom): bool {
+  return generator.wasSeeded;
 }

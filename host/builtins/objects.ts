@@ -30,6 +30,19 @@ export class HostObjects {
     this.live.delete(handle);
   }
 
+  get count(): number {
+    return this.live.size;
+  }
+
+  get canBeCopied(): boolean {
+    return [...this.live.values()].every((object) => object.copy);
+  }
+
+  /** For a fork. */
+  copyFrom(original: HostObjects): void {
+    for (const [handle, object] of original.live) this.live.set(handle, object.copy!());
+  }
+
   private make([kind, ...options]: Recipe): HostObject {
     let maker: (...options: never[]) => Made = () => "the host has no such kind of object";
     if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];

@@ -15,6 +15,8 @@ export { marshalCode } from "./bytecode/marshal.ts";
 const DONT_IMPLY_DEDENT = 0x200;
 const TYPE_COMMENTS = 0x1000;
 const ALLOW_INCOMPLETE_INPUT = 0x4000;
+/** For the library's `run`: a module that ends with an expression returns its value. Python's `compile` refuses it. */
+const RETURNS_LAST_VALUE = 1 << 29;
 
 export interface CompileOptions<Mode extends ParseMode = "exec" | "eval" | "single"> extends Pick<
   ParseOptions,
@@ -72,6 +74,7 @@ export function compileTree(
     return compileModule(
       { table, filename, flags, optimize, hidden, isInteractive, warn, warned: new Set(), compiled: new Map() },
       root,
+      (flags & RETURNS_LAST_VALUE) !== 0,
     );
   });
 }

@@ -1,17 +1,45 @@
 // A memory image: the memory's size in bytes, then runs of offset, length and bytes. What is left out is zero.
+import type { CoreExports } from "../generated/boundary.ts";
 
 const CHUNK_SIZE = 4096;
 const WASM_PAGE_SIZE = 65536;
 
-export function saveImage(memory: WebAssembly.Memory): Uint8Array {
+type Run = [start: number, end: number];
+
+/** The parts of a running core's memory outside its large free blocks, which hold only stale bytes. */
+export function usedRuns(core: CoreExports): Run[] {
+  const runs: Run[] = [];
+  let start = 0;
+  for (let free = core.findFreeRange(0); free; free = core.findFreeRange(Number(BigInt.asUintN(32, free)))) {
+    const [address, size] = [Number(BigInt.asUintN(32, free)), Number(BigInt.asUintN(32, free >> 32n))];
+    if (size < CHUNK_SIZE) continue;
+    runs.push([start, address]);
+    start = address + size;
+  }
+  return [...runs, [start, core.memory.buffer.byteLength]];
+}
+
+/** The target must be fresh. */
+export function copyMemory(target: WebAssembly.Memory, source: WebAssembly.Memory, runs: Run[]): void {
+  target.grow((source.buffer.byteLength - target.buffer.byteLength) / WASM_PAGE_SIZE);
+  const bytes = new Uint8Array(target.buffer);
+  for (const [start, end] of runs) bytes.set(new Uint8Array(source.buffer, start, end - start), start);
+}
+
+function filledRuns(memory: WebAssembly.Memory): Run[] {
   const size = memory.buffer.byteLength;
-  const runs: [start: number, end: number][] = [];
+  const runs: Run[] = [];
   for (let offset = 0; offset < size; offset += CHUNK_SIZE) {
     if (!new Int32Array(memory.buffer, offset, CHUNK_SIZE / 4).some(Boolean)) continue;
     const last = runs.at(-1);
     if (last?.[1] === offset) last[1] += CHUNK_SIZE;
     else runs.push([offset, offset + CHUNK_SIZE]);
   }
+  return runs;
+}
+
+export function saveImage(memory: WebAssembly.Memory, runs = filledRuns(memory)): Uint8Array {
+  const size = memory.buffer.byteLength;
   const image = new Uint8Array(runs.reduce((total, [start, end]) => total + 8 + end - start, 4));
   const view = new DataView(image.buffer);
   view.setUint32(0, size, true);

@@ -9,23 +9,12 @@ import type { CoreExports } from "../generated/boundary.ts";
 import { LimitError } from "../system/limit-error.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import { STEPS_PER_SLICE, Verdict } from "./runtime.ts";
+import type { Limits } from "./types.ts";
 
 export { LimitError, type LimitKind } from "../system/limit-error.ts";
 export { MemoryAccount } from "../system/memory-account.ts";
 
-/** `Infinity` lifts a limit. */
-export interface Limits {
-  /** For each call. Sleeps and lock waits count; waits for the host's functions, stdin and downloads do not. */
-  timeoutMs?: number;
-  /** For each call. With a fixed `hashSeed`, a script stops at the same point on every run. */
-  maxSteps?: number;
-  /** The interpreter's heap, its files and the buffers that the host keeps for it. */
-  maxMemoryBytes?: number;
-  /** For each call: standard output and standard error together. */
-  maxOutputBytes?: number;
-  /** Without this the depth is 1,000, and the script may raise it. */
-  maxRecursionDepth?: number;
-}
+export type { Limits };
 
 /** The library's. A Budget itself sets no limit that it is not given. */
 export const DEFAULT_LIMITS: Limits = { timeoutMs: 60_000, maxMemoryBytes: 512 << 20, maxOutputBytes: 64 << 20 };
@@ -142,16 +131,24 @@ export class Budget {
     return Math.max(this.remainingAt(performance.now()), 0);
   }
 
+  /** When `check` last read the clock. */
+  get checkedAt(): number {
+    return this.sliceStart;
+  }
+
+  /** Gives back time that has passed in the host. */
+  excuse(milliseconds: number): void {
+    this.deadline += milliseconds;
+    this.sliceStart += milliseconds;
+  }
+
   /** For a wait that is the host's doing, and so does not count. Stops may nest. */
   stopClock(): void {
     if (!this.clockStops++) this.stoppedAt = performance.now();
   }
 
   startClock(): void {
-    if (--this.clockStops) return;
-    const waited = performance.now() - this.stoppedAt;
-    this.deadline += waited;
-    this.sliceStart += waited;
+    if (!--this.clockStops) this.excuse(performance.now() - this.stoppedAt);
   }
 
   async whileWaitingForHost<T>(wait: PromiseLike<T>): Promise<T> {

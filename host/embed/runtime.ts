@@ -1,7 +1,7 @@
 // One instance of the core, and the runs in it.
 import { instantiateSync } from "@assemblyscript/loader";
 import { HostObjects } from "../builtins/objects.ts";
-import { answer, hostBuiltins, type Reply } from "../builtins/table.ts";
+import { answer, type HostBuiltins, hostBuiltins, type Reply } from "../builtins/table.ts";
 import { localOffset } from "../builtins/time.ts";
 import { decodeValue, encodeValue, type HostValue } from "../builtins/values.ts";
 import type { CoreExports, CoreImports } from "../generated/boundary.ts";
@@ -10,6 +10,7 @@ import type { Platform } from "../system/platform.ts";
 import { System } from "../system/system.ts";
 import { wasiImports } from "../system/wasi.ts";
 import type { Assets } from "./assets.ts";
+import type { BridgeImports } from "./bridge.ts";
 import { restoreImage } from "./image.ts";
 
 /** What a run can be told in place of a number of steps. See assembly/eval/fuel.ts. */
@@ -22,6 +23,7 @@ export const enum Verdict {
 export const STEPS_PER_SLICE = 50_000;
 /** A shorter run does not load the JIT. */
 const STEPS_BEFORE_JIT = 500_000;
+const NO_BYTES = new Uint8Array(0);
 /** Enough to tidy up after a termination, unless the script has tampered with what does it. */
 const STEPS_TO_RECOVER = 2_000_000;
 
@@ -48,6 +50,10 @@ export type Scheduler = (stepsTaken: number) => number | Verdict;
 
 export class Runtime {
   readonly core: CoreExports;
+  readonly system: System;
+  readonly objects: HostObjects;
+  /** The library's user. */
+  bridge: BridgeImports | undefined;
   scheduler: Scheduler = () => STEPS_PER_SLICE;
   /** What the core has sent with `deliver` and nobody has read. */
   private delivered: HostValue;
@@ -67,10 +73,11 @@ export class Runtime {
   constructor(
     private readonly assets: Assets,
     platform: Platform,
+    extraBuiltins?: HostBuiltins,
   ) {
-    const system = new System(platform, assets.sources);
-    const objects = new HostObjects(assets, (address, size) => this.bytes(address, size));
-    const builtins = { ...hostBuiltins(assets, system), ...objects.builtins() };
+    const system = (this.system = new System(platform, assets.sources));
+    const objects = (this.objects = new HostObjects(assets, (address, size) => this.bytes(address, size)));
+    const builtins = { ...hostBuiltins(assets, system), ...objects.builtins(), ...extraBuiltins };
     let reply: Reply;
     const krait: CoreImports = {
       localOffset: (seconds) => localOffset(platform, seconds),
@@ -98,7 +105,13 @@ export class Runtime {
       },
       dropObject: (handle) => objects.drop(handle),
       takeReply: (address) => this.bytes(address, reply.bytes.length).set(reply.bytes),
-      deliver: (address, size) => void (this.delivered = this.bytes(address, size).slice()),
+      deliver: (address, size) => void (this.delivered = size ? this.bytes(address, size).slice() : NO_BYTES),
+      // Without a bridge the core has no references, and what a script sends is refused.
+      receiveMessage: (data, text, size, handle) => this.bridge?.receiveMessage(data, text, size, handle) ?? 0,
+      takeMessage: (address) => this.bridge!.takeMessage(address),
+      adoptReference: (index) => this.bridge!.adoptReference(index),
+      dropReference: (number) => this.bridge!.dropReference(number),
+      invokeReference: (isAwaited) => this.bridge!.invokeReference(isAwaited),
       setPermissions: (permissions) => void (system.permissions = permissions & 0o7777),
       reportObject: (address, name, nameLength, isText, unexplained) => {
         const label = (isText ? "str " : "") + new TextDecoder().decode(this.bytes(name, nameLength));
@@ -209,7 +222,7 @@ export class Runtime {
     this.delivered = undefined;
     if (!--this.depth && !delivered) this.abandon();
     if (!delivered) return { state: "terminated" };
-    const value = decodeValue(delivered);
+    const value = delivered.length ? decodeValue(delivered) : null;
     return succeeded ? { state: "returned", value } : { state: "raised", text: value as string };
   }
 

@@ -75,6 +75,14 @@ export class Descriptors {
     return descriptor;
   }
 
+  entries(): [descriptor: number, channel: Channel][] {
+    return this.channels.flatMap((channel, descriptor) => (channel ? [[descriptor, channel]] : []));
+  }
+
+  closeAll(): void {
+    for (const [descriptor] of this.entries()) this.close(descriptor);
+  }
+
   close(descriptor: number): void {
     const channel = this.get(descriptor);
     this.channels[descriptor] = undefined;

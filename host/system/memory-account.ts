@@ -27,7 +27,7 @@ export class MemoryAccount {
   }
 
   /** Puts a core under the cap, once its memory has been restored. */
-  watch(heap: Heap): void {
+  watch(heap: Heap | undefined): void {
     this.heap = heap;
     this.tellHeap();
   }

@@ -12,13 +12,17 @@ import { evaluate } from "./expressions.ts";
 import { tupleOf } from "./fold.ts";
 import { withTypeParameters } from "./generics.ts";
 import { type FunctionParts, loadName, makeFunction, storeName, targetForName } from "./names.ts";
-import { statements } from "./statements.ts";
+import { returnValueOf, statements } from "./statements.ts";
 import { cleanDocstring } from "./strings.ts";
 import { type Compilation, Unit, wholeLine } from "./unit.ts";
 
 type FunctionDefinition = ast.FunctionDef | ast.AsyncFunctionDef;
 
-export function compileModule(compilation: Compilation, root: Exclude<ast.Root, ast.FunctionType>): CodeUnit {
+export function compileModule(
+  compilation: Compilation,
+  root: Exclude<ast.Root, ast.FunctionType>,
+  returnsLastValue = false,
+): CodeUnit {
   const { top, rebindings } = compilation.table;
   const unit = new Unit(compilation, null, top, "<module>", 1);
   if (root.kind === "Expression") {
@@ -27,8 +31,10 @@ export function compileModule(compilation: Compilation, root: Exclude<ast.Root, 
   } else {
     const position = root.body.at(0) ?? wholeLine(1);
     defineAnnotate(unit, position);
-    namespaceBody(unit, position, root.body);
-    unit.emit(root.body.length === 0 ? position : null, Op.Return, [unit.constant(null)]);
+    const last = returnsLastValue ? root.body.at(-1) : undefined;
+    namespaceBody(unit, position, last?.kind === "Expr" ? root.body.slice(0, -1) : root.body);
+    if (last?.kind === "Expr") returnValueOf(unit, last);
+    else unit.emit(root.body.length === 0 ? position : null, Op.Return, [unit.constant(null)]);
   }
   return unit.finish();
 }

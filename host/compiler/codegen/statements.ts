@@ -27,6 +27,12 @@ export function statements(unit: Unit, body: readonly ast.Statement[]): void {
   unit.rebindings = rebindings;
 }
 
+/** For the last statement of a module. */
+export function returnValueOf(unit: Unit, node: ast.Expr): void {
+  begin(unit, node);
+  unit.emit(node, Op.Return, [evaluate(unit, node.value)]);
+}
+
 function begin(unit: Unit, node: ast.Statement): void {
   unit.startsStatement = true;
   unit.rebindings = unit.compilation.table.rebindings.get(node);

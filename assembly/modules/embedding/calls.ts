@@ -1,0 +1,219 @@
+// Calls between the library's user and Python, in both directions.
+
+import { codeType, PyCode } from "../../eval/code";
+import { fuel } from "../../eval/fuel";
+import { coroutineType } from "../../eval/generator";
+import { startQueuedFinalizers } from "../../eval/run";
+import { runUntilParked } from "../../eval/scheduler";
+import { enterNative, leaveNative } from "../../eval/stack";
+import { raiseRecursionError, thread } from "../../eval/thread";
+import { GreenThread, spawnThread, threads } from "../../eval/threads";
+import { hasQueuedFinalizations } from "../../heap/finalizers";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { sourceBytes, startCompile } from "../builtins/execution";
+import { isResultAwaited } from "./awaited";
+import { takeMessage } from "./decode";
+import { sendMessage } from "./encode";
+import { embeddingModule, hostFunctionType, PyHostReference } from "./references";
+import { keywordsToDict, startCallImported, startCallSpread, startImportAttribute } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { Deferred, defineType, Status } from "../../object/declarations";
+import { clearError, errorOccurred, raiseWith, takeError } from "../../object/errors";
+import { newInstance } from "../../object/memory";
+import { Slot } from "../../object/slots";
+import {
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  orNone,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import { callHost } from "../../system/host";
+import { Answer, CallMode, RequestPart } from "../../system/wire";
+import { PyBytes } from "../../types/bytes/bytes";
+import { dictGetString, isDict, PyDict } from "../../types/dict/dict";
+import { BaseException } from "../../types/exceptions/hierarchy";
+import { PyException } from "../../types/exceptions/structs";
+import { PyList } from "../../types/list/list";
+import { exactString, isStr, PyStr } from "../../types/str/string";
+import { PyTuple, tupleFrom, tupleOf } from "../../types/tuple/tuple";
+
+/** A call's share of the stack, for the host's frames. See eval/stack.ts. */
+const HOST_STACK_UNITS = 8;
+/** PyCF_ALLOW_TOP_LEVEL_AWAIT, and RETURNS_LAST_VALUE of host/compiler/compile.ts. */
+const PROGRAM_FLAGS = 0x2000 | (1 << 29);
+
+/** Makes the call that the last message described. Gives the size of the answer, or 0 if the host's stack is full. */
+@external("krait", "invokeReference")
+declare function hostInvokeReference(isAwaited: bool): i32;
+
+function invoke(isAwaited: bool): PyList | null {
+  if (!enterNative()) return null;
+  thread.nativeHeadroom -= HOST_STACK_UNITS;
+  const size = hostInvokeReference(isAwaited);
+  thread.nativeHeadroom += HOST_STACK_UNITS;
+  leaveNative();
+  if (fuel.isTerminating) return raiseWith(BaseException, 0);
+  if (!size) return raiseRecursionError();
+  return takeMessage(size);
+}
+
+@slot(Slot.Call, hostFunctionType)
+function callHostFunction(self: PyHostReference, args: Vector, count: i32, keywords: Keywords): Deferred {
+  const isAwaited = isResultAwaited(self.value);
+  using named: PyDict | null = keywords ? keywordsToDict(keywords, args.skip(count)) : null;
+  if ((keywords && !named) || !sendMessage(self.number, args, count, valueOf(named))) return 0;
+  using answer = invoke(isAwaited);
+  if (!answer) return 0;
+  const items: Vector = answer.items;
+  if (items[0] == tagInt(Answer.Value)) return retain(items[1]);
+  if (items[0] == tagInt(Answer.Failure)) return startCallImported("_embedding", "raise_host_error", items[1]);
+  return startCallImported("_embedding", isAwaited ? "await_answer" : "wait_for_answer", items[1], items[2]);
+}
+
+function startRequested(request: PyList, mode: CallMode): Deferred {
+  const target: Value = request.items[RequestPart.Target];
+  const isHelper: bool = request.items[RequestPart.IsHelper] == True;
+  const namespace: PyDict | null = embedding.namespace;
+  const known: Value = isHelper
+    ? 0
+    : !isStr(target)
+      ? target
+      : namespace
+        ? dictGetString(namespace, cast<PyStr>(target))
+        : 0;
+  using callable = wait(
+    known
+      ? retain(known)
+      : isHelper
+        ? startImportAttribute("_embedding", cast<PyStr>(target))
+        : startCallImported("_embedding", "find_callable", target),
+  );
+  using positional: PyTuple | null = callable
+    ? tupleFrom(request.items.skip(RequestPart.Arguments), request.length - RequestPart.Arguments)
+    : null;
+  if (!positional) return 0;
+  const named: Value = request.items[RequestPart.Keywords];
+  using result = wait(startCallSpread(callable, positional, isDict(named) ? cast<PyDict>(named) : null));
+  if (!result || !hasType(result, coroutineType)) return result;
+  return startCallImported("_embedding", "complete", result, boolValue(mode == CallMode.Spawned));
+}
+
+/** Sends the answer under the number `serial`. Gives None. */
+function startCarryOut(request: PyList | null, serial: i32, mode: CallMode): Deferred {
+  using result = wait(request ? startRequested(request, mode) : 0);
+  if (result) {
+    // A file that the last statement dropped has to be closed before the host looks at it.
+    const done = wait(hasQueuedFinalizations() ? startQueuedFinalizers() : None);
+    if (done && !fuel.isTerminating && sendAnswer(serial, Answer.Value, result)) return None;
+  }
+  if (fuel.isTerminating) return errorOccurred() ? 0 : None;
+  using error: PyException | null = takeError();
+  // Its type is the least that the host can be told, in case describing it fails.
+  if (!error || !sendAnswer(serial, Answer.Failure, typeName(error.value).value)) return 0;
+  const isOutermost: Value = boolValue(mode == CallMode.Outermost);
+  using reported = wait(startCallImported("_embedding", "report", error!.value, tagInt(serial), isOutermost));
+  if (fuel.isTerminating) return reported;
+  clearError();
+  return mode != CallMode.Outermost && !sendAnswer(serial, Answer.Traceback, None) ? 0 : startQueuedFinalizers();
+}
+
+//  0 refcount | 4 type | 8 request | 12 serial
+@unmanaged
+export class PyVisit extends PyObject {
+  request: Own<PyList | null>;
+  serial: i32;
+}
+
+/** What the thread of a call from the host runs. */
+const visitType = defineType<PyVisit>("_embedding.visit");
+
+@slot(Slot.Call, visitType)
+function carryOutVisit(self: PyVisit): Deferred {
+  return startCarryOut(self.request, self.serial, CallMode.Spawned);
+}
+
+/** The thread has the identity and the context of the one that the host has interrupted. */
+function spawnVisitor(request: PyList, serial: i32): GreenThread | null {
+  using visit = newInstance<PyVisit>(visitType);
+  if (!visit) return null;
+  visit.request = retain(request);
+  visit.serial = serial;
+  const visitor = spawnThread(visit.value);
+  if (!visitor) return null;
+  visitor.identity = threads.current.identity;
+  visitor.state.context = retain(thread.context);
+  return visitor;
+}
+
+/** Carries out the host's waiting message. */
+export function startEmbeddedCall(size: i32, serial: i32, mode: CallMode): Deferred {
+  using request: PyList | null = takeMessage(size);
+  const visitor: GreenThread | null = request && mode >= CallMode.Visiting ? spawnVisitor(request!, serial) : null;
+  if (!visitor) return startCarryOut(errorOccurred() ? null : request, serial, mode);
+  if (mode == CallMode.Visiting) runUntilParked(visitor!);
+  return None;
+}
+
+/** Answer one of the host's calls. */
+@method(embeddingModule)
+function sendAnswer(serial: i32, kind: i32, payload: Value): Status {
+  using parts = tupleOf(tagInt(kind));
+  return parts != null && sendMessage(-serial, parts.items, 1, payload);
+}
+
+@unmanaged
+class Embedding {
+  /** Where the host's calls find their functions. */
+  namespace: Own<PyDict | null>;
+}
+
+const embedding = staticData<Embedding>();
+
+/** Say where the host's calls find their functions. */
+@method(embeddingModule)
+function useNamespace(namespace: PyDict): void {
+  release(embedding.namespace);
+  embedding.namespace = retain(namespace);
+}
+
+function attachSource(code: PyCode, source: PyStr): void {
+  release(code.source);
+  code.source = retain(source);
+  // The compiler's own limit on nesting bounds this.
+  for (let index = 0; index < code.constants.length; index++) {
+    if (hasType(code.constants.items[index], codeType)) attachSource(cast<PyCode>(code.constants.items[index]), source);
+  }
+}
+
+/** Compile statements to code that may await, gives the value of its last expression, and remembers its source. */
+@method(embeddingModule)
+function compileProgram(source: PyStr, filename: PyStr): Deferred {
+  using bytes: PyBytes | null = sourceBytes(source.value, "compile");
+  using text: PyStr | null = bytes ? exactString(source) : null;
+  using name: PyStr | null = text ? exactString(filename) : null;
+  if (!bytes || !text || !name) return 0;
+  using code = wait(startCompile(bytes.value, true, name, "exec", PROGRAM_FLAGS, 0));
+  if (code && hasType(code, codeType) && cast<PyCode>(code).isVerified) attachSource(cast<PyCode>(code), text!);
+  return code;
+}
+
+/** Return the source of code from `compile_program`, or None. */
+@method(embeddingModule)
+function sourceOf(code: PyCode): Value {
+  return orNone(code.source);
+}
+
+/** Give the host the prompt for the next line of input. Return whether it wants to show it. */
+@method(embeddingModule)
+function offerPrompt(prompt: PyStr): Owned {
+  return callHost("offerPrompt", prompt.value);
+}

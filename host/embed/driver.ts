@@ -1,0 +1,491 @@
+// Drives the calls into one interpreter: their queue, their time slices and waits, and the calls that nest in them.
+import { CallMode } from "../../assembly/system/wire.ts";
+import type { MemoryAccount } from "../system/memory-account.ts";
+import { Bridge, type BridgeOwner } from "./bridge.ts";
+import { Call, Manner } from "./calls.ts";
+import type { Message, Reference } from "./encode.ts";
+import { simpleError } from "./errors.ts";
+import { HostCalls, isPromiseLike, type Waits } from "./host-calls.ts";
+import { Budget, LimitError, type Limits, mergeLimits } from "./limits.ts";
+import { type Outcome, type Runtime, Verdict } from "./runtime.ts";
+import { type StandardStreams, type StreamOwner } from "./streams.ts";
+import type { Surroundings } from "./surroundings.ts";
+import type { CallSettings, InputCallback, OutputCallback, PythonFunction } from "./types.ts";
+
+/** How long a script may hold the event loop. The budget's own slices can add a few milliseconds. */
+const TIME_SLICE_MS = 8;
+/** A shorter time in the host is just the cost of a call, and counts. Otherwise a loop of calls would outlast its limit. */
+const SHORTEST_EXCUSED_MS = 1;
+/** Steps take far longer in a loop that calls the host, so the scheduler is then asked by the clock. */
+const LONGEST_UNCHECKED_MS = 2;
+const LONGEST_TIMER_MS = 0x7fffffff;
+
+/** What is innermost on the stack. */
+const enum Place {
+  Outside,
+  Core,
+  HostFunction,
+}
+
+/** An outermost call while it is under way. */
+export class Session {
+  /** The nested calls that are waiting for their answers, by serial number. */
+  nested: Map<number, Call> | undefined = undefined;
+  /** How many of those are threads of their own. */
+  visitors = 0;
+  /** For the end of the last of them. */
+  visitorsTicket = 0;
+  /** Ends the driver's present wait. */
+  wake: (() => void) | undefined = undefined;
+  stopped: AbortController | undefined = undefined;
+
+  constructor(
+    readonly call: Call,
+    readonly budget: Budget,
+    public manner: Manner,
+  ) {}
+}
+
+/** The driver whose host function is running at this moment. */
+export let calling: Driver | undefined;
+
+const isUnfinished = ({ state }: Outcome): boolean => state === "paused" || state === "idle";
+const disposedError = (): Error => new Error("this interpreter has been disposed of");
+
+export class Driver implements BridgeOwner, StreamOwner, Waits {
+  readonly bridge = new Bridge(this);
+  /** Undefined once the interpreter is disposed of. */
+  runtime: Runtime | undefined;
+  streams!: StandardStreams;
+  session: Session | undefined = undefined;
+  isDisposed = false;
+  lastTicket = 0;
+  /** Called when a disposed interpreter's last call has ended. */
+  onEnd: ((runtime: Runtime) => void) | undefined;
+  private readonly hostCalls: HostCalls;
+  private readonly queue = new Set<Call>();
+  /** The tickets of what the host is doing, and those of them that Python still waits for. */
+  private readonly tickets = new Set<number>();
+  private readonly wantedTickets = new Set<number>();
+  private place = Place.Outside;
+  /** How many synchronous nested calls are under way, and how many calls are visiting. */
+  private blockingDepth = 0;
+  private visitingDepth = 0;
+  /** The time that nested calls have taken, which is the script's own. */
+  private nestedTime = 0;
+  private sliceEnd = 0;
+  private isServing = false;
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly account: MemoryAccount,
+    readonly limits: Limits,
+  ) {
+    this.hostCalls = new HostCalls(this.bridge, account, this);
+  }
+
+  connect(runtime: Runtime): void {
+    this.runtime = runtime;
+    this.bridge.connect(runtime.core);
+    runtime.bridge = this.bridge;
+    runtime.scheduler = (stepsTaken) => this.schedule(stepsTaken);
+  }
+
+  get isInHostFunction(): boolean {
+    return this.place === Place.HostFunction;
+  }
+
+  get hasWaits(): boolean {
+    return this.wantedTickets.size > 0;
+  }
+
+  checkAlive(): void {
+    if (this.isDisposed) throw disposedError();
+  }
+
+  /** A call of one of the functions in host/python/_embedding.py. */
+  helper(name: string, args: unknown[], manner = Manner.Synchronous, settings?: CallSettings): Call {
+    return new Call(this.bridge.encode([true, name, null], args), manner, settings);
+  }
+
+  /** Gives the result or a promise, as the call's manner says. If it may, it nests in a call that is under way. */
+  perform(call: Call, mayNest: boolean): unknown {
+    this.checkAlive();
+    const { session } = this;
+    if (session && (mayNest || this.isInHostFunction)) {
+      if (this.place !== Place.Core) return this.nest(call, session);
+      if (call.manner !== Manner.Asynchronous) throw new Error("a stream's callback cannot make a synchronous call");
+    }
+    if (call.manner === Manner.Asynchronous && (session || this.queue.size)) return this.enqueue(call);
+    if (session) throw new Error("the interpreter is busy with an asynchronous call: await that, or use run or call");
+    return this.begin(call);
+  }
+
+  private enqueue(call: Call): Promise<unknown> {
+    const signal = call.settings?.signal;
+    signal?.throwIfAborted();
+    mergeLimits(this.limits, call.settings?.limits);
+    this.queue.add(call);
+    const promise = call.promise();
+    if (!signal) return promise;
+    const withdraw = (): void => void (this.queue.delete(call) && call.reject(signal.reason));
+    signal.addEventListener("abort", withdraw);
+    return promise.finally(() => signal.removeEventListener("abort", withdraw));
+  }
+
+  /** The next in the queue starts after whatever awaited the last one has had the chance to look at the interpreter. */
+  private serveQueue(): void {
+    if (this.isServing || !this.queue.size) return;
+    this.isServing = true;
+    this.surroundings.nextTurn(() => {
+      this.isServing = false;
+      const [call] = this.queue;
+      if (!call || this.session) return;
+      this.queue.delete(call);
+      call.settle(() => this.begin(call));
+      if (!this.session) this.serveQueue();
+    });
+  }
+
+  private begin(call: Call): unknown {
+    const { settings } = call;
+    settings?.signal?.throwIfAborted();
+    const limits = mergeLimits(this.limits, settings?.limits);
+    const budget = new Budget(limits, settings?.signal).enforce(this.runtime!.core, this.account);
+    const session = (this.session = new Session(call, budget, call.manner));
+    this.sliceEnd = budget.checkedAt + TIME_SLICE_MS;
+    let outcome: Outcome;
+    try {
+      const input = this.streams.select(settings);
+      if (input) this.block(this.enter(this.helper("switch_input", [input.isLasting]), CallMode.Outermost), session);
+      outcome = this.enter(call, CallMode.Outermost);
+      if (call.manner === Manner.Synchronous) outcome = this.block(outcome, session);
+    } catch (error) {
+      throw this.crash(error);
+    }
+    return isUnfinished(outcome) || session.visitors ? this.drive(outcome, session) : this.end(session);
+  }
+
+  /** The engine threw through the core, whose state is then anyone's guess. */
+  private crash(cause: unknown): Error {
+    const error = new Error(`the interpreter has failed, and cannot be used again: ${String(cause)}`, { cause });
+    this.place = Place.Outside;
+    this.onEnd = undefined;
+    if (this.session) this.failNested(this.session, error);
+    this.session = undefined;
+    this.dispose();
+    return error;
+  }
+
+  private enter(call: Call, mode: CallMode): Outcome {
+    const { place } = this;
+    const runtime = this.runtime!;
+    this.place = Place.Core;
+    const outcome = runtime.begin(() => runtime.core.callEmbedded(this.bridge.post(call.message), call.serial, mode));
+    this.place = place;
+    return outcome;
+  }
+
+  private resume(budget: Budget): Outcome {
+    const { place } = this;
+    this.place = Place.Core;
+    // The core finds out from the scheduler if it is to stop, and a thread that is ready asks only after some steps.
+    if (budget.hasFailed && !this.blockingDepth) this.runtime!.abandon();
+    const outcome = this.runtime!.resume();
+    this.place = place;
+    return outcome;
+  }
+
+  private schedule(stepsTaken: number): number | Verdict {
+    const { session } = this;
+    if (!session) return Verdict.Terminate;
+    const steps = session.budget.check(stepsTaken);
+    if (steps < 0 || !stepsTaken || session.budget.checkedAt < this.sliceEnd) return steps;
+    if (session.manner === Manner.Asynchronous && !this.blockingDepth && !this.visitingDepth) return Verdict.Pause;
+    this.streams.flush();
+    this.sliceEnd = performance.now() + TIME_SLICE_MS;
+    return steps;
+  }
+
+  /** Drives a synchronous call to its end. */
+  private block(outcome: Outcome, { budget }: Session): Outcome {
+    while (isUnfinished(outcome)) {
+      if (outcome.state === "idle") {
+        this.flush();
+        if (outcome.milliseconds < Infinity || (!outcome.awaitsHost && budget.remainingMilliseconds < Infinity)) {
+          if (!budget.hasFailed) this.surroundings.sleep(Math.min(outcome.milliseconds, budget.remainingMilliseconds));
+        } else this.runtime!.breakDeadlock();
+      }
+      outcome = this.resume(budget);
+    }
+    return outcome;
+  }
+
+  private flush(): void {
+    const { place } = this;
+    this.place = Place.Core;
+    this.streams.flush();
+    this.place = place;
+  }
+
+  private async drive(outcome: Outcome, session: Session): Promise<unknown> {
+    const { budget } = session;
+    const wake = (): void => session.wake?.();
+    session.manner = Manner.Asynchronous;
+    budget.signal?.addEventListener("abort", wake);
+    try {
+      while (isUnfinished(outcome) || (session.visitors && !budget.hasFailed)) {
+        if (!isUnfinished(outcome)) {
+          session.visitorsTicket = ++this.lastTicket;
+          outcome = this.enter(this.helper("wait_for", [session.visitorsTicket]), CallMode.Outermost);
+          continue;
+        }
+        this.flush();
+        if (outcome.state === "idle" && !budget.hasFailed) await this.idle(outcome, session);
+        if (!budget.hasFailed && (outcome.state === "paused" || performance.now() >= this.sliceEnd)) {
+          await new Promise<void>((resolve) => this.surroundings.nextTurn(resolve));
+          this.sliceEnd = performance.now() + TIME_SLICE_MS;
+        }
+        outcome = this.resume(budget);
+      }
+    } catch (error) {
+      throw this.crash(error);
+    } finally {
+      budget.signal?.removeEventListener("abort", wake);
+    }
+    return this.end(session);
+  }
+
+  private async idle({ milliseconds, awaitsHost }: Outcome & { state: "idle" }, session: Session): Promise<void> {
+    const { budget } = session;
+    // A host function that has called back is waiting for the script, and not the script for it.
+    const isExcused = awaitsHost && this.wantedTickets.size > session.visitors;
+    const longest = isExcused ? milliseconds : Math.min(milliseconds, budget.remainingMilliseconds);
+    const isHopeless = longest === Infinity && !awaitsHost && !budget.signal && !this.bridge.liveHandles;
+    if (isHopeless && !this.tickets.size) return this.runtime!.breakDeadlock();
+    if (longest <= 0) return;
+    const began = performance.now();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    await new Promise<void>((resolve) => {
+      session.wake = () => {
+        const waited = performance.now() - began;
+        if (isExcused && waited >= SHORTEST_EXCUSED_MS) budget.excuse(waited);
+        session.wake = undefined;
+        resolve();
+      };
+      if (longest < Infinity)
+        timer = setTimeout(() => session.wake?.(), Math.ceil(Math.min(longest, LONGEST_TIMER_MS)));
+    });
+    clearTimeout(timer);
+  }
+
+  private end(session: Session): unknown {
+    const { budget, call } = session;
+    this.place = Place.Core;
+    this.streams.finish();
+    this.place = Place.Outside;
+    const { hasFailed } = budget;
+    if (hasFailed) {
+      // A failure that came after the last step has not ended the other threads.
+      this.runtime!.abandon();
+      this.tickets.clear();
+      this.wantedTickets.clear();
+      this.streams.forgetWaits();
+    }
+    budget.finish();
+    this.session = undefined;
+    if (hasFailed) this.failNested(session, budget.failure);
+    if (this.isDisposed) this.tearDown();
+    else this.serveQueue();
+    if (hasFailed && !(call.hasRaised && budget.failure instanceof LimitError)) throw budget.failure;
+    return call.result();
+  }
+
+  private failNested(session: Session, reason: unknown): void {
+    session.nested?.forEach((call) => call.reject(reason));
+    session.stopped?.abort(reason);
+  }
+
+  private nest(call: Call, session: Session): unknown {
+    const { budget } = session;
+    const { limits, signal, stdin, stdout, stderr } = call.settings ?? {};
+    if (limits ?? signal ?? stdin ?? stdout ?? stderr)
+      throw new TypeError("a nested call has its caller's limits, signal and streams, and cannot be given others");
+    if (budget.hasFailed) throw budget.failure;
+    const blocks = call.manner === Manner.Synchronous || !this.canWait;
+    const mode = blocks ? CallMode.Nested : call.manner === Manner.Either ? CallMode.Visiting : CallMode.Spawned;
+    const began = performance.now();
+    const { nestedTime } = this;
+    // Any wait of the outer call's is over: this may have woken it, and the clock has to run.
+    session.wake?.();
+    (session.nested ??= new Map()).set(call.serial, call);
+    if (blocks) this.blockingDepth++;
+    else this.visitingDepth++;
+    try {
+      const outcome = this.block(this.enter(call, mode), session);
+      if (!call.isAnswered && !blocks && outcome.state === "returned" && !budget.hasFailed) {
+        session.visitors++;
+        return call.promise();
+      }
+    } finally {
+      if (blocks) this.blockingDepth--;
+      else this.visitingDepth--;
+      this.nestedTime = nestedTime + performance.now() - began;
+      this.sliceEnd = Math.min(this.sliceEnd, began + TIME_SLICE_MS);
+    }
+    session.nested.delete(call.serial);
+    if (budget.hasFailed) throw budget.failure;
+    return call.result();
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    for (const call of this.queue) call.reject(disposedError());
+    this.queue.clear();
+    if (this.session) this.fail(disposedError());
+    else this.tearDown();
+  }
+
+  private tearDown(): void {
+    const { runtime, onEnd } = this;
+    this.runtime = this.onEnd = undefined;
+    this.tickets.clear();
+    this.bridge.connect(undefined);
+    this.account.watch(undefined);
+    runtime?.system.descriptors.closeAll();
+    if (runtime) onEnd?.(runtime);
+  }
+
+  /** Stops the call that is under way. */
+  fail(reason: unknown): void {
+    this.session?.budget.fail(reason);
+    this.session?.wake?.();
+  }
+
+  exit(status: number): void {
+    this.fail(simpleError("SystemExit", String(status), status));
+  }
+
+  // For the bridge.
+
+  answer(serial: number, kind: number, payload: unknown): void {
+    const session = this.session!;
+    if (serial === session.call.serial) return session.call.note(kind, payload);
+    const call = session.nested?.get(serial);
+    call?.note(kind, payload);
+    if (!call?.isAnswered || !call.isPromised) return;
+    session.nested!.delete(serial);
+    call.settle(() => call.result());
+    if (!--session.visitors && session.visitorsTicket) this.wakeLater(session.visitorsTicket, session);
+  }
+
+  /** The core is running, and may be woken only when it is not. */
+  private wakeLater(ticket: number, session: Session): void {
+    queueMicrotask(() => {
+      if (this.session !== session) return;
+      this.runtime!.wake(ticket);
+      session.wake?.();
+    });
+  }
+
+  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message {
+    return this.hostCalls.invoke(reference, args, isAwaited);
+  }
+
+  dropped(reference: Reference): void {
+    this.hostCalls.dropped(reference);
+  }
+
+  callPython(callable: PythonFunction, args: unknown[]): unknown {
+    return this.perform(new Call(this.bridge.encode([false, callable, null], args), Manner.Either), true);
+  }
+
+  // For host functions and streams.
+
+  get canWait(): boolean {
+    return !this.blockingDepth && this.session!.manner !== Manner.Synchronous;
+  }
+
+  beginWait(): number {
+    const ticket = (this.lastTicket = (this.lastTicket % 0x7fffffff) + 1);
+    this.tickets.add(ticket);
+    this.wantedTickets.add(ticket);
+    return ticket;
+  }
+
+  endWait(ticket: number): void {
+    this.wantedTickets.delete(ticket);
+    if (!this.tickets.delete(ticket)) return;
+    this.runtime!.wake(ticket);
+    this.session?.wake?.();
+  }
+
+  disownWait(ticket: number): void {
+    this.wantedTickets.delete(ticket);
+  }
+
+  callFunction({ value, owner }: Reference, args: unknown[]): unknown {
+    const { nestedTime } = this;
+    const outer = calling;
+    this.streams.flush();
+    // eslint-disable-next-line @typescript-eslint/no-this-alias
+    calling = this;
+    this.place = Place.HostFunction;
+    const began = performance.now();
+    try {
+      return Reflect.apply(value as () => unknown, owner, args) as unknown;
+    } finally {
+      calling = outer;
+      this.place = Place.Core;
+      this.noteHostTime(began + this.nestedTime - nestedTime);
+    }
+  }
+
+  /** After a call to the user's code. The time since `excusedFrom` is not the script's. */
+  private noteHostTime(excusedFrom = Infinity): void {
+    const { budget } = this.session!;
+    const now = performance.now();
+    if (now - budget.checkedAt > LONGEST_UNCHECKED_MS) this.runtime!.core.expireFuel();
+    if (now - excusedFrom >= SHORTEST_EXCUSED_MS) budget.excuse(now - excusedFrom);
+    if (budget.signal?.aborted) budget.fail(budget.signal.reason);
+  }
+
+  chargeOutput(size: number): number {
+    return this.session?.budget.chargeOutput(size) ?? 0;
+  }
+
+  deliver(callback: OutputCallback, text: string): void {
+    try {
+      callback(text);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.noteHostTime();
+  }
+
+  askForLine(callback: InputCallback, prompt: string, take: (line: unknown) => void): number {
+    const session = this.session!;
+    this.streams.flush();
+    const began = performance.now();
+    try {
+      const line = callback(prompt);
+      if (isPromiseLike(line)) return this.awaitLine(line, take);
+      take(line);
+    } catch (error) {
+      session.budget.fail(error);
+    } finally {
+      this.noteHostTime(began);
+    }
+    return 0;
+  }
+
+  private awaitLine(line: PromiseLike<unknown>, take: (line: unknown) => void): number {
+    const ticket = this.canWait ? this.beginWait() : 0;
+    Promise.resolve(line)
+      .then((text) => this.tickets.has(ticket) && take(text))
+      .catch((error: unknown) => this.tickets.has(ticket) && this.fail(error))
+      .finally(() => this.endWait(ticket));
+    if (!ticket) throw new Error("a synchronous call cannot wait for stdin's promise: use run or call");
+    return ticket;
+  }
+}

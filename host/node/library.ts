@@ -1,0 +1,24 @@
+// The library on Node. It is a bundle of its own, so that the engine need not compile it each time.
+import type { Assets } from "../embed/assets.ts";
+import { libraryFor } from "../embed/library.ts";
+import { loadAssets, loadCore } from "../node.ts";
+import { mountFolders } from "./mounts.ts";
+
+declare const BUILD: string;
+
+export function load(directory: string): ReturnType<typeof libraryFor> {
+  let assets: Assets | undefined;
+  let ownCore: WebAssembly.Module | undefined;
+  return libraryFor({
+    build: BUILD,
+    loadAssets: (given) => {
+      const core = given ?? (ownCore ??= loadCore(directory));
+      return { ...(assets ??= loadAssets(directory, core)), core };
+    },
+    stdout: (text) => process.stdout.write(text),
+    stderr: (text) => process.stderr.write(text),
+    nextTurn: (callback) => void setImmediate(callback),
+    sleep: (milliseconds) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds),
+    mountFolders,
+  });
+}
