@@ -1,11 +1,10 @@
 import Benchmark from "benchmark";
-import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { COMMON_OPTIONS, COMMON_USAGE, chooseNames, fail, positiveNumber, runCommand, writeJson } from "./command.ts";
 import { OPERATIONS, PRELUDE } from "./operation-list.ts";
-import { BENCH_FOLDER, choosePeers, type Peer } from "./peers.ts";
+import { choosePeers } from "./peers.ts";
 import { compare, formatTable, type Row } from "./report.ts";
+import { Worker } from "./worker.ts";
 
 const USAGE = `Usage: npm run bench:operations -- [options] [part of an operation's name...]
 Times single operations in one lasting process per peer. A JIT may remove an operation and show a time near zero.
@@ -16,31 +15,6 @@ ${COMMON_USAGE}`;
 const COPIES = 20;
 /** A batch lasts at least this long, which makes the cost of a round trip through the pipes small. */
 const BATCH_MS = 10;
-
-/** A peer's process, which runs the source that it is sent. */
-class Worker {
-  private readonly child;
-  private readonly replies;
-
-  constructor(peer: Peer) {
-    this.child = spawn(peer.command, [...peer.args, "worker.py"], {
-      cwd: BENCH_FOLDER,
-      stdio: ["pipe", "pipe", "inherit"],
-    });
-    this.child.on("error", (error) => fail(error.message));
-    this.child.stdin.on("error", (error) => fail(error.message));
-    this.replies = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
-  }
-
-  async run(source: string): Promise<void> {
-    this.child.stdin.write(`${JSON.stringify(source)}\n`);
-    if ((await this.replies.next()).done) throw new Error("the process ended");
-  }
-
-  close(): void {
-    this.child.stdin.end();
-  }
-}
 
 function batchSource(setup: string, statement: string): string {
   const body = `${statement.replace(/^/gm, "        ")}\n`.repeat(COPIES);

@@ -44,7 +44,11 @@ function run(args: string[], assets: Assets): void {
 function warmUp(): void {
   // Without the baseline compiler, each function of the core is optimised when it is first called.
   setEngineFlags("--no-liftoff");
+  // Later engines read the core's branch hints unasked.
+  const needsHintFlag = parseInt(process.versions.v8) < 13;
+  if (needsHintFlag) setEngineFlags("--experimental-wasm-branch-hinting");
   const built = command.exports.loadAssets(directory);
+  if (needsHintFlag) setEngineFlags("--no-experimental-wasm-branch-hinting");
   const piece = <Name extends keyof Pieces>(name: Name) =>
     (name === "compiler" ? recorder : name === "jit" ? jit.exports : built.piece(name)) as Pieces[Name];
   const recording = { ...built, generated: undefined, piece };

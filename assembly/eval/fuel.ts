@@ -88,6 +88,7 @@ function chargeTurn(stepsTaken: i32): i32 {
 }
 
 /** Asks the host for more. It fails if the run is to be interrupted or terminated. */
+@cold
 export function refuel(): Status {
   if (fuel.isInterruptOwed) {
     fuel.isInterruptOwed = false;

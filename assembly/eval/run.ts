@@ -56,6 +56,7 @@ export function takeRunResult(): Owned {
 }
 
 /** Runs the frame that was just pushed, and its continuations, on top of the native that asked. */
+@cold
 export function runPendingFrame(): Owned {
   thread.nativeHeadroom -= RUN_STACK_UNITS;
   thread.nativeRuns++;
@@ -98,6 +99,7 @@ function interpretFrame(frame: Frame): Owned {
 }
 
 /** Runs the frame that was just pushed. PENDING again means that the native has to save itself after all. */
+@cold
 export function runUnlessPaused(): Owned {
   const frame = thread.pendingFrame;
   if (thread.isUnwinding || frame.continuation || errorOccurred() || frame != thread.frame) return PENDING;

@@ -37,6 +37,7 @@ export function fillStack(levels: i32): void {
 }
 
 /** The window follows the stack back up as well, because the next descent may have larger frames. */
+@cold
 function moveWindow(): bool {
   const headroom = thread.nativeHeadroom;
   const isUntried = headroom <= thread.nativeFloor && headroom - WINDOW_UNITS < DEFAULT_NATIVE_HEADROOM - ASSUMED_UNITS;

@@ -26,6 +26,7 @@ class Reserve {
 
 const reserve = staticData<Reserve>();
 
+@cold
 function allocateLarge(size: usize, contents: Contents): usize {
   const block = takeBlock(size, 16, contents);
   return block ? block.payload : 0;

@@ -239,6 +239,7 @@ export function takeBlock(payloadSize: usize, alignment: usize, flags: u32): Blo
   return taken;
 }
 
+@cold
 export function returnBlock(block: Block): void {
   heap.used -= block.size;
   mergeAndAddFree(block);

@@ -28,6 +28,7 @@ export function enqueueFinalization(entry: usize): bool {
 }
 
 /** If the object has a finaliser to run, keeps it alive in the queue and returns true. */
+@cold
 export function queueFinalizer(object: usize): bool {
   const layout = layoutOf(object);
   if (!(layout.flags & LayoutFlag.Finalizer) || isFinalized(object)) return false;

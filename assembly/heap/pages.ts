@@ -114,6 +114,7 @@ function unlist(page: Page): void {
   else store<Page | null>(page.list, next, listedPages);
 }
 
+@cold
 function allocateFromNextPage(size: usize, contents: Contents): usize {
   const list = listFor(size, contents);
   let page = load<Page | null>(list, listedPages);
@@ -138,6 +139,7 @@ export function isCurrentPage(page: Page): bool {
   return page.state == PageState.Current;
 }
 
+@cold
 function advancePageState(page: Page): void {
   if (page.state == PageState.Full) {
     const first = load<Page | null>(page.list, listedPages);

@@ -148,6 +148,7 @@ export function isDying(object: usize): bool {
   return !load<u32>(object) || load<u32>(object) >= POSTPONED;
 }
 
+@cold
 function destroyPostponed(): void {
   while (destruction.postponed) {
     const object = destruction.postponed;
@@ -161,6 +162,7 @@ function destroyPostponed(): void {
   }
 }
 
+@cold
 export function destroy(object: usize): void {
   if (object < heap.start) {
     store<u32>(object, IMMORTAL_COUNT);

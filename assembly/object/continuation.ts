@@ -54,6 +54,7 @@ export function suspendAgain(record: usize, point: i32): void {
   thread.continuationLink = record;
 }
 
+@cold
 export function suspend(entry: u32, size: usize, point: i32): usize {
   const record = allocateFromReserve(size);
   changetype<Continuation>(record).entry = entry;

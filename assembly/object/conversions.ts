@@ -60,6 +60,7 @@ export function toIndexOr(value: Value, overflow: PyType | null): i64 {
   return raise(overflow, `cannot fit '${typeName(value)}' into an index-sized integer`);
 }
 
+@cold
 function toFixedWidth(value: Value, least: i64, most: i64, name: PyStr): i64 {
   using integer = asIndexObject(value);
   if (!integer) return -1;
@@ -89,6 +90,7 @@ export function toBool(value: Value): bool {
   return truthOf(value) > 0;
 }
 
+@cold
 function toDoubleSlowly(value: Value): f64 {
   return isFloat(value) ? floatValue(value) : askForDouble(value);
 }

@@ -88,6 +88,7 @@ function entryFor(version: u32, name: PyStr): CacheEntry {
   return changetype<CacheEntry>(cache + (index << 4));
 }
 
+@cold
 function fillCache(type: PyType, name: PyStr): usize {
   const address = searchMro(type, name, 0);
   if (!versionOf(type) || !name.isInterned) return address;

@@ -1,16 +1,15 @@
-// Compiles the core to Wasm, and checks the result.
+// Compiles the core to Wasm.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join, posix, relative } from "node:path";
 import asc from "assemblyscript/asc";
-import binaryen from "assemblyscript/binaryen";
 import { cached } from "../cache.ts";
 import { unicodeTablesSource } from "../unicode/tables.ts";
 import { instructionsSource } from "./instructions.ts";
 import { loopSource } from "./loop.ts";
+import { coldFunctions, optimizeCore } from "./optimize.ts";
 import { Project } from "./project.ts";
 import { StaticData } from "./static-data.ts";
-import { threadJumps } from "./thread-jumps.ts";
 import { REGISTRY_PATH, registrySource, transform } from "./transform.ts";
 
 export interface CoreOptions {
@@ -39,56 +38,10 @@ export function readProject(debug = false): Project {
   return project;
 }
 
-function checkModule(module: binaryen.Module, isOptimized: boolean): void {
-  for (let index = 0; index < module.getNumFunctions(); index++) {
-    const { name } = binaryen.getFunctionInfo(module.getFunctionByIndex(index));
-    if (name.startsWith("~lib/rt/")) throw new Error(`the core uses AssemblyScript's own allocator: ${name}`);
-  }
-  if (isOptimized && !/\(br_table(\s+\S+){100}/.test(loopText(module))) throw new Error("dispatch is not a br_table");
-  for (let index = 0; index < module.getNumGlobals(); index++) {
-    const { name, mutable } = binaryen.getGlobalInfo(module.getGlobalByIndex(index));
-    // The library's own globals are scratch space within one call.
-    if (mutable && !name.startsWith("~")) throw new Error(`${name} is not a constant, so a memory image would miss it`);
-  }
-}
-
-function loopText(module: binaryen.Module): string {
-  return binaryen.emitText(binaryen.getFunctionInfo(module.getFunction("assembly/generated/loop/interpret")).body);
-}
-
-/** Accessors of fields are functions too, until they are inlined. */
-function calledByLoop(module: binaryen.Module): Set<string> {
-  const names = [...loopText(module).matchAll(/\(call \$"?([^\s")]+)/g)].map(([, name]) => name);
-  return new Set(names.filter((name) => !name.includes("#")));
-}
-
-function optimize(module: binaryen.Module, thoroughly: boolean): void {
-  binaryen.setDebugInfo(true);
-  binaryen.setFastMath(false);
-  binaryen.setOptimizeLevel(2);
-  binaryen.setShrinkLevel(0);
-  module.runPasses(["remove-unused-module-elements"]);
-  if (!thoroughly) {
-    // Enough to keep stack frames small and dispatch quick.
-    module.runPasses(["remove-unused-names", "precompute", "remove-unused-brs", "coalesce-locals"]);
-    return;
-  }
-  // What is out of line in the source stays out of the loop, where it would cost registers.
-  for (const name of calledByLoop(module)) {
-    binaryen.setPassArgument("no-inline", name);
-    module.runPasses(["no-inline"]);
-  }
-  // A call is dear in V8, which saves no registers across one.
-  binaryen.setOptimizeLevel(3);
-  binaryen.setOneCallerInlineMaxSize(400);
-  binaryen.setAlwaysInlineMaxSize(6);
-  binaryen.setFlexibleInlineMaxSize(50);
-  module.optimize();
-}
-
 export async function compileCore({ debug, optimize: thoroughly, sourceDirectory }: CoreOptions): Promise<Core> {
   const data = new StaticData();
-  const sources = transform(readProject(debug), data);
+  const project = readProject(debug);
+  const sources = transform(project, data);
   for (const [path, text] of sources) {
     mkdirSync(dirname(join(sourceDirectory, path)), { recursive: true });
     writeFileSync(join(sourceDirectory, path), text);
@@ -105,10 +58,5 @@ export async function compileCore({ debug, optimize: thoroughly, sourceDirectory
     .replace(/^INFO AS210[^]*?\n\n/gm, "")
     .replace(/^\s*:\n/gm, "");
   if (error || messages.trim()) throw new Error(`${messages}${error?.message ?? ""}`);
-  const module = binaryen.readBinary(outputs.get("core.wasm")!);
-  const { MutableGlobals, SignExt, NontrappingFPToInt, BulkMemory, BulkMemoryOpt, SIMD128 } = binaryen.Features;
-  module.setFeatures(MutableGlobals | SignExt | NontrappingFPToInt | BulkMemory | BulkMemoryOpt | SIMD128);
-  optimize(module, thoroughly);
-  checkModule(module, thoroughly);
-  return { wasm: thoroughly ? threadJumps(module.emitBinary()) : module.emitBinary(), staticData: data.bytes };
+  return { wasm: optimizeCore(outputs.get("core.wasm")!, thoroughly, coldFunctions(project)), staticData: data.bytes };
 }

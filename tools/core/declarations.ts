@@ -128,7 +128,7 @@ export class Declarations {
   }
 
   private native(declaration: ts.FunctionDeclaration, decorator: Decorator): void {
-    if (["keywords", "keywordOnly", "signature", "fastPath"].includes(decorator.name)) return;
+    if (["keywords", "keywordOnly", "signature", "fastPath", "cold"].includes(decorator.name)) return;
     const own = declaration.name!.text;
     const [first] = declaration.parameters;
     const owners = this.owners(decorator, first?.name.getText() === "self" ? first.type?.getText() : undefined);

@@ -2,7 +2,7 @@
 //
 // `a && b`, and every inlined predicate, reach Wasm as a block that yields 0 or 1, which is then tested. Neither
 // Binaryen nor V8 joins the two, so each costs a flag materialised, a jump and a second branch.
-import { type Block, type Instruction, isBlock, Opcode, rewriteFunctions } from "./wasm-code.ts";
+import { type Block, type Instruction, isBlock, Opcode } from "./wasm-code.ts";
 
 const VOID = 0x40;
 const I32 = 0x7f;
@@ -94,6 +94,6 @@ function thread(body: Instruction[], scratch: number[]): Instruction[] {
   return code;
 }
 
-export function threadJumps(wasm: Uint8Array): Uint8Array {
-  return rewriteFunctions(wasm, thread);
+export function threadJumps(body: Block, scratch: number[]): void {
+  body.arms = [thread(body.arms[0], scratch)];
 }

@@ -11,13 +11,16 @@ export const enum Opcode {
   BranchIf = 0x0d,
   BranchTable = 0x0e,
   Return = 0x0f,
+  Call = 0x10,
   GetLocal = 0x20,
   SetLocal = 0x21,
   Constant = 0x41,
+  WideConstant = 0x42,
   IsZero = 0x45,
 }
 
 export const enum Section {
+  Custom = 0,
   Type = 1,
   Function = 3,
   Code = 10,
@@ -30,6 +33,8 @@ export interface Instruction {
   /** Immediates, as they are encoded. */
   bytes?: Uint8Array;
   targets?: Block[];
+  /** A hint on whether an `if` or a `br_if` finds its condition true. */
+  isLikely?: boolean;
 }
 
 export interface Block extends Instruction {
@@ -107,10 +112,11 @@ function readArms(reader: Reader, enclosing: Block[]): void {
   }
 }
 
-function writeArms(output: number[], enclosing: Block[]): void {
+function writeArms(output: number[], enclosing: Block[], hints: number[][]): void {
   enclosing.at(-1)!.arms.forEach((arm, index) => {
     if (index) output.push(Opcode.Else);
     for (const each of arm) {
+      if (each.isLikely !== undefined) hints.push([...encoded(output.length), 1, Number(each.isLikely)]);
       output.push(each.opcode, ...(each.bytes ?? []));
       if (each.opcode === Opcode.BranchTable) output.push(...encoded(each.targets!.length - 1));
       for (const target of each.targets ?? [])
@@ -118,7 +124,7 @@ function writeArms(output: number[], enclosing: Block[]): void {
       if (!isBlock(each)) continue;
       output.push(each.type);
       enclosing.push(each);
-      writeArms(output, enclosing);
+      writeArms(output, enclosing, hints);
       enclosing.pop();
     }
   });
@@ -127,28 +133,36 @@ function writeArms(output: number[], enclosing: Block[]): void {
 
 const sized = (bytes: Uint8Array): Uint8Array => Buffer.concat([Uint8Array.from(encoded(bytes.length)), bytes]);
 
-/** Replaces each section's contents. Undefined leaves the section out. */
+/** Replaces each section's contents. Undefined leaves the section out. `insert` puts another section before it. */
 export function rewriteSections(
   wasm: Uint8Array,
-  rewrite: (id: Section, contents: Uint8Array) => Uint8Array | undefined,
+  rewrite: (
+    id: Section,
+    contents: Uint8Array,
+    insert: (id: Section, contents: Uint8Array) => void,
+  ) => Uint8Array | undefined,
 ): Uint8Array {
   const reader = new Reader(wasm);
   const parts = [reader.take(8)];
+  const insert = (id: Section, contents: Uint8Array): void => void parts.push(Uint8Array.of(id), sized(contents));
   while (reader.position < wasm.length) {
     const id = reader.byte();
-    const contents = rewrite(id, reader.take(reader.number()));
-    if (contents) parts.push(Uint8Array.of(id), sized(contents));
+    const contents = rewrite(id, reader.take(reader.number()), insert);
+    if (contents) insert(id, contents);
   }
   return Buffer.concat(parts);
 }
 
+export const calleeOf = (call: Instruction): number => new Reader(call.bytes!).number();
+
 /** `scratch` is the encoded index of an i32 local that is added to each function. */
 export function rewriteFunctions(
   wasm: Uint8Array,
-  rewrite: (body: Instruction[], scratch: number[]) => Instruction[],
+  importCount: number,
+  rewrite: (body: Block, scratch: number[]) => void,
 ): Uint8Array {
   let parameterCounts: number[] = [];
-  return rewriteSections(wasm, (id, contents) => {
+  return rewriteSections(wasm, (id, contents, insert) => {
     const section = new Reader(contents);
     if (id === Section.Type) {
       parameterCounts = section.list(() => {
@@ -159,22 +173,27 @@ export function rewriteFunctions(
       parameterCounts = section.list(() => parameterCounts[section.number()]);
     } else if (id === Section.Code) {
       const bodies = section.list(() => new Reader(section.take(section.number())));
+      const hinted: number[][] = [];
       const rewritten = bodies.map((reader, index) => {
         const locals = reader.list(() => [reader.number(), reader.byte()]);
         const scratch = locals.reduce((total, [count]) => total + count, parameterCounts[index]);
         // Its type is unknown here, so no branch to it is taken for one without a value.
         const body: Block = { opcode: Opcode.Block, type: 0, arms: [[]] };
         readArms(reader, [body]);
-        body.arms = [rewrite(body.arms[0], encoded(scratch))];
+        rewrite(body, encoded(scratch));
         const output = [
           ...encoded(locals.length + 1),
           ...locals.flatMap(([count, type]) => [...encoded(count), type]),
           1,
           0x7f,
         ];
-        writeArms(output, [body]);
+        const hints: number[][] = [];
+        writeArms(output, [body], hints);
+        if (hints.length) hinted.push([...encoded(importCount + index), ...encoded(hints.length), ...hints.flat()]);
         return sized(Uint8Array.from(output));
       });
+      const hintList = Uint8Array.from([...encoded(hinted.length), ...hinted.flat()]);
+      insert(Section.Custom, Buffer.concat([sized(Buffer.from("metadata.code.branch_hint")), hintList]));
       return Buffer.concat([Uint8Array.from(encoded(bodies.length)), ...rewritten]);
     }
     return contents;
