@@ -6,8 +6,8 @@ import { concludeRun, startRequest } from "./boot/calls";
 import { forgetCompiledCode, nextFreeRange } from "./boot/copying";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
 import { rootFrame } from "./eval/frame";
-import { shortenGrant } from "./eval/fuel";
-import { beginTermination, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
+import { refuel, shortenGrant } from "./eval/fuel";
+import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { failWaitOfRun } from "./eval/parking";
 import { beginRun, endEveryThread, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
@@ -58,6 +58,12 @@ export function takeHeapExcess(): bool {
 /** 0 leaves the depth to the script. */
 export function setRecursionCeiling(depth: i32): void {
   setDepthCeiling(depth);
+}
+
+/** For a host builtin in the midst of long work. It fails, with an exception set, if that is to stop. */
+export function spend(steps: i32): bool {
+  chargeSteps(steps);
+  return refuel();
 }
 
 /** For a host function that has found a limit passed. With no frame running, the next refuelling is soon enough. */

@@ -4,6 +4,7 @@ import { lookupErrorHandler } from "./registry";
 import { unicodeErrorObject } from "./unicode-errors";
 import { asciiPrefixLength } from "./utf8";
 import { spendFuel } from "../eval/fuel";
+import { chargeForScan } from "../eval/limits";
 import { free } from "../heap/allocator";
 import { zeroWords } from "../heap/bytes";
 import { release, retain, Value } from "../heap/references";
@@ -22,7 +23,7 @@ import { IndexError, TypeError, UnicodeDecodeError, UnicodeEncodeError } from ".
 import { PyUnicodeError } from "../types/exceptions/structs";
 import { newBuilder, StringBuilder } from "../types/str/builder";
 import { equalStrings, isStr, PyStr } from "../types/str/string";
-import { characterAt, chargeForScan, copyRun } from "../types/text/characters";
+import { characterAt, copyRun } from "../types/text/characters";
 import { isTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
 
 @unmanaged

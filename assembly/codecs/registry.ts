@@ -2,7 +2,6 @@
 
 import { decodeAscii, decodeUtf8, encodeAscii, encodeLatin1, encodeUtf8 } from "./utf8";
 import { startImportModule } from "../eval/imports";
-import { equalBytes } from "../heap/bytes";
 import { Own, Owned, release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { getOptionalAttribute, succeeded } from "../object/attributes";
@@ -23,6 +22,7 @@ import { itemCountOf, itemsOf, listAppend, newList, PyList } from "../types/list
 import { PyMemoryView } from "../types/memoryview/memoryview";
 import { newBuilder } from "../types/str/builder";
 import { exactString, isStr, PyStr, stringFromLatin1, strType } from "../types/str/string";
+import { equalBytes } from "../types/text/characters";
 import { isTuple, PyTuple } from "../types/tuple/tuple";
 
 /** The codec registry, and the codecs and error handlers that are built in. */

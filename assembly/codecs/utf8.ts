@@ -1,6 +1,7 @@
 // UTF-8, ASCII and Latin-1: the codecs that never go through the registry.
 
 import { codecProgress, Encoder, isSurrogateCode, newDecoder, newEncoder } from "./recovery";
+import { chargeForScan } from "../eval/limits";
 import { copyBytes } from "../heap/bytes";
 import { release } from "../heap/references";
 import { Truth } from "../object/declarations";
@@ -8,7 +9,6 @@ import { errorOccurred } from "../object/errors";
 import { BytesBuilder } from "../types/bytes/builder";
 import { bytesFrom, newBytes, PyBytes, resizeFreshBytes } from "../types/bytes/bytes";
 import { MAX_CODE_POINT, newString, PyStr, stringFromLatin1 } from "../types/str/string";
-import { chargeForScan } from "../types/text/characters";
 
 /** How many bytes at the start are ASCII. */
 export function asciiPrefixLength(data: usize, size: i32): i32 {

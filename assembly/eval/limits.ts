@@ -1,4 +1,4 @@
-// The core's side of the host's limits on memory and depth. Time and steps go through fuel.ts.
+// The core's side of the host's limits: memory, depth, and charges for work. fuel.ts asks the host about time.
 
 import { fuel, grantFuel } from "./fuel";
 import { interpreter } from "./thread";
@@ -17,6 +17,8 @@ class Limits {
 }
 
 const DEFAULT_DEPTH = 1000;
+const MUCH_WORK = 1024;
+const MAX_DEBT: i64 = 0x40000000;
 const limits = staticData<Limits>();
 
 /** Ends the run, as the host's Verdict.Terminate does. The caller must still fail with an exception. */
@@ -24,6 +26,21 @@ export function beginTermination(): void {
   fuel.isTerminating = true;
   grantFuel(-1);
   requestInterrupt(Interrupt.Fuel);
+}
+
+/**
+ * Counts work that is not stopped midway. The run notices at its next step, or after much work at its next statement.
+ * The count must not depend on addresses, or on whether the JIT is on.
+ */
+export function chargeSteps(steps: i32): void {
+  fuel.remaining = <i32>max<i64>(<i64>fuel.remaining - steps, -MAX_DEBT);
+  if (steps >= MUCH_WORK && fuel.remaining < 0) requestInterrupt(Interrupt.Fuel);
+}
+
+/** For one pass over some characters or bytes. */
+@inline
+export function chargeForScan(length: i32): void {
+  if (length >= 256) chargeSteps(length >> 6);
 }
 
 /** After an allocation has failed: whether the host's limit was the reason. */

@@ -54,6 +54,12 @@ export class AddressTable {
     store<u64>(this.entry(gap), 0);
   }
 
+  reset(): void {
+    free(this.entries);
+    this.entries = 0;
+    this.mask = this.count = 0;
+  }
+
   private grow(): bool {
     const old = this.entries;
     const oldCapacity = old ? this.mask + 1 : 0;

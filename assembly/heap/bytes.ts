@@ -41,14 +41,3 @@ export function zeroWords(target: usize, size: usize): void {
     store<u64>(target, 0);
   }
 }
-
-export function equalBytes(left: usize, right: usize, size: usize): bool {
-  let offset: usize = 0;
-  for (; offset + 8 <= size; offset += 8) {
-    if (load<u64>(left + offset) != load<u64>(right + offset)) return false;
-  }
-  // The loads may read past the end, but never past the heap's closing block.
-  const tailBits: u64 = (size - offset) << 3;
-  const difference = load<u64>(left + offset) ^ load<u64>(right + offset);
-  return ctz(difference) >= tailBits;
-}

@@ -185,7 +185,7 @@ export function collectGarbage(isFull: bool): i32 {
   collector.isRunning = false;
   const count = garbage.length;
   if (!collector.saveGarbage) freeGarbage();
-  else for (let index = 0; index < count; index++) call_indirect<void>(collector.saveGarbage, garbage.at(index));
+  else call_indirect<void>(collector.saveGarbage, garbage);
   garbage.reset();
   unscanned.reset();
   collector.collected += count;

@@ -1,9 +1,9 @@
+import { chargeForScan } from "../eval/limits";
 import { Owned, Value } from "../heap/references";
 import { Checksum } from "./binascii/module";
 import { defineModule } from "../object/declarations";
 import { acquireBytes } from "../types/bytes/buffer";
 import { newUnsignedInt } from "../types/int/int";
-import { chargeForScan } from "../types/text/characters";
 
 /** Compression in the zlib, gzip and raw deflate formats, and their checksums. */
 export const zlibModule = defineModule("zlib");

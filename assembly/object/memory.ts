@@ -1,25 +1,36 @@
 // Allocation that raises MemoryError. Sizes are 64 bits wide, so that a count times an item size cannot wrap.
 
+import { frameType } from "../eval/frame";
+import { chargeSteps } from "../eval/limits";
 import { tryAllocate, tryReallocate, usableSize } from "../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../heap/blocks";
 import { zeroWords } from "../heap/bytes";
+import { MAX_SMALL_SIZE } from "../heap/pages";
 import { Value } from "../heap/references";
 import { raiseMemoryError } from "./errors";
 import { attributesOf, newRootShape, PyInstance } from "./shapes";
 import { PyType, TypeFlag } from "./type";
 import { PyObject, Vector } from "./value";
 
+/** Whatever makes something large goes on to fill it, so this one charge covers most work that is linear. */
+@inline
+function chargeForFilling(size: usize): void {
+  if (size > MAX_SMALL_SIZE) chargeSteps(<i32>(size >> 6));
+}
+
 /** Uninitialised bytes for `free`, or 0. */
 export function allocateBytes(size: i64): usize {
   const address = <u64>size <= <u64>MAX_ALLOCATION ? tryAllocate(<usize>size, Contents.Bytes) : 0;
-  if (!address) raiseMemoryError();
+  if (!address) return raiseMemoryError();
+  chargeForFilling(<usize>size);
   return address;
 }
 
 /** Resizes bytes, which may be 0. On failure it gives 0 and the old bytes stand. */
 export function reallocateBytes(address: usize, size: i64): usize {
   const moved = <u64>size <= <u64>MAX_ALLOCATION ? tryReallocate(address, <usize>size, Contents.Bytes) : 0;
-  if (!moved) raiseMemoryError();
+  if (!moved) return raiseMemoryError();
+  chargeForFilling(<usize>size);
   return moved;
 }
 
@@ -29,6 +40,7 @@ export function allocateObject<T>(type: PyType, size: usize, contents: Contents)
   const address = tryAllocate(size, contents);
   if (address) store<u64>(address, ((<u64>changetype<usize>(type)) << 32) | 1);
   else raiseMemoryError();
+  if (size > MAX_SMALL_SIZE && address && type != frameType) chargeForFilling(size);
   return changetype<T | null>(address);
 }
 

@@ -1,6 +1,7 @@
 // The system calls on files. Each gives a result that is not negative, or else WASI's error number, negated.
 
 import { refuel, startInterruptHandler } from "../eval/fuel";
+import { chargeSteps } from "../eval/limits";
 import { startSleep } from "../eval/parking";
 import { NO_DEADLINE, threads } from "../eval/threads";
 import { Interrupt, takeInterrupt } from "../heap/interrupts";
@@ -8,6 +9,7 @@ import { succeeded } from "../object/attributes";
 import { settle, wait } from "../object/continuation";
 import { Deferred } from "../object/declarations";
 import { tagInt } from "../object/value";
+import { STEPS_PER_HOST_CALL } from "./host";
 import { announceChange, startAwaitChange, startAwaitTicket } from "./tickets";
 import { PyBytes } from "../types/bytes/bytes";
 
@@ -51,6 +53,8 @@ export const enum OpenFlag {
 /** In place of a directory's descriptor: relative paths start at the working directory. */
 export const WORKING_DIRECTORY = -100;
 
+const STEPS_PER_TRANSFER = 10;
+
 /** What `systemStat` found. */
 export const fileStatus = changetype<filestat>(memory.data(64, 8));
 const descriptorStatus = changetype<fdstat>(memory.data(24, 8));
@@ -79,6 +83,7 @@ function transfer(isWrite: bool, descriptor: i32, data: usize, size: i32, offset
   if (error) return -(<i32>error);
   // It may have been a pipe.
   announceChange();
+  chargeSteps(STEPS_PER_TRANSFER + (load<i32>(result) >> 6));
   return load<i32>(result);
 }
 
@@ -146,6 +151,7 @@ export function systemOpen(
   if (flags & OpenFlag.NonBlocking) behaviour |= fdflags.NONBLOCK;
   const lookup = flags & OpenFlag.NoFollow ? 0 : lookupflags.SYMLINK_FOLLOW;
   hostSetPermissions(permissions);
+  chargeSteps(STEPS_PER_HOST_CALL + path.length);
   const error = path_open(directory, lookup, path.data, path.length, how, wanted, 0, behaviour, result);
   return error ? -(<i32>error) : load<i32>(result);
 }

@@ -1,5 +1,6 @@
 // Calling the host's builtins, which are listed in host/builtins/table.ts. Values cross in the `marshal` format.
 
+import { chargeSteps } from "../eval/limits";
 import { raiseRecursionError } from "../eval/thread";
 import { Owned, Value } from "../heap/references";
 import { unmarshal } from "../marshal/reader";
@@ -7,7 +8,7 @@ import { marshalValue } from "../marshal/writer";
 import { startCallSpread } from "../object/calls";
 import { settle } from "../object/continuation";
 import { Raised } from "../object/declarations";
-import { raiseException } from "../object/errors";
+import { errorOccurred, raiseException } from "../object/errors";
 import { allocateBytes } from "../object/memory";
 import { registry } from "../object/registry";
 import { cast } from "../object/value";
@@ -15,6 +16,9 @@ import { SystemError } from "../types/exceptions/hierarchy";
 import { PyException } from "../types/exceptions/structs";
 import { equalStrings, PyStr } from "../types/str/string";
 import { PyTuple, tupleOf } from "../types/tuple/tuple";
+
+/** What it costs to ask the host for anything. */
+export const STEPS_PER_HOST_CALL = 50;
 
 /** Gives the size of the reply, negated if it describes an exception, or 0 if the host's stack is full. */
 @external("krait", "call")
@@ -45,6 +49,9 @@ export function callHost(
   using request = pair ? marshalValue(pair.value) : null;
   if (!request) return 0;
   const size = hostCall(request.data, request.length);
+  chargeSteps(STEPS_PER_HOST_CALL + (abs(size) >> 4));
+  // The builtin was stopped as it spent fuel.
+  if (size <= 0 && errorOccurred()) return 0;
   if (!size) return raiseRecursionError();
   using data = allocateBytes(abs(size));
   if (!data) return 0;

@@ -2,6 +2,7 @@
 import type { Assets, Pieces } from "../embed/assets.ts";
 import { LIBRARY_PATH } from "../system/library-files.ts";
 import type { CompileRequest, VerifyRequest } from "./compiler.ts";
+import type { Meter } from "./meter.ts";
 import { nodeClasses } from "./node-classes.ts";
 import type { HostBuiltins } from "./table.ts";
 import { encodeValue, Marshalled, marshalledPair } from "./values.ts";
@@ -21,7 +22,11 @@ export function generatedName([source, ...rest]: CompileRequest): string | undef
   return JSON.stringify(rest) + String.fromCharCode.apply(null, source as unknown as number[]);
 }
 
-export function codeBuiltins(assets: Assets): HostBuiltins {
+export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
+  function withCompiler<Result>(work: (compiler: Compiler) => Result): Result {
+    const compiler = assets.piece("compiler");
+    return compiler.metered(meter.progress, () => work(compiler));
+  }
   const { code } = assets;
   const lookupName = (name: string): number | undefined => assets.piece("unicode").lookupName(name);
   const has = (name: string): boolean => code.sizeOf(name) !== undefined;
@@ -41,15 +46,17 @@ export function codeBuiltins(assets: Assets): HostBuiltins {
       const name = generatedName(request);
       const ready = name && assets.generated?.read(name);
       if (ready) return new Marshalled(ready);
-      const { code, report } = assets.piece("compiler").compileForCore(lookupName, ...request);
+      const { code, report } = withCompiler((compiler) => compiler.compileForCore(lookupName, ...request));
       if (!report) return code && new Marshalled(code);
       return marshalledPair(code ?? encodeValue(null), encodeValue(report));
     },
     nodeClasses,
-    tokenize: (...request: Parameters<Compiler["tokenizeLines"]>) => assets.piece("compiler").tokenizeLines(...request),
+    tokenize: (...request: Parameters<Compiler["tokenizeLines"]>) =>
+      withCompiler((compiler) => compiler.tokenizeLines(...request)),
     explainTokenError: (lines: string[], extraTokens: boolean) =>
-      assets.piece("compiler").describeTokenError(lines, extraTokens),
-    planJump: (...request: Parameters<Compiler["planJump"]>) => assets.piece("compiler").planJump(...request),
-    verify: (...request: VerifyRequest) => assets.piece("compiler").verifyForCore(...request),
+      withCompiler((compiler) => compiler.describeTokenError(lines, extraTokens)),
+    planJump: (...request: Parameters<Compiler["planJump"]>) =>
+      withCompiler((compiler) => compiler.planJump(...request)),
+    verify: (...request: VerifyRequest) => withCompiler((compiler) => compiler.verifyForCore(...request)),
   };
 }

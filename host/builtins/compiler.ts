@@ -5,6 +5,7 @@ import { BadCodeError, type ConstantKind, verify, verifyUnit } from "../compiler
 import { tupleOf } from "../compiler/codegen/fold.ts";
 import { type CompileOptions, compileTree, parseSource, scopesOf } from "../compiler/compile.ts";
 import { CompileError, withinStack } from "../compiler/errors.ts";
+import { tick } from "../compiler/meter.ts";
 import type { ParseMode } from "../compiler/parser/parse.ts";
 import { describeScope } from "../compiler/scopes/describe.ts";
 import { findFutures } from "../compiler/scopes/future.ts";
@@ -16,6 +17,7 @@ import { validateTree } from "../compiler/trees/validate.ts";
 import { encodeValue, type HostValue } from "./values.ts";
 
 export { planJump } from "../compiler/bytecode/jumps.ts";
+export { metered } from "../compiler/meter.ts";
 export { tokenizeLines } from "../compiler/tokenizer/lines.ts";
 
 export type CompileRequest = [
@@ -38,6 +40,7 @@ export interface Compiled {
   report?: [warnings: HostValue[], error: HostValue];
 }
 
+const MODES = ["exec", "eval", "single", "func_type"];
 const ONLY_TREE = 0x400;
 const OPTIMIZED_TREE = 0x8000;
 /** `_symtable` passes this, and `compile` refuses it. */
@@ -100,6 +103,8 @@ export function compileForCore(
   lookupName: CompileOptions["lookupName"],
   ...[input, isDecoded, [filename, mode, flags, optimize, version], maxIntegerDigits]: CompileRequest
 ): Compiled {
+  if (!MODES.includes(mode)) throw new TypeError("there is no such mode of compiling");
+  if (input instanceof Uint8Array) tick(input.length >> 4, 4 * input.length);
   const source = input instanceof Uint8Array ? decode(input, isDecoded) : input;
   if (source === undefined) return {};
   const warnings: HostValue[] = [];

@@ -61,7 +61,7 @@ export function hash(name: Name, blakeParameters?: Uint8Array, isLastNode = fals
 export function pbkdf2(name: Name, key: Uint8Array): HostObject {
   const keyed = hmac.create(ALGORITHMS[name] as CHash, key);
   return {
-    size: STATE_SIZE,
+    size: STATE_SIZE + key.length,
     copy: () => pbkdf2(name, key),
     run(input: Uint8Array, wanted: number) {
       const rounds = Math.max(0, Math.min(wanted, MOST_ROUNDS));

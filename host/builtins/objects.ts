@@ -1,5 +1,6 @@
 // The state behind each `_host.HostObject`. The core drops it when that object dies.
 import type { Assets } from "../embed/assets.ts";
+import type { Meter } from "./meter.ts";
 import type { HostBuiltins } from "./table.ts";
 import { type HostValue, PythonException } from "./values.ts";
 
@@ -7,8 +8,10 @@ export interface HostObject {
   /** About how many bytes it holds. */
   readonly size: number;
   copy?(): HostObject;
-  /** Does a bounded amount of work. `input` is the core's own memory, so it must not be kept. */
+  /** Does a bounded amount of work. `input` is the core's own memory, so it must be neither kept nor changed. */
   run(input: Uint8Array, ...operands: never[]): [steps: number, result: HostValue];
+  /** For work that cannot be cut into short runs. It is set before the first, and `input` is empty after a call. */
+  spend?: Meter["spend"];
 }
 
 /** An object, or the message of a ValueError. A piece has its own copy of PythonException, so it cannot throw one. */
@@ -17,6 +20,8 @@ export type Made = HostObject | string;
 /** A kind, and what it is made from. */
 type Recipe = [kind: string, ...options: never[]];
 
+const MAX_STEPS = 1 << 28;
+
 export class HostObjects {
   private readonly live = new Map<number, HostObject>();
   private lastHandle = 0;
@@ -24,6 +29,7 @@ export class HostObjects {
   constructor(
     private readonly assets: Assets,
     private readonly bytesAt: (address: number, size: number) => Uint8Array,
+    private readonly meter: Meter,
   ) {}
 
   drop(handle: number): void {
@@ -50,10 +56,12 @@ export class HostObjects {
     else if (kind === "hash" || kind === "pbkdf2") maker = this.assets.piece("hashes")[kind];
     const made = maker(...options);
     if (typeof made === "string") throw new PythonException("ValueError", [made]);
+    if ("spend" in made) made.spend = this.meter.spend;
     return made;
   }
 
   private keep(object: HostObject): HostValue {
+    if (!Number.isSafeInteger(object.size)) throw new PythonException("ValueError", ["bad options for the object"]);
     do this.lastHandle = (this.lastHandle % 0x7fffffff) + 1;
     while (this.live.has(this.lastHandle));
     this.live.set(this.lastHandle, object);
@@ -70,7 +78,9 @@ export class HostObjects {
       },
       runObject: (target: number | Recipe, address: number, size: number, operands: never[]) => {
         const object = typeof target === "number" ? this.live.get(target)! : this.make(target);
-        return object.run(this.bytesAt(address, size), ...operands);
+        const [steps, result] = object.run(this.bytesAt(address, size), ...operands);
+        // A script picks the operands, and must not gain fuel by a count that is no count.
+        return [steps > 0 ? Math.min(Math.ceil(steps), MAX_STEPS) : 0, result];
       },
     };
   }

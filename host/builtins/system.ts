@@ -1,20 +1,30 @@
 // What `posix` and `errno` need beyond WASI, which knows nothing of permissions, a working directory or duplicates.
 import { describeWasiError, LINUX_ERRORS, SystemError } from "../system/errors.ts";
+import { MAX_NAME_SIZE, MAX_PATH_SIZE } from "../system/paths.ts";
 import { openPipe } from "../system/pipe.ts";
 import { bytesOfPath, FileMode, fileTypeOf, type Path, pathFromBytes } from "../system/platform.ts";
 import type { System } from "../system/system.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
+import type { Meter } from "./meter.ts";
 import type { HostBuiltins } from "./table.ts";
 
-const MAX_NAME_SIZE = 255;
+/** About what the engine needs for a variable, besides its text. */
+const VARIABLE_COST = 160;
+const STEPS_PER_ENTRY = 20;
 
 /** A path, or a descriptor. */
 type Target = Uint8Array | number;
 
-export function systemBuiltins(system: System): HostBuiltins {
+export function systemBuiltins(system: System, meter: Meter): HostBuiltins {
   const { platform, descriptors, filesAt } = system;
-  const resolve = (target: Target, directory: number): Path =>
-    typeof target === "number" ? system.resolve(target, ".") : system.resolve(directory, pathFromBytes(target));
+  const variableCosts = new Map<string, number>();
+
+  function resolve(target: Target, directory: number): Path {
+    if (typeof target === "number") return system.resolve(target, ".");
+    if (target.length >= MAX_PATH_SIZE) throw new SystemError("ENAMETOOLONG");
+    return system.resolve(directory, pathFromBytes(target));
+  }
+
   return {
     describeError: describeWasiError,
     errorCodes: () => Object.entries(LINUX_ERRORS).map(([name, [number]]) => [name, number]),
@@ -28,10 +38,19 @@ export function systemBuiltins(system: System): HostBuiltins {
           .map(([name, value]) => `${name}\0${value}\0`)
           .join(""),
       ),
-    setEnvironment(name: Uint8Array, value?: Uint8Array) {
+    setEnvironment(encodedName: Uint8Array, value?: Uint8Array) {
       const decoder = new TextDecoder();
-      if (value) platform.environment[decoder.decode(name)] = decoder.decode(value);
-      else delete platform.environment[decoder.decode(name)];
+      const name = decoder.decode(encodedName);
+      const cost = value ? VARIABLE_COST + 2 * (encodedName.length + value.length) : 0;
+      platform.memory?.charge(cost);
+      platform.memory?.release(variableCosts.get(name) ?? 0);
+      if (value) {
+        platform.environment[name] = decoder.decode(value);
+        variableCosts.set(name, cost);
+      } else {
+        delete platform.environment[name];
+        variableCosts.delete(name);
+      }
     },
     exit: (status: number) => platform.exit(status),
     processId: () => platform.processId,
@@ -72,9 +91,9 @@ export function systemBuiltins(system: System): HostBuiltins {
         typeof target === "number" && fileTypeOf(descriptors.get(target).file.status()) !== FileMode.Directory;
       if (isFile) throw new SystemError("ENOTDIR");
       const path = resolve(target, directory);
-      return filesAt(path)
-        .list(path)
-        .map(([name, type]) => [bytesOfPath(name), type]);
+      const entries = filesAt(path).list(path);
+      if (entries.length > 100) meter.spend(entries.length * STEPS_PER_ENTRY);
+      return entries.map(([name, type]) => [bytesOfPath(name), type]);
     },
 
     checkAccess(target: Target, directory: number, wanted: number) {

@@ -3,6 +3,7 @@ import type { Assets } from "../embed/assets.ts";
 import { errorCodeOf, LINUX_ERRORS } from "../system/errors.ts";
 import type { System } from "../system/system.ts";
 import { codeBuiltins } from "./code.ts";
+import type { Meter } from "./meter.ts";
 import { systemBuiltins } from "./system.ts";
 import { timeBuiltins } from "./time.ts";
 import { unicodeBuiltins } from "./unicode.ts";
@@ -10,17 +11,19 @@ import { decodeValue, encodeValue, type HostValue, Marshalled, PythonException }
 
 export type HostBuiltins = Record<string, (...operands: never[]) => HostValue | Marshalled | void>;
 
+const LARGE_REQUEST_SIZE = 16384;
+
 export interface Reply {
   /** The result, or else the name of an exception's class and its arguments. */
   bytes: Uint8Array;
   isException: boolean;
 }
 
-export function hostBuiltins(assets: Assets, system: System): HostBuiltins {
+export function hostBuiltins(assets: Assets, system: System, meter: Meter): HostBuiltins {
   return {
-    ...codeBuiltins(assets),
+    ...codeBuiltins(assets, meter),
     ...unicodeBuiltins(assets),
-    ...systemBuiltins(system),
+    ...systemBuiltins(system, meter),
     ...timeBuiltins(system.platform),
   };
 }
@@ -36,10 +39,15 @@ function describe(error: unknown): [type: string, args: HostValue[]] {
 }
 
 /** `request` is a marshalled tuple of a name and the arguments. */
-export function answer(builtins: HostBuiltins, request: Uint8Array): Reply {
+export function answer(builtins: HostBuiltins, request: Uint8Array, meter: Meter): Reply {
   try {
-    const [name, operands] = decodeValue(request) as [string, never[]];
-    const result = builtins[name](...operands) as HostValue | Marshalled;
+    const result = meter.around(() => {
+      // A large request is metered as it is read, which may move the core's memory.
+      const isLarge = request.length > LARGE_REQUEST_SIZE;
+      const decoded = isLarge ? decodeValue(request.slice(), meter.progress) : decodeValue(request);
+      const [name, operands] = decoded as [string, never[]];
+      return builtins[name](...operands) as HostValue | Marshalled;
+    });
     return { bytes: result instanceof Marshalled ? result.bytes : encodeValue(result), isException: false };
   } catch (error) {
     return { bytes: encodeValue(describe(error)), isException: true };

@@ -8,6 +8,9 @@ const DATE_RANGE = 8e12;
 /** Each of these knows the abbreviations that are used in its own part of the world. */
 const LOCALES = ["en-US", "en-GB", "en-AU", "en-IN", "en-ZA", "ja-JP"];
 
+const MAX_NAMES = 64;
+const MAX_ZONE_NAME_SIZE = 256;
+
 const dateAt = (seconds: number): Date => new Date(Math.max(-DATE_RANGE, Math.min(seconds, DATE_RANGE)) * 1000);
 const offsetAt = (date: Date): number => Math.round(-date.getTimezoneOffset() * 60) || 0;
 
@@ -46,7 +49,8 @@ export function timeBuiltins(platform: Platform): HostBuiltins {
       if (ruled) return ruled;
       const offset = offsetAt(date);
       const seasons = [0, 6].map((month) => offsetAt(new Date(new Date(date).setUTCMonth(month, 1))));
-      const key = `${platform.environment.TZ} ${offset} ${seasons.join()}`;
+      const key = `${platform.environment.TZ?.slice(0, MAX_ZONE_NAME_SIZE)} ${offset} ${seasons.join()}`;
+      if (names.size > MAX_NAMES) names.clear();
       if (!names.has(key)) names.set(key, offset || seasons.some(Boolean) ? abbreviationAt(date) : "UTC");
       return [offset, offset > Math.min(...seasons), names.get(key)!];
     },

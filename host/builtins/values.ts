@@ -1,6 +1,7 @@
 // The values that cross between core and host, in the `marshal` format.
 import { marshalConstant } from "../compiler/bytecode/marshal.ts";
 import type { ConstantValue } from "../compiler/constant.ts";
+import type { Progress } from "../compiler/meter.ts";
 
 /** An array is a tuple. A number is an int if it is whole; an int comes in as a number if it fits 32 bits. */
 export type HostValue = null | undefined | boolean | number | bigint | string | Uint8Array | readonly HostValue[];
@@ -22,6 +23,8 @@ export class PythonException extends Error {
 
 function toConstant(value: HostValue): ConstantValue {
   if (Array.isArray(value)) return { kind: "tuple", items: value.map(toConstant) };
+  // The core trusts a reply, so no stray object may pass for code.
+  if (value && typeof value === "object" && !(value instanceof Uint8Array)) throw new TypeError("not a plain value");
   return Number.isSafeInteger(value) ? BigInt(value as number) : ((value ?? null) as ConstantValue);
 }
 
@@ -40,22 +43,34 @@ export function marshalledPair(first: Uint8Array, second: Uint8Array): Marshalle
 }
 
 const REFERENCE_FLAG = 0x80;
+const VALUES_PER_REPORT = 4096;
+/** About what the engine needs for a value, besides its bytes. */
+const VALUE_SIZE = 24;
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Reads what the core wrote. A lone surrogate becomes replacement characters. */
-export function decodeValue(bytes: Uint8Array): HostValue {
+export function decodeValue(bytes: Uint8Array, progress?: Progress): HostValue {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const references: HostValue[] = [];
   let position = 0;
+  let reported = 0;
+  let values = 0;
   const advance = (size: number): number => (position += size) - size;
   const byte = (): number => bytes[position++];
   const int32 = (): number => view.getInt32(advance(4), true);
   const take = (size: number): Uint8Array => bytes.subarray(advance(size), position);
 
+  /** By halves, since adding one digit at a time would take quadratic time. */
+  function joinDigits(start: number, count: number): bigint {
+    if (count <= 1) return count ? BigInt(view.getUint16(start, true)) : 0n;
+    if (count >> 12 === 1) progress?.(2 * count, 0);
+    const half = count >> 1;
+    return (joinDigits(start + 2 * half, count - half) << BigInt(15 * half)) | joinDigits(start, half);
+  }
+
   function long(): bigint {
     const count = int32();
-    const digits = Array.from({ length: Math.abs(count) }, () => view.getUint16(advance(2), true));
-    const magnitude = digits.reduceRight((total, digit) => (total << 15n) | BigInt(digit), 0n);
+    const magnitude = joinDigits(advance(2 * Math.abs(count)), Math.abs(count));
     return count < 0 ? -magnitude : magnitude;
   }
 
@@ -78,6 +93,10 @@ export function decodeValue(bytes: Uint8Array): HostValue {
     const slot = tag & REFERENCE_FLAG ? references.push(null) - 1 : -1;
     const result = tagged(String.fromCharCode(tag & ~REFERENCE_FLAG));
     if (slot >= 0) references[slot] = result;
+    if (progress && ++values + ((position - reported) >> 6) >= VALUES_PER_REPORT) {
+      progress(values + ((position - reported) >> 6), values * VALUE_SIZE + position - reported);
+      [values, reported] = [0, position];
+    }
     return result;
   }
 

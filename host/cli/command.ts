@@ -1,8 +1,11 @@
 // The command.
 import { delimiter, resolve } from "node:path";
+import type { HostValue } from "../builtins/values.ts";
 import type { Assets } from "../embed/assets.ts";
 import { hashKeyFor } from "../embed/hash-key.ts";
+import { Budget, LimitError, MemoryAccount } from "../embed/limits.ts";
 import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
+import type { JitOptions } from "../jit/jit.ts";
 import { loadAssets } from "../node.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
@@ -10,6 +13,7 @@ import { holdsDirectories } from "./files.ts";
 import { dieOfInterrupt, doze, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
 import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
+import { inSandbox } from "./sandbox.ts";
 
 export { loadAssets };
 
@@ -22,8 +26,13 @@ const enum Status {
   Failure = 1,
   BadUsage = 2,
   Leak = 99,
+  /** As from `timeout`. */
+  OutOfTime = 124,
+  /** As for a process that the system has killed for its memory. */
+  OutOfMemory = 137,
 }
 
+const STEPS_TO_FLUSH = 2000;
 const DEADLOCK = "krait: deadlock: every thread is waiting, and only Ctrl-C can end the wait\n";
 
 const platform = nodePlatform();
@@ -34,50 +43,88 @@ function say(file: OpenFile, text: string): void {
 }
 
 /** Blocks while the run is idle. As in CPython, a deadlock lasts until Ctrl-C, but the user is told of it. */
-function waitOut(runtime: Runtime, outcome: Outcome): Outcome {
+function waitOut(runtime: Runtime, outcome: Outcome, budget: Budget | null): Outcome {
   for (let wasDeadlocked = false; outcome.state === "idle"; outcome = runtime.resume()) {
-    const isDeadlocked = outcome.milliseconds === Infinity;
+    const milliseconds = Math.min(outcome.milliseconds, budget?.remainingMilliseconds ?? Infinity);
+    const isDeadlocked = milliseconds === Infinity;
     if (isDeadlocked && !wasDeadlocked) say(stderr, DEADLOCK);
     wasDeadlocked = isDeadlocked;
-    doze(outcome.milliseconds);
+    doze(milliseconds);
   }
   return outcome;
 }
 
-function run(options: Options, assets: Assets): number {
-  const runtime = new Runtime(assets, platform).restore(hashKeyFor(options.hashSeed));
-  runtime.scheduler = () => (takeInterrupt() ? Verdict.Interrupt : STEPS_PER_SLICE);
-  if (options.jit !== "off") {
-    const detail = options.extras.get("jitlog");
-    runtime.jitOptions = {
-      isEager: options.jit === "eager",
-      log: detail ? (text) => say(stderr, `${text}\n`) : undefined,
-      logsGraphs: detail === "ssa",
-      failureSeed: Number(options.extras.get("jitfail") ?? 0),
-    };
-  }
-  watchForInterrupts();
-  const settings = {
+/** The time spent waiting for input is not the script's. */
+function excuseInput([input]: OpenFile[], budget: Budget): void {
+  const read = input.read.bind(input);
+  input.read = (target, position) => {
+    budget.stopClock();
+    try {
+      return read(target, position);
+    } finally {
+      budget.startClock();
+    }
+  };
+}
+
+function jitOptionsFor({ jit, extras }: Options): JitOptions | undefined {
+  const detail = extras.get("jitlog");
+  if (jit === "off") return undefined;
+  return {
+    isEager: jit === "eager",
+    log: detail ? (text) => say(stderr, `${text}\n`) : undefined,
+    logsGraphs: detail === "ssa",
+    failureSeed: Number(extras.get("jitfail") ?? 0),
+  };
+}
+
+/** For host/python/_main.py. */
+function settingsFor(options: Options): HostValue {
+  const { isSandboxed } = options;
+  return Object.entries({
     argv: options.argv,
-    originalArgv: ["krait", ...process.argv.slice(2)],
-    executable: process.argv[1],
+    originalArgv: ["krait", ...(isSandboxed ? options.argv : process.argv.slice(2))],
+    executable: isSandboxed ? "" : process.argv[1],
     flags: Object.entries(options.flags),
-    holdsDirectories,
+    holdsDirectories: holdsDirectories || isSandboxed,
     unbuffered: options.unbuffered,
     warnings: options.warnings,
     extras: [...options.extras],
     path: options.path ? options.path.split(delimiter).map((entry) => resolve(entry)) : [],
+  });
+}
+
+/** Shows what the script printed before it was stopped. */
+function flushHeldOutput(runtime: Runtime): void {
+  const budget = new Budget({ maxSteps: STEPS_TO_FLUSH });
+  runtime.scheduler = (stepsTaken) => budget.check(stepsTaken);
+  runtime.call("_system", "flush_held_output");
+}
+
+function run(given: Options, assets: Assets): number {
+  const memory = new MemoryAccount(given.limits.maxMemoryBytes);
+  const [inside, options] = given.isSandboxed ? inSandbox(platform, given, memory) : [{ ...platform, memory }, given];
+  const runtime = new Runtime(assets, inside).restore(hashKeyFor(options.hashSeed));
+  memory.watch(runtime.core);
+  const budget = Object.keys(options.limits).length ? new Budget(options.limits).enforce(runtime.core, memory) : null;
+  if (budget) excuseInput(inside.streams, budget);
+  runtime.scheduler = (stepsTaken) => {
+    const steps = budget?.check(stepsTaken) ?? STEPS_PER_SLICE;
+    return steps > 0 && takeInterrupt() ? Verdict.Interrupt : steps;
   };
-  const outcome = waitOut(
-    runtime,
-    runtime.call("_main", "main", options.kind, options.target, Object.entries(settings)),
-  );
-  if (outcome.state === "raised") say(stderr, outcome.text);
+  runtime.jitOptions = jitOptionsFor(options);
+  watchForInterrupts();
+  const started = runtime.call("_main", "main", options.kind, options.target, settingsFor(options));
+  const outcome = waitOut(runtime, started, budget);
+  budget?.finish();
+  if (budget?.hasFailed) flushHeldOutput(runtime);
+  else if (outcome.state === "raised") say(stderr, outcome.text);
   if (DEBUG) {
     const { faults, text } = runtime.audit(options.extras.has("liveobjects"));
     say(stderr, text);
     if (faults) return Status.Leak;
   }
+  if (budget?.hasFailed) throw budget.failure;
   return outcome.state === "returned" ? Number(outcome.value) : Status.Failure;
 }
 
@@ -90,6 +137,10 @@ export function execute(args: string[], load: () => Assets): number {
     else return run(options, load());
     return Status.Success;
   } catch (error) {
+    if (error instanceof LimitError) {
+      say(stderr, `krait: ${error.message}\n`);
+      return error.kind === "time" ? Status.OutOfTime : Status.OutOfMemory;
+    }
     if (!(error instanceof UsageError)) throw error;
     say(stderr, `${error.message}\n${USAGE}Try \`krait -h' for more information.\n`);
     return Status.BadUsage;

@@ -1,4 +1,6 @@
 // Reads the command line and the PYTHON variables, as `python` does.
+import type { Limits } from "../embed/limits.ts";
+import type { FolderMount } from "../node/mounts.ts";
 
 export const USAGE = "usage: krait [option] ... [-c cmd | -m mod | file | -] [arg] ...\n";
 export const HELP = `${USAGE}
@@ -19,6 +21,12 @@ export const HELP = `${USAGE}
   --no-jit     interpret only
   --jit-eager  compile everything as early as possible
 
+For a script that is not trusted:
+  --sandbox                hide your files and environment; the script gets files in memory
+  --mount HOST:GUEST[:rw]  show it the folder HOST at the path GUEST, read-only without :rw; implies --sandbox
+  --timeout S              stop after S seconds, with status 124
+  --max-memory SIZE        stop at SIZE bytes, such as 64M or 1.5G, with status 137
+
 PYTHONPATH adds folders to import from. PYTHONHASHSEED fixes the hashes of strings.
 `;
 
@@ -36,6 +44,9 @@ export interface Options {
   path?: string;
   hashSeed?: number;
   jit: "default" | "off" | "eager";
+  isSandboxed: boolean;
+  mounts: FolderMount[];
+  limits: Limits;
 }
 
 /** The fields of `sys.flags` that each letter adds one to. */
@@ -53,6 +64,26 @@ const COUNTED: Record<string, string[]> = {
   S: ["no_site"],
   s: ["no_user_site"],
   v: ["verbose"],
+};
+
+/** The long options that take a value. */
+const VALUED: Record<string, (options: Options, value: string) => void> = {
+  "--mount"(options, value) {
+    // The host's path may have colons of its own, as on Windows.
+    const [, host, guest, mode] = /^(.+):(\/[^:]*)(?::(rw|ro))?$/s.exec(value) ?? [];
+    if (!host) throw new UsageError(`--mount needs HOST:GUEST[:rw], where GUEST starts with /, not "${value}"`);
+    options.mounts.push({ host, guest, writable: mode === "rw" });
+    options.isSandboxed = true;
+  },
+  "--timeout"(options, value) {
+    if (!(Number(value) > 0)) throw new UsageError(`--timeout needs a positive number of seconds, not "${value}"`);
+    options.limits.timeoutMs = Math.ceil(Number(value) * 1e6) / 1e3;
+  },
+  "--max-memory"(options, value) {
+    const [, number, unit] = /^(\d+(?:\.\d+)?) ?(?:([kmg])(?:i?b)?|b)?$/i.exec(value) ?? [];
+    if (!(Number(number) > 0)) throw new UsageError(`--max-memory needs a size such as 64M or 1.5G, not "${value}"`);
+    options.limits.maxMemoryBytes = Math.ceil(Number(number) * 1024 ** ("KMG".indexOf(unit?.toUpperCase() ?? "-") + 1));
+  },
 };
 
 /** Returns whether the options go on after this one. */
@@ -81,7 +112,15 @@ function applyWord(options: Options, word: string, rest: string[]): boolean {
     options.jit = word === "--no-jit" ? "off" : "eager";
     return true;
   }
-  if (word.startsWith("--")) throw new UsageError(`Unknown option: ${word}`);
+  if (word === "--sandbox") return (options.isSandboxed = true);
+  if (word.startsWith("--")) {
+    const [name] = word.split("=");
+    if (!Object.hasOwn(VALUED, name)) throw new UsageError(`Unknown option: ${word}`);
+    const value = word === name ? rest.shift() : word.slice(name.length + 1);
+    if (value === undefined) throw new UsageError(`Argument expected for the ${name} option`);
+    VALUED[name](options, value);
+    return true;
+  }
   for (let index = 1; index < word.length; index++) {
     const letter = word[index];
     if ("cmWX".includes(letter)) {
@@ -136,6 +175,9 @@ export function readOptions(words: string[], environment: Record<string, string 
     warnings: [],
     extras: new Map(),
     jit: "default",
+    isSandboxed: false,
+    mounts: [],
+    limits: {},
   };
   const rest = [...words];
   while (/^-./.test(rest[0] ?? "")) {

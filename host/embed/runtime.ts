@@ -1,5 +1,6 @@
 // One instance of the core, and the runs in it.
 import { instantiateSync } from "@assemblyscript/loader";
+import { Meter } from "../builtins/meter.ts";
 import { HostObjects } from "../builtins/objects.ts";
 import { answer, type HostBuiltins, hostBuiltins, type Reply } from "../builtins/table.ts";
 import { localOffset } from "../builtins/time.ts";
@@ -76,8 +77,9 @@ export class Runtime {
     extraBuiltins?: HostBuiltins,
   ) {
     const system = (this.system = new System(platform, assets.sources));
-    const objects = (this.objects = new HostObjects(assets, (address, size) => this.bytes(address, size)));
-    const builtins = { ...hostBuiltins(assets, system), ...objects.builtins(), ...extraBuiltins };
+    const meter = new Meter((steps) => this.core.spend(steps), platform.memory);
+    const objects = (this.objects = new HostObjects(assets, (address, size) => this.bytes(address, size), meter));
+    const builtins = { ...hostBuiltins(assets, system, meter), ...objects.builtins(), ...extraBuiltins };
     let reply: Reply;
     const krait: CoreImports = {
       localOffset: (seconds) => localOffset(platform, seconds),
@@ -96,7 +98,7 @@ export class Runtime {
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
         try {
-          reply = answer(builtins, this.bytes(address, size));
+          reply = answer(builtins, this.bytes(address, size), meter);
           return reply.isException ? -reply.bytes.length : reply.bytes.length;
         } catch {
           // There was not even the stack to describe an error.

@@ -1,5 +1,6 @@
 // An interpreter's table of open files.
 import { SystemError } from "./errors.ts";
+import type { MemoryAccount } from "./memory-account.ts";
 import type { OpenFile, OpenOptions, Path } from "./platform.ts";
 
 export const enum Whence {
@@ -19,8 +20,14 @@ export class Channel {
     readonly file: OpenFile,
     readonly options: Pick<OpenOptions, "reads" | "writes" | "appends">,
     readonly path?: Path,
+    /** The size of the buffers that the host keeps for it. */
+    private readonly bufferSize = 0,
   ) {
     this.hasMoved = path !== undefined && file.isSeekable();
+  }
+
+  get cost(): number {
+    return CHANNEL_COST + this.bufferSize + (this.path?.length ?? 0);
   }
 
   read(target: Uint8Array, position?: number): number {
@@ -51,11 +58,18 @@ export class Channel {
 }
 
 const MAX_DESCRIPTORS = 1 << 16;
+/** About what the engine needs for an open file. */
+const CHANNEL_COST = 512;
 
 export class Descriptors {
   private readonly channels: (Channel | undefined)[] = [];
+  /** No descriptor below this is free. */
+  private firstFree = 0;
 
-  constructor(streams: OpenFile[]) {
+  constructor(
+    streams: OpenFile[],
+    private readonly account?: MemoryAccount,
+  ) {
     streams.forEach((file, index) => this.add(new Channel(file, { reads: !index, writes: index > 0, appends: false })));
   }
 
@@ -65,10 +79,18 @@ export class Descriptors {
     return channel;
   }
 
-  /** Without a descriptor, it takes the lowest that is free. */
+  /** Without a descriptor, it takes the lowest that is free. A new channel that cannot be added is closed. */
   add(channel: Channel, descriptor?: number): number {
-    if (descriptor === undefined) for (descriptor = 0; this.channels[descriptor];) descriptor++;
-    else if (descriptor < 0 || descriptor >= MAX_DESCRIPTORS) throw new SystemError("EBADF");
+    if (descriptor !== undefined && (descriptor < 0 || descriptor >= MAX_DESCRIPTORS)) throw new SystemError("EBADF");
+    while (this.channels[this.firstFree]) this.firstFree++;
+    descriptor ??= this.firstFree;
+    try {
+      if (descriptor === MAX_DESCRIPTORS) throw new SystemError("EMFILE");
+      if (!channel.users) this.account?.charge(channel.cost);
+    } catch (error) {
+      if (!channel.users) channel.file.close();
+      throw error;
+    }
     channel.users++;
     if (this.channels[descriptor]) this.close(descriptor);
     this.channels[descriptor] = channel;
@@ -86,6 +108,9 @@ export class Descriptors {
   close(descriptor: number): void {
     const channel = this.get(descriptor);
     this.channels[descriptor] = undefined;
-    if (!--channel.users) channel.file.close();
+    this.firstFree = Math.min(this.firstFree, descriptor);
+    if (--channel.users) return;
+    this.account?.release(channel.cost);
+    channel.file.close();
   }
 }

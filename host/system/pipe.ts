@@ -70,5 +70,7 @@ class PipeEnd implements OpenFile {
 /** The reading end, then the writing end. */
 export function openPipe(): Channel[] {
   const contents = { bytes: new Uint8Array(CAPACITY), length: 0, isBroken: false };
-  return [true, false].map((reads) => new Channel(new PipeEnd(contents), { reads, writes: !reads, appends: false }));
+  return [true, false].map(
+    (reads) => new Channel(new PipeEnd(contents), { reads, writes: !reads, appends: false }, undefined, CAPACITY),
+  );
 }

@@ -20,7 +20,7 @@ export class System {
     readonly platform: Platform,
     librarySources: Archive,
   ) {
-    this.descriptors = new Descriptors(platform.streams);
+    this.descriptors = new Descriptors(platform.streams, platform.memory);
     this.filesAt = withLibrary(platform.files, librarySources);
   }
 

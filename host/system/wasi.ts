@@ -2,6 +2,7 @@
 import { Channel, type Whence } from "./descriptors.ts";
 import { SystemError, wasiNumberOf } from "./errors.ts";
 import { bytesOfPath, type Clock, FileMode, fileTypeOf, type Path, pathFromBytes, Pending } from "./platform.ts";
+import { MAX_PATH_SIZE } from "./paths.ts";
 import type { System } from "./system.ts";
 
 const enum OpenFlag {
@@ -29,7 +30,6 @@ const FILE_TYPES = [
   FileMode.Socket,
   FileMode.Link,
 ];
-const MAX_PATH_SIZE = 4096;
 /** WASI's EINPROGRESS. */
 const IN_PROGRESS = 26;
 

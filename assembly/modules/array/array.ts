@@ -1,7 +1,7 @@
 // The array type's layout, construction and operators.
 
 import { spendFuel } from "../../eval/fuel";
-import { copyBytes, equalBytes } from "../../heap/bytes";
+import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import {
   appendTypedArray,
@@ -56,7 +56,7 @@ import { IteratorPosition, reduceSequenceIterator } from "../../types/sequences/
 import { PySlice, sliceType, unpackSlice } from "../../types/slice";
 import { newBuilder } from "../../types/str/builder";
 import { characterString, isStr, latin1Character, MAX_CODE_POINT, PyStr } from "../../types/str/string";
-import { repeatRun } from "../../types/text/characters";
+import { equalBytes, repeatRun } from "../../types/text/characters";
 import { findCharacter } from "../../types/text/search";
 import { emptyTuple, PyTuple } from "../../types/tuple/tuple";
 

@@ -1,5 +1,6 @@
 // Base64 and uuencoding, which both spell three bytes as four digits.
 
+import { chargeForScan } from "../../eval/limits";
 import { Value } from "../../heap/references";
 import { acquireAsciiArgument, binasciiError, binasciiModule } from "./module";
 import { char } from "../../object/declarations";
@@ -8,7 +9,6 @@ import { base64Digit, base64Value } from "../../types/bytes/base64";
 import { acquireBytes, ByteView } from "../../types/bytes/buffer";
 import { BytesBuilder, newBytesBuilder } from "../../types/bytes/builder";
 import { newBytes, PyBytes } from "../../types/bytes/bytes";
-import { chargeForScan } from "../../types/text/characters";
 
 /** The three bytes at a position as one number, with zeros past the end. */
 @inline

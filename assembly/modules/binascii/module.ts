@@ -1,6 +1,7 @@
 // The module, with hexadecimal and the checksums.
 
 import { acquireBytesOrUtf8 } from "../../codecs/functions";
+import { chargeForScan } from "../../eval/limits";
 import { Owned, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { asIndexObject } from "../../object/conversions";
@@ -17,7 +18,6 @@ import { PyException } from "../../types/exceptions/structs";
 import { intToInt64 } from "../../types/int/int";
 import { addTypeToModule, PyModule } from "../../types/module";
 import { isStr, PyStr } from "../../types/str/string";
-import { chargeForScan } from "../../types/text/characters";
 
 /** Conversions between binary data and ASCII. */
 export const binasciiModule = defineModule("binascii");

@@ -1,4 +1,3 @@
-import { equalBytes } from "../../heap/bytes";
 import { builtinsModule } from "../../object/core-modules";
 import { Status } from "../../object/declarations";
 import { registry } from "../../object/registry";
@@ -8,6 +7,7 @@ import { completeExceptionGroup } from "../../types/exceptions/group";
 import { OSError } from "../../types/exceptions/hierarchy";
 import { addToModule, addTypeToModule, PyModule } from "../../types/module";
 import { PyStr } from "../../types/str/string";
+import { equalBytes } from "../../types/text/characters";
 
 /** The static types that are builtins, apart from the exceptions. */
 const TYPE_NAMES =

@@ -1,6 +1,7 @@
 // Making Decimals from text and from other values.
 
-import { copyBytes, equalBytes } from "../../heap/bytes";
+import { chargeForScan } from "../../eval/limits";
+import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { chosenDecimalContext, DECIMAL_LIMIT, PyDecimalContext, widestDecimalContext } from "./context";
 import {
@@ -32,7 +33,7 @@ import { isInt } from "../../types/int/int";
 import { intFromDigits } from "../../types/int/text";
 import { isList } from "../../types/list/list";
 import { isStr, PyStr } from "../../types/str/string";
-import { chargeForScan } from "../../types/text/characters";
+import { equalBytes } from "../../types/text/characters";
 import { isUnicodeSpace, unicodeDecimal } from "../../types/text/unicode";
 import { isTuple } from "../../types/tuple/tuple";
 

@@ -71,7 +71,8 @@ function flushNamed(name: PyStr): Status {
   return succeeded(callStream(stream, "flush"));
 }
 
-/** Shows what has been printed, before a wait for input. What cannot be written stays held, and fails later. */
+/** Show what has been printed, before a wait or after a limit. What cannot be written stays held, and fails later. */
+@method(systemModule, "flush_held_output")
 export function flushBeforeInput(): void {
   const stream = dictGetString(interpreter.sys, "__stdout__");
   if (stream && hasType(stream, textWrapperType) && !flushNamed("__stdout__")) swallowError(Exception);

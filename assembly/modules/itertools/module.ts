@@ -1,7 +1,7 @@
-import { equalBytes } from "../../heap/bytes";
 import { defineModule, Status } from "../../object/declarations";
 import { registry } from "../../object/registry";
 import { addTypeToModule, PyModule } from "../../types/module";
+import { equalBytes } from "../../types/text/characters";
 
 /** Building blocks for iterators. */
 export const itertoolsModule = defineModule("itertools");

@@ -1,6 +1,7 @@
 // Writing a document. Nesting takes no recursion: each container that is being written has a Level on a stack.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { free } from "../../heap/allocator";
 import { zeroWords } from "../../heap/bytes";
 import { isPointer, Own, Owned, releaseInline, retain, Value } from "../../heap/references";
@@ -52,7 +53,6 @@ import {
 import { startSortList } from "../../types/list/sort";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
 import { equalStrings, isStr, PyStr } from "../../types/str/string";
-import { chargeForScan } from "../../types/text/characters";
 import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
 import { qualifiedTypeName } from "../../types/type-names";
 

@@ -2,6 +2,7 @@
 // container is made, at its full size, when it closes.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { free } from "../../heap/allocator";
 import { copyBytes, zeroWords } from "../../heap/bytes";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
@@ -28,7 +29,7 @@ import { intType, newInt } from "../../types/int/int";
 import { intFromText } from "../../types/int/text";
 import { listAppend, listAppendOwned, newList, PyList } from "../../types/list/list";
 import { hashString, PyStr, substring } from "../../types/str/string";
-import { chargeForScan, equalRuns } from "../../types/text/characters";
+import { equalRuns } from "../../types/text/characters";
 import { pairOf, tupleOf } from "../../types/tuple/tuple";
 
 /** Past this, reading and writing raise RecursionError, at about the depth where CPython's stack runs out. */

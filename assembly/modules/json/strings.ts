@@ -1,6 +1,7 @@
 // JSON's strings, read and written.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { release } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { startCallImported } from "../../object/calls";
@@ -12,7 +13,7 @@ import { TypeError } from "../../types/exceptions/hierarchy";
 import { isException, PyException } from "../../types/exceptions/structs";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
 import { copyCharacters, PyStr, substringInline } from "../../types/str/string";
-import { chargeForScan, putCharacter } from "../../types/text/characters";
+import { putCharacter } from "../../types/text/characters";
 
 const QUOTE: u32 = 34;
 const BACKSLASH: u32 = 92;

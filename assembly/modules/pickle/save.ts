@@ -2,6 +2,7 @@
 
 import { encodeUtf8 } from "../../codecs/utf8";
 import { fuel, spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { copyBytes } from "../../heap/bytes";
 import { release, retain, Value } from "../../heap/references";
@@ -44,7 +45,6 @@ import { isItem } from "../../types/sequences/stepping";
 import { frozenSetType, PySet, setType } from "../../types/set/set";
 import { newBuilder } from "../../types/str/builder";
 import { PyStr, strType } from "../../types/str/string";
-import { chargeForScan } from "../../types/text/characters";
 import { isTuple, PyTuple, tupleType } from "../../types/tuple/tuple";
 import { qualifiedTypeName } from "../../types/type-names";
 

@@ -2,6 +2,7 @@
 // registers that have changed since. It is compiled once for each width `T` of the subject's characters.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { free } from "../../heap/allocator";
 import { staticData } from "../../heap/static-data";
 import { foldForRegex, isRegexWord, SreAnchor, SreCode } from "./code";
@@ -9,7 +10,7 @@ import { LAST_GROUP_REGISTER, RegexOperation, RegexProgram, RegexSet, RegexStep,
 import { RegexSubject } from "./subject";
 import { char, Status, Truth } from "../../object/declarations";
 import { reallocateBytes } from "../../object/memory";
-import { characterAt, chargeForScan, equalRuns } from "../../types/text/characters";
+import { characterAt, equalRuns } from "../../types/text/characters";
 import { findRun } from "../../types/text/search";
 
 export const enum RegexMode {

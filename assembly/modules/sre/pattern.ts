@@ -1,5 +1,4 @@
 import { spendFuel } from "../../eval/fuel";
-import { equalBytes } from "../../heap/bytes";
 import { Own, Owned, Value } from "../../heap/references";
 import { visit } from "../../heap/walk";
 import { matchType, newMatch } from "./match";
@@ -20,6 +19,7 @@ import { listAppendOwned, newList, PyList } from "../../types/list/list";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
 import { hashBytes } from "../../types/str/hash";
 import { isStr, PyStr } from "../../types/str/string";
+import { equalBytes } from "../../types/text/characters";
 import { PyTuple } from "../../types/tuple/tuple";
 
 @unmanaged

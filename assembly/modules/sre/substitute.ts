@@ -1,6 +1,7 @@
 // Replacing matches, and the templates that say what with.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { free } from "../../heap/allocator";
 import { copyBytes } from "../../heap/bytes";
 import { Own, Owned, retain, Value } from "../../heap/references";
@@ -23,7 +24,6 @@ import { isInt } from "../../types/int/int";
 import { PyList } from "../../types/list/list";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
 import { isStr, PyStr } from "../../types/str/string";
-import { chargeForScan } from "../../types/text/characters";
 import { findCharacter } from "../../types/text/search";
 import { pairOf, PyTuple, tupleFrom } from "../../types/tuple/tuple";
 

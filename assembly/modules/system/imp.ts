@@ -1,5 +1,6 @@
 import { libraryCode, newBuiltInModule, startPythonPart } from "../../eval/built-in-modules";
 import { codeType, PyCode } from "../../eval/code";
+import { spendFuel } from "../../eval/fuel";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { interpreter } from "../../eval/thread";
 import { Owned, release, retain, Value } from "../../heap/references";
@@ -100,7 +101,7 @@ function renameCode(code: PyCode, path: PyStr): Status {
   if (!name) return false;
   release(code.filename);
   code.filename = name;
-  if (!enterNative()) return false;
+  if (!spendFuel(1 + code.constants.length) || !enterNative()) return false;
   let isDone = true;
   for (let index = 0; isDone && index < code.constants.length; index++) {
     const constant = code.constants.items[index];

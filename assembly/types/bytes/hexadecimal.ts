@@ -1,3 +1,4 @@
+import { chargeForScan } from "../../eval/limits";
 import { Owned, retain, Value } from "../../heap/references";
 import { call } from "../../object/calls";
 import { char, Raised } from "../../object/declarations";
@@ -13,7 +14,7 @@ import { TypeError, ValueError } from "../exceptions/hierarchy";
 import { memoryviewType } from "../memoryview/memoryview";
 import { acquireAnyBytes } from "../memoryview/subscript";
 import { isStr, newString, PyStr } from "../str/string";
-import { chargeForScan, isAsciiSpace } from "../text/characters";
+import { isAsciiSpace } from "../text/characters";
 
 /** The value of a hexadecimal digit, or -1. */
 @inline

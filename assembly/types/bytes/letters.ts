@@ -1,6 +1,7 @@
 // Classifying and mapping the bytes of bytes and bytearrays. Only ASCII has letters, digits and spaces.
 
 import { asciiPrefixLength } from "../../codecs/utf8";
+import { chargeForScan } from "../../eval/limits";
 import { zeroWords } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { char } from "../../object/declarations";
@@ -11,7 +12,7 @@ import { bytearrayType } from "./bytearray";
 import { bytesType, newBytes, PyBytes } from "./bytes";
 import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
 import { ValueError } from "../exceptions/hierarchy";
-import { chargeForScan, isAsciiSpace } from "../text/characters";
+import { isAsciiSpace } from "../text/characters";
 import { flipAsciiCase } from "../text/rewrite";
 
 const enum ByteClass {

@@ -1,6 +1,7 @@
 // Searching, cutting and padding bytes and bytearrays, on the routines in types/text/. Acquiring an argument can run
 // Python, so each reads the memory of `self` only afterwards.
 
+import { chargeForScan } from "../../eval/limits";
 import { Owned, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { hasIndex, Index } from "../../object/conversions";
@@ -19,7 +20,6 @@ import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
 import { Exception, RuntimeError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { isExactSequence, itemCountOf, itemsOf, PyList, startListOf } from "../list/list";
 import { PyStr } from "../str/string";
-import { chargeForScan } from "../text/characters";
 import { expandTabsInRun, padRun, replaceRuns, zeroFillRun } from "../text/rewrite";
 import { countRuns, Search, SearchEnd, searchRun, SearchStart } from "../text/search";
 import { partitionRun, Sides, splitRun, splitRunAtSpaces, splitRunIntoLines, stripRun } from "../text/split";

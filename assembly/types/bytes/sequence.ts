@@ -1,7 +1,8 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
 import { addBackslashEscape } from "../../codecs/unicode-errors";
-import { copyBytes, equalBytes } from "../../heap/bytes";
+import { chargeForScan } from "../../eval/limits";
+import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { hasIndex, toIndexOr } from "../../object/conversions";
 import { char, defineType, Hash } from "../../object/declarations";
@@ -31,7 +32,7 @@ import { PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { hashBytes } from "../str/hash";
 import { PyStr } from "../str/string";
-import { chargeForScan, repeatRun } from "../text/characters";
+import { equalBytes, repeatRun } from "../text/characters";
 import { findCharacter } from "../text/search";
 
 @inline

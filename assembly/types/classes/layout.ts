@@ -1,6 +1,5 @@
 // Which classes can share instances. Natives read their structs unchecked, so these rules keep memory safe.
 
-import { equalBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { firstWeakLink } from "../../heap/weak-links";
 import { succeeded } from "../../object/attributes";
@@ -30,6 +29,7 @@ import { namespaceType } from "../namespace";
 import { newBuilder } from "../str/builder";
 import { internOwned } from "../str/intern";
 import { exactString, isStr, PyStr } from "../str/string";
+import { equalBytes } from "../text/characters";
 import { isIdentifier } from "../text/unicode";
 import { isTuple, PyTuple, tupleFrom, tupleOf } from "../tuple/tuple";
 

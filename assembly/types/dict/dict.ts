@@ -2,6 +2,8 @@
 //
 // Removing an item zeroes its entry and leaves the table alone, so searches step over it until the next rebuild.
 
+import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { interpreter, thread } from "../../eval/thread";
 import { free, freeInline, tryAllocate, usableSize } from "../../heap/allocator";
@@ -150,9 +152,12 @@ function equalOtherKeys(stored: Value, key: Value): Truth {
   if (hasType(stored, tupleType) && hasType(key, tupleType) && itemCountOf(stored) == itemCountOf(key)) {
     let index = itemCountOf(key) - 1;
     while (index >= 0 && cast<PyTuple>(stored).items[index] == cast<PyTuple>(key).items[index]) index--;
+    chargeForScan(itemCountOf(key) << 2);
     if (index < 0) return 1;
   }
-  return equals(stored, key);
+  // A script can make any number of keys with one hash.
+  const same = equals(stored, key);
+  return same || spendFuel(1) ? same : -1;
 }
 
 /** Equality of two keys that have the same hash, and so are very likely equal. */

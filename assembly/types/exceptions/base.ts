@@ -1,7 +1,6 @@
 // BaseException's methods, which every exception inherits.
 
 import { PyTraceback, tracebackType } from "../../eval/transfer";
-import { equalBytes } from "../../heap/bytes";
 import { clearObjectAt, release, retain, Value } from "../../heap/references";
 import { getOptionalAttribute, setAttribute, toAttributeName } from "../../object/attributes";
 import { settle } from "../../object/continuation";
@@ -18,6 +17,7 @@ import { BaseException, TypeError } from "./hierarchy";
 import { isException, PyException } from "./structs";
 import { isList, itemCountOf, itemsOf, listAppend, newList, PyList, startTupleOf } from "../list/list";
 import { PyStr } from "../str/string";
+import { equalBytes } from "../text/characters";
 import { PyTuple, tupleFrom, tupleOf } from "../tuple/tuple";
 
 export function setExceptionArguments(exception: PyException, args: Vector, count: i32): Status {

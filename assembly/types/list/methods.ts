@@ -1,3 +1,4 @@
+import { chargeForScan } from "../../eval/limits";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Index } from "../../object/conversions";
@@ -41,6 +42,7 @@ function extend(self: PyList, iterable: Value): Deferred {
 
 /** Moves `count` items, between ranges that may overlap. */
 export function moveValues(target: Vector, source: Vector, count: i32): void {
+  chargeForScan(count);
   if (count > 24) memory.copy(target.address, source.address, count << 3);
   else if (target.address < source.address) for (let index = 0; index < count; index++) target[index] = source[index];
   else for (let index = count - 1; index >= 0; index--) target[index] = source[index];

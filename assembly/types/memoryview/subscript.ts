@@ -1,7 +1,8 @@
 // Reading and writing the items of a memoryview.
 
 import { spendFuel } from "../../eval/fuel";
-import { copyBytes, equalBytes } from "../../heap/bytes";
+import { chargeForScan } from "../../eval/limits";
+import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { succeeded } from "../../object/attributes";
 import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
@@ -37,7 +38,7 @@ import { copyMemoryView, memoryviewType, newMemoryView, PyMemoryView } from "./m
 import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
 import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
 import { latin1Character } from "../str/string";
-import { chargeForScan } from "../text/characters";
+import { equalBytes } from "../text/characters";
 import { emptyTuple, isTuple, PyTuple } from "../tuple/tuple";
 
 function copyDimension(

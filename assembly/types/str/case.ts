@@ -1,11 +1,12 @@
 // Changing case, and asking what kind of characters a string has.
 
+import { chargeForScan } from "../../eval/limits";
 import { release } from "../../heap/references";
 import { char } from "../../object/declarations";
 import { newBuilder } from "./builder";
 import { narrowString } from "./methods";
 import { newString, PyStr } from "./string";
-import { characterAt, chargeForScan, putCharacter } from "../text/characters";
+import { characterAt, putCharacter } from "../text/characters";
 import { flipAsciiCase } from "../text/rewrite";
 import { Casing, characterRecord, CharacterRecord, Trait } from "../text/unicode";
 

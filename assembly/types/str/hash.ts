@@ -1,6 +1,7 @@
 // SipHash-1-3, as in CPython: a script cannot make keys collide without knowing the key, and with the same
 // PYTHONHASHSEED the hashes are the same.
 
+import { chargeForScan } from "../../eval/limits";
 import { staticData } from "../../heap/static-data";
 import { Hash } from "../../object/declarations";
 
@@ -14,6 +15,7 @@ export const hashKey = staticData<HashKey>();
 
 export function hashBytes(data: usize, size: usize): Hash {
   if (!size) return 0;
+  chargeForScan(<i32>size);
   let a = hashKey.first ^ 0x736f6d6570736575;
   let b = hashKey.second ^ 0x646f72616e646f6d;
   let c = hashKey.first ^ 0x6c7967656e657261;

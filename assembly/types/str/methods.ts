@@ -1,5 +1,6 @@
 // Searching, cutting and padding, on the routines in types/text/.
 
+import { chargeForScan } from "../../eval/limits";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Index } from "../../object/conversions";
@@ -21,7 +22,7 @@ import {
   substringInline,
   widestIn,
 } from "./string";
-import { chargeForScan, copyRun } from "../text/characters";
+import { copyRun } from "../text/characters";
 import { expandTabsInRun, padRun, replaceRuns, zeroFillRun } from "../text/rewrite";
 import { countRuns, findCharacter, Search, SearchEnd, searchRun, SearchStart } from "../text/search";
 import { partitionRun, Sides, splitRun, splitRunAtSpaces, splitRunIntoLines, stripRun } from "../text/split";

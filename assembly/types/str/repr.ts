@@ -1,10 +1,10 @@
 // A string as a literal.
 
+import { chargeForScan } from "../../eval/limits";
 import { char } from "../../object/declarations";
 import { Slot } from "../../object/slots";
 import { newBuilder, StringBuilder } from "./builder";
 import { newString, PyStr } from "./string";
-import { chargeForScan } from "../text/characters";
 import { padRun } from "../text/rewrite";
 import { findCharacter } from "../text/search";
 import { Sides } from "../text/split";

@@ -1,6 +1,7 @@
 // A string as a sequence and as a value.
 
 import { startDecode } from "../../codecs/registry";
+import { chargeForScan } from "../../eval/limits";
 import { copyBytes } from "../../heap/bytes";
 import { Owned, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
@@ -29,7 +30,7 @@ import {
   strType,
   substring,
 } from "./string";
-import { chargeForScan, repeatRun } from "../text/characters";
+import { repeatRun } from "../text/characters";
 import { findRun } from "../text/search";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 

@@ -1,6 +1,7 @@
+import { chargeForScan } from "../../eval/limits";
 import { tryReallocate, usableSize } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
-import { copyBytes, copyBytesInline, equalBytes } from "../../heap/bytes";
+import { copyBytes, copyBytesInline } from "../../heap/bytes";
 import { LayoutFlag, retain, Value } from "../../heap/references";
 import { defineType, Hash } from "../../object/declarations";
 import { raiseMemoryError } from "../../object/errors";
@@ -9,7 +10,7 @@ import { hasTypeFlag, TypeFlag } from "../../object/type";
 import { PyObject } from "../../object/value";
 import { hashBytes } from "./hash";
 import { forgetInterned } from "./intern";
-import { characterAt, copyRun } from "../text/characters";
+import { characterAt, copyRun, equalBytes } from "../text/characters";
 
 /** The first of the 256 static strings of one character, which tools/core/static-data.ts lays out. */
 const FIRST_CHARACTER: usize = 264;
@@ -236,6 +237,7 @@ export function equalStrings(left: PyStr, right: PyStr): bool {
 /** Negative, zero or positive, by code point. */
 export function compareStrings(left: PyStr, right: PyStr): i32 {
   const common = min(left.length, right.length);
+  chargeForScan(common);
   if ((left.shift | right.shift) == 0) {
     // Allocations are whole words, so the last one can be read. A difference past the end does not count.
     for (let start = 0; start < common; start += 8) {

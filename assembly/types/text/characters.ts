@@ -1,8 +1,8 @@
 // This folder holds what str, bytes and bytearray share. Its routines see a run of characters as an address, a length
 // and a shift: a character takes `1 << shift` bytes, so the shift of bytes is 0. None of them runs Python.
 
-import { fuel } from "../../eval/fuel";
-import { copyBytes, equalBytes } from "../../heap/bytes";
+import { chargeForScan } from "../../eval/limits";
+import { copyBytes } from "../../heap/bytes";
 import { isUnicodeSpace } from "./unicode";
 
 @inline
@@ -51,6 +51,18 @@ export function repeatRun(target: usize, total: usize, source: usize, size: usiz
   chargeForScan(<i32>total);
 }
 
+export function equalBytes(left: usize, right: usize, size: usize): bool {
+  chargeForScan(<i32>(size >> 1));
+  let offset: usize = 0;
+  for (; offset + 8 <= size; offset += 8) {
+    if (load<u64>(left + offset) != load<u64>(right + offset)) return false;
+  }
+  // The loads may read past the end, but never past the heap's closing block.
+  const tailBits: u64 = (size - offset) << 3;
+  const difference = load<u64>(left + offset) ^ load<u64>(right + offset);
+  return ctz(difference) >= tailBits;
+}
+
 @inline
 export function equalRuns(left: usize, leftShift: i32, right: usize, rightShift: i32, count: i32): bool {
   if (leftShift != rightShift) return equalMixedRuns(left, leftShift, right, rightShift, count);
@@ -61,16 +73,11 @@ export function equalRuns(left: usize, leftShift: i32, right: usize, rightShift:
 }
 
 function equalMixedRuns(left: usize, leftShift: i32, right: usize, rightShift: i32, count: i32): bool {
+  chargeForScan(count);
   for (let index = 0; index < count; index++) {
     if (characterAt(left, leftShift, index) != characterAt(right, rightShift, index)) return false;
   }
   return true;
-}
-
-/** Counts one pass over some characters against the run's fuel. The interpreter notices at its next step. */
-@inline
-export function chargeForScan(length: i32): void {
-  if (length >= 256) fuel.remaining = max(fuel.remaining - (length >> 6), -0x40000000);
 }
 
 @inline

@@ -1,8 +1,9 @@
 // Making a changed copy of a run of characters. The caller allocates the target.
 
+import { chargeForScan } from "../../eval/limits";
 import { copyBytes } from "../../heap/bytes";
 import { char } from "../../object/declarations";
-import { characterAt, chargeForScan, copyRun, fillRun, putCharacter } from "./characters";
+import { characterAt, copyRun, fillRun, putCharacter } from "./characters";
 import { findRun } from "./search";
 import { Sides } from "./split";
 

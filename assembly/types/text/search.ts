@@ -1,10 +1,11 @@
 // Substring search. A vector filter on the needle's first and last characters proposes positions. When checking them
 // costs too much, the Two-Way algorithm (Crochemore and Perrin, 1991) takes over, so the time is always linear.
 
+import { chargeForScan } from "../../eval/limits";
 import { Value } from "../../heap/references";
 import { isSmallInt, untagInt } from "../../object/value";
 import { clampPosition, toSliceBound } from "../slice";
-import { characterAt, chargeForScan, equalRuns } from "./characters";
+import { characterAt, equalRuns } from "./characters";
 
 /** The bits of a byte mask that stand for the low bytes of characters. */
 @inline

@@ -1,11 +1,12 @@
 // Cutting a run of characters into parts. A negative `limit` allows any number of cuts.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { Owned, Value } from "../../heap/references";
 import { raise } from "../../object/errors";
 import { ValueError } from "../exceptions/hierarchy";
 import { listAppendOwned, newList, PyList } from "../list/list";
-import { characterAt, chargeForScan, isSpaceIn } from "./characters";
+import { characterAt, isSpaceIn } from "./characters";
 import { candidatesAt, findCharacter, findLastRun, findRun, Search, searchRun } from "./search";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 

@@ -5,6 +5,9 @@ const PREFIX_SIZE = 4;
 const POSITIONS = 1 << 20;
 const FEW = 12;
 
+/** Told of the steps that the work is worth. It throws to stop the work. */
+export type Count = (steps: number) => void;
+
 function sortRange(entries: Float64Array, start: number, end: number): void {
   if (end - start > FEW) return void entries.subarray(start, end).sort();
   for (let index = start + 1; index < end; index++) {
@@ -16,7 +19,7 @@ function sortRange(entries: Float64Array, start: number, end: number): void {
 }
 
 /** Where each rotation of the block starts, in their order. Each round sorts the ties by a prefix twice as long. */
-export function sortRotations(block: Uint8Array): Int32Array {
+export function sortRotations(block: Uint8Array, count: Count): Int32Array {
   const { length } = block;
   const entries = new Float64Array(length);
   const order = new Int32Array(length);
@@ -27,6 +30,7 @@ export function sortRotations(block: Uint8Array): Int32Array {
 
   function split(start: number, end: number): void {
     sortRange(entries, start, end);
+    count(2 * (end - start));
     for (let first = start, index = start; first < end; first = index) {
       const base = Math.floor(entries[first] / POSITIONS) * POSITIONS;
       for (; index < end && entries[index] - base < POSITIONS; index++) {

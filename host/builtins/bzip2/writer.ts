@@ -15,13 +15,22 @@ import {
   RUN_LENGTH,
   SIGNATURE,
 } from "./format.ts";
-import { sortRotations } from "./sorting.ts";
+import { type Count, sortRotations } from "./sorting.ts";
 
 const LONGEST_RUN = 255;
 const REFINEMENTS = 4;
 const SYMBOLS_PER_TABLE = 600;
-const STEPS_PER_BYTE = 30;
+const STEPS_PER_BATCH = 1 << 14;
 const MEMORY_PER_BYTE = 20;
+
+function inBatches(spend: (steps: number) => void): Count {
+  let pending = 0;
+  return (steps) => {
+    if ((pending += steps) < STEPS_PER_BATCH) return;
+    spend(pending);
+    pending = 0;
+  };
+}
 
 /** Huffman's lengths. Weights are flattened until the longest code fits. */
 function codeLengths(counts: Int32Array): Uint8Array {
@@ -45,7 +54,11 @@ function costOf(group: Uint16Array, lengths: Uint8Array): number {
 }
 
 /** Each table is fitted to its groups, and each group then picks the table that suits it, a few times over. */
-function chooseTables(symbols: Uint16Array, alphabet: number): { tables: Uint8Array[]; choices: Uint8Array } {
+function chooseTables(
+  symbols: Uint16Array,
+  alphabet: number,
+  count: Count,
+): { tables: Uint8Array[]; choices: Uint8Array } {
   const groups = Array.from({ length: Math.ceil(symbols.length / GROUP_SIZE) }, (_, index) =>
     symbols.subarray(index * GROUP_SIZE, (index + 1) * GROUP_SIZE),
   );
@@ -57,6 +70,7 @@ function chooseTables(symbols: Uint16Array, alphabet: number): { tables: Uint8Ar
     const tables = counts.map(codeLengths);
     if (round === REFINEMENTS) return { tables, choices };
     groups.forEach((group, index) => {
+      count(GROUP_SIZE);
       const costs = tables.map((lengths) => costOf(group, lengths));
       choices[index] = costs.indexOf(Math.min(...costs));
     });
@@ -64,11 +78,12 @@ function chooseTables(symbols: Uint16Array, alphabet: number): { tables: Uint8Ar
 }
 
 /** The byte before each rotation, as its place in a move-to-front list. Runs of the first are counted in binary. */
-function symbolsFor(block: Uint8Array, rotations: Int32Array, used: Uint8Array): Uint16Array {
+function symbolsFor(block: Uint8Array, rotations: Int32Array, used: Uint8Array, count: Count): Uint16Array {
   const symbols = new Uint16Array(block.length + 1);
   const order = used.slice();
   let [length, run] = [0, 0];
   for (let index = 0; index <= block.length; index++) {
+    count(1);
     const place = index < block.length ? order.indexOf(block[(rotations[index] || block.length) - 1]) : used.length;
     if (!place) {
       run++;
@@ -93,6 +108,7 @@ export class Writer implements HostObject {
   private output: number[] = [];
   private bits = 0;
   private bitCount = 0;
+  spend: (steps: number) => void = () => {};
 
   constructor(level: number) {
     this.block = new Uint8Array(level * BYTES_PER_LEVEL);
@@ -106,13 +122,12 @@ export class Writer implements HostObject {
     let taken = 0;
     while (taken < input.length && this.length < this.block.length - 2) this.add(input[taken++]);
     if (taken === input.length && !finishes) return [taken, [taken, new Uint8Array(0)]];
-    const steps = taken + this.length * STEPS_PER_BYTE;
     if (this.length) this.writeBlock(this.block.subarray(0, this.length));
     if (finishes) {
       this.writeMark(END_MARK, this.total);
       this.write(7, 0);
     }
-    return [steps, [taken, Uint8Array.from(this.output.splice(0))]];
+    return [taken, [taken, Uint8Array.from(this.output.splice(0))]];
   }
 
   private add(byte: number): void {
@@ -166,16 +181,18 @@ export class Writer implements HostObject {
   }
 
   private writeBlock(block: Uint8Array): void {
-    const rotations = sortRotations(block);
+    const count = inBatches(this.spend);
+    const rotations = sortRotations(block, count);
     this.writeMark(BLOCK_MARK, ~this.checksum);
     this.write(1, 0);
     this.write(24, rotations.indexOf(0));
     const used = this.writeUsedBytes(block);
-    const symbols = symbolsFor(block, rotations, used);
-    const { tables, choices } = chooseTables(symbols, used.length + 2);
+    const symbols = symbolsFor(block, rotations, used, count);
+    const { tables, choices } = chooseTables(symbols, used.length + 2, count);
     this.writeTables(tables, choices);
     const codes = tables.map(codesFor);
     symbols.forEach((symbol, index) => {
+      count(1);
       const choice = choices[Math.floor(index / GROUP_SIZE)];
       this.write(tables[choice][symbol], codes[choice][symbol]);
     });

@@ -1,3 +1,4 @@
+import { tick } from "../meter.ts";
 import { type CodeUnit, type Instruction, SHAPES } from "./code.ts";
 import { ByteWriter } from "./writer.ts";
 
@@ -7,6 +8,7 @@ export type CodeTables = Pick<CodeUnit, "bytecode" | "positions" | "exceptionTab
 export function assemble(instructions: readonly Instruction[], firstLine: number): CodeTables {
   const writer = new ByteWriter();
   for (const { opcode, operands, isSafePoint } of instructions) {
+    tick(2);
     const { fixed, item } = SHAPES[opcode];
     writer.varint((opcode << 1) | Number(isSafePoint));
     for (let index = 0; index < fixed.length; index++) writer.varint(operands[index]);

@@ -2,6 +2,7 @@
 
 import type { Position } from "../ast.ts";
 import type { ConstantValue } from "../constant.ts";
+import { tick } from "../meter.ts";
 import { SourceTag } from "./format.ts";
 import {
   INSTRUCTION_NAMES,
@@ -97,7 +98,12 @@ export const SHAPES: readonly Shape[] = INSTRUCTION_NAMES.map((name) => {
   return { fixed, item, targetIndex: fixed.indexOf("target"), ends: declaration.ends === true };
 });
 
+/** About what the engine needs for an Instruction, without its operands. */
+export const INSTRUCTION_SIZE = 128;
+
+/** Every pass over instructions asks this, so it counts their work. */
 export function operandKind(shape: Shape, index: number): OperandKind {
+  tick();
   return index < shape.fixed.length ? shape.fixed[index] : shape.item!;
 }
 

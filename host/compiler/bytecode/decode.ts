@@ -1,6 +1,7 @@
 // Reads the tables that format.ts describes. It checks their structure, and leaves their meaning to the verifier.
 
-import { type Handler, type Instruction, SHAPES } from "./code.ts";
+import { tick } from "../meter.ts";
+import { type Handler, type Instruction, INSTRUCTION_SIZE, SHAPES } from "./code.ts";
 
 /** Stored code that must not be run. */
 export class BadCodeError extends Error {
@@ -20,6 +21,7 @@ class Reader {
   }
 
   varint(): number {
+    tick(1, 8);
     let value = 0;
     for (let shift = 0; ; shift += 7) {
       if (this.isAtEnd) throw new BadCodeError(`the ${this.table} is cut short`);
@@ -41,6 +43,7 @@ export function decode(bytecode: Uint8Array, exceptionTable: Uint8Array): Instru
     const { fixed, item } = SHAPES[opcode];
     const operands = fixed.map(() => reader.varint());
     for (let count = item === null ? 0 : reader.varint(); count > 0; count--) operands.push(reader.varint());
+    tick(4, INSTRUCTION_SIZE);
     instructions.push({ opcode, operands, isSafePoint: (head & 1) === 1, position: null, handler: null });
   }
 

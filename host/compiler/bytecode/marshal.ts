@@ -1,6 +1,7 @@
 // Writes a code object in the `marshal` format, version 4.
 
 import { codePoints, type StrConstant } from "../constant.ts";
+import { tick } from "../meter.ts";
 import type { CodeConstant, CodeUnit } from "./code.ts";
 import { CODE_FIELDS } from "./format.ts";
 import { ByteWriter } from "./writer.ts";
@@ -20,6 +21,7 @@ class Marshaller extends ByteWriter {
   private readonly references = new Map<string, number>();
 
   value(value: CodeConstant): void {
+    tick(typeof value === "string" ? 1 + (value.length >> 3) : 1);
     if (value === null) return this.type("N");
     if (typeof value === "string") return this.string(value);
     if (typeof value === "boolean") return this.type(value ? "T" : "F");

@@ -1,11 +1,14 @@
 // The part of the verifier that follows temporaries: at each instruction the same ones are full, whichever way it is
 // reached. Each is written while empty, and then consumed exactly once.
 
+import { tick } from "../meter.ts";
 import { consumed, indexOf, type Instruction, NOTHING, Op, operandKind, SHAPES, tagOf, targetOf } from "./code.ts";
 import { SourceTag } from "./format.ts";
 
 /** The `writer` of the exception that a handler starts with. */
 export const UNWINDER = -1;
+/** About what the engine needs for one link of a Full. */
+const LINK_SIZE = 56;
 
 interface Contents {
   /** It is the second half of a pair. */
@@ -36,10 +39,12 @@ export function verifyTemporaries(
     for (; rest !== null && rest.register >= register; rest = rest.below) open.set(rest.register, rest);
     return open.get(register)?.isSelf;
   };
-  const current = (): Full =>
-    [...open]
+  const current = (): Full => {
+    tick(2 + 2 * open.size, LINK_SIZE * open.size);
+    return [...open]
       .sort(([a], [b]) => a - b)
       .reduce<Full>((below, [register, { isSelf, writer }]) => ({ register, isSelf, writer, below }), rest);
+  };
   const read = (register: number, isSelf = false): void => {
     if (register >= localCount && lookUp(register) !== isSelf)
       fail(index, `register ${register} holds no value for it`);
@@ -57,6 +62,7 @@ export function verifyTemporaries(
       return;
     }
     for (; known !== full; known = known.below, full = full.below) {
+      tick();
       if (known === null || full === null || known.register !== full.register || known.isSelf !== full.isSelf) {
         fail(target, "reached with different temporaries in use");
       }
@@ -65,7 +71,7 @@ export function verifyTemporaries(
   const flowToHandler = (full: Full): void => {
     const { handler } = instructions[index];
     if (handler === null) return;
-    while (full !== null && full.register >= handler.register) full = full.below;
+    for (; full !== null && full.register >= handler.register; full = full.below) tick();
     flow(handler.target, { register: handler.register, isSelf: false, writer: UNWINDER, below: full });
   };
 

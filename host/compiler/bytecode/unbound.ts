@@ -1,5 +1,6 @@
 // Definite assignment. The compiler uses it to drop `CheckBound`, and the verifier to see that enough were kept.
 
+import { tick } from "../meter.ts";
 import { indexOf, type Instruction, Op, operandKind, SHAPES, tagOf, targetOf } from "./code.ts";
 import { LocalKind, SourceTag } from "./format.ts";
 
@@ -65,6 +66,7 @@ export function findUnboundReads(
     };
     for (let swept = 0; swept < count; swept++) {
       for (let block: number | undefined = swept; block !== undefined; block = pending.pop()) {
+        tick();
         const last = instructions[lasts[block]];
         const leaving = (entering[block] & ~binds[block]) | leavesUnbound[block];
         const target = targetOf(last);

@@ -1,3 +1,5 @@
+import { tick } from "../meter.ts";
+
 /** A buffer of bytes that grows. */
 export class ByteWriter {
   private buffer = new Uint8Array(64);
@@ -5,6 +7,7 @@ export class ByteWriter {
 
   private reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
+    tick(count >> 6, this.length + 2 * count);
     const larger = new Uint8Array((this.length + count) * 2);
     larger.set(this.buffer);
     this.buffer = larger;

@@ -12,6 +12,7 @@ import {
   type Handler,
   indexOf,
   type Instruction,
+  INSTRUCTION_SIZE,
   NOTHING,
   Op,
   type Source,
@@ -19,6 +20,7 @@ import {
 } from "../bytecode/code.ts";
 import { SourceTag } from "../bytecode/format.ts";
 import type { ConstantValue } from "../constant.ts";
+import { tick } from "../meter.ts";
 
 export const FIRST_TEMPORARY = 1 << 27;
 
@@ -46,6 +48,7 @@ export class Builder {
 
   /** An instruction without a position takes that of the one before it. */
   emit(position: Position | null, opcode: number, operands: number[]): void {
+    tick(4 + operands.length, INSTRUCTION_SIZE + 8 * operands.length);
     this.instructions.push({ opcode, operands, isSafePoint: this.startsStatement, position, handler: this.handler });
     this.startsStatement = false;
   }

@@ -3,12 +3,19 @@
 
 import type { Operator, UnaryOperator } from "../ast.ts";
 import { codePoints, concatenateStrs, type ConstantValue, isStr } from "../constant.ts";
+import { tick } from "../meter.ts";
 
 const MAXIMUM_BITS = 128;
 const MAXIMUM_TEXT_LENGTH = 4096;
 const MAXIMUM_ITEM_COUNT = 256;
 
 type Folded = ConstantValue | undefined;
+
+/** Folding and forged trees can make constants far larger than their source. */
+function tickForConstant(value: ConstantValue): void {
+  const length = typeof value === "string" || value instanceof Uint8Array ? value.length : 0;
+  tick(1 + (length >> 3), 8 + length);
+}
 
 export function tupleOf(items: readonly ConstantValue[]): ConstantValue {
   return { kind: "tuple", items };
@@ -26,6 +33,7 @@ export function typeNameOf(value: ConstantValue): string {
 
 /** The same for two constants only if they are interchangeable, which 1, 1.0 and True are not. */
 export function constantKey(value: ConstantValue): string {
+  tickForConstant(value);
   if (typeof value === "string") return `s${value.length}:${value}`;
   if (typeof value === "bigint") return `i${value.toString(16)}`;
   if (typeof value === "number") return Object.is(value, -0) ? "-0" : String(value);
@@ -150,6 +158,7 @@ function concatenate(left: ConstantValue, right: ConstantValue): Folded {
 
 function repeat(value: ConstantValue, count: number): Folded {
   if (count < 0 || count > MAXIMUM_TEXT_LENGTH) return undefined;
+  tick(count, count);
   if (typeof value === "string" && value.length * count <= MAXIMUM_TEXT_LENGTH) {
     return concatenateStrs(new Array<string>(count).fill(value));
   }

@@ -10,6 +10,7 @@ import {
   targetOf,
 } from "../bytecode/code.ts";
 import { findEntries, findUnboundReads } from "../bytecode/unbound.ts";
+import { tick } from "../meter.ts";
 
 export function optimize(
   instructions: Instruction[],
@@ -40,6 +41,7 @@ function keep(
   const kept: Instruction[] = [];
   const newIndexes: number[] = [];
   instructions.forEach((instruction, index) => {
+    tick();
     newIndexes.push(kept.length);
     if (isKept(instruction, index)) kept.push(instruction);
     else if (passesSafePoints && instruction.isSafePoint) instructions[index + 1].isSafePoint = true;

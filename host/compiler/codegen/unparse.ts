@@ -2,6 +2,7 @@
 
 import type * as ast from "../ast.ts";
 import { codePoints, type ConstantValue, isStr } from "../constant.ts";
+import { tick } from "../meter.ts";
 import { COMPARISON_SYMBOLS } from "./conditions.ts";
 import { OPERATOR_SYMBOLS, UNARY_SYMBOLS } from "./expressions.ts";
 
@@ -43,6 +44,7 @@ const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n"
 
 /** Adds parentheses if the expression binds less tightly than `level`. */
 export function unparse(node: ast.Expression, level: Level = Level.Test): string {
+  tick();
   const group = (own: Level, text: string): string => (level > own ? `(${text})` : text);
   switch (node.kind) {
     case "Name":
@@ -178,6 +180,7 @@ function textOf(value: ConstantValue): string {
 
 /** Python's `repr`, except that Ellipsis is written as dots and infinity as `infinity`. */
 export function representConstant(value: ConstantValue, infinity = "inf"): string {
+  tick();
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value === "bigint") return String(value);

@@ -5,6 +5,7 @@
 
 import type * as ast from "../ast.ts";
 import { CompileError, type CompileErrorType, type WarningSink } from "../errors.ts";
+import { tick } from "../meter.ts";
 import type { Token, TokenType } from "../tokenizer/token.ts";
 import { Tokenizer } from "../tokenizer/tokenizer.ts";
 
@@ -166,6 +167,7 @@ export class Parser {
     start: number,
     fields: { kind: Kind } & Omit<NodeOf<Kind>, keyof ast.Position | "kind">,
   ): NodeOf<Kind> {
+    tick();
     const { tokens } = this;
     let last = this.index - 1;
     while (last > start && (tokens[last].type === "NEWLINE" || tokens[last].type === "DEDENT")) last--;
@@ -178,6 +180,7 @@ export class Parser {
   }
 
   descend(): void {
+    tick();
     if (++this.nesting > MAX_NESTING) throw tooComplexError();
   }
 

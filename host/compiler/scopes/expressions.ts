@@ -2,6 +2,7 @@
 
 import type * as ast from "../ast.ts";
 import { errorAt } from "../errors.ts";
+import { tick } from "../meter.ts";
 import { Mention, Scope, ScopeKind, type SymbolTable } from "./scope.ts";
 
 const COMPREHENSIONS = {
@@ -82,6 +83,7 @@ export class ExpressionCollector {
 
   protected expression(node: ast.Expression | null): void {
     if (node === null) return;
+    tick();
     switch (node.kind) {
       case "Constant":
         return;

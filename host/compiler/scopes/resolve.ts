@@ -1,7 +1,11 @@
 // The second pass: decides where each name lives. Outer scopes go first, and inner ones turn their locals into cells.
 
 import { errorAt } from "../errors.ts";
+import { tick } from "../meter.ts";
 import { Binding, CLASS_CELLS, Mention, type NameEntry, type Scope, ScopeKind } from "./scope.ts";
+
+/** About what the engine needs for a name in a scope. */
+const ENTRY_SIZE = 128;
 
 export function resolveNames(scope: Scope): void {
   for (const [name, entry] of scope.symbols) entry.binding = resolve(scope, name, entry);
@@ -38,6 +42,7 @@ function capture(scope: Scope, name: string): Scope | null {
   let leavesFrame = !scope.isInlined;
   let owner = scope.parent;
   for (; owner !== null; owner = owner.parent) {
+    tick();
     if (owner.kind === ScopeKind.Class) {
       if (CLASS_CELLS.includes(name)) {
         if (!leavesFrame) return null;
@@ -58,6 +63,7 @@ function capture(scope: Scope, name: string): Scope | null {
 
   scope.freeNames.add(name);
   for (let between = scope.parent!; between !== owner; between = between.parent!) {
+    tick(1, ENTRY_SIZE);
     between.freeNames.add(name);
     if (!between.symbols.has(name)) between.entry(name).binding = Binding.Free;
     else if (between.kind === ScopeKind.Class || between.seesClass) between.entry(name).mentions |= Mention.FreeInClass;

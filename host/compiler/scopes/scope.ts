@@ -1,4 +1,5 @@
 import type { AnnAssign, Position } from "../ast.ts";
+import { tick } from "../meter.ts";
 
 /** How a scope mentions a name. The values are those of `_symtable`'s DEF_ constants. */
 export const enum Mention {
@@ -100,6 +101,7 @@ export class Scope {
     if (this.privateName === null || !name.startsWith("__") || name.endsWith("__") || name.includes(".")) return name;
     if (this.mangledNames?.has(name) === false) return name;
     const prefix = this.privateName.replace(/^_+/, "");
+    tick(this.privateName.length >> 4, prefix.length);
     return prefix === "" ? name : `_${prefix}${name}`;
   }
 

@@ -1,4 +1,5 @@
 import { CompileError, type CompileErrorType } from "../errors.ts";
+import { tick } from "../meter.ts";
 import { isDigit, scanNumber } from "./numbers.ts";
 import { Scanner } from "./scanner.ts";
 import { isStringPrefix, scanString, scanTemplateText, type Template } from "./strings.ts";
@@ -7,6 +8,8 @@ import { KEYWORDS, OPERATORS, type Token, type TokenType } from "./token.ts";
 const MAX_BRACKETS = 200;
 const MAX_INDENTS = 100;
 const TAB_SIZE = 8;
+/** About what the engine needs for a token and its share of the tree. */
+const TOKEN_SIZE = 200;
 
 const TAB = 9;
 const LINE_FEED = 10;
@@ -51,6 +54,7 @@ export class Tokenizer extends Scanner {
   private isBlankLine = false;
 
   next(): Token {
+    tick(4, TOKEN_SIZE);
     const { source, templates } = this;
     if (templates.length > 0 && templates[templates.length - 1].reading !== "expression") {
       const text = scanTemplateText(this, templates);
@@ -73,6 +77,7 @@ export class Tokenizer extends Scanner {
 
       if (((code | 32) >= 97 && (code | 32) <= 122) || code === UNDERSCORE || code > 127) return this.word(start);
       if (code === LINE_FEED || code === HASH) {
+        tick();
         const token = this.endOfLine(start);
         if (token) return token;
       } else if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) {

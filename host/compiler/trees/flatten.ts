@@ -2,6 +2,7 @@
 import type { Root } from "../ast.ts";
 import { ByteWriter } from "../bytecode/writer.ts";
 import type { ConstantValue } from "../constant.ts";
+import { tick } from "../meter.ts";
 import { KINDS, NUMBER_OF_KIND, type TreeNode } from "./kinds.ts";
 
 /** In the order of BuildStep in assembly/modules/syntax.ts. A step is one of these, with an operand above it. */
@@ -34,6 +35,7 @@ export function flattenTree(root: Root): [steps: Uint8Array, values: ConstantVal
   }
 
   while (items.length > 0) {
+    tick(1, 8);
     const item = items.pop();
     const type = types.pop()!;
     const depth = depths.pop()!;

@@ -1,5 +1,6 @@
 // The declarations of the nodes, in the form that walking a tree of any kind needs.
 import type { AnyNode } from "../ast.ts";
+import { tick } from "../meter.ts";
 import { type Field, nodeKinds, NODES } from "../nodes.ts";
 
 export type TreeNode = { kind: string } & Record<string, unknown>;
@@ -30,6 +31,7 @@ export const NUMBER_OF_KIND = new Map(KINDS.map(({ name }, number) => [name, num
 
 /** Puts what `replace` gives in the place of each child of a node, in the order of the fields. */
 export function mapChildren(parent: AnyNode, replace: (child: AnyNode, field: string) => AnyNode): void {
+  tick(4);
   const node = parent as unknown as TreeNode;
   for (const { name, type, isList } of KINDS[NUMBER_OF_KIND.get(node.kind)!].fields) {
     if (!(type in NODES)) continue;

@@ -3,10 +3,14 @@
 import type { Root } from "../ast.ts";
 import { type ConstantValue, ELLIPSIS, strFromCodePoints } from "../constant.ts";
 import { CompileError } from "../errors.ts";
+import { tick } from "../meter.ts";
 import { ENUMERATIONS } from "../nodes.ts";
 import { type Attribute, KINDS, type TreeNode } from "./kinds.ts";
 
 const LIST_NAMES: Record<string, string | undefined> = { expr: "expression", stmt: "statement" };
+
+/** About what the engine needs for an item once it is in the tree. */
+const ITEM_SIZE = 24;
 
 function malformed(): CompileError {
   return new CompileError("ValueError", "the flattened syntax tree is malformed");
@@ -14,9 +18,11 @@ function malformed(): CompileError {
 
 /** What the host would not tell apart from another value comes as a tuple of its type's name and its parts. */
 function readConstant(item: unknown): ConstantValue {
+  tick(1, ITEM_SIZE);
   if (typeof item === "number") return BigInt(item);
   if (!Array.isArray(item)) return (item ?? null) as ConstantValue;
   const [kind, ...parts] = item as unknown[];
+  tick(parts.length, parts.length);
   if (kind === "float") return Number(parts[0]);
   if (kind === "complex") return { kind, real: Number(parts[0]), imag: Number(parts[1]) };
   if (kind === "ellipsis") return ELLIPSIS;
@@ -30,6 +36,7 @@ export function readTree(items: readonly unknown[]): Root {
   let position = 0;
 
   function next(): unknown {
+    tick(1, ITEM_SIZE);
     if (position >= items.length) throw malformed();
     return items[position++];
   }

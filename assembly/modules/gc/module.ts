@@ -1,35 +1,48 @@
-import { Frame, frameType } from "../eval/frame";
-import { collectCycles, startQueuedFinalizers } from "../eval/run";
-import { thread } from "../eval/thread";
-import { AddressList } from "../heap/address-list";
-import { Contents, heap } from "../heap/blocks";
-import { collector, scheduleCollection } from "../heap/collector";
-import { hasQueuedFinalizations, isFinalized } from "../heap/finalizers";
-import { isPointer, Layout, layoutOf, Own, release, retain, Value } from "../heap/references";
-import { staticData } from "../heap/static-data";
-import { forEachObject, traverseObject, visitWith } from "../heap/walk";
-import { succeeded } from "../object/attributes";
-import { call } from "../object/calls";
-import { wait } from "../object/continuation";
-import { toIndex, toInt32 } from "../object/conversions";
-import { Deferred, defineModule, Status } from "../object/declarations";
-import { clearError, errorOccurred, raise, reportUnraisable } from "../object/errors";
-import { registry } from "../object/registry";
-import { hasTypeFlag, isType, PyType, TypeFlag } from "../object/type";
-import { cast, MISSING, None, PyObject, tagInt, untagInt, valueOf, Vector } from "../object/value";
-import { dictSetOwned, dictType, newDict, PyDict } from "../types/dict/dict";
-import { ValueError } from "../types/exceptions/hierarchy";
-import { isList, itemCountOf, itemsOf, listAppend, listAppendOwned, newList, PyList } from "../types/list/list";
-import { addToModule, PyModule } from "../types/module";
-import { PyStr } from "../types/str/string";
-import { isTuple, PyTuple, tupleOf } from "../types/tuple/tuple";
+import { frameType } from "../../eval/frame";
+import { spendFuel } from "../../eval/fuel";
+import { chargeSteps } from "../../eval/limits";
+import { collectCycles, startQueuedFinalizers } from "../../eval/run";
+import { thread } from "../../eval/thread";
+import { AddressList } from "../../heap/address-list";
+import { Contents, heap } from "../../heap/blocks";
+import { collector, scheduleCollection } from "../../heap/collector";
+import { hasQueuedFinalizations, isFinalized } from "../../heap/finalizers";
+import { isPointer, Layout, layoutOf, Own, release, retain, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
+import { forEachObject, traverseObject, visitWith } from "../../heap/walk";
+import {
+  isNeverPrivate,
+  isPresentable,
+  isTransparent,
+  keepPublic,
+  markClassDict,
+  markClassDicts,
+  mayPassOn,
+} from "./exposure";
+import { succeeded } from "../../object/attributes";
+import { call } from "../../object/calls";
+import { wait } from "../../object/continuation";
+import { toIndex, toInt32 } from "../../object/conversions";
+import { Deferred, defineModule, Status } from "../../object/declarations";
+import { clearError, errorOccurred, raise, reportUnraisable } from "../../object/errors";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { cast, MISSING, None, PyObject, tagInt, untagInt, valueOf, Vector } from "../../object/value";
+import { dictSetOwned, newDict, PyDict } from "../../types/dict/dict";
+import { ValueError } from "../../types/exceptions/hierarchy";
+import { functionType, PyFunction } from "../../types/functions/callables";
+import { listAppend, listAppendOwned, newList, PyList } from "../../types/list/list";
+import { addToModule, PyModule } from "../../types/module";
+import { PyStr } from "../../types/str/string";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 /** The collector of reference cycles. */
 export const gcModule = defineModule("gc");
 
 const DEBUG_SAVE_ALL = 32;
-/** `nextVersion` never gives this. */
-const CLASS_DICT_VERSION = u32.MAX_VALUE;
+/** Each is compared with every reference in the heap. */
+const MAX_SOUGHT = 100;
+/** The collector's real work depends on the JIT, so a script's call has a fixed price. */
+const STEPS_PER_WALK = 20_000;
 
 @unmanaged
 class GcState {
@@ -43,17 +56,17 @@ class GcState {
   /** Kept for the library. Collections are paced by the growth of the heap. */
   thresholds: Own<PyTuple>;
   debugFlags: i32;
-  /** The last collection for which the dicts of classes were marked. */
-  markedAt: u32;
   isCollecting: bool;
   /** What the searches below are looking for, and filling. */
   referents: PyList;
+  holder: PyObject;
   sought: Vector;
   soughtCount: i32;
   hasMatch: bool;
 }
 
 const state = staticData<GcState>();
+const containers = staticData<AddressList>();
 const found = staticData<AddressList>();
 
 /** Turn automatic collection on. */
@@ -123,12 +136,13 @@ function collect(generation: i32 = 2): Deferred {
   else state.oldRequests++;
   notifyCallbacks("stop", generation, <i32>untagInt(count));
   state.isCollecting = false;
+  chargeSteps(STEPS_PER_WALK);
   return count;
 }
 
 /** Return whether the collector looks at an object. */
 @method
-function isTracked(obj: Value): bool {
+export function isTracked(obj: Value): bool {
   return hasTypeFlag(obj, TypeFlag.Container) && <usize>obj >= heap.start;
 }
 
@@ -138,39 +152,19 @@ function wasFinalized(obj: Value): bool {
   return isPointer(obj) && isFinalized(<usize>obj);
 }
 
-/** Marks the dicts of classes, whose contents caches rely on. `version` is unused in them. */
-function markClassDict(object: usize): void {
-  if (isType(<Value>object) && changetype<usize>(changetype<PyType>(object).dict)) {
-    changetype<PyType>(object).dict.version = CLASS_DICT_VERSION;
-  }
-}
-
-function markClassDicts(): void {
-  forEachObject(Contents.Container, markClassDict);
-  for (let type = registry.firstType; type; type = type.nextStatic) markClassDict(changetype<usize>(type));
-}
-
-/** Class dicts, spare frames, half-made tuples and the runtime's own records must not fall into a script's hands. */
-function isPresentable(object: PyObject): bool {
-  if (object.type == frameType) return changetype<usize>(changetype<Frame>(object).callee) != 0;
-  if (object.type == dictType) return changetype<PyDict>(object).version != CLASS_DICT_VERSION;
-  if (!isTuple(object.value) && !isList(object.value)) return object.type.fullName != "frame_extras";
-  for (let index = 0; index < itemCountOf(object.value); index++) if (!itemsOf(object.value)[index]) return false;
-  return true;
-}
-
-function takeFound(): PyList | null {
-  markClassDicts();
-  using list = newList(found.length);
-  for (let index = 0; list && index < found.length; index++) {
-    if (isPresentable(changetype<PyObject>(found.at(index)))) listAppend(list, <Value>found.at(index));
-  }
-  found.reset();
-  return list;
-}
-
 function noteObject(object: usize): void {
-  found.push(object);
+  containers.push(object);
+}
+
+/** Gives those of the objects that a script may have. */
+function takePublic(objects: AddressList): PyList | null {
+  forEachObject(Contents.Container, noteObject);
+  const list = keepPublic(objects, containers) ? newList(objects.length) : null;
+  for (let index = 0; list && index < objects.length; index++) listAppend(list, <Value>objects.at(index));
+  containers.reset();
+  objects.reset();
+  chargeSteps(STEPS_PER_WALK);
+  return list;
 }
 
 /** Return the objects that the collector looks at. */
@@ -182,8 +176,7 @@ function getObjects(generation: Value = None): PyList | null {
   if (number < 0) return raise(ValueError, "generation parameter cannot be negative");
   if (number > 2)
     return raise(ValueError, "generation parameter must be less than the number of available generations (3)");
-  forEachObject(Contents.Container, noteObject);
-  return takeFound();
+  return takePublic(containers);
 }
 
 function noteIfSought(value: Value): void {
@@ -199,14 +192,16 @@ function noteIfReferrer(object: usize): void {
 /** Return the objects that refer to any of these. */
 @method
 function getReferrers(objs: Vector, count: i32): PyList | null {
+  if (count > MAX_SOUGHT) return raise(ValueError, `get_referrers() takes at most ${MAX_SOUGHT} objects`);
   state.sought = objs;
   state.soughtCount = count;
   visitWith(noteIfSought);
   forEachObject(Contents.Container, noteIfReferrer);
-  return takeFound();
+  return takePublic(found);
 }
 
 function noteReferent(value: Value): void {
+  if (!mayPassOn(state.holder, value)) return;
   if (!isPointer(value) || isPresentable(cast<PyObject>(value))) listAppend(state.referents, value);
 }
 
@@ -217,8 +212,11 @@ function getReferents(objs: Vector, count: i32): PyList | null {
   if (!list) return null;
   for (let index = 0; index < count; index++) if (isPointer(objs[index])) markClassDict(<usize>objs[index]);
   state.referents = list;
-  visitWith(noteReferent);
-  for (let index = 0; index < count; index++) if (isTracked(objs[index])) traverseObject(<usize>objs[index]);
+  for (let index = 0; index < count && spendFuel(1); index++) {
+    state.holder = cast<PyObject>(objs[index]);
+    visitWith(noteReferent);
+    if (isTracked(objs[index])) traverseObject(<usize>objs[index]);
+  }
   if (errorOccurred()) return null;
   return list;
 }
@@ -270,11 +268,19 @@ function getDebug(): i32 {
   return state.debugFlags;
 }
 
-function saveGarbage(object: usize): void {
-  // A class's dict may come before its class.
-  if (state.markedAt != collector.youngCollections + collector.fullCollections + 1) markClassDicts();
-  state.markedAt = collector.youngCollections + collector.fullCollections + 1;
-  if (isPresentable(changetype<PyObject>(object)) && !listAppend(state.garbage, <Value>object)) clearError();
+function saveGarbage(garbage: AddressList): void {
+  markClassDicts();
+  let mayHavePrivate = false;
+  for (let index = 0; index < garbage.length; index++) {
+    const object = changetype<PyObject>(garbage.at(index));
+    const hasRetiredCode = object.type == functionType && changetype<PyFunction>(object).retiredCode != null;
+    if (hasRetiredCode || !isTransparent(object)) mayHavePrivate = true;
+  }
+  for (let index = 0; index < garbage.length; index++) {
+    const object = changetype<PyObject>(garbage.at(index));
+    if (!isPresentable(object) || (mayHavePrivate && !isNeverPrivate(object))) continue;
+    if (!listAppend(state.garbage, object.value)) clearError();
+  }
 }
 
 /** Set the debugging flags. With DEBUG_SAVEALL, garbage goes to `garbage` and is not freed. Nothing is printed. */
