@@ -1,6 +1,6 @@
 // memory.copy and memory.fill call out of Wasm in V8, which costs more than a short run of bytes does.
 
-const SHORT_RUN: usize = 256;
+const SHORT_RUN: usize = 512;
 
 /** Copies between ranges that do not overlap. */
 export function copyBytes(target: usize, source: usize, size: usize): void {
@@ -12,9 +12,13 @@ export function copyBytes(target: usize, source: usize, size: usize): void {
 export function copyBytesInline(target: usize, source: usize, size: usize): void {
   if (size >= 16) {
     if (size > SHORT_RUN) return memory.copy(target, source, size);
-    const last = size - 16;
-    for (let offset: usize = 0; offset < last; offset += 16) v128.store(target + offset, v128.load(source + offset));
-    v128.store(target + last, v128.load(source + last));
+    for (let offset: usize = 0; offset + 32 < size; offset += 32) {
+      v128.store(target + offset, v128.load(source + offset));
+      v128.store(target + offset, v128.load(source + offset, 16), 16);
+    }
+    const before = max<usize>(size, 32) - 32;
+    v128.store(target + before, v128.load(source + before));
+    v128.store(target + size - 16, v128.load(source + size - 16));
   } else if (size >= 8) {
     store<u64>(target, load<u64>(source));
     store<u64>(target + size - 8, load<u64>(source + size - 8));
@@ -36,7 +40,14 @@ export function zeroWords(target: usize, size: usize): void {
   } else if (size > 8) {
     const last = target + ((size + 7) & ~7) - 16;
     v128.store(last, i64x2.splat(0));
-    for (let address = target; address < last; address += 16) v128.store(address, i64x2.splat(0));
+    let address = target;
+    for (; address + 48 < last; address += 64) {
+      v128.store(address, i64x2.splat(0));
+      v128.store(address, i64x2.splat(0), 16);
+      v128.store(address, i64x2.splat(0), 32);
+      v128.store(address, i64x2.splat(0), 48);
+    }
+    for (; address < last; address += 16) v128.store(address, i64x2.splat(0));
   } else if (size) {
     store<u64>(target, 0);
   }

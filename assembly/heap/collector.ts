@@ -7,13 +7,13 @@
 
 import { AddressList } from "./address-list";
 import { refillReserve } from "./allocator";
-import { Block, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap } from "./blocks";
+import { Block, BLOCK_HEADER_SIZE, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap, PAGE_SIZE } from "./blocks";
 import { queueFinalizer } from "./finalizers";
 import { Interrupt, takeInterrupt } from "./interrupts";
 import { isCurrentPage, markPage, Page, PageMark, pageMarkOf } from "./pages";
 import { LayoutFlag, layoutOf, release, retain, Value } from "./references";
 import { staticData } from "./static-data";
-import { forEachObjectIn, traverseObject, Visit, walker } from "./walk";
+import { traverseObject, Visit, walker } from "./walk";
 import { clearWeakReferences } from "./weak-links";
 
 const REACHABLE: u32 = 0x80000000;
@@ -91,26 +91,44 @@ function chooseBlocks(isFull: bool): void {
   }
 }
 
-function forEachChosen(action: (object: usize) => void): void {
-  for (let block = collector.firstBlock; block; block = block.next) forEachObjectIn(block, action);
+const enum Pass {
+  Subtract,
+  Rescue,
+  Gather,
+  Unmark,
 }
 
-function scanReferences(object: usize): void {
-  traverseObject(object);
+@inline
+function forEachChosen(pass: Pass): void {
+  for (let block = collector.firstBlock; block; block = block.next) {
+    const isPage = (block.word & BLOCK_IS_PAGE) != 0;
+    const size = isPage ? changetype<Page>(block).slotSize : block.size;
+    const last = changetype<usize>(block) + (isPage ? PAGE_SIZE - size : BLOCK_HEADER_SIZE);
+    for (let object = isPage ? changetype<Page>(block).firstSlot : block.payload; object <= last; object += size) {
+      if (!load<u32>(object, 4)) continue;
+      if (pass == Pass.Subtract) traverseObject(object);
+      else if (pass == Pass.Rescue) rescueIfReferenced(object);
+      else if (pass == Pass.Gather) gatherIfUnreachable(object);
+      else unmark(object);
+    }
+  }
 }
 
+@inline
 function rescueIfReferenced(object: usize): void {
   if (<i32>load<u32>(object) <= 0) return;
   markReachable(object);
   while (unscanned.length) traverseObject(unscanned.pop());
 }
 
+@inline
 function gatherIfUnreachable(object: usize): void {
   if (load<u32>(object) & REACHABLE) return;
   traverseObject(object);
   if (!garbage.push(object)) collector.overflowed = true;
 }
 
+@inline
 function unmark(object: usize): void {
   store<u32>(object, load<u32>(object) & ~REACHABLE);
 }
@@ -119,11 +137,11 @@ function unmark(object: usize): void {
 function findGarbage(): void {
   garbage.length = 0;
   walker.action = Visit.Subtract;
-  forEachChosen(scanReferences);
+  forEachChosen(Pass.Subtract);
   walker.action = Visit.Rescue;
-  forEachChosen(rescueIfReferenced);
+  forEachChosen(Pass.Rescue);
   walker.action = Visit.Restore;
-  forEachChosen(gatherIfUnreachable);
+  forEachChosen(Pass.Gather);
   if (collector.overflowed) garbage.length = 0;
 }
 
@@ -177,10 +195,10 @@ export function collectGarbage(isFull: bool): i32 {
   chooseBlocks(isFull);
   findGarbage();
   if (notifyGarbage()) {
-    forEachChosen(unmark);
+    forEachChosen(Pass.Unmark);
     findGarbage();
   }
-  forEachChosen(unmark);
+  forEachChosen(Pass.Unmark);
   for (let block = collector.firstBlock; block; block = block.next) setCollecting(block, false);
   collector.isRunning = false;
   const count = garbage.length;

@@ -7,6 +7,7 @@ import { DEBUG } from "../generated/options";
 import { freeInline } from "./allocator";
 import { heap } from "./blocks";
 import { forgetFinalized, queueFinalizer } from "./finalizers";
+import { pageOf } from "./pages";
 import { staticData } from "./static-data";
 import { clearWeakReferences } from "./weak-links";
 
@@ -32,7 +33,24 @@ export const enum LayoutFlag {
   WeaklyReferenced = 8,
   /** `clear` has work to do only for an instance whose byte at CLEAR_FLAG_OFFSET is set. */
   ClearsOnlyFlagged = 1 << 30,
+
+  // These three bits say where all of an instance's references are, if they are one run of values. It is then freed
+  // without a call of `clear`.
+  Holding = 7 << 25,
+  /** One value, at offset 8. */
+  HoldsFirstWord = 1 << 25,
+  /** From offset 8 to the end of the allocation, which is at most MAX_ALL_WORDS_SIZE. */
+  HoldsAllWords = 2 << 25,
+  /** From offset 16, and counted at 8. */
+  HoldsItems = 3 << 25,
+  /** Counted at offset 8, in the allocation that 16 points at. */
+  HoldsItemsApart = 4 << 25,
+  /** From offset 16 while 12 points there, and counted in the first field of what 8 points at. */
+  HoldsAttributes = 5 << 25,
 }
+
+/** Up to here, an allocation is exactly as many words as were asked for. */
+export const MAX_ALL_WORDS_SIZE: usize = 128;
 
 const CLEAR_FLAG_OFFSET = 14;
 
@@ -126,13 +144,15 @@ export function release<T>(reference: T): void {
 @inline
 export function clearValueAt(field: usize): void {
   const value = load<Value>(field);
+  if (!value) return;
   store<Value>(field, 0);
   releaseInline(value);
 }
 
 @inline
 export function clearObjectAt(field: usize): void {
-  const object = load<Layout>(field);
+  const object = load<Layout | null>(field);
+  if (!object) return;
   store<usize>(field, 0);
   releaseInline(object);
 }
@@ -150,43 +170,87 @@ export function isDying(object: usize): bool {
 
 @cold
 function destroyPostponed(): void {
+  destruction.depth = 1;
   while (destruction.postponed) {
     const object = destruction.postponed;
     destruction.postponed = load<usize>(object) << 3;
     store<u32>(object, 0);
-    const layout = layoutOf(object);
-    destruction.depth++;
-    call_indirect<void>(layout.clear, object);
-    freeObject(object, layout);
-    destruction.depth--;
+    destroy(object);
   }
+  destruction.depth = 0;
+}
+
+/** Goes one level deeper to destroy an object, or else postpones it. */
+@inline
+function enterDestruction(object: usize): bool {
+  if (destruction.depth < MAX_DESTRUCTION_DEPTH || object < heap.start) {
+    destruction.depth++;
+    return true;
+  }
+  store<u32>(object, POSTPONED | (destruction.postponed >> 3));
+  destruction.postponed = object;
+  return false;
+}
+
+@inline
+function leaveDestruction(): void {
+  const depth = destruction.depth - 1;
+  destruction.depth = depth;
+  if (destruction.postponed && !depth) destroyPostponed();
+}
+
+/** Says whether the object is still to be freed. */
+@cold
+function announceDeath(object: usize): bool {
+  if (queueFinalizer(object)) return false;
+  forgetFinalized(object);
+  clearWeakReferences(object);
+  return true;
+}
+
+function destroyByClearing(object: usize, layout: Layout): void {
+  if (!enterDestruction(object)) return;
+  if (!(layout.flags & (LayoutFlag.Finalizer | LayoutFlag.WeaklyReferenced)) || announceDeath(object)) {
+    if (layout.clear) call_indirect<void>(layout.clear, object);
+    freeObject(object, layout);
+  }
+  leaveDestruction();
 }
 
 @cold
 export function destroy(object: usize): void {
-  if (object < heap.start) {
-    store<u32>(object, IMMORTAL_COUNT);
-    return;
-  }
+  if (object < heap.start) return store<u32>(object, IMMORTAL_COUNT);
   const layout = layoutOf(object);
-  if (layout.flags & (LayoutFlag.Finalizer | LayoutFlag.WeaklyReferenced)) {
-    if (queueFinalizer(object)) return;
-    forgetFinalized(object);
-    clearWeakReferences(object);
+  const flags = layout.flags;
+  const holding = flags & (LayoutFlag.Holding | LayoutFlag.Finalizer | LayoutFlag.WeaklyReferenced);
+  let values = object + 16;
+  let count: usize = 0;
+  if (!holding) {
+    const isIdle = flags & LayoutFlag.ClearsOnlyFlagged ? !load<bool>(object, CLEAR_FLAG_OFFSET) : !layout.clear;
+    if (!isIdle) return destroyByClearing(object, layout);
+  } else if (holding == LayoutFlag.HoldsItems) {
+    count = load<usize>(object, 8);
+  } else if (holding == LayoutFlag.HoldsItemsApart) {
+    count = load<usize>(object, 8);
+    values = load<usize>(object, 16);
+  } else if (holding == LayoutFlag.HoldsAttributes && load<usize>(object, 12) == values) {
+    count = load<usize>(load<usize>(object, 8));
+  } else if (holding == LayoutFlag.HoldsFirstWord || holding == LayoutFlag.HoldsAllWords) {
+    count = holding == LayoutFlag.HoldsFirstWord ? 1 : (pageOf(object).slotSize >> 3) - 1;
+    values = object + 8;
+  } else {
+    return destroyByClearing(object, layout);
   }
-  const clear = layout.clear;
-  if (!clear || (layout.flags & LayoutFlag.ClearsOnlyFlagged && !load<bool>(object, CLEAR_FLAG_OFFSET))) {
-    return freeObject(object, layout);
+  for (const end = values + (count << 3); values < end; values += 8) {
+    const part = load<usize>(values);
+    if (part & 3) continue;
+    checkAlive(part);
+    const references = load<u32>(part) - 1;
+    store<u32>(part, references);
+    if (references || !enterDestruction(part)) continue;
+    destroy(part);
+    leaveDestruction();
   }
-  const depth = destruction.depth;
-  if (depth >= MAX_DESTRUCTION_DEPTH) {
-    store<u32>(object, POSTPONED | (destruction.postponed >> 3));
-    destruction.postponed = object;
-    return;
-  }
-  destruction.depth = depth + 1;
-  call_indirect<void>(clear, object);
+  if (holding == LayoutFlag.HoldsItemsApart) freeInline(load<usize>(object, 16));
   freeObject(object, layout);
-  destruction.depth = depth;
-  if (!depth && destruction.postponed) destroyPostponed();
 }

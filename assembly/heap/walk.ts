@@ -27,6 +27,12 @@ class Walker {
 export const walker = staticData<Walker>();
 
 function visitValue(value: Value): void {
+  visitInline(value);
+}
+
+/** `visit`, for the items of containers. */
+@inline
+export function visitInline(value: Value): void {
   if (walker.action == Visit.Callback) {
     if (value) call_indirect<void>(walker.callback, value);
   } else if (isPointer(value) && isBeingCollected(<usize>value)) {
@@ -54,7 +60,7 @@ export function visitWith(callback: (value: Value) => void): void {
   walker.callback = callback.index;
 }
 
-export function forEachObjectIn(block: Block, action: (object: usize) => void): void {
+function forEachObjectIn(block: Block, action: (object: usize) => void): void {
   if (!(block.word & BLOCK_IS_PAGE)) return action(block.payload);
   const page = changetype<Page>(block);
   const slotSize = page.slotSize;

@@ -8,7 +8,7 @@ import { isSmallInt, Vector } from "../object/value";
 import { IndexError, RuntimeError } from "../types/exceptions/hierarchy";
 import { listAppendOwned, PyList } from "../types/list/list";
 import { listRemoveAt } from "../types/list/methods";
-import { isLess, ORDER_UNKNOWN, quickOrder } from "../types/sequences/order";
+import { isLess, ORDER_UNKNOWN, quickOrderInline } from "../types/sequences/order";
 
 /** Binary heaps kept in lists. */
 export const heapqModule = defineModule("_heapq");
@@ -19,10 +19,11 @@ function outranks(heap: PyList, upper: i32, lower: i32, isMax: bool): Truth {
   const left = heap.items[select(lower, upper, isMax)];
   const right = heap.items[select(upper, lower, isMax)];
   if (isSmallInt(left & right)) return <Truth>(left < right);
-  const order = quickOrder(left, right);
+  const order = quickOrderInline(left, right);
   return order == ORDER_UNKNOWN ? isLessInHeap(heap, left, right) : <Truth>(order < 0);
 }
 
+@cold
 function isLessInHeap(heap: PyList, left: Value, right: Value): Truth {
   const length = heap.length;
   const truth = compare(left, right, Slot.Less);

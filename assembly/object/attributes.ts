@@ -17,10 +17,15 @@ import { internOwned } from "../types/str/intern";
 import { exactString, isStr, PyStr, strType } from "../types/str/string";
 
 /** A name given by Python code, as an owned interned string. */
+@inline
 export function toAttributeName(name: Value): PyStr | null {
-  if (hasType(name, strType) && cast<PyStr>(name).isInterned) return retain(cast<PyStr>(name));
+  const isReady = hasType(name, strType) && cast<PyStr>(name).isInterned;
+  return isReady ? changetype<PyStr | null>(<usize>retain(name)) : internAttributeName(name);
+}
+
+function internAttributeName(name: Value): PyStr | null {
   if (!isStr(name)) return raise(TypeError, `attribute name must be string, not '${typeName(name)}'`);
-  return internOwned(exactString(cast<PyStr>(name)));
+  return internOwned(hasType(name, strType) ? retain(cast<PyStr>(name)) : exactString(cast<PyStr>(name)));
 }
 
 /** Raises AttributeError with its `name` and `obj`. It consumes the message. */
@@ -106,15 +111,18 @@ export function hasGenericSetAttribute(type: PyType): bool {
 function startLookUp(object: Value, name: PyStr, quiet: bool): Deferred {
   const hasHook: bool = typeOf(object).has(TypeFlag.HasGetAttributeHook);
   const entry: u32 = typeOf(object).slot(Slot.GetAttribute);
-  if (
-    entry == objectType.slot(Slot.GetAttribute) &&
-    typeOf(object).attributesOffset &&
-    !lookupAddress(typeOf(object), name)
-  ) {
-    const own = getInstanceAttribute(object, name);
+  const isGeneric: bool = entry == objectType.slot(Slot.GetAttribute);
+  if (isGeneric && !lookupAddress(typeOf(object), name)) {
+    const own = typeOf(object).attributesOffset ? getInstanceAttribute(object, name) : 0;
     if (own) return retain(own);
+    if (quiet && !hasHook) return ABSENT;
   }
-  let result = wait(startSlot(entry, Slot.GetAttribute, object, name.value, quiet || hasHook ? True : 0));
+  const isQuiet: Value = quiet || hasHook ? True : 0;
+  let result = wait(
+    isGeneric
+      ? startGenericGetAttribute(object, name, isQuiet)
+      : startSlot(entry, Slot.GetAttribute, object, name.value, isQuiet),
+  );
   if (hasHook && (result == ABSENT || (!result && swallowError(AttributeError)))) {
     const hook: Value = lookupType(typeOf(object), "__getattr__");
     result = wait(hook ? startCallSpecial(hook, object, name.value) : raiseNoAttribute(object, name));
@@ -136,6 +144,7 @@ export function startGetOptionalAttribute(object: Value, name: PyStr): Deferred 
 
 /** Deletes the attribute if `value` is 0. */
 export function startSetAttribute(object: Value, name: PyStr, value: Value): Deferred {
+  if (hasGenericSetAttribute(typeOf(object))) return startGenericSetAttribute(object, name, value);
   return startSlot(typeOf(object).slot(Slot.SetAttribute), Slot.SetAttribute, object, name.value, value);
 }
 

@@ -1,8 +1,8 @@
 // The iterator protocol.
 
 import { spendFuel } from "../eval/fuel";
-import { isGeneratorLike, PyGenerator, takeGeneratorResult } from "../eval/generator";
-import { Owned, Value } from "../heap/references";
+import { generatorType, isGeneratorLike, PyGenerator, takeGeneratorResult } from "../eval/generator";
+import { Owned, retain, Value } from "../heap/references";
 import { startCallOptionalSpecial } from "./attributes";
 import { settle, wait } from "./continuation";
 import { Deferred, Raised } from "./declarations";
@@ -10,9 +10,18 @@ import { raise, raiseWith } from "./errors";
 import { dispatcherFor } from "./slot-dispatch";
 import { Slot, startSlot } from "./slots";
 import { TypeFlag } from "./type";
-import { ABSENT, cast, None, typeName, typeOf, valueOf } from "./value";
+import { ABSENT, cast, hasType, None, typeName, typeOf, valueOf } from "./value";
 import { StopIteration, TypeError } from "../types/exceptions/hierarchy";
-import { newSequenceIterator, sequenceIteratorType } from "../types/sequence-iterator";
+import { listType } from "../types/list/list";
+import {
+  listIteratorType,
+  newSequenceIterator,
+  nextStored,
+  PySequenceIterator,
+  sequenceIteratorType,
+  tupleIteratorType,
+} from "../types/sequence-iterator";
+import { tupleType } from "../types/tuple/tuple";
 
 export function raiseNotIterable(value: Value): Raised {
   return raise(TypeError, `'${typeName(value)}' object is not iterable`);
@@ -38,6 +47,9 @@ export function isIterator(value: Value): bool {
 }
 
 export function startIterate(iterable: Value): Deferred {
+  if (hasType(iterable, listType)) return valueOf(newSequenceIterator(listIteratorType, iterable));
+  if (hasType(iterable, tupleType)) return valueOf(newSequenceIterator(tupleIteratorType, iterable));
+  if (hasType(iterable, generatorType)) return retain(iterable);
   const entry: u32 = typeOf(iterable).slot(Slot.Iterate);
   if (!entry)
     return isSequenceLike(iterable)
@@ -50,6 +62,7 @@ export function startIterate(iterable: Value): Deferred {
 
 /** The next item, or ABSENT. Each item costs a step, so a native loop over an endless iterator can be stopped. */
 export function startNext(iterator: Value): Deferred {
+  if (hasType(iterator, listIteratorType)) return spendFuel(1) ? nextStored(cast<PySequenceIterator>(iterator)) : 0;
   return startNextFromSlot(iterator);
 }
 

@@ -45,7 +45,7 @@ export function allocateObject<T>(type: PyType, size: usize, contents: Contents)
 }
 
 function allocateInstance(type: PyType, itemBytes: i64): usize {
-  if (!type.has(TypeFlag.Heap | TypeFlag.HasDict) && !itemBytes) return allocateFixed(type);
+  if (!type.attributesOffset && type.extensionStart >= 0 && !itemBytes) return allocateFixed(type);
   let shape = type.rootShape;
   if (!shape && type.attributesOffset) {
     shape = newRootShape(type);
@@ -66,13 +66,15 @@ function allocateInstance(type: PyType, itemBytes: i64): usize {
   return address;
 }
 
-/** A zeroed instance of a static type that has no dict and no items. */
+/** A zeroed instance of a type that has no dict and no items. */
 @inline
 function allocateFixed(type: PyType): usize {
   const size = type.basicSize;
   const contents = type.has(TypeFlag.Container) ? Contents.Container : Contents.Leaf;
   const address = changetype<usize>(allocateObject<PyObject>(type, size, contents));
-  if (address) zeroWords(address + 8, size - 8);
+  if (!address) return 0;
+  zeroWords(address + 8, size - 8);
+  if (type.has(TypeFlag.Heap)) type.refcount++;
   return address;
 }
 

@@ -27,7 +27,11 @@ import {
   untagFloat,
 } from "./value";
 import { OverflowError, TypeError } from "../types/exceptions/hierarchy";
-import { ORDER_UNKNOWN, quickOrder } from "../types/sequences/order";
+import { intCompare } from "../types/int/arithmetic";
+import { intType } from "../types/int/int";
+import { itemCountOf } from "../types/list/list";
+import { ORDER_UNKNOWN, quickOrder, quickOrderInline } from "../types/sequences/order";
+import { compareText } from "../types/str/slots";
 import { compareStrings, equalStrings, PyStr, strType } from "../types/str/string";
 import { tupleType } from "../types/tuple/tuple";
 
@@ -185,6 +189,13 @@ function mirrored(slot: Slot): Slot {
 
 /** `firstAttempt` is 1 if the operand that goes first has been asked already. */
 export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt: i32 = 0): Deferred {
+  if (typeOf(left) == typeOf(right)) {
+    const type = typeOf(left);
+    if (type == strType) return compareText(cast<PyStr>(left), right, slot);
+    if (type == intType) return boolValue(orderSatisfies(intCompare(left, right), slot));
+    const order = type == tupleType && itemCountOf(left) <= 8 ? quickOrderInline(left, right) : ORDER_UNKNOWN;
+    if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
+  }
   let result: Owned = 0;
   const isSubclassFirst: bool = typeOf(left) != typeOf(right) && isSubtype(typeOf(right), typeOf(left));
   for (let attempt: i32 = firstAttempt; attempt < 2; attempt++) {

@@ -12,7 +12,7 @@ import { raise, raiseMemoryError, raiseWith } from "./errors";
 import { isIterable, startIterate, startNext } from "./iteration";
 import { asTruth, startCompareTruth } from "./operators";
 import { Slot, slotName, startSlot } from "./slots";
-import { isType, PyType, TypeFlag, typeType } from "./type";
+import { isType, objectType, PyType, TypeFlag, typeType } from "./type";
 import {
   ABSENT,
   boolValue,
@@ -33,12 +33,15 @@ import {
 } from "./value";
 import { genericAliasType, newGenericAlias } from "../types/aliases/generic-alias";
 import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
+import { hashDouble } from "../types/float/float";
 import { hashSmallInt, intToInt64 } from "../types/int/int";
+import { intToDecimal } from "../types/int/text";
 import { isExactSequence } from "../types/list/list";
 import { formatFloat, formatInt } from "../types/number-format";
 import { containsStored } from "../types/sequences/stored";
 import { newBuilder } from "../types/str/builder";
-import { addEscapedCharacter } from "../types/str/repr";
+import { layOutString } from "../types/str/format";
+import { addEscapedCharacter, representString } from "../types/str/repr";
 import { hashString, isStr, PyStr, strType } from "../types/str/string";
 import { PyTuple } from "../types/tuple/tuple";
 
@@ -90,10 +93,19 @@ export function hashAddress(address: usize): Hash {
   return <Hash>(address >> 3);
 }
 
+/** `hashOf`, with no call for a tagged int or a string that has been hashed before. */
+@inline
+export function hashInline(value: Value): Hash {
+  if (isSmallInt(value)) return hashSmallInt(untagInt(value));
+  return hasType(value, strType) && cast<PyStr>(value).hash ? cast<PyStr>(value).hash : hashOf(value);
+}
+
 export function hashOf(value: Value): Hash {
   if (isSmallInt(value)) return hashSmallInt(untagInt(value));
   if (hasType(value, strType)) return hashString(cast<PyStr>(value));
-  return begin(startSlot(typeOf(value).slot(Slot.Hash), Slot.Hash, value));
+  if (isSmallFloat(value)) return hashDouble(untagFloat(value), value);
+  const entry = cast<PyObject>(value).type.slot(Slot.Hash);
+  return entry == objectType.slot(Slot.Hash) ? hashAddress(<usize>value) : begin(startSlot(entry, Slot.Hash, value));
 }
 
 export function startGetItem(container: Value, key: Value): Deferred {
@@ -155,10 +167,12 @@ function startText(value: Value, slot: Slot): Deferred {
 }
 
 export function startRepr(value: Value): Deferred {
+  if (isSmallInt(value)) return valueOf(intToDecimal(value, 0));
   return startText(value, Slot.Repr);
 }
 
 export function startStr(value: Value): Deferred {
+  if (isSmallInt(value)) return valueOf(intToDecimal(value, 0));
   return hasType(value, strType) ? retain(value) : startText(value, Slot.Str);
 }
 
@@ -171,6 +185,7 @@ function textOf(value: Value, slot: Slot): PyStr | null {
 }
 
 export function reprOf(value: Value): PyStr | null {
+  if (hasType(value, strType)) return representString(cast<PyStr>(value));
   return textOf(value, Slot.Repr);
 }
 
@@ -182,6 +197,7 @@ export function startFormat(value: Value, specification: PyStr): Deferred {
   if (!specification.length && (!isPointer(value) || hasType(value, strType))) return startStr(value);
   if (isSmallInt(value)) return valueOf(formatInt(value, specification));
   if (isSmallFloat(value)) return valueOf(formatFloat(value, specification));
+  if (hasType(value, strType)) return valueOf(layOutString(cast<PyStr>(value), specification));
   using text = wait(startCallOptionalSpecial(value, "__format__", specification.value));
   if (text == ABSENT) return raise(TypeError, `Type ${typeName(value)} doesn't define __format__`);
   if (!text || isStr(text)) return text;

@@ -1,6 +1,6 @@
 import { AddressList } from "../heap/address-list";
 import { usableSize } from "../heap/allocator";
-import { clearValueAt, isPointer, Own, Value } from "../heap/references";
+import { clearValueAt, isPointer, LayoutFlag, MAX_ALL_WORDS_SIZE, Own, Value } from "../heap/references";
 import { visit } from "../heap/walk";
 import { defineType, Status } from "./declarations";
 import { raiseMemoryError } from "./errors";
@@ -49,6 +49,8 @@ export const enum TypeFlag {
   Dict = 1 << 22,
   Exception = 1 << 23,
   Type = 1 << 24,
+
+  // The next three bits are the heap's LayoutFlag.Holding.
 
   /** Its subscripts are not positions, so they do not make it iterable. */
   NotSequence = 1 << 28,
@@ -211,7 +213,7 @@ export function extendLayout(type: PyType): i32 {
 
 /** Gives a class that is being made the layout of its base. `finishLayout` follows any `extendLayout`. */
 export function inheritLayout(type: PyType, base: PyType): void {
-  type.flags |= base.flags & (INHERITED_TYPE_FLAGS | TypeFlag.Container);
+  type.flags |= base.flags & (INHERITED_TYPE_FLAGS | TypeFlag.Container | LayoutFlag.Holding);
   type.basicSize = base.basicSize;
   type.extensionStart = base.extensionStart;
   type.extensionSize = base.extensionSize;
@@ -225,7 +227,13 @@ export function finishLayout(type: PyType): void {
   const isExtended = type.extensionSize != 0 || type.attributesOffset != 0;
   type.traverse = isExtended ? traverseExtended.index : type.nativeTraverse;
   type.clear = isExtended ? clearExtended.index : type.nativeClear;
-  if (type.attributesOffset == 8 && type.basicSize == 16) type.clear = clearPlainInstance.index;
+  if (isExtended) type.flags &= ~LayoutFlag.Holding;
+  if (type.attributesOffset == 8 && type.basicSize == 16) {
+    type.clear = clearPlainInstance.index;
+    type.flags |= LayoutFlag.HoldsAttributes;
+  } else if (isExtended && !type.attributesOffset && type.extensionStart == 8 && type.basicSize <= MAX_ALL_WORDS_SIZE) {
+    type.flags |= LayoutFlag.HoldsAllWords;
+  }
   // An instance of a class can always be in a cycle, through its class.
   if (isExtended || type.has(TypeFlag.Heap) || (type.traverse && !type.has(TypeFlag.Acyclic))) {
     type.flags |= TypeFlag.Container;

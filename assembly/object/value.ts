@@ -8,7 +8,7 @@
 // and static types are immortal, so retaining and releasing them is optional: `return None` is right.
 
 import { clearValueAt, isPointer, retain, Value } from "../heap/references";
-import { visit } from "../heap/walk";
+import { visitInline } from "../heap/walk";
 import { PyType } from "./type";
 import { floatType } from "../types/float/float";
 import { intType } from "../types/int/int";
@@ -163,7 +163,7 @@ export class Vector {
 export type Keywords = PyTuple | null;
 
 export function visitValues(values: Vector, count: i32): void {
-  for (let index = 0; index < count; index++) visit(values[index]);
+  for (let index = 0; index < count; index++) visitInline(values[index]);
 }
 
 /** Copies values, and takes a reference to each. */

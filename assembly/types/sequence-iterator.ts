@@ -1,5 +1,5 @@
 import { Contents } from "../heap/blocks";
-import { clearValueAt, Owned, retain, Value } from "../heap/references";
+import { clearValueAt, LayoutFlag, Owned, retain, Value } from "../heap/references";
 import { wait } from "../object/continuation";
 import { Deferred, defineType } from "../object/declarations";
 import { raise, swallowError } from "../object/errors";
@@ -7,10 +7,10 @@ import { allocateObject } from "../object/memory";
 import { startGetItem } from "../object/protocols";
 import { Slot } from "../object/slots";
 import { PyType } from "../object/type";
-import { ABSENT, MAX_SMALL_INT, PyObject, tagInt } from "../object/value";
+import { ABSENT, cast, MAX_SMALL_INT, PyObject, tagInt } from "../object/value";
 import { IndexError, OverflowError, StopIteration } from "./exceptions/hierarchy";
-import { isList, itemCountOf, itemsOf, listType } from "./list/list";
-import { tupleType } from "./tuple/tuple";
+import { isList, itemCountOf, listType, PyList } from "./list/list";
+import { PyTuple, tupleType } from "./tuple/tuple";
 
 //  0 refcount | 4 type | 8 sequence | 16 index
 /** The layout of every iterator that walks a sequence by position. */
@@ -21,6 +21,7 @@ export class PySequenceIterator extends PyObject {
   index: i64;
 
   /** Lets the sequence go, and gives ABSENT. */
+  @inline
   finish(): Value {
     clearValueAt(changetype<usize>(this) + offsetof<PySequenceIterator>("sequence"));
     return ABSENT;
@@ -28,8 +29,8 @@ export class PySequenceIterator extends PyObject {
 }
 
 export const sequenceIteratorType = defineType<PySequenceIterator>("iterator");
-export const listIteratorType = defineType<PySequenceIterator>("list_iterator");
-export const tupleIteratorType = defineType<PySequenceIterator>("tuple_iterator");
+export const listIteratorType = defineType<PySequenceIterator>("list_iterator", LayoutFlag.HoldsFirstWord);
+export const tupleIteratorType = defineType<PySequenceIterator>("tuple_iterator", LayoutFlag.HoldsFirstWord);
 
 @inline
 export function newSequenceIterator(type: PyType, sequence: Value): PySequenceIterator | null {
@@ -46,10 +47,14 @@ function iterateStored(self: Value): PySequenceIterator | null {
 }
 
 @slot(Slot.Next, listIteratorType, tupleIteratorType)
-function nextStored(self: PySequenceIterator): Value {
-  if (!self.sequence || self.index >= <i64>itemCountOf(self.sequence)) return self.finish();
-  self.index++;
-  return itemsOf(self.sequence)[<i32>self.index - 1];
+@inline
+export function nextStored(self: PySequenceIterator): Owned {
+  const sequence = self.sequence;
+  const index = self.index;
+  if (index >= <i64>itemCountOf(sequence)) return self.finish();
+  self.index = index + 1;
+  const items = self.type == listIteratorType ? cast<PyList>(sequence).items : cast<PyTuple>(sequence).items;
+  return retain(items[<i32>index]);
 }
 
 @slot(Slot.Next, sequenceIteratorType)

@@ -1,11 +1,11 @@
 import { Contents } from "../heap/blocks";
-import { Owned, retain, Value } from "../heap/references";
+import { LayoutFlag, Owned, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { hasIndex, toIndexOr } from "../object/conversions";
 import { defineType, Raised } from "../object/declarations";
 import { errorOccurred, raise } from "../object/errors";
 import { allocateObject } from "../object/memory";
-import { None, PyObject } from "../object/value";
+import { isSmallInt, None, PyObject, untagInt } from "../object/value";
 import { TypeError, ValueError } from "./exceptions/hierarchy";
 
 //  0 refcount | 4 type | 8 start | 16 stop | 24 step
@@ -20,7 +20,7 @@ export class PySlice extends PyObject {
 }
 
 /** The bounds and step of a subscript such as `items[1:9:2]`. */
-export const sliceType = defineType<PySlice>("slice");
+export const sliceType = defineType<PySlice>("slice", LayoutFlag.HoldsAllWords);
 
 export function newSlice(start: Value, stop: Value, step: Value): PySlice | null {
   const slice = allocateObject<PySlice>(sliceType, offsetof<PySlice>(), Contents.Container);
@@ -46,10 +46,13 @@ export class SliceBounds {
   /** Fits the bounds to a sequence, and returns how many items they select. */
   fit(length: i32): i32 {
     const least: i64 = this.step < 0 ? -1 : 0;
-    this.start = clampPosition(this.start, length, least, length + least);
-    this.stop = clampPosition(this.stop, length, least, length + least);
-    const span = this.step < 0 ? this.start - this.stop : this.stop - this.start;
-    return span <= 0 ? 0 : this.step == 1 ? <i32>span : <i32>((span - 1) / abs(this.step) + 1);
+    const start = clampPosition(this.start, length, least, length + least);
+    const stop = clampPosition(this.stop, length, least, length + least);
+    this.start = start;
+    this.stop = stop;
+    const span = <i32>(least ? start - stop : stop - start);
+    const stride = <u32>min<i64>(abs(this.step), i32.MAX_VALUE);
+    return span <= 0 ? 0 : stride == 1 ? span : <i32>(<u32>(span - 1) / stride) + 1;
   }
 }
 
@@ -59,10 +62,14 @@ export function raiseBadSliceBound(): Raised {
   return raise(TypeError, "slice indices must be integers or None or have an __index__ method");
 }
 
+@inline
 export function toSliceBound(value: Value, otherwise: i64): i64 {
-  if (value == None) return otherwise;
-  if (hasIndex(value)) return toIndexOr(value, null);
-  return raiseBadSliceBound();
+  return isSmallInt(value) ? untagInt(value) : value == None ? otherwise : toOtherSliceBound(value);
+}
+
+@cold
+function toOtherSliceBound(value: Value): i64 {
+  return hasIndex(value) ? toIndexOr(value, null) : raiseBadSliceBound();
 }
 
 /**

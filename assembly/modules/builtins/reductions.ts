@@ -6,19 +6,26 @@ import { wait } from "../../object/continuation";
 import { builtinsModule } from "../../object/core-modules";
 import { Deferred } from "../../object/declarations";
 import { raise } from "../../object/errors";
-import { orderSatisfies } from "../../object/operators";
 import { quickTruth, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { ABSENT, boolValue, False, isSmallInt, MISSING, None, True, Vector } from "../../object/value";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
-import { ORDER_UNKNOWN, quickOrder, startOrderTruth } from "../../types/sequences/order";
-import { isItem, startSource, startTake } from "../../types/sequences/stepping";
+import { isExactSequence, itemCountOf, itemsOf } from "../../types/list/list";
+import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../../types/sequences/order";
+import { isItem, spendOnItems, startSource, startTake } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
 
 /** Whether some item's truth is `wanted`, which is True or False. Gives that if so, and its opposite if not. */
 function startFindTruth(iterable: Value, wanted: Value): Deferred {
   using source = wait(startSource(iterable));
-  for (let taken = 0; source; taken++) {
+  let first: i32 = 0;
+  if (source && isExactSequence(source)) {
+    const items = itemsOf(source);
+    const count = itemCountOf(source);
+    while (first < count && quickTruth(items[first]) == <i32>(wanted == False)) first++;
+    if (!spendOnItems(first)) return 0;
+  }
+  for (let taken: i32 = first; source; taken++) {
     let truth = wait(startTake(source, taken));
     if (!isItem(truth)) return truth ? boolValue(wanted == False) : 0;
     if (truth != True && truth != False) {
@@ -68,11 +75,29 @@ function startBest(source: Value, args: Vector, count: i32, key: Value, slot: Sl
   return best;
 }
 
+/** `startBest` for values that can be ordered without a call, borrowed. Otherwise ABSENT. */
+function bestOfPlain(items: Vector, count: i32, slot: Slot): Value {
+  if (!count) return ABSENT;
+  const winning = slot == Slot.Less ? -1 : 1;
+  let best = items[0];
+  let index = 1;
+  for (; index < count && isSmallInt(best & items[index]); index++) {
+    best = winning < 0 ? min(best, items[index]) : max(best, items[index]);
+  }
+  for (; index < count; index++) {
+    const order = quickOrderInline(items[index], best);
+    if (order == ORDER_UNKNOWN) return ABSENT;
+    if (order == winning) best = items[index];
+  }
+  return spendOnItems(count) ? best : 0;
+}
+
 function startExtreme(args: Vector, count: i32, otherwise: Value, key: Value, slot: Slot): Deferred {
   const name: PyStr = slot == Slot.Less ? "min" : "max";
-  if (count == 2 && key == None && !otherwise) {
-    const order = quickOrder(args[1], args[0]);
-    if (order != ORDER_UNKNOWN) return retain(args[<i32>orderSatisfies(order, slot)]);
+  if (key == None && (count == 1 ? isExactSequence(args[0]) : !otherwise)) {
+    const found =
+      count == 1 ? bestOfPlain(itemsOf(args[0]), itemCountOf(args[0]), slot) : bestOfPlain(args, count, slot);
+    if (found != ABSENT) return retain(found);
   }
   if (!count) return raise(TypeError, `${name} expected at least 1 argument, got 0`);
   if (count > 1) {

@@ -11,7 +11,7 @@ import { Deferred, defineType, Status, statusResult } from "../../object/declara
 import { raiseMemoryError } from "../../object/errors";
 import { startIterate, startNext } from "../../object/iteration";
 import { TypeFlag } from "../../object/type";
-import { ABSENT, None, PyObject, Vector } from "../../object/value";
+import { ABSENT, cast, hasType, None, PyObject, Vector } from "../../object/value";
 import { isExactSequence, itemCountOf, itemsOf, startListOf } from "../../types/list/list";
 
 const MIN_CAPACITY = 8;
@@ -66,6 +66,7 @@ export const dequeType = defineType<PyDeque>(
 );
 
 /** Sets no exception. */
+@cold
 function tryResize(deque: PyDeque, capacity: i32): bool {
   const items = <usize>capacity <= MAX_ALLOCATION >> 3 ? tryAllocate(capacity << 3, Contents.Bytes) : 0;
   if (!items) return false;
@@ -91,6 +92,7 @@ export function takeFromDeque(deque: PyDeque, fromLeft: bool): Owned {
 }
 
 /** Adds an item at one end. A full deque drops one from the other. */
+@inline
 export function addToDeque(deque: PyDeque, item: Value, atLeft: bool): Status {
   if (deque.isBounded && <i64>deque.length >= deque.bound) {
     if (!deque.length) return true;
@@ -157,6 +159,11 @@ export function startExtendDeque(deque: PyDeque, iterable: Value, atLeft: bool):
       if (!addToDeque(deque, itemsOf(source)[index], atLeft)) return 0;
     }
     return statusResult(spendFuel(itemCountOf(source) >> 2));
+  }
+  if (hasType(source, dequeType)) {
+    const other = cast<PyDeque>(source);
+    for (let index = 0; index < other.length; index++) if (!addToDeque(deque, other.at(index), atLeft)) return 0;
+    return statusResult(spendFuel(other.length >> 2));
   }
   using iterator = wait(startIterate(source));
   while (iterator) {

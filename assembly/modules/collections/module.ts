@@ -7,7 +7,6 @@ import { orderedDictType } from "./ordered-dict";
 import { startCallMethod } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineModule, Status } from "../../object/declarations";
-import { startIterate, startNext } from "../../object/iteration";
 import { lookupType } from "../../object/lookup";
 import { binary, startBinary } from "../../object/operators";
 import { startSetItem } from "../../object/protocols";
@@ -24,6 +23,7 @@ import {
   PyDict,
 } from "../../types/dict/dict";
 import { addTypeToModule, PyModule } from "../../types/module";
+import { startSource, startTake } from "../../types/sequences/stepping";
 import { tupleGetterType } from "../../types/tuple/tuple-getter";
 
 /** The native parts of `collections`. */
@@ -60,9 +60,9 @@ function countInDict(dict: PyDict, key: Value): Status {
 function countElements(mapping: Value, iterable: Value): Deferred {
   const isPlain: bool =
     usesDictSlot(mapping, Slot.SetItem) && lookupType(typeOf(mapping), "get") == lookupType(dictType, "get");
-  using iterator = wait(startIterate(iterable));
-  while (iterator) {
-    using key = wait(startNext(iterator));
+  using source = wait(startSource(iterable));
+  for (let taken = 0; source; taken++) {
+    using key = wait(startTake(source, taken));
     if (!key || key == ABSENT) return key ? None : 0;
     if (isPlain) {
       if (!countInDict(cast<PyDict>(mapping), key)) break;

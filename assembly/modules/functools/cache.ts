@@ -8,11 +8,12 @@ import { hasIndex, toIndexOr } from "../../object/conversions";
 import { Deferred, defineType, Hash, Status } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
 import { newInstance } from "../../object/memory";
-import { hashOf } from "../../object/protocols";
+import { hashInline } from "../../object/protocols";
 import { PyInstance } from "../../object/shapes";
 import { Slot } from "../../object/slots";
 import { objectType, PyType, TypeFlag } from "../../object/type";
 import {
+  cast,
   copyValues,
   hasType,
   isSmallInt,
@@ -39,7 +40,8 @@ import {
 import { OverflowError, TypeError } from "../../types/exceptions/hierarchy";
 import { intType, newInt } from "../../types/int/int";
 import { strType } from "../../types/str/string";
-import { newTuple, tupleFrom } from "../../types/tuple/tuple";
+import { hashTuple } from "../../types/tuple/methods";
+import { newTuple, PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
 
 const UNBOUNDED: i64 = -1;
 
@@ -119,7 +121,7 @@ function callCached(self: PyCacheWrapper, args: Vector, count: i32, keywords: Ke
     return startCallVector(self.callable, 0, args, count, keywords);
   }
   using key = keyFor(self, args, count, keywords);
-  const hash: Hash = key ? hashOf(key) : -1;
+  const hash: Hash = !key ? -1 : hasType(key, tupleType) ? hashTuple(cast<PyTuple>(key)) : hashInline(key);
   const position: i32 = hash == -1 ? FIND_FAILED : dictFind(self.results, key, hash);
   if (position == FIND_FAILED) return 0;
   if (position >= 0) {

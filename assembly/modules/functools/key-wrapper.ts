@@ -1,5 +1,5 @@
 import { Contents } from "../../heap/blocks";
-import { Owned, retain, Value } from "../../heap/references";
+import { LayoutFlag, Owned, retain, Value } from "../../heap/references";
 import { startCall } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, truthResult } from "../../object/declarations";
@@ -19,7 +19,7 @@ export class PyKeyWrapper extends PyObject {
   object: Owned;
 }
 
-export const keyWrapperType = defineType<PyKeyWrapper>("functools.KeyWrapper");
+export const keyWrapperType = defineType<PyKeyWrapper>("functools.KeyWrapper", LayoutFlag.HoldsAllWords);
 
 export function newKeyWrapper(comparison: Value, object: Value): PyKeyWrapper | null {
   const wrapper = allocateObject<PyKeyWrapper>(keyWrapperType, offsetof<PyKeyWrapper>(), Contents.Container);

@@ -3,15 +3,15 @@
 import { spendFuel } from "../../eval/fuel";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { Owned, Value } from "../../heap/references";
-import { getOptionalAttribute, startGetOptionalAttribute } from "../../object/attributes";
+import { getOptionalAttribute, hasGenericGetAttribute, startGetOptionalAttribute } from "../../object/attributes";
 import { startCallSpecial } from "../../object/calls";
 import { begin, wait } from "../../object/continuation";
 import { builtinsModule } from "../../object/core-modules";
 import { Deferred, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
-import { lookupType } from "../../object/lookup";
+import { lookupAddress, lookupType } from "../../object/lookup";
 import { startTruth } from "../../object/protocols";
-import { isInstance, isSubtype, isType, PyType, typeType } from "../../object/type";
+import { isInstance, isSubtype, isType, objectType, PyType, typeType } from "../../object/type";
 import { ABSENT, boolValue, cast, False, hasType, True, typeOf } from "../../object/value";
 import { PyAlias } from "../aliases/generic-alias";
 import { unionType } from "../aliases/union";
@@ -46,12 +46,19 @@ function claimsAncestor(derived: Value, ancestor: Value): Value {
   return answer;
 }
 
+/** Whether the `__class__` of this type's instances is sure to be the type. */
+@inline
+function reportsOwnClass(type: PyType): bool {
+  return hasGenericGetAttribute(type) && lookupAddress(type, "__class__") == lookupAddress(objectType, "__class__");
+}
+
 /** Whether the object is an instance of this class, with no regard for overrides. */
 @method("__instancecheck__", typeType)
 function startPlainInstanceCheck(self: Value, instance: Value): Deferred {
   if (isType(self) && isInstance(instance, cast<PyType>(self))) return True;
   if (!isType(self) && !checkActsAsClass(self, "isinstance() arg 2 must be a type, a tuple of types, or a union"))
     return 0;
+  if (isType(self) && reportsOwnClass(typeOf(instance))) return False;
   using claimed = wait(startGetOptionalAttribute(instance, "__class__"));
   if (!claimed || claimed == ABSENT) return claimed ? False : 0;
   if (!isType(self)) return claimsAncestor(claimed, self);
@@ -80,7 +87,12 @@ function startCheck(subject: Value, classes: Value, isForInstance: bool): Deferr
   const choices: Value = hasType(classes, unionType) ? cast<PyAlias>(classes).args.value : classes;
   if (isTuple(choices)) {
     for (let index = 0; index < itemCountOf(choices); index++) {
-      const answer = wait(startNestedCheck(subject, cast<PyTuple>(choices).items[index], isForInstance));
+      const choice: Value = cast<PyTuple>(choices).items[index];
+      const answer = wait(
+        isForInstance && hasType(choice, typeType)
+          ? startPlainInstanceCheck(choice, subject)
+          : startNestedCheck(subject, choice, isForInstance),
+      );
       if (answer != False) return answer;
     }
     return False;

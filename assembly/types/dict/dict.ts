@@ -9,8 +9,8 @@ import { interpreter, thread } from "../../eval/thread";
 import { free, freeInline, tryAllocate, usableSize } from "../../heap/allocator";
 import { Contents } from "../../heap/blocks";
 import { copyBytes, zeroWords } from "../../heap/bytes";
-import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
-import { visit } from "../../heap/walk";
+import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { visitInline } from "../../heap/walk";
 import { defineType, Hash, Raised, showStr, Status, Truth } from "../../object/declarations";
 import { raise, raiseMemoryError, takeError } from "../../object/errors";
 import { nextVersion } from "../../object/lookup";
@@ -83,8 +83,8 @@ export class PyDict extends PyObject {
   @inline
   visitContents(): void {
     for (let position = 0; position < this.used; position++) {
-      visit(this.entry(position).key);
-      visit(this.entry(position).value);
+      visitInline(this.entry(position).key);
+      visitInline(this.entry(position).value);
     }
   }
 
@@ -137,6 +137,7 @@ export function explainUnhashable(key: Value, role: PyStr): Raised {
 }
 
 function hashKeySlowly(key: Value): Hash {
+  if (hasType(key, strType)) return hashString(cast<PyStr>(key));
   const hash = hasType(key, tupleType) ? hashTuple(cast<PyTuple>(key)) : hashOf(key);
   if (hash == -1) explainUnhashable(key, "dict key");
   return hash;
@@ -167,25 +168,49 @@ export function equalKeys(stored: Value, key: Value): Truth {
   return <Truth>equalStrings(cast<PyStr>(stored), cast<PyStr>(key));
 }
 
+/** Whether two keys of one hash are short strings of the same text, or short tuples of the same items. */
+@inline
+export function areEvidentlyEqual(stored: Value, key: Value): bool {
+  if (!isPointer(stored | key)) return false;
+  const first = <usize>stored;
+  const second = <usize>key;
+  // The type and the length, together.
+  if (load<u64>(first, 4) != load<u64>(second, 4)) return false;
+  const isText = cast<PyObject>(key).type == strType;
+  if (isText ? cast<PyStr>(key).shift != cast<PyStr>(stored).shift : cast<PyObject>(key).type != tupleType)
+    return false;
+  // A string's words are read back from its end, so the last may take in part of the hash.
+  const start: usize = isText ? 16 : 8;
+  const size: usize = isText ? cast<PyStr>(key).byteLength : itemCountOf(key) << 3;
+  if (size > 64) return false;
+  let offset = start + size;
+  while (offset > start && load<u64>(first + offset) == load<u64>(second + offset)) offset -= 8;
+  return offset <= start;
+}
+
 /** The search that most keys need. It makes no call, so it keeps everything in registers. */
 @inline
-function findByIdentity(dict: PyDict, key: Value, hash: Hash): i32 {
-  let position = NOT_FOUND;
-  for (let index = foldHash(hash), perturbation = index; dict.length; index = index * 5 + perturbation + 1) {
-    position = load<i32>(dict.slotAddress(index)) - 1;
-    if (position < 0 || dict.entry(position).key == key) break;
-    if (dict.entry(position).hash == hash) return MUST_COMPARE;
-    perturbation >>= 5;
+function findEvidently(dict: PyDict, key: Value, hash: Hash): i32 {
+  if (!dict.length) return NOT_FOUND;
+  const entries = dict.entries;
+  const mask = dict.mask;
+  for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const position = load<i32>(entries + (~(index & mask) << 2)) - 1;
+    if (position < 0) return NOT_FOUND;
+    const entry = changetype<DictEntry>(entries + position * ENTRY_SIZE);
+    if (entry.key == key) return position;
+    if (entry.hash == hash) return areEvidentlyEqual(entry.key, key) ? position : MUST_COMPARE;
   }
-  return position;
+  return unreachable();
 }
 
 /** The position of a key, NOT_FOUND or FIND_FAILED. */
 export function dictFind(dict: PyDict, key: Value, hash: Hash): i32 {
-  const position = findByIdentity(dict, key, hash);
+  const position = findEvidently(dict, key, hash);
   return position == MUST_COMPARE ? findByEquality(dict, key, hash) : position;
 }
 
+@cold
 function findByEquality(dict: PyDict, key: Value, hash: Hash): i32 {
   if (!dict.length) return NOT_FOUND;
   for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
@@ -246,12 +271,13 @@ export function dictGet(dict: PyDict, key: Value): Value {
 /** Makes an entry findable. */
 @inline
 function linkEntry(dict: PyDict, position: i32, hash: Hash, reusesSlots: bool): void {
-  let index = foldHash(hash);
-  for (let perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
-    const occupant = load<i32>(dict.slotAddress(index)) - 1;
-    if (occupant < 0 || (reusesSlots && !dict.entry(occupant).key)) break;
+  const entries = dict.entries;
+  const mask = dict.mask;
+  for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const slot = entries + (~(index & mask) << 2);
+    const occupant = load<i32>(slot) - 1;
+    if (occupant < 0 || (reusesSlots && !dict.entry(occupant).key)) return store<i32>(slot, position + 1);
   }
-  store<i32>(dict.slotAddress(index), position + 1);
 }
 
 /** Fills a free entry, in a table that has room. It takes no references. */
@@ -324,7 +350,7 @@ export function dictInsertNew(dict: PyDict, key: Value, value: Value, hash: Hash
 
 @inline
 function storeKey(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
-  let position = findByIdentity(dict, key, hash);
+  let position = findEvidently(dict, key, hash);
   if (position == MUST_COMPARE) position = findByEquality(dict, key, hash);
   if (position < 0) return position == NOT_FOUND && insertKey(dict, key, value, hash);
   const entry = dict.entry(position);

@@ -8,7 +8,6 @@ import { startCall } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, statusResult, Truth } from "../../object/declarations";
 import { raise, raiseWith } from "../../object/errors";
-import { startIterate, startNext } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { equals } from "../../object/operators";
 import { enterRepr, leaveRepr, startSetItem } from "../../object/protocols";
@@ -45,6 +44,7 @@ import {
 } from "./dict";
 import { copyDict, iteratesAsDict, startDictMerge, startDictUpdate, startUpdateFromArguments } from "./update";
 import { KeyError } from "../exceptions/hierarchy";
+import { startSource, startTake } from "../sequences/stepping";
 import { hasStoredHashes, nextStoredKey, storedHashAt, storedKeyAt } from "../set/algebra";
 import { newBuilder } from "../str/builder";
 import { PyStr } from "../str/string";
@@ -145,15 +145,15 @@ export function startFromKeys(type: PyType, iterable: Value, value: Value = None
     }
     return mapping;
   }
-  using iterator = wait(startIterate(iterable));
-  while (iterator) {
-    using key = wait(startNext(iterator));
+  using source = wait(startSource(iterable));
+  for (let taken = 0; source; taken++) {
+    using key = wait(startTake(source, taken));
     if (key == ABSENT) return mapping;
     if (!key) break;
     const result = wait(
       isExact ? statusResult(dictSet(cast<PyDict>(mapping), key, value)) : startSetItem(mapping, key, value),
     );
-    if (!succeeded(result)) break;
+    if (result != None && !succeeded(result)) break;
   }
   return 0;
 }

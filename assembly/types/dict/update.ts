@@ -9,13 +9,14 @@ import { callMethod, keywordCountOf, startCallMethod } from "../../object/calls"
 import { wait } from "../../object/continuation";
 import { Deferred, Raised, showStr, Status, statusResult } from "../../object/declarations";
 import { errorMatches, raise, restoreError, takeError } from "../../object/errors";
-import { isIterable, startIterate, startNext } from "../../object/iteration";
+import { isIterable } from "../../object/iteration";
 import { startGetItem } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { ABSENT, cast, hasType, Keywords, None, typeName, valueOf, Vector } from "../../object/value";
 import { dictGet, dictSet, dictSetHashed, dictType, fillEmptyDict, newDict, PyDict, rebuildDict } from "./dict";
 import { RuntimeError, TypeError, ValueError } from "../exceptions/hierarchy";
-import { itemCountOf, itemsOf, startTupleOf } from "../list/list";
+import { isExactSequence, itemCountOf, itemsOf, startTupleOf } from "../list/list";
+import { startSource, startTake } from "../sequences/stepping";
 import { PyStr } from "../str/string";
 import { PyTuple, tupleType } from "../tuple/tuple";
 
@@ -84,9 +85,9 @@ function noteBadElement(index: i64): Raised {
 }
 
 function startAddPairs(dict: PyDict, pairs: Value): Deferred {
-  using iterator = wait(startIterate(pairs));
-  for (let index: i64 = 0; iterator; index++) {
-    using item = wait(startNext(iterator));
+  using source = wait(startSource(pairs));
+  for (let index: i64 = 0; source; index++) {
+    using item = wait(startTake(source, <i32>index));
     if (!item || item == ABSENT) return item ? None : 0;
     if (hasType(item, tupleType) && itemCountOf(item) == 2) {
       if (!dictSet(dict, cast<PyTuple>(item).items[0], cast<PyTuple>(item).items[1])) break;
@@ -106,6 +107,7 @@ function startAddPairs(dict: PyDict, pairs: Value): Deferred {
 /** `dict.update(source)`, for a mapping or an iterable of pairs. Gives None. */
 export function startDictUpdate(dict: PyDict, source: Value): Deferred {
   if (hasType(source, dictType)) return startDictMerge(dict, source);
+  if (isExactSequence(source)) return startAddPairs(dict, source);
   using keys = wait(startGetOptionalAttribute(source, "keys"));
   if (!keys) return 0;
   return keys == ABSENT ? startAddPairs(dict, source) : startDictMerge(dict, source);

@@ -5,7 +5,7 @@ import { CodeFlag, PyCode } from "../../eval/code";
 import { rootFrame } from "../../eval/frame";
 import { interpreter, thread } from "../../eval/thread";
 import { Contents } from "../../heap/blocks";
-import { Own, Owned, retain, Value } from "../../heap/references";
+import { LayoutFlag, Own, Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { startCallVector } from "../../object/calls";
 import { Deferred, defineType } from "../../object/declarations";
@@ -220,7 +220,7 @@ export class PyCell extends PyObject {
 }
 
 /** A variable that nested functions share. */
-export const cellType = defineType<PyCell>("cell");
+export const cellType = defineType<PyCell>("cell", LayoutFlag.HoldsFirstWord);
 
 export function newCell(contents: Value): PyCell | null {
   const cell = allocateObject<PyCell>(cellType, offsetof<PyCell>(), Contents.Container);

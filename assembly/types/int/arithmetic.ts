@@ -12,6 +12,7 @@ import {
   exactInt,
   finishInt,
   intBitLength,
+  intFromLimbs,
   intSign,
   intToInt64,
   intType,
@@ -35,12 +36,12 @@ import {
 
 /** Whether an int is from 2 ** 32 up to 2 ** 64, or tagged and not negative. Hashes and masks are. */
 @inline
-function isWord(value: Value): bool {
+export function isWord(value: Value): bool {
   return isSmallInt(value) ? value > 0 : cast<PyInt>(value).size == 2;
 }
 
 @inline
-function lowWord(value: Value): u64 {
+export function lowWord(value: Value): u64 {
   if (isSmallInt(value)) return untagInt(value);
   return cast<PyInt>(value).size >= 2 ? load<u64>(cast<PyInt>(value).limbs) : intToInt64(value);
 }
@@ -96,6 +97,9 @@ export function intSubtract(left: Value, right: Value): Owned {
 }
 
 export function intNegate(value: Value): Owned {
+  if (value && !isSmallInt(value)) {
+    return intFromLimbs(cast<PyInt>(value).limbs, cast<PyInt>(value).limbCount, cast<PyInt>(value).size > 0);
+  }
   return intSubtract(tagInt(0), value);
 }
 
@@ -244,6 +248,14 @@ export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
         combine(load<u64>(first.limbs + offset), load<u64>(second.limbs + offset), slot),
       );
     }
+  }
+  if (!(firstFlip | secondFlip) && count - index > 8) {
+    // Only the longer one has limbs from here on.
+    const longer = firstCount > secondCount ? first : second;
+    const common = min(firstCount, secondCount);
+    copyBytes(result.limbs + (common << 2), longer.limbs + (common << 2), (count - common) << 2);
+    if (index < common) setLimb(result.limbs, index, combine(first.limb(index), second.limb(index), slot));
+    index = count;
   }
   for (; index < count; index++, firstLimb >>= 32, secondLimb >>= 32) {
     firstLimb += (index < firstCount ? limbAt(first.limbs, index) : 0) ^ firstFlip;

@@ -23,7 +23,11 @@ export function intFromBytes(data: usize, size: i32, isLittleEndian: bool, isSig
   const result = allocateInt(count);
   if (!result) return 0;
   setLimb(result.limbs, count - 1, isNegative ? -1 : 0);
-  for (let index = 0; index < size; index++) store<u8>(result.limbs + index, load<u8>(first + step * index));
+  let index = 0;
+  for (; index + 8 <= size; index += 8) {
+    store<u64>(result.limbs + index, isLittleEndian ? load<u64>(data + index) : bswap(load<u64>(first - index - 7)));
+  }
+  for (; index < size; index++) store<u8>(result.limbs + index, load<u8>(first + step * index));
   if (isNegative) negateLimbs(result.limbs, count);
   return finishInt(result, count, isNegative);
 }
@@ -45,7 +49,13 @@ export function intToBytes(value: Value, data: usize, size: i32, isLittleEndian:
   const available = source.limbCount << 2;
   const flip: u32 = isNegative ? 0xff : 0;
   let carry = flip & 1;
-  for (let index = 0; index < size; index++, carry >>= 8) {
+  let index = 0;
+  for (; !isNegative && index + 8 <= min(size, available); index += 8) {
+    const word = load<u64>(source.limbs + index);
+    if (isLittleEndian) store<u64>(data + index, word);
+    else store<u64>(data + size - 8 - index, bswap(word));
+  }
+  for (; index < size; index++, carry >>= 8) {
     carry += (index < available ? <u32>load<u8>(source.limbs + index) : 0) ^ flip;
     store<u8>(data + (isLittleEndian ? index : size - 1 - index), carry);
   }

@@ -20,9 +20,29 @@ import {
   intShiftRight,
   intSubtract,
   intTrailingZeros,
+  isWord,
+  lowWord,
 } from "./arithmetic";
-import { intBitLength, intFromLimbs, intSign, intToInt64, newInt, PyInt, superseding, viewInt } from "./int";
-import { divideLimbs, divideLimbsByOne, setLimb, shiftLimbsLeft, shiftLimbsRight } from "./limbs";
+import {
+  intBitLength,
+  intFromLimbs,
+  intSign,
+  intToInt64,
+  newInt,
+  newUnsignedInt,
+  PyInt,
+  superseding,
+  viewInt,
+} from "./int";
+import {
+  divideLimbs,
+  divideLimbsByOne,
+  limbAt,
+  remainderOfWide,
+  setLimb,
+  shiftLimbsLeft,
+  shiftLimbsRight,
+} from "./limbs";
 
 /** With both a divisor and a quotient of this many bits, splitting beats long division. */
 const RECURSION_THRESHOLD: i64 = 5000;
@@ -44,6 +64,7 @@ export function takeRemainder(): Owned {
 }
 
 /** Consumes both halves of a result, which stand or fall together. */
+@inline
 function withRemainder(quotient: Owned, remainder: Owned): Owned {
   if (!quotient || !remainder) return superseding(quotient, superseding(remainder, 0));
   division.remainder = remainder;
@@ -150,6 +171,15 @@ export function intRemainder(left: Value, right: Value): Owned {
     const count = cast<PyInt>(left).size;
     if (isSmallInt(right) && right < tagInt(1 << 32) && count <= SCRATCH_SIZE >> 2) {
       return tagInt(divideLimbsByOne(SCRATCH, cast<PyInt>(left).limbs, count, untagInt(right)));
+    }
+    if (count <= 4 && isWord(right)) {
+      const divisor = lowWord(right);
+      const limbs = cast<PyInt>(left).limbs;
+      const high = count == 4 ? load<u64>(limbs, 8) : count == 3 ? limbAt(limbs, 2) : 0;
+      return newUnsignedInt(remainderOfWide(high < divisor ? high : high % divisor, lowWord(left), divisor));
+    }
+    if (count <= SCRATCH_SIZE >> 2) {
+      return divideDirectly(cast<PyInt>(left), viewInt(right, 1), false) ? takeRemainder() : 0;
     }
   }
   release(intDivide(left, right, false));

@@ -1,7 +1,7 @@
 import { spendFuel } from "../../eval/fuel";
 import { free, tryReallocate } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytesInline } from "../../heap/bytes";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { defineType, Hash } from "../../object/declarations";
 import { raiseMemoryError } from "../../object/errors";
@@ -99,7 +99,7 @@ export function intToInt64(value: Value): i64 {
 @inline
 export function hashSmallInt(integer: i64): Hash {
   if (<u64>integer < <u64>HASH_MODULUS) return integer;
-  const hash = integer % HASH_MODULUS;
+  const hash = integer < 0 && integer > -HASH_MODULUS ? integer : integer % HASH_MODULUS;
   return hash == -1 ? -2 : hash;
 }
 
@@ -127,11 +127,16 @@ export function newUnsignedInt(integer: u64): Owned {
 }
 
 /** Room for `count` limbs, which `finishInt` turns into a value. It charges for one pass over them. */
+@inline
 export function allocateInt(count: i64): PyInt | null {
-  if (count > 32) {
-    if (count > <i64>(MAX_ALLOCATION >> 2)) return raiseMemoryError();
-    if (!spendFuel(<i32>(count >> 4))) return null;
-  }
+  if (count > 32) return allocateLongInt(count);
+  return allocateObject<PyInt>(intType, offsetof<PyInt>() + ((<usize>count) << 2), Contents.Leaf);
+}
+
+@cold
+function allocateLongInt(count: i64): PyInt | null {
+  if (count > <i64>(MAX_ALLOCATION >> 2)) return raiseMemoryError();
+  if (!spendFuel(<i32>(count >> 4))) return null;
   return allocateObject<PyInt>(intType, offsetof<PyInt>() + ((<usize>count) << 2), Contents.Leaf);
 }
 
@@ -154,7 +159,7 @@ export function intFromLimbs(limbs: usize, count: i32, isNegative: bool): Owned 
   if (count <= 2) return newSignedInt(count == 2 ? load<u64>(limbs) : count ? <u64>load<u32>(limbs) : 0, isNegative);
   const integer = allocateInt(count);
   if (!integer) return 0;
-  copyBytes(integer.limbs, limbs, count << 2);
+  copyBytesInline(integer.limbs, limbs, count << 2);
   integer.size = isNegative ? -count : count;
   return integer.value;
 }
@@ -181,6 +186,7 @@ export function exactInt(value: Value): Owned {
 }
 
 /** The number of bits in the magnitude. */
+@inline
 export function intBitLength(value: Value): i64 {
   if (isSmallInt(value)) return 64 - clz(abs(untagInt(value)));
   const count = cast<PyInt>(value).limbCount;

@@ -71,6 +71,7 @@ export function negateLimbs(limbs: usize, count: i32): void {
 }
 
 /** Shifts by less than 32 bits, and returns what falls off the top. */
+@inline
 export function shiftLimbsLeft(target: usize, source: usize, count: i32, shift: u64): u64 {
   let carry: u64 = 0;
   for (let index = 0; index < count; index++) {
@@ -82,12 +83,14 @@ export function shiftLimbsLeft(target: usize, source: usize, count: i32, shift: 
 }
 
 /** Shifts at least one limb by less than 32 bits. */
+@inline
 export function shiftLimbsRight(target: usize, source: usize, count: i32, shift: u64): void {
   for (let index = 0; index < count - 1; index++) setLimb(target, index, load<u64>(source + (index << 2)) >> shift);
   setLimb(target, count - 1, limbAt(source, count - 1) >> shift);
 }
 
 /** Writes `source * factor + carry`, and returns the limb above it. */
+@inline
 export function scaleLimbs(target: usize, source: usize, count: i32, factor: u64, carry: u64): u64 {
   for (let index = 0; index < count; index++) {
     carry += limbAt(source, index) * factor;
@@ -194,26 +197,51 @@ export function divideLimbsByOne(target: usize, source: usize, count: i32, divis
   return rest;
 }
 
+/** Three limbs divided by two whose top bit is set, or the greatest limb if that is less. */
+@inline
+function estimateDigit(leading: u64, third: u64, divisor: u64): u64 {
+  const top = divisor >> 32;
+  let digit = min<u64>(leading / top, 0xffffffff);
+  for (
+    let rest = leading - digit * top;
+    rest >> 32 == 0 && digit * <u32>divisor > ((rest << 32) | third);
+    rest += top
+  ) {
+    digit--;
+  }
+  return digit;
+}
+
+/** The remainder of 128 bits whose upper half is below the divisor. */
+export function remainderOfWide(high: u64, low: u64, divisor: u64): u64 {
+  if (!high) return low % divisor;
+  const shift = clz(divisor);
+  const scaled = divisor << shift;
+  const upper = (low << shift) >> 32;
+  const lower = (low << shift) & 0xffffffff;
+  let rest = (high << shift) | ((low >> 1) >> (63 - shift));
+  rest = ((rest << 32) | upper) - estimateDigit(rest, upper, scaled) * scaled;
+  return (((rest << 32) | lower) - estimateDigit(rest, lower, scaled) * scaled) >> shift;
+}
+
 /**
  * Long division (Knuth's algorithm D), in place: the low `size` limbs of `work` become the remainder, and the others
  * the quotient. The divisor has two limbs or more and its top bit set. The top limb of `work` is below the divisor's.
  */
 export function divideLimbs(work: usize, count: i32, divisor: usize, size: i32): Status {
-  const top = limbAt(divisor, size - 1);
-  const second = limbAt(divisor, size - 2);
+  const top = load<u64>(divisor + ((size - 2) << 2));
   for (let position = count - size - 1; position >= 0; position--) {
     const part = work + (position << 2);
     const leading = load<u64>(part + ((size - 1) << 2));
-    let digit = min<u64>(leading / top, 0xffffffff);
-    let rest = leading - digit * top;
-    for (; rest >> 32 == 0 && digit * second > ((rest << 32) | limbAt(part, size - 2)); rest += top) digit--;
-    let borrow: u64 = 0;
-    for (let index = 0; index < size; index++) {
-      const difference = limbAt(part, index) - digit * limbAt(divisor, index) - borrow;
-      setLimb(part, index, difference);
-      borrow = (0 - (difference >> 32)) & 0xffffffff;
+    let digit = estimateDigit(leading, limbAt(part, size - 2), top);
+    // Adding the divisor's complement makes a shorter chain of carries than subtracting does.
+    let carry = digit;
+    for (let offset: usize = 0, end: usize = size << 2; offset < end; offset += 4) {
+      carry += digit * (limbAt(divisor + offset, 0) ^ 0xffffffff) + limbAt(part + offset, 0);
+      store<u32>(part + offset, <u32>carry);
+      carry >>= 32;
     }
-    if (borrow > limbAt(part, size)) {
+    if (carry + limbAt(part, size) < digit) {
       addLimbs(part, part, size, divisor, size);
       digit--;
     }

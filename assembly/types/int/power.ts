@@ -14,6 +14,8 @@ import {
   intShiftRight,
   intSubtract,
   intTrailingZeros,
+  isWord,
+  lowWord,
 } from "./arithmetic";
 import { intDivide, intRemainder, takeRemainder } from "./division";
 import {
@@ -28,7 +30,7 @@ import {
   superseding,
   viewInt,
 } from "./int";
-import { setLimb } from "./limbs";
+import { multiplyHigh, remainderOfWide, setLimb } from "./limbs";
 
 const WINDOW_BITS = 4;
 /** Exponents with more bits than this repay a table of small powers. */
@@ -63,9 +65,6 @@ export function intPower(base: Value, exponent: i64): Owned {
 /** For operands that are already reduced. */
 function multiplyModulo(left: Value, right: Value, modulus: Value): Owned {
   if (!spendFuel(1)) return 0;
-  if (isSmallInt(left & right & modulus) && modulus <= tagInt(1 << 32)) {
-    return tagInt((<u64>untagInt(left) * <u64>untagInt(right)) % <u64>untagInt(modulus));
-  }
   using product = intMultiply(left, right);
   return intRemainder(product, modulus);
 }
@@ -102,6 +101,29 @@ export function intPowerModulo(base: Value, exponent: Value, signedModulus: Valu
   if (!reduced) return 0;
   using factor = intSign(exponent) < 0 ? invertModulo(reduced, modulus) : retain(reduced);
   if (!factor) return 0;
+  using result = isWord(modulus) ? powerOfWord(factor, exponent, modulus) : powerByWindows(factor, exponent, modulus);
+  if (intSign(signedModulus) > 0 || result == tagInt(0)) return result;
+  return intSubtract(result, modulus);
+}
+
+// These two take a reduced factor, and the magnitude of the exponent.
+
+function powerOfWord(factor: Value, exponent: Value, modulus: Value): Owned {
+  const divisor = lowWord(modulus);
+  const bits = intBitLength(exponent);
+  let square = lowWord(factor);
+  let result: u64 = 1;
+  let digits: u64 = 0;
+  for (let position: i64 = 0; position < bits; position++, digits >>= 1) {
+    if (!(position & 63)) digits = intBitsFrom(exponent, position);
+    if (digits & 1) result = remainderOfWide(multiplyHigh(result, square), result * square, divisor);
+    square = remainderOfWide(multiplyHigh(square, square), square * square, divisor);
+    if (!spendFuel(1)) return 0;
+  }
+  return newUnsignedInt(result);
+}
+
+function powerByWindows(factor: Value, exponent: Value, modulus: Value): Owned {
   const bits = intBitLength(exponent);
   const width: i64 = bits > WINDOW_THRESHOLD ? WINDOW_BITS : 1;
   const count = 1 << (<i32>width);
@@ -115,8 +137,7 @@ export function intPowerModulo(base: Value, exponent: Value, signedModulus: Valu
     if (digit) result = superseding(result, multiplyModulo(result, powers[digit], modulus));
   }
   clearValues(powers, count);
-  if (intSign(signedModulus) > 0 || result == tagInt(0)) return result;
-  return superseding(result, intSubtract(result, modulus));
+  return result;
 }
 
 function smallCommonDivisor(left: u64, right: u64): u64 {

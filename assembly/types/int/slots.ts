@@ -38,6 +38,7 @@ import {
   intCombineBits,
   intCompare,
   intMultiply,
+  intNegate,
   intShiftLeft,
   intShiftRight,
   intSubtract,
@@ -106,7 +107,7 @@ function compareInts(self: Value, other: Value, slot: Slot): Owned {
 
 @slot(Slot.Negative, Slot.Invert, intType)
 function negate(self: Value, slot: Slot): Owned {
-  return intSubtract(tagInt(slot == Slot.Invert ? -1 : 0), self);
+  return slot == Slot.Invert ? intSubtract(tagInt(-1), self) : intNegate(self);
 }
 
 @slot(Slot.Absolute, intType)

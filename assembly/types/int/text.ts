@@ -1,6 +1,6 @@
 // Between ints and their digits.
 
-import { copyBytes } from "../../heap/bytes";
+import { copyBytes, copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { call } from "../../object/calls";
@@ -13,11 +13,20 @@ import { bytesType } from "../bytes/bytes";
 import { ValueError } from "../exceptions/hierarchy";
 import { intAbsolute, intBitsFrom, intJoin, intLowBits, intMultiply, intNegate, intShiftRight } from "./arithmetic";
 import { intDivide, takeRemainder } from "./division";
-import { allocateInt, finishInt, intBitLength, intSign, PyInt, viewInt } from "./int";
+import { allocateInt, finishInt, intBitLength, intSign, newSignedInt, PyInt, viewInt } from "./int";
 import { divideLimbsByOne, limbAt, multiplyHigh, scaleLimbs, setLimb } from "./limbs";
 import { intPower } from "./power";
 import { newBuilder } from "../str/builder";
-import { isStr, latin1Character, newString, PyStr, stringFromLatin1, strType, substring } from "../str/string";
+import {
+  isStr,
+  latin1Character,
+  newString,
+  newStringInline,
+  PyStr,
+  stringFromLatin1,
+  strType,
+  substring,
+} from "../str/string";
 import { isUnicodeSpace, unicodeDecimal } from "../text/unicode";
 
 export const DEFAULT_MAX_STR_DIGITS = 4300;
@@ -120,7 +129,7 @@ export function intToDecimal(value: Value, limit: i32): PyStr | null {
     if (magnitude < 10 && !signs) return latin1Character(char("0") + <u32>magnitude);
     let count = (<i32>bits * 1233) >> 12;
     count += <i32>(magnitude >= smallPowerOfTen(count));
-    const short = newString(count + signs, 0);
+    const short = newStringInline(count + signs, 0);
     if (!short) return null;
     store<u8>(short.data, char("-"));
     writeDigits(short.data + signs, count, magnitude);
@@ -143,16 +152,20 @@ export function intToText(value: Value, base: i32 = 10, prefix: PyStr = "", isUp
   if (base == 10) return intToDecimal(value, maxStrDigits());
   const width = <i64>ctz(base);
   const signs = <i32>(intSign(value) < 0);
-  const count = max<i64>((intBitLength(value) + width - 1) / width, 1);
+  const count = max<i64>(
+    width == 3 ? (intBitLength(value) + 2) / 3 : (intBitLength(value) + width - 1) >> (width >> 1),
+    1,
+  );
   const text = newString(count + signs + prefix.length, 0);
   if (!text) return null;
   store<u8>(text.data, char("-"));
-  copyBytes(text.data + signs, prefix.data, prefix.length);
+  copyBytesInline(text.data + signs, prefix.data, prefix.length);
   const digits = isUpper ? "0123456789ABCDEF" : "0123456789abcdef";
-  let bits: u64 = 0;
-  for (let index = 0; index < <i32>count; index++, bits >>= width) {
-    if (!(index & 15)) bits = intBitsFrom(value, width * index);
-    store<u8>(text.data + text.length - 1 - index, load<u8>(digits.data + ((<i32>bits) & (base - 1))));
+  for (let done = 0, target = text.data + text.length - 1; done < <i32>count; done += 16) {
+    let bits = intBitsFrom(value, width * done);
+    for (const end = target - min(<i32>count - done, 16); target > end; target--, bits >>= width) {
+      store<u8>(target, load<u8>(digits.data + ((<i32>bits) & (base - 1))));
+    }
   }
   return text;
 }
@@ -288,12 +301,16 @@ function parseSpelling(text: PyStr, base: u32): Owned {
 /** `int(source, base)`, for a str or anything bytes-like. */
 export function intFromText(source: Value, base: i32): Owned {
   const given = cast<PyStr>(source);
-  if (base == 10 && isStr(source) && given.isAscii && <u32>(given.length - 1) < 18) {
-    let small: i64 = 0;
-    let index = 0;
-    for (; index < given.length && given.at(index) - char("0") < 10; index++)
-      small = small * 10 + (given.at(index) & 15);
-    if (index == given.length) return tagInt(small);
+  if (base == 10 && isStr(source) && given.isAscii && <u32>(given.length - 1) < 20) {
+    const first = <i32>(given.length > 1 && load<u8>(given.data) == <u8>char("-"));
+    let magnitude: u64 = 0;
+    let index = first;
+    for (; index < given.length && magnitude < u64.MAX_VALUE / 10; index++) {
+      const digit = <u32>load<u8>(given.data + index) - char("0");
+      if (digit > 9) break;
+      magnitude = magnitude * 10 + digit;
+    }
+    if (index == given.length) return newSignedInt(magnitude, first != 0);
   }
   using text = numberSpelling(source);
   const result = text ? parseSpelling(text, base) : 0;

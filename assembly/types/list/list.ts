@@ -1,14 +1,15 @@
 import { generatorType } from "../../eval/generator";
 import { freeInline, tryAllocate, usableSize } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
-import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { isPointer, LayoutFlag, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
-import { Deferred, defineType, Status } from "../../object/declarations";
+import { Deferred, defineType, Status, statusResult } from "../../object/declarations";
 import { clearError } from "../../object/errors";
 import { startIterate } from "../../object/iteration";
 import { allocateBytes, allocateObject, reallocateBytes } from "../../object/memory";
 import { hasTypeFlag, TypeFlag } from "../../object/type";
 import { ABSENT, cast, copyValues, hasType, None, PyObject, valueOf, Vector, visitValues } from "../../object/value";
+import { appendEvidentItems, countEvidentItems } from "./evident-items";
 import { trimList } from "./methods";
 import { lengthHint, spendOnItems, startNextInline } from "../sequences/stepping";
 import { PyTuple, tupleFrom, tupleType } from "../tuple/tuple";
@@ -39,7 +40,12 @@ export class PyList extends PyObject {
 /** A mutable sequence. */
 export const listType = defineType<PyList>(
   "list",
-  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.List | TypeFlag.Sequence | TypeFlag.MatchesSelf,
+  LayoutFlag.HoldsItemsApart |
+    TypeFlag.Base |
+    TypeFlag.StoresLength |
+    TypeFlag.List |
+    TypeFlag.Sequence |
+    TypeFlag.MatchesSelf,
 );
 
 @inline
@@ -64,6 +70,7 @@ export function newList(capacity: i64 = 0): PyList | null {
 }
 
 /** Makes room in a full list. It sets no exception if it fails. */
+@cold
 export function tryGrowList(list: PyList): bool {
   const length = list.length;
   if (length > SMALL_CAPACITY >> 1) {
@@ -157,6 +164,8 @@ export function startListExtend(list: PyList, iterable: Value, asksLength: bool 
     list.length += count;
     return None;
   }
+  const known: i64 = countEvidentItems(iterable);
+  if (known >= 0) return statusResult(appendEvidentItems(list, iterable, known));
   using iterator = wait(startIterate(iterable));
   if (iterator && asksLength && !hasType(iterable, generatorType) && !reserveExpected(list, iterable)) return 0;
   while (iterator) {
@@ -172,6 +181,9 @@ export function startListExtend(list: PyList, iterable: Value, asksLength: bool 
 
 /** A new list of an iterable's items. */
 export function startListOf(iterable: Value, asksLength: bool = true): Deferred {
+  if (isExactSequence(iterable) && itemCountOf(iterable) < 64) {
+    return valueOf(listFrom(itemsOf(iterable), itemCountOf(iterable)));
+  }
   using list: PyList | null = newList();
   if (!list) return 0;
   const extended = wait(startListExtend(list, iterable, asksLength));

@@ -6,7 +6,7 @@ import { thread } from "../../eval/thread";
 import { copyBytes } from "../../heap/bytes";
 import { hasQueuedFinalizations } from "../../heap/finalizers";
 import { Owned, Value } from "../../heap/references";
-import { startCallVector } from "../../object/calls";
+import { keywordCountOf, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { builtinsModule } from "../../object/core-modules";
 import { Deferred, Status, statusResult } from "../../object/declarations";
@@ -16,9 +16,11 @@ import { allocateBytes } from "../../object/memory";
 import { cast, hasType, isSmallFloat, isSmallInt, Keywords, None, orNone, Vector } from "../../object/value";
 import { TypeError, ValueError } from "../exceptions/hierarchy";
 import { listAppendOwned, listType, newList, PyList, startListOf } from "./list";
-import { KeyKind, mergeSort, SHORTEST_MERGED, Sorter, SORTER_SIZE } from "./merge-sort";
+import { KeyKind, SHORTEST_MERGED, Sorter, SORTER_SIZE } from "./merge-sort";
 import { reverseValues } from "./methods";
+import { rankSort } from "./rank-sort";
 import { strType } from "../str/string";
+import { PyTuple } from "../tuple/tuple";
 
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
@@ -61,7 +63,7 @@ function sortByKeys(items: Vector, keys: Vector, count: i32, reverse: bool): Sta
     copyBytes(work + valueOffset, items.address, size);
   }
   thread.nativeHeadroom -= SORT_STACK_UNITS;
-  const isSorted = mergeSort(sorter, count);
+  const isSorted = rankSort(sorter, count);
   thread.nativeHeadroom += SORT_STACK_UNITS;
   if (valueOffset) copyBytes(items.address, work + valueOffset, size);
   if (reverse) reverseValues(items, count);
@@ -106,10 +108,11 @@ function sorted(iterable: Value, args: Vector, count: i32, keywords: Keywords): 
   if (count) return raise(TypeError, `sorted expected 1 argument, got ${count + 1}`);
   using list = wait(startListOf(iterable));
   if (!list) return 0;
+  const isKeyOnly: bool = keywordCountOf(keywords) == 1 && changetype<PyTuple>(keywords).items[0] == "key".value;
   const result = wait(
-    keywords
+    keywords && !isKeyOnly
       ? startCallVector(lookupType(listType, "sort"), list, args, 0, keywords)
-      : startSortList(cast<PyList>(list)),
+      : startSortList(cast<PyList>(list), isKeyOnly ? args[0] : None),
   );
   if (!result) return 0;
   return list;

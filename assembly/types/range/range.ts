@@ -1,5 +1,5 @@
 import { Contents } from "../../heap/blocks";
-import { Owned, release, retain, Value } from "../../heap/references";
+import { LayoutFlag, Owned, release, retain, Value } from "../../heap/references";
 import { asIndexObject, hasIndex, toIndex } from "../../object/conversions";
 import { defineType, Hash, showRepr, truthResult } from "../../object/declarations";
 import { raise } from "../../object/errors";
@@ -31,7 +31,7 @@ import { boolType, exactInt, intSign, intType, newInt } from "../int/int";
 import { itemsOf } from "../list/list";
 import { isLess } from "../sequences/order";
 import { sliceIndices } from "../slice-methods";
-import { PySlice, sliceType } from "../slice";
+import { PySlice, sliceType, unpackSlice } from "../slice";
 import { PyStr } from "../str/string";
 import { pairOf, PyTuple, tupleOf } from "../tuple/tuple";
 
@@ -54,7 +54,7 @@ export class PyRange extends PyObject {
 }
 
 /** The integers from `start` up to `stop`, `step` apart. With one argument, from 0 up to that. */
-export const rangeType = defineType<PyRange>("range", TypeFlag.Acyclic | TypeFlag.Sequence);
+export const rangeType = defineType<PyRange>("range", LayoutFlag.HoldsAllWords | TypeFlag.Acyclic | TypeFlag.Sequence);
 
 /** An operation on ints that consumes `left`, so that steps can be chained. A `left` of 0, which failed, gives 0. */
 export function chainInts(left: Owned, slot: Slot, right: Value): Owned {
@@ -138,6 +138,14 @@ function hasItems(self: PyRange): Owned {
 }
 
 function sliceOf(self: PyRange, slice: PySlice): PyRange | null {
+  if (self.isSmall && self.length < tagInt(i32.MAX_VALUE) && slice.step == None && abs(self.step) >> 31 == 0) {
+    const bounds = unpackSlice(slice);
+    if (!bounds) return null;
+    bounds.fit(<i32>untagInt(self.length));
+    const first = untagInt(self.start);
+    const step = untagInt(self.step);
+    return newRange(newInt(first + bounds.start * step), newInt(first + bounds.stop * step), self.step);
+  }
   using indices = sliceIndices(slice, self.length);
   if (!indices) return null;
   const start = nthTerm(self.start, self.step, indices.items[0]);

@@ -20,7 +20,7 @@ function orderOf<T>(left: T, right: T): i32 {
 
 /** An exact float, or an int that a float holds exactly. Anything else gives NaN. */
 @inline
-function comparableNumber(value: Value): f64 {
+export function comparableNumber(value: Value): f64 {
   if (isSmallFloat(value)) return untagFloat(value);
   if (isSmallInt(value)) return <u64>(untagInt(value) + (1 << 53)) <= 1 << 54 ? <f64>untagInt(value) : NaN;
   return cast<PyObject>(value).type == floatType ? cast<PyFloat>(value).number : NaN;
@@ -29,6 +29,7 @@ function comparableNumber(value: Value): f64 {
 @inline
 function scalarOrder(left: Value, right: Value): i32 {
   if (isSmallInt(left & right)) return orderOf(left, right);
+  if (isSmallFloat(left) && isSmallFloat(right)) return orderOf(untagFloat(left), untagFloat(right));
   if (hasType(left, strType) && hasType(right, strType)) {
     return orderOf(compareStrings(cast<PyStr>(left), cast<PyStr>(right)), 0);
   }

@@ -52,8 +52,9 @@ function construct(type: PyType, sequence: Value): Deferred {
 @inline
 function previousStored(self: PySequenceIterator): Value {
   if (<u64>self.index >= <u64>itemCountOf(self.sequence)) return self.finish();
-  self.index--;
-  return itemsOf(self.sequence)[<i32>self.index + 1];
+  const index = self.index;
+  self.index = index - 1;
+  return itemsOf(self.sequence)[<i32>index];
 }
 
 @slot(Slot.Next, reversedType)

@@ -15,24 +15,16 @@ import { Slot } from "../../object/slots";
 import { ABSENT, cast, hasType, None, NotImplemented, PyObject, typeName, typeOf, Vector } from "../../object/value";
 import { TypeError, ValueError } from "../exceptions/hierarchy";
 import { isInt } from "../int/int";
-import { isExactSequence, itemCountOf, itemsOf, PyList } from "../list/list";
+import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
 import { PyRangeIterator, rangeIteratorType } from "../range/range-iterator";
-import { listIteratorType, PySequenceIterator, tupleIteratorType } from "../sequence-iterator";
-import { newTuple, PyTuple } from "../tuple/tuple";
+import { listIteratorType, nextStored, PySequenceIterator, tupleIteratorType } from "../sequence-iterator";
+import { newTuple } from "../tuple/tuple";
 
 /** `startNext`, with list, tuple and range iterators stepped in line. For the hottest loops. */
 @inline
 export function startNextInline(iterator: Value): Deferred {
   const type = cast<PyObject>(iterator).type;
-  if (type == listIteratorType || type == tupleIteratorType) {
-    const stored = cast<PySequenceIterator>(iterator);
-    const sequence = stored.sequence;
-    const index = stored.index;
-    if (index >= <i64>itemCountOf(sequence)) return stored.finish();
-    stored.index = index + 1;
-    const items = type == listIteratorType ? cast<PyList>(sequence).items : cast<PyTuple>(sequence).items;
-    return retain(items[<i32>index]);
-  }
+  if (type == listIteratorType || type == tupleIteratorType) return nextStored(cast<PySequenceIterator>(iterator));
   if (type == generatorType) return startSend(cast<PyGenerator>(iterator), None);
   if (type != rangeIteratorType) return startNextFromSlot(iterator);
   const range = cast<PyRangeIterator>(iterator);

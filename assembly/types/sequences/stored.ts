@@ -39,6 +39,7 @@ function kindName(sequence: Value): PyStr {
 }
 
 /** An exact list or tuple, like `model`. The caller must fill its `count` items before anything can fail or run. */
+@inline
 function allocateLike(model: Value, count: i64): Owned {
   if (<u64>count > <u64>(MAX_ALLOCATION >> 3)) return raiseMemoryError();
   if (!isList(model)) return count ? valueOf(allocateTuple(<i32>count)) : emptyTuple.value;
@@ -200,8 +201,9 @@ function concatenate(self: Value, other: Value): Owned {
   if (!first && hasType(other, tupleType)) return retain(other);
   const joined = spendOnItems(first + second) ? allocateLike(self, first + second) : 0;
   if (!joined) return 0;
-  copyValues(itemsOf(joined), itemsOf(self), first);
-  copyValues(itemsOf(joined).skip(first), itemsOf(other), second);
+  const target = itemsOf(joined);
+  copyValues(target, itemsOf(self), first);
+  copyValues(target.skip(first), itemsOf(other), second);
   return joined;
 }
 
@@ -218,7 +220,9 @@ export function fillRepeated(target: Vector, total: i32, source: Vector, count: 
     if (isPointer(item)) cast<PyObject>(item).refcount += total / count;
     target[index] = item;
   }
-  for (let filled = count; filled < total; filled <<= 1) {
+  let filled = count;
+  if (count == 1) for (const item = target[0], end = min(total, 128); filled < end; filled++) target[filled] = item;
+  for (; filled < total; filled <<= 1) {
     copyBytes(target.skip(filled).address, target.address, min(filled, total - filled) << 3);
   }
 }

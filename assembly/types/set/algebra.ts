@@ -7,7 +7,7 @@ import { Deferred, Hash, Status, statusResult, Truth } from "../../object/declar
 import { startIterate, startNext } from "../../object/iteration";
 import { hashOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { isSubtype, PyType } from "../../object/type";
+import { isInstance, PyType } from "../../object/type";
 import { ABSENT, cast, hasType, None, valueOf } from "../../object/value";
 import { dictFind, dictType, FIND_FAILED, isDict, PyDict } from "../dict/dict";
 import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
@@ -22,7 +22,9 @@ import {
   newSet,
   PySet,
   reserveSet,
+  SET_BLOCK,
   setAddHashed,
+  setAddInline,
   setContainsHashed,
   setDiscardHashed,
   setType,
@@ -55,6 +57,7 @@ export function storedHashAt(table: Value, position: i32): Hash {
   return isDict(table) ? cast<PyDict>(table).entry(position).hash : cast<PySet>(table).entry(position).hash;
 }
 
+@inline
 function isHashTable(value: Value): bool {
   return isAnySet(value) || hasType(value, dictType);
 }
@@ -63,15 +66,28 @@ function isHashTable(value: Value): bool {
 @inline
 function changeKey(set: PySet, key: Value, hash: Hash, operator: Slot): Status {
   const removed = operator == Slot.Or ? 0 : setDiscardHashed(set, key, hash);
-  return removed || operator == Slot.Subtract ? removed >= 0 : setAddHashed(set, key, hash);
+  return removed || operator == Slot.Subtract ? removed >= 0 : setAddInline(set, key, hash);
 }
 
 function changeByTable(set: PySet, table: Value, operator: Slot): Status {
-  for (let at = nextStoredKey(table, 0); at >= 0; at = nextStoredKey(table, at + 1)) {
-    const key = retain(storedKeyAt(table, at));
-    const isChanged = changeKey(set, key, storedHashAt(table, at), operator);
-    releaseInline(key);
-    if (!isChanged || !spendFuel(1)) return false;
+  if (isDict(table)) {
+    for (let at = nextStoredKey(table, 0); at >= 0; at = nextStoredKey(table, at + 1)) {
+      using key = retain(storedKeyAt(table, at));
+      if (!changeKey(set, key, storedHashAt(table, at), operator) || !spendFuel(1)) return false;
+    }
+    return true;
+  }
+  const source = cast<PySet>(table);
+  for (let start = 0; start < source.capacity; start += SET_BLOCK) {
+    for (let bits = source.keyBits(start); bits; bits &= bits - 1) {
+      const entry = source.keyEntry(start, bits);
+      if (!entry) continue;
+      const key = retain(entry.key);
+      const isChanged = changeKey(set, key, entry.hash, operator);
+      releaseInline(key);
+      if (!isChanged) return false;
+    }
+    if (!spendFuel(2)) return false;
   }
   return true;
 }
@@ -79,9 +95,11 @@ function changeByTable(set: PySet, table: Value, operator: Slot): Status {
 function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferred {
   if (isExactSequence(iterable)) {
     for (let index = 0; index < itemCountOf(iterable); index++) {
-      using item = retain(itemsOf(iterable)[index]);
+      const item = retain(itemsOf(iterable)[index]);
       const hash = hashSetElement(item);
-      if (hash == -1 || !changeKey(set, item, hash, operator) || !spendFuel(1)) return 0;
+      const isChanged = hash != -1 && changeKey(set, item, hash, operator);
+      releaseInline(item);
+      if (!isChanged || !spendFuel(1)) return 0;
     }
     return None;
   }
@@ -115,8 +133,9 @@ export function startSetOf(type: PyType, iterable: Value): Deferred {
 }
 
 /** The type of an operation's result: set or frozenset, never a subclass. */
+@inline
 export function resultTypeOf(set: PySet): PyType {
-  return set.type != frozenSetType && isSubtype(set.type, setType) ? setType : frozenSetType;
+  return set.type != frozenSetType && isInstance(set.value, setType) ? setType : frozenSetType;
 }
 
 export function copySet(set: PySet): PySet | null {
@@ -125,10 +144,9 @@ export function copySet(set: PySet): PySet | null {
   return copy;
 }
 
-@inline
-function tableContains(table: Value, key: Value, hash: Hash): Truth {
-  if (!isDict(table)) return setContainsHashed(cast<PySet>(table), key, hash);
-  const position = dictFind(cast<PyDict>(table), key, hash);
+@cold
+function dictContainsHashed(dict: PyDict, key: Value, hash: Hash): Truth {
+  const position = dictFind(dict, key, hash);
   return position == FIND_FAILED ? -1 : <Truth>(position >= 0);
 }
 
@@ -136,25 +154,37 @@ function tableContains(table: Value, key: Value, hash: Hash): Truth {
 function filterSet(type: PyType, source: PySet, table: Value, wanted: Truth): PySet | null {
   using result = newSet(type);
   if (!result) return null;
-  for (let at = source.nextPosition(0); at >= 0; at = source.nextPosition(at + 1)) {
-    const key = retain(source.entry(at).key);
-    const hash = source.entry(at).hash;
-    const found = tableContains(table, key, hash);
-    const hasFailed = found < 0 || (found == wanted && !setAddHashed(result, key, hash));
-    releaseInline(key);
-    if (hasFailed || !spendFuel(1)) return null;
+  const isInDict = isDict(table);
+  for (let start = 0; start < source.capacity; start += SET_BLOCK) {
+    for (let bits = source.keyBits(start); bits; bits &= bits - 1) {
+      const entry = source.keyEntry(start, bits);
+      if (!entry) continue;
+      const key = retain(entry.key);
+      const hash = entry.hash;
+      const found = isInDict
+        ? dictContainsHashed(cast<PyDict>(table), key, hash)
+        : setContainsHashed(cast<PySet>(table), key, hash);
+      const hasFailed = found < 0 || (found == wanted && !setAddInline(result, key, hash));
+      releaseInline(key);
+      if (hasFailed) return null;
+    }
+    if (!spendFuel(2)) return null;
   }
   return result;
 }
 
 /** Whether the presence of every key of one set in another is as `wanted`. */
 export function allKeysAre(source: PySet, other: PySet, wanted: Truth): Truth {
-  for (let at = source.nextPosition(0); at >= 0; at = source.nextPosition(at + 1)) {
-    const key = retain(source.entry(at).key);
-    const found = setContainsHashed(other, key, source.entry(at).hash);
-    releaseInline(key);
-    if (found != wanted) return min(found, 0);
-    if (!spendFuel(1)) return -1;
+  for (let start = 0; start < source.capacity; start += SET_BLOCK) {
+    for (let bits = source.keyBits(start); bits; bits &= bits - 1) {
+      const entry = source.keyEntry(start, bits);
+      if (!entry) continue;
+      const key = retain(entry.key);
+      const found = setContainsHashed(other, key, entry.hash);
+      releaseInline(key);
+      if (found != wanted) return min(found, 0);
+    }
+    if (!spendFuel(2)) return -1;
   }
   return 1;
 }

@@ -4,21 +4,21 @@
 // moments and sizes of resizing are all those of 64-bit CPython.
 
 import { enterNative, leaveNative } from "../../eval/stack";
-import { free, freeInline, tryAllocate } from "../../heap/allocator";
+import { freeInline, tryAllocate } from "../../heap/allocator";
 import { Contents } from "../../heap/blocks";
 import { copyBytes, zeroWords } from "../../heap/bytes";
 import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
-import { visit } from "../../heap/walk";
+import { visitInline } from "../../heap/walk";
 import { defineType, Hash, Status, Truth } from "../../object/declarations";
 import { raiseMemoryError } from "../../object/errors";
 import { allocateBytes, allocateObject, newInstance } from "../../object/memory";
 import { hashOf } from "../../object/protocols";
 import { hasTypeFlag, isInstance, PyType, TypeFlag } from "../../object/type";
 import { cast, hasType, isSmallInt, PyObject, untagInt } from "../../object/value";
-import { equalKeys, explainUnhashable } from "../dict/dict";
+import { areEvidentlyEqual, equalKeys, explainUnhashable } from "../dict/dict";
 import { reseededHash } from "../dict/reseed";
 import { hashSmallInt } from "../int/int";
-import { PyStr, strType } from "../str/string";
+import { hashString, PyStr, strType } from "../str/string";
 import { hashTuple } from "../tuple/methods";
 import { PyTuple, tupleType } from "../tuple/tuple";
 
@@ -28,6 +28,28 @@ const MIN_MASK: u32 = 7;
 const LINEAR_PROBES: u32 = 9;
 /** The hash of a removed entry. No key has it. */
 const REMOVED: Hash = -1;
+
+/** Every table is a whole number of blocks of this many entries. */
+export const SET_BLOCK = 8;
+
+@inline
+function lowHalvesOfKeys(address: usize): v128 {
+  const two = v128.load32_lane(address + ENTRY_SIZE, v128.load32_zero(address), 1);
+  return v128.load32_lane(address + 3 * ENTRY_SIZE, v128.load32_lane(address + 2 * ENTRY_SIZE, two, 2), 3);
+}
+
+@inline
+function bitsOfKeys(keys: v128, isObjectsOnly: bool): i32 {
+  const zero = i32x4.splat(0);
+  const isKey = i32x4.ne(keys, zero);
+  return i32x4.bitmask(isObjectsOnly ? v128.and(isKey, i32x4.eq(i32x4.shl(keys, 30), zero)) : isKey);
+}
+
+@inline
+function bitsOfBlock(address: usize, isObjectsOnly: bool): i32 {
+  const first = bitsOfKeys(lowHalvesOfKeys(address), isObjectsOnly);
+  return first | (bitsOfKeys(lowHalvesOfKeys(address + 4 * ENTRY_SIZE), isObjectsOnly) << 4);
+}
 
 //  0 key | 8 hash
 @unmanaged
@@ -61,18 +83,34 @@ export class PySet extends PyObject {
     return this.table ? <i32>this.mask + 1 : 0;
   }
 
+  /** A bit for each of the SET_BLOCK entries from `start` that has a key. A branch for each would often be mispredicted. */
+  @inline
+  keyBits(start: i32): i32 {
+    return bitsOfBlock(this.table + start * ENTRY_SIZE, false);
+  }
+
+  /** The entry for the lowest of some `keyBits`, or null if comparing keys has changed the set since. */
+  @inline
+  keyEntry(start: i32, bits: i32): SetEntry | null {
+    const position = start + ctz(bits);
+    return position < this.capacity && this.entry(position).key ? this.entry(position) : null;
+  }
+
   /** The first position from `start` on that has a key, or -1. */
   @inline
   nextPosition(start: i32): i32 {
-    const table = this.table;
-    const end = this.capacity;
-    let position = start;
-    while (position < end && !load<Value>(table + position * ENTRY_SIZE)) position++;
-    return position < end ? position : -1;
+    for (let position = start, end = this.capacity; position < end; position += SET_BLOCK) {
+      const from = min(position, end - SET_BLOCK);
+      const bits = this.keyBits(from) >> (position - from);
+      if (bits) return position + ctz(bits);
+    }
+    return -1;
   }
 
   visitContents(): void {
-    for (let at = this.nextPosition(0); at >= 0; at = this.nextPosition(at + 1)) visit(this.entry(at).key);
+    for (let start = 0; start < this.capacity; start += SET_BLOCK) {
+      for (let bits = this.keyBits(start); bits; bits &= bits - 1) visitInline(this.entry(start + ctz(bits)).key);
+    }
   }
 
   /** Empties the set. */
@@ -81,9 +119,10 @@ export class PySet extends PyObject {
     const end = table + this.capacity * ENTRY_SIZE;
     this.length = this.fill = this.mask = 0;
     this.table = 0;
-    for (let entry = table; entry < end; entry += ENTRY_SIZE) {
-      const key = changetype<SetEntry>(entry).key;
-      if (key) releaseInline(key);
+    for (let block = table; block < end; block += SET_BLOCK * ENTRY_SIZE) {
+      for (let bits = bitsOfBlock(block, true); bits; bits &= bits - 1) {
+        releaseInline(load<PyObject>(block + ctz(bits) * ENTRY_SIZE));
+      }
     }
     freeInline(table);
   }
@@ -107,8 +146,12 @@ export function isExactSet(value: Value): bool {
 }
 
 /** Whether a value is a set or a frozenset, or an instance of a subclass. */
+@inline
 export function isAnySet(value: Value): bool {
-  if (isExactSet(value)) return true;
+  return isExactSet(value) || isOfSetSubclass(value);
+}
+
+function isOfSetSubclass(value: Value): bool {
   return hasTypeFlag(value, TypeFlag.Heap) && (isInstance(value, setType) || isInstance(value, frozenSetType));
 }
 
@@ -122,6 +165,7 @@ export function newSet(type: PyType): PySet | null {
 }
 
 function hashElementSlowly(key: Value): Hash {
+  if (hasType(key, strType)) return hashString(cast<PyStr>(key));
   const hash = hasType(key, tupleType) ? hashTuple(cast<PyTuple>(key)) : hashOf(key);
   if (hash == -1) explainUnhashable(key, "set element");
   return hash;
@@ -142,10 +186,30 @@ function runEnd(index: u32, mask: u32): u32 {
 /** In a set that has a table: the key's entry, or else the keyless one where it would go. Null on failure. */
 @inline
 function probe(set: PySet, key: Value, hash: Hash): SetEntry | null {
-  const first = set.entry((<u32>hash) & set.mask);
-  return first.key == key || !(first.key | first.hash) ? first : probeFully(set, key, hash);
+  const table = set.table;
+  const mask = set.mask;
+  let vacancy: SetEntry | null = null;
+  let perturbation = <u64>hash;
+  for (let index = (<u32>hash) & mask, position = index; ; position++) {
+    const entry = changetype<SetEntry>(table + position * ENTRY_SIZE);
+    const candidate = entry.key;
+    if (!candidate) {
+      if (!entry.hash) return vacancy ? vacancy : entry;
+      vacancy = entry;
+    } else if (entry.hash == hash) {
+      if (candidate == key || areEvidentlyEqual(candidate, key)) return entry;
+      break;
+    }
+    if (position < runEnd(index, mask)) continue;
+    perturbation >>= 5;
+    index = (index * 5 + 1 + <u32>perturbation) & mask;
+    position = index - 1;
+  }
+  return probeFully(set, key, hash);
 }
 
+/** `probe`, with comparisons that may run Python. */
+@cold
 function probeFully(set: PySet, key: Value, hash: Hash): SetEntry | null {
   const table = set.table;
   const mask = set.mask;
@@ -199,6 +263,16 @@ function placeKey(table: usize, mask: u32, key: Value, hash: Hash): void {
 }
 
 @inline
+function placeKeys(table: usize, mask: u32, source: PySet): void {
+  for (let start = 0, end = source.capacity; start < end; start += SET_BLOCK) {
+    for (let bits = source.keyBits(start); bits; bits &= bits - 1) {
+      const entry = source.entry(start + ctz(bits));
+      placeKey(table, mask, entry.key, entry.hash);
+    }
+  }
+}
+
+@inline
 function ensureTable(set: PySet): Status {
   if (set.table) return true;
   const size = (MIN_MASK + 1) * ENTRY_SIZE;
@@ -220,11 +294,8 @@ function resizeSet(set: PySet, least: i64): Status {
   if (!table) return false;
   zeroWords(table, <usize>capacity * ENTRY_SIZE);
   const mask = <u32>capacity - 1;
-  for (let address = set.table, end = address + set.capacity * ENTRY_SIZE; address < end; address += ENTRY_SIZE) {
-    const entry = changetype<SetEntry>(address);
-    if (entry.key) placeKey(table, mask, entry.key, entry.hash);
-  }
-  free(set.table);
+  placeKeys(table, mask, set);
+  freeInline(set.table);
   set.table = table;
   set.mask = mask;
   set.fill = set.length;
@@ -252,6 +323,12 @@ export function compactSet(set: PySet): Status {
 }
 
 export function setAddHashed(set: PySet, key: Value, hash: Hash): Status {
+  return setAddInline(set, key, hash);
+}
+
+/** `setAddHashed`, for the hottest loops. */
+@inline
+export function setAddInline(set: PySet, key: Value, hash: Hash): Status {
   if (!ensureTable(set)) return false;
   const entry = probe(set, key, hash);
   if (!entry) return false;
@@ -262,7 +339,13 @@ export function setAddHashed(set: PySet, key: Value, hash: Hash): Status {
   set.length++;
   if (!wasUnused) return true;
   set.fill++;
-  if (!isCrowded(set, 0) || resizeWithRoom(set)) return true;
+  return !isCrowded(set, 0) || growAfterAdding(set, entry);
+}
+
+@cold
+function growAfterAdding(set: PySet, entry: SetEntry): Status {
+  if (resizeWithRoom(set)) return true;
+  const key = entry.key;
   // A table that filled up would make searches endless.
   entry.key = entry.hash = 0;
   set.length--;
@@ -273,7 +356,7 @@ export function setAddHashed(set: PySet, key: Value, hash: Hash): Status {
 
 export function setAdd(set: PySet, key: Value): Status {
   const hash = hashSetElement(key);
-  return hash != -1 && setAddHashed(set, key, hash);
+  return hash != -1 && setAddInline(set, key, hash);
 }
 
 /** A hash of -1, from a call that failed, fails. */
@@ -300,7 +383,7 @@ export function setDiscardHashed(set: PySet, key: Value, hash: Hash): Truth {
   if (!set.length) return 0;
   const entry = probe(set, key, hash);
   if (!entry || !entry.key) return entry ? 0 : -1;
-  release(takeSetEntry(set, entry));
+  releaseInline(takeSetEntry(set, entry));
   return 1;
 }
 
@@ -308,13 +391,13 @@ export function setDiscardHashed(set: PySet, key: Value, hash: Hash): Truth {
 export function fillFreshSet(set: PySet, source: PySet): Status {
   if (!source.length) return true;
   if (!reserveSet(set, source.length)) return false;
-  const isSameLayout = set.mask == source.mask && source.fill == source.length;
-  if (isSameLayout) copyBytes(set.table, source.table, source.capacity * ENTRY_SIZE);
-  for (let position = 0, end = source.capacity; position < end; position++) {
-    const entry = source.entry(position);
-    if (!entry.key) continue;
-    retain(entry.key);
-    if (!isSameLayout) placeKey(set.table, set.mask, entry.key, entry.hash);
+  const size = source.capacity * ENTRY_SIZE;
+  if (set.mask == source.mask && source.fill == source.length) copyBytes(set.table, source.table, size);
+  else placeKeys(set.table, set.mask, source);
+  for (let block = source.table, end = block + size; block < end; block += SET_BLOCK * ENTRY_SIZE) {
+    for (let bits = bitsOfBlock(block, true); bits; bits &= bits - 1) {
+      retain(load<PyObject>(block + ctz(bits) * ENTRY_SIZE));
+    }
   }
   set.fill = set.length = source.length;
   return true;

@@ -171,7 +171,7 @@ function formatText(self: PyStr, formatSpec: PyStr): Deferred {
   return valueOf(layOutString(self, formatSpec));
 }
 
-function layOutString(text: PyStr, specification: PyStr): PyStr | null {
+export function layOutString(text: PyStr, specification: PyStr): PyStr | null {
   const parsed = parseFormatSpecification(specification, text.value, char("s"), char("<"));
   if (!parsed) return null;
   if (parsed.type != char("s")) return raiseUnknownFormatCode(parsed.type, text.value);

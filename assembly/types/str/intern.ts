@@ -2,7 +2,7 @@
 
 import { free } from "../../heap/allocator";
 import { zeroWords } from "../../heap/bytes";
-import { release, retain } from "../../heap/references";
+import { release, releaseInline, retain } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { Status } from "../../object/declarations";
 import { allocateBytes } from "../../object/memory";
@@ -22,6 +22,7 @@ class InternTable {
 const table = staticData<InternTable>();
 
 /** The slot of the string with this text, or the empty one where it belongs. */
+@inline
 function findSlot(text: PyStr): usize {
   const hash = hashString(text);
   for (let index = <u32>hash; ; index++) {
@@ -34,6 +35,7 @@ function findSlot(text: PyStr): usize {
 }
 
 /** Moves the strings to a new table with room to spare, by their present hashes. */
+@cold
 export function rebuildInternTable(): Status {
   const capacity = max<u32>(1 << (32 - clz(table.count * 3)), 1024);
   const slots = allocateBytes(capacity << 2);
@@ -61,7 +63,7 @@ export function internOwned(text: PyStr | null): PyStr | null {
   const slot = findSlot(text);
   const found = load<PyStr | null>(slot);
   if (found) {
-    release(text);
+    releaseInline(text);
     return retain(found);
   }
   store<PyStr>(slot, text);

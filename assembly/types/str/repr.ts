@@ -39,7 +39,7 @@ function hasCharacter(text: PyStr, character: u32): bool {
 }
 
 @slot(Slot.Repr)
-function represent(self: PyStr): PyStr | null {
+export function representString(self: PyStr): PyStr | null {
   chargeForScan(self.length);
   const quote = hasCharacter(self, char("'")) && !hasCharacter(self, char('"')) ? char('"') : char("'");
   let end = skipPlain(self, 0, quote);

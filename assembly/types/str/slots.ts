@@ -3,7 +3,7 @@
 import { startDecode } from "../../codecs/registry";
 import { chargeForScan } from "../../eval/limits";
 import { copyBytes } from "../../heap/bytes";
-import { Owned, Value } from "../../heap/references";
+import { LayoutFlag, Owned, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { hasIndex, toIndexOr } from "../../object/conversions";
 import { Deferred, defineType, Hash } from "../../object/declarations";
@@ -25,6 +25,7 @@ import {
   exactString,
   hashString,
   isStr,
+  latin1Character,
   newString,
   PyStr,
   strType,
@@ -34,7 +35,7 @@ import { repeatRun } from "../text/characters";
 import { findRun } from "../text/search";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 
-export const asciiIteratorType = defineType<PySequenceIterator>("str_ascii_iterator");
+export const asciiIteratorType = defineType<PySequenceIterator>("str_ascii_iterator", LayoutFlag.HoldsFirstWord);
 export const strIteratorType = defineType<PySequenceIterator>("str_iterator");
 
 @slot(Slot.Length)
@@ -53,7 +54,8 @@ function toExact(self: PyStr): PyStr | null {
 }
 
 @slot(Slot.Compare)
-function compareText(self: PyStr, other: Value, slot: Slot): Owned {
+@inline
+export function compareText(self: PyStr, other: Value, slot: Slot): Owned {
   if (!isStr(other)) return NotImplemented;
   const text = cast<PyStr>(other);
   if (slot == Slot.Equal || slot == Slot.NotEqual) return boolValue(equalStrings(self, text) == (slot == Slot.Equal));
@@ -127,9 +129,10 @@ function iterateText(self: PyStr): PySequenceIterator | null {
 @slot(Slot.Next, asciiIteratorType, strIteratorType)
 function nextCharacter(self: PySequenceIterator): Owned {
   const text = cast<PyStr>(self.sequence);
-  if (!self.sequence || self.index >= <i64>text.length) return self.finish();
-  self.index++;
-  return valueOf(characterString(text.at(<i32>self.index - 1)));
+  const index = self.index;
+  if (!self.sequence || index >= <i64>text.length) return self.finish();
+  self.index = index + 1;
+  return valueOf(text.shift ? characterString(text.at(<i32>index)) : latin1Character(load<u8>(text.data + <i32>index)));
 }
 
 /** The same text as an instance of a subclass. */

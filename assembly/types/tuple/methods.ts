@@ -3,11 +3,10 @@ import { retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Hash } from "../../object/declarations";
 import { newInstance } from "../../object/memory";
-import { hashOf } from "../../object/protocols";
+import { hashInline } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { cast, copyValues, isSmallInt, MISSING, untagInt, Vector } from "../../object/value";
-import { hashSmallInt } from "../int/int";
+import { cast, copyValues, MISSING, Vector } from "../../object/value";
 import { startTupleOf } from "../list/list";
 import { emptyTuple, PyTuple, tupleFrom, tupleOf, tupleType } from "./tuple";
 
@@ -34,8 +33,7 @@ const PRIME_5: u64 = 2870177450012600261;
 export function hashValues(values: Vector, count: i32, salt: u64): Hash {
   let state = PRIME_5;
   for (let index = 0; index < count; index++) {
-    const value = values[index];
-    const lane = isSmallInt(value) ? hashSmallInt(untagInt(value)) : hashOf(value);
+    const lane = hashInline(values[index]);
     if (lane == -1) return -1;
     state = rotl<u64>(state + <u64>lane * PRIME_2, 31) * PRIME_1;
   }

@@ -1,6 +1,6 @@
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
 import { zeroWords } from "../../heap/bytes";
-import { Owned, release, retain, Value } from "../../heap/references";
+import { LayoutFlag, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { defineType } from "../../object/declarations";
 import { raiseMemoryError } from "../../object/errors";
@@ -34,7 +34,8 @@ export class PyTuple extends PyObject {
 /** An immutable sequence. */
 export const tupleType = defineType<PyTuple>(
   "tuple",
-  TypeFlag.Base |
+  LayoutFlag.HoldsItems |
+    TypeFlag.Base |
     TypeFlag.StoresLength |
     TypeFlag.Tuple |
     TypeFlag.VariableSize |
