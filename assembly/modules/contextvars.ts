@@ -141,7 +141,7 @@ export function writeContextVariable(variable: PyContextVariable, value: Value):
 
 /** Return a copy of the current context. */
 @method("copy_context")
-function copyCurrent(): PyContext | null {
+export function copyCurrentContext(): PyContext | null {
   return newContext(thread.context);
 }
 

@@ -3,6 +3,8 @@
 import { asyncGeneratorType, coroutineType, generatorType } from "../eval/generator";
 import { Value } from "../heap/references";
 import { arrayType } from "./array/array";
+import { futureType } from "./asyncio/future";
+import { taskType } from "./asyncio/task";
 import { enumerateType } from "./builtins/enumerate";
 import { defaultDictType } from "./collections/default-dict";
 import { dequeType } from "./collections/deque";
@@ -23,13 +25,15 @@ import { memoryviewType } from "../types/memoryview/memoryview";
 import { frozenSetType, setType } from "../types/set/set";
 import { tupleType } from "../types/tuple/tuple";
 
+
+
 /** Give a generic alias of the class, for annotations. */
 @classMethod("__class_getitem__", BaseExceptionGroup, asyncGeneratorType, classMethodType, coroutineType, dictType)
 @classMethod("__class_getitem__", frozenSetType, generatorType, listType, mappingProxyType, memoryviewType)
 @classMethod("__class_getitem__", setType, staticMethodType, tupleType)
 @classMethod("__class_getitem__", arrayType, chainType, contextTokenType, contextVariableType, defaultDictType)
 @classMethod("__class_getitem__", dequeType, enumerateType, matchType, partialType, patternType)
-@classMethod("__class_getitem__", weakReferenceType)
+@classMethod("__class_getitem__", futureType, taskType, weakReferenceType)
 function subscriptClass(type: PyType, object: Value): PyGenericAlias | null {
   return newGenericAlias(genericAliasType, type.value, object);
 }

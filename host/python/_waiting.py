@@ -68,15 +68,11 @@ def serve_tasks() -> int:
     return seen
 
 
-def _running_loop() -> Any:
-    events = sys.modules.get("asyncio.events")
-    return getattr(events, "_get_running_loop", lambda: None)()
-
-
 def await_change(seen: int, seconds: float) -> None:
     """Wait until a pipe, a socket or a ticket may have changed since `serve_tasks` returned `seen`."""
-    loop, callbacks = _running_loop(), _callback_count()
-    is_idle = loop is not None and sys.modules["asyncio"].current_task(loop) is None
+    native: Any = sys.modules.get("_asyncio")
+    loop, callbacks = native and native._get_running_loop(), _callback_count()
+    is_idle = loop is not None and native.current_task() is None
     if is_idle:
         _idle_loops.append(loop)
     try:
@@ -168,16 +164,16 @@ def _forget_imports() -> None:
     machinery._blocking_on.clear()
 
 
-def _forget_tasks(asyncio: Any) -> None:
+def _forget_tasks(native: Any) -> None:
     global _top_level_loop
     _top_level_loop = None
     _idle_loops.clear()
-    asyncio._set_running_loop(None)
+    native._running_loops.clear()
+    native._running_tasks.clear()
     sys.set_asyncgen_hooks(None, None)
-    for task in [*asyncio.tasks._scheduled_tasks, *asyncio.tasks._eager_tasks]:
+    for task in native._live_tasks():
         task._log_destroy_pending = False
         _discard(task.get_coro())
-    asyncio.tasks._current_tasks.clear()
 
 
 def _recover() -> None:
@@ -185,5 +181,5 @@ def _recover() -> None:
     _forget_imports()
     _futures.clear()
     _thread._forget_threads()  # type: ignore[attr-defined]
-    if "asyncio" in sys.modules:
-        _forget_tasks(sys.modules["asyncio"])
+    if "_asyncio" in sys.modules:
+        _forget_tasks(sys.modules["_asyncio"])
