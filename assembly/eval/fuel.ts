@@ -1,15 +1,8 @@
 // One counter falls at every backward jump, at every entry to a frame, and inside long native loops. When it runs out,
 // the host decides what happens next, and the running thread's turn may be over.
 
-import {
-  doomThreads,
-  hasSignalToHandle,
-  readyThreads,
-  sendSignal,
-  SIGNAL_INTERRUPT,
-  threads,
-  wakeDueThreads,
-} from "./threads";
+import { startPauseIfAsked } from "./parking";
+import { doomThreads, hasSignalToHandle, readyThreads, sendSignal, SIGNAL_INTERRUPT, threads, wakeDueThreads } from "./threads";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { staticData } from "../heap/static-data";
 import { startCallImported } from "../object/calls";
@@ -17,6 +10,8 @@ import { Deferred, Status } from "../object/declarations";
 import { raiseWith } from "../object/errors";
 import { None, tagInt } from "../object/value";
 import { BaseException, KeyboardInterrupt } from "../types/exceptions/hierarchy";
+
+
 
 /** What the host may answer in place of a number of steps. */
 const enum Verdict {
@@ -139,6 +134,19 @@ export function spendStep(): void {
   const remaining = fuel.remaining - 1;
   fuel.remaining = remaining;
   if (remaining < 0) requestInterrupt(Interrupt.Fuel);
+}
+
+/** Spends a step, unless that needs the host. `startSpendStep` then has to. */
+@inline
+export function takeStepFromGrant(): bool {
+  const remaining = fuel.remaining;
+  if (remaining > 0) fuel.remaining = remaining - 1;
+  return remaining > 0;
+}
+
+/** Spends a step, and pauses if the host asks. Gives None. */
+export function startSpendStep(): Deferred {
+  return spendFuel(1) ? startPauseIfAsked() : 0;
 }
 
 /** For a native loop whose time a script can make long. A step is about as much work as a few instructions. */

@@ -5,12 +5,14 @@
 // also where a signal's handler runs, and where a termination starts to unwind.
 
 import { CodeFlag } from "./code";
-import { Frame, rootFrame } from "./frame";
+import { Frame, hasRoomAbove, rootFrame } from "./frame";
 import { fuel, refuel, requestSwitch, startInterruptHandler } from "./fuel";
 import { runOthersUntilWoken } from "./scheduler";
 import { enterNative, leaveNative } from "./stack";
 import { thread } from "./thread";
 import { hasSignalToHandle, NO_DEADLINE, parkThread, ThreadQueue, threads, unparkThread, wakeThread } from "./threads";
+import { hasQueuedFinalizations } from "../heap/finalizers";
+import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { Owned } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { succeeded } from "../object/attributes";
@@ -21,6 +23,8 @@ import { raise } from "../object/errors";
 import { None } from "../object/value";
 import { Clock, readClock } from "../system/clocks";
 import { RuntimeError } from "../types/exceptions/hierarchy";
+
+
 
 @unmanaged
 class Parking {
@@ -46,6 +50,24 @@ export function startPark(queue: ThreadQueue | null, deadline: i64, awaitsHost: 
   return isDeadlocked ? raise(RuntimeError, "deadlock: every thread is waiting, and nothing can wake one") : None;
 }
 
+/**
+ * For a long native loop: lets the host have its pause. No step is spent and no other thread or finaliser runs, so the
+ * script cannot tell, and what is atomic in CPython, such as `list(mapping)`, stays so. Gives None.
+ */
+export function startPauseIfAsked(): Deferred {
+  if (!fuel.hostWantsPause || thread.nativeRuns || !parking.rest || !hasRoomAbove(thread.frame)) return None;
+  const wantsSwitch: bool = fuel.wantsSwitch;
+  const wasRunningFinalizers: bool = thread.isRunningFinalizers;
+  fuel.wantsSwitch = false;
+  thread.isRunningFinalizers = true;
+  fuel.remaining++;
+  const rested = wait(startCall(parking.rest));
+  thread.isRunningFinalizers = wasRunningFinalizers;
+  if (hasQueuedFinalizations()) requestInterrupt(Interrupt.Finalize);
+  if (wantsSwitch) requestSwitch();
+  return statusResult(succeeded(rested));
+}
+
 export function failWaitOfRun(): void {
   const run = threads.run!;
   run.isDeadlocked = run.isParked;
@@ -67,7 +89,7 @@ function startWaitInPlace(): Deferred {
 }
 
 /** Names the Python function that the innermost native frame is running. */
-export function raiseCannotWait(): Raised {
+function raiseCannotWait(): Raised {
   let called: Frame | null = null;
   for (let frame = thread.frame; frame != thread.underNative && frame != rootFrame; frame = frame.caller) {
     if (!frame.code.has(CodeFlag.Hidden)) called = frame;

@@ -57,6 +57,7 @@ function runTurn(): void {
   }
   running.hasEnded = runInterpreter();
   spreadTermination();
+  if (running.isVisitor) noteCallback();
   if (running.hasEnded && running != threads.run) threads.count--;
   else if (!running.hasEnded && !running.isParked) readyThreads.add(running, !fuel.wantsSwitch);
   if (running.hasEnded || fuel.wantsSwitch) beginTurn();
@@ -195,7 +196,7 @@ export function runOthersUntilWoken(): bool {
   fuel.wantsPause = fuel.wantsSwitch = false;
   do {
     if (runNext()) continue;
-    if (waiter.deadline == NO_DEADLINE && (threads.awaitingHost || !threads.soonest)) break;
+    if (waiter.awaitsHost || (waiter.deadline == NO_DEADLINE && (threads.awaitingHost || !threads.soonest))) break;
     blockFor(min(timeUntilDeadline(), LONGEST_BLOCK));
     pollHost();
     wakeDueThreads();

@@ -57,6 +57,8 @@ export class GreenThread {
   isDeadlocked: bool;
   /** It is to unwind without running any more Python. */
   isDoomed: bool;
+  /** It runs a call from the host beside the thread whose identity it has. */
+  isVisitor: bool;
   hasEnded: bool;
 
   @inline
@@ -95,6 +97,16 @@ export class ThreadQueue {
     else this.first = entrant;
     if (behind) behind.ahead = entrant;
     else this.last = entrant;
+  }
+
+  /** Buried threads come first in a queue, and may be unable to run, so they do not count as the one. */
+  wakeOne(): void {
+    for (let waiter = this.first; waiter; waiter = this.first) {
+      // Otherwise a thread that keeps taking a lock again would starve the waiter.
+      if (waiter.wasOvertaken) hurryThread(waiter);
+      else wakeThread(waiter);
+      if (!waiter.isBuried) break;
+    }
   }
 
   wakeAll(): void {

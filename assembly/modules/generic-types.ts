@@ -13,6 +13,7 @@ import { partialType } from "./functools/partial";
 import { chainType } from "./itertools/joining";
 import { matchType } from "./sre/match";
 import { patternType } from "./sre/pattern";
+import { simpleQueueType } from "./thread/queue";
 import { weakReferenceType } from "./weakref/reference";
 import { PyType } from "../object/type";
 import { genericAliasType, newGenericAlias, PyGenericAlias } from "../types/aliases/generic-alias";
@@ -27,13 +28,15 @@ import { tupleType } from "../types/tuple/tuple";
 
 
 
+
+
 /** Give a generic alias of the class, for annotations. */
 @classMethod("__class_getitem__", BaseExceptionGroup, asyncGeneratorType, classMethodType, coroutineType, dictType)
 @classMethod("__class_getitem__", frozenSetType, generatorType, listType, mappingProxyType, memoryviewType)
 @classMethod("__class_getitem__", setType, staticMethodType, tupleType)
 @classMethod("__class_getitem__", arrayType, chainType, contextTokenType, contextVariableType, defaultDictType)
 @classMethod("__class_getitem__", dequeType, enumerateType, matchType, partialType, patternType)
-@classMethod("__class_getitem__", futureType, taskType, weakReferenceType)
+@classMethod("__class_getitem__", futureType, simpleQueueType, taskType, weakReferenceType)
 function subscriptClass(type: PyType, object: Value): PyGenericAlias | null {
   return newGenericAlias(genericAliasType, type.value, object);
 }

@@ -1,34 +1,38 @@
 import { spendFuel } from "../eval/fuel";
-import { Owned, retain, Value } from "../heap/references";
-import { defineModule, Status, Truth } from "../object/declarations";
+import { retain, Value } from "../heap/references";
+import { wait } from "../object/continuation";
+import { Deferred, defineModule } from "../object/declarations";
 import { raise } from "../object/errors";
-import { compare } from "../object/operators";
+import { startCompareItems } from "../object/operators";
 import { Slot } from "../object/slots";
-import { isSmallInt, Vector } from "../object/value";
+import { isSmallInt, None, tagInt, True, untagInt, Vector } from "../object/value";
 import { IndexError, RuntimeError } from "../types/exceptions/hierarchy";
 import { listAppendOwned, PyList } from "../types/list/list";
 import { listRemoveAt } from "../types/list/methods";
-import { isLess, ORDER_UNKNOWN, quickOrderInline } from "../types/sequences/order";
+import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../types/sequences/order";
+
+
 
 /** Binary heaps kept in lists. */
 export const heapqModule = defineModule("_heapq");
 
 /** Whether the item at `upper` belongs nearer the root than the one at `lower`. It fails if the list's size changes. */
 @inline
-function outranks(heap: PyList, upper: i32, lower: i32, isMax: bool): Truth {
+function startOutranks(heap: PyList, upper: i32, lower: i32, isMax: bool): Deferred {
   const left = heap.items[select(lower, upper, isMax)];
   const right = heap.items[select(upper, lower, isMax)];
-  if (isSmallInt(left & right)) return <Truth>(left < right);
+  if (isSmallInt(left & right)) return tagInt(<i64>(left < right));
   const order = quickOrderInline(left, right);
-  return order == ORDER_UNKNOWN ? isLessInHeap(heap, left, right) : <Truth>(order < 0);
+  return order == ORDER_UNKNOWN ? startLessInHeap(heap, left, right) : tagInt(<i64>(order < 0));
 }
 
+/** Gives 1 or 0, tagged, which a caller can use without a branch. */
 @cold
-function isLessInHeap(heap: PyList, left: Value, right: Value): Truth {
-  const length = heap.length;
-  const truth = compare(left, right, Slot.Less);
-  if (truth >= 0 && heap.length != length) return raise(RuntimeError, "list changed size during iteration");
-  return truth;
+function startLessInHeap(heap: PyList, left: Value, right: Value): Deferred {
+  const length: i32 = heap.length;
+  const truth = wait(startCompareItems(left, right, Slot.Less));
+  if (truth && heap.length != length) return raise(RuntimeError, "list changed size during iteration");
+  return truth ? tagInt(<i64>(truth == True)) : 0;
 }
 
 @inline
@@ -38,122 +42,126 @@ function swapItems(items: Vector, first: i32, second: i32): void {
   items[second] = item;
 }
 
-/** Moves an item towards `root` until its parent outranks it. */
-function rise(heap: PyList, root: i32, start: i32, isMax: bool): Status {
-  for (let position = start; position > root;) {
-    const parent = (position - 1) >> 1;
-    const rises = outranks(heap, position, parent, isMax);
-    if (rises <= 0) return rises == 0;
+/** Moves an item towards `root` until its parent outranks it. Gives None. */
+function startRise(heap: PyList, root: i32, start: i32, isMax: bool): Deferred {
+  for (let position: i32 = start; position > root;) {
+    const parent: i32 = (position - 1) >> 1;
+    const rises = wait(startOutranks(heap, position, parent, isMax));
+    if (rises != tagInt(1)) return rises ? None : 0;
     swapItems(heap.items, position, parent);
     position = parent;
   }
-  return true;
+  return None;
 }
 
 /** Puts the item at `root` in its place. It most often belongs near a leaf, so it goes all the way down and rises. */
-function sink(heap: PyList, root: i32, isMax: bool): Status {
-  const length = heap.length;
-  let position = root;
+function startSink(heap: PyList, root: i32, isMax: bool): Deferred {
+  const length: i32 = heap.length;
+  let position: i32 = root;
   while (position < length >> 1) {
-    let child = (position << 1) + 1;
+    let child: i32 = (position << 1) + 1;
     if (child + 1 < length) {
-      const isLeft = outranks(heap, child, child + 1, isMax);
-      if (isLeft < 0) return false;
-      child += isLeft ^ 1;
+      const isLeft = wait(startOutranks(heap, child, child + 1, isMax));
+      if (!isLeft) return 0;
+      child += (<i32>untagInt(isLeft)) ^ 1;
     }
     swapItems(heap.items, position, child);
     position = child;
   }
-  return rise(heap, root, position, isMax);
+  return startRise(heap, root, position, isMax);
 }
 
-function push(heap: PyList, item: Value, isMax: bool): Status {
-  return listAppendOwned(heap, retain(item)) && rise(heap, 0, heap.length - 1, isMax);
+function startPush(heap: PyList, item: Value, isMax: bool): Deferred {
+  return listAppendOwned(heap, retain(item)) ? startRise(heap, 0, heap.length - 1, isMax) : 0;
 }
 
-function replaceRoot(heap: PyList, item: Value, isMax: bool): Owned {
+function startReplaceRoot(heap: PyList, item: Value, isMax: bool): Deferred {
   if (!heap.length) return raise(IndexError, "index out of range");
-  using root = heap.items[0];
+  using root: Value = heap.items[0];
   heap.items[0] = retain(item);
-  if (!sink(heap, 0, isMax)) return 0;
+  const sunk = wait(startSink(heap, 0, isMax));
+  if (!sunk) return 0;
   return root;
 }
 
-function popRoot(heap: PyList, isMax: bool): Owned {
+function startPopRoot(heap: PyList, isMax: bool): Deferred {
   if (!heap.length) return raise(IndexError, "index out of range");
   using last = listRemoveAt(heap, heap.length - 1);
   if (!heap.length) return last;
-  return replaceRoot(heap, last, isMax);
+  return startReplaceRoot(heap, last, isMax);
 }
 
-function pushAndPop(heap: PyList, item: Value, isMax: bool): Owned {
-  const stays = !heap.length ? 0 : isLess(isMax ? item : heap.items[0], isMax ? heap.items[0] : item);
-  return stays < 0 ? 0 : stays ? replaceRoot(heap, item, isMax) : retain(item);
+function startPushAndPop(heap: PyList, item: Value, isMax: bool): Deferred {
+  if (!heap.length) return retain(item);
+  using root: Value = retain(heap.items[0]);
+  const stays = wait(startOrderTruth(isMax ? item : root, isMax ? root : item, Slot.Less));
+  return stays == True ? startReplaceRoot(heap, item, isMax) : stays ? retain(item) : 0;
 }
 
-function arrange(heap: PyList, isMax: bool): Status {
-  for (let root = (heap.length >> 1) - 1; root >= 0; root--) {
-    if (!spendFuel(1) || !sink(heap, root, isMax)) return false;
+function startArrange(heap: PyList, isMax: bool): Deferred {
+  for (let root: i32 = (heap.length >> 1) - 1; root >= 0; root--) {
+    const sunk = wait(spendFuel(1) ? startSink(heap, root, isMax) : 0);
+    if (!sunk) return 0;
   }
-  return true;
+  return None;
 }
 
 /** Add an item to a heap. */
 @method
-function heappush(heap: PyList, item: Value): Status {
-  return push(heap, item, false);
+function heappush(heap: PyList, item: Value): Deferred {
+  return startPush(heap, item, false);
 }
 
 /** Remove the smallest item of a heap and return it. */
 @method
-function heappop(heap: PyList): Owned {
-  return popRoot(heap, false);
+function heappop(heap: PyList): Deferred {
+  return startPopRoot(heap, false);
 }
 
 /** Remove the smallest item of a heap, then add an item. Returns the one removed. */
 @method
-function heapreplace(heap: PyList, item: Value): Owned {
-  return replaceRoot(heap, item, false);
+function heapreplace(heap: PyList, item: Value): Deferred {
+  return startReplaceRoot(heap, item, false);
 }
 
 /** Add an item to a heap, then remove the smallest and return it. */
 @method
-function heappushpop(heap: PyList, item: Value): Owned {
-  return pushAndPop(heap, item, false);
+function heappushpop(heap: PyList, item: Value): Deferred {
+  return startPushAndPop(heap, item, false);
 }
 
 /** Make a list into a heap, in linear time. */
 @method
-function heapify(heap: PyList): Status {
-  return arrange(heap, false);
+function heapify(heap: PyList): Deferred {
+  return startArrange(heap, false);
 }
 
 /** Add an item to a max-heap. */
 @method
-function heappushMax(heap: PyList, item: Value): Status {
-  return push(heap, item, true);
+function heappushMax(heap: PyList, item: Value): Deferred {
+  return startPush(heap, item, true);
 }
 
 /** Remove the largest item of a max-heap and return it. */
 @method
-function heappopMax(heap: PyList): Owned {
-  return popRoot(heap, true);
+function heappopMax(heap: PyList): Deferred {
+  return startPopRoot(heap, true);
 }
 
 /** Remove the largest item of a max-heap, then add an item. Returns the one removed. */
 @method
-function heapreplaceMax(heap: PyList, item: Value): Owned {
-  return replaceRoot(heap, item, true);
+function heapreplaceMax(heap: PyList, item: Value): Deferred {
+  return startReplaceRoot(heap, item, true);
 }
 
 /** Add an item to a max-heap, then remove the largest and return it. */
 @method
-function heappushpopMax(heap: PyList, item: Value): Owned {
-  return pushAndPop(heap, item, true);
+function heappushpopMax(heap: PyList, item: Value): Deferred {
+  return startPushAndPop(heap, item, true);
 }
 
 /** Make a list into a max-heap, in linear time. */
 @method
-function heapifyMax(heap: PyList): Status {
-  return arrange(heap, true);
+function heapifyMax(heap: PyList): Deferred {
+  return startArrange(heap, true);
 }

@@ -1,6 +1,6 @@
 // The iterator protocol.
 
-import { spendFuel } from "../eval/fuel";
+import { spendFuel, startSpendStep, takeStepFromGrant } from "../eval/fuel";
 import { generatorType, isGeneratorLike, PyGenerator, takeGeneratorResult } from "../eval/generator";
 import { Owned, retain, Value } from "../heap/references";
 import { startCallOptionalSpecial } from "./attributes";
@@ -13,15 +13,12 @@ import { TypeFlag } from "./type";
 import { ABSENT, cast, hasType, None, typeName, typeOf, valueOf } from "./value";
 import { StopIteration, TypeError } from "../types/exceptions/hierarchy";
 import { listType } from "../types/list/list";
-import {
-  listIteratorType,
-  newSequenceIterator,
-  nextStored,
-  PySequenceIterator,
-  sequenceIteratorType,
-  tupleIteratorType,
-} from "../types/sequence-iterator";
+import { listIteratorType, newSequenceIterator, nextStored, PySequenceIterator, sequenceIteratorType, tupleIteratorType } from "../types/sequence-iterator";
 import { tupleType } from "../types/tuple/tuple";
+
+
+
+
 
 export function raiseNotIterable(value: Value): Raised {
   return raise(TypeError, `'${typeName(value)}' object is not iterable`);
@@ -71,7 +68,13 @@ export function startNext(iterator: Value): Deferred {
 export function startNextFromSlot(iterator: Value): Deferred {
   const entry = typeOf(iterator).slot(Slot.Next);
   if (!entry) return raiseNotIterator(iterator);
-  return spendFuel(1) ? startSlot(entry, Slot.Next, iterator) : 0;
+  return takeStepFromGrant() ? startSlot(entry, Slot.Next, iterator) : startNextAfterRefuelling(iterator);
+}
+
+function startNextAfterRefuelling(iterator: Value): Deferred {
+  const paused = wait(startSpendStep());
+  const entry = typeOf(iterator).slot(Slot.Next);
+  return !paused ? 0 : entry ? startSlot(entry, Slot.Next, iterator) : raiseNotIterator(iterator);
 }
 
 export function raiseNotIterator(value: Value): Raised {

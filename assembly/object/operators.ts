@@ -2,30 +2,15 @@
 
 import { enterNative, leaveNative } from "../eval/stack";
 import { isPointer, Owned, retain, Value } from "../heap/references";
-import { settle, wait } from "./continuation";
+import { begin, settle, wait } from "./continuation";
 import { hasIndex, toIndexOr } from "./conversions";
 import { Deferred, Truth } from "./declarations";
 import { errorOccurred, raise } from "./errors";
 import { lookupType } from "./lookup";
-import { startTruth, truthOf } from "./protocols";
+import { startTruth } from "./protocols";
 import { BINARY_OPERATOR_COUNT, reflectionOf, Slot, slotName, startSlot } from "./slots";
 import { isSubtype, objectType, PyType, TypeFlag } from "./type";
-import {
-  boolValue,
-  cast,
-  False,
-  hasType,
-  isSmallFloat,
-  isSmallInt,
-  MAX_SMALL_INT,
-  NotImplemented,
-  PyObject,
-  tagInt,
-  True,
-  typeName,
-  typeOf,
-  untagFloat,
-} from "./value";
+import { boolValue, cast, False, hasType, isSmallFloat, isSmallInt, MAX_SMALL_INT, NotImplemented, PyObject, tagInt, True, typeName, typeOf, untagFloat } from "./value";
 import { OverflowError, TypeError } from "../types/exceptions/hierarchy";
 import { intCompare } from "../types/int/arithmetic";
 import { intType } from "../types/int/int";
@@ -34,6 +19,8 @@ import { ORDER_UNKNOWN, quickOrder, quickOrderInline } from "../types/sequences/
 import { compareText } from "../types/str/slots";
 import { compareStrings, equalStrings, PyStr, strType } from "../types/str/string";
 import { tupleType } from "../types/tuple/tuple";
+
+
 
 function operatorSymbol(slot: Slot): PyStr {
   switch (slot) {
@@ -227,28 +214,37 @@ export function asTruth(result: Owned): Truth {
   return result == True ? 1 : result ? 0 : -1;
 }
 
-function compareSlowly(left: Value, right: Value, slot: Slot): Truth {
+/** The comparison can run code that drops either operand from the container that lent it. */
+function startCompareHeld(left: Value, right: Value, slot: Slot): Deferred {
+  using heldLeft: Value = retain(left);
+  using heldRight: Value = retain(right);
+  // Asking operands of one type directly saves a native round a method written in Python.
+  const isSameType: bool = typeOf(left) == typeOf(right);
+  let result = wait(isSameType ? startSlot(typeOf(left).slot(slot), slot, left, right) : NotImplemented);
+  if (result == NotImplemented) result = wait(startCompare(left, right, slot, <i32>isSameType));
+  if (!result || result == True || result == False) return result;
+  using outcome: Value = result;
+  return startTruth(outcome);
+}
+
+/** `startCompareTruth` for the items of containers. */
+export function startCompareItems(left: Value, right: Value, slot: Slot): Deferred {
   if (hasType(left, strType) && hasType(right, strType)) {
-    return <Truth>orderSatisfies(compareStrings(cast<PyStr>(left), cast<PyStr>(right)), slot);
+    return boolValue(orderSatisfies(compareStrings(cast<PyStr>(left), cast<PyStr>(right)), slot));
   }
   if (isSmallFloat(left) && isSmallFloat(right)) {
-    return <Truth>(
-      orderSatisfies(<i32>(untagFloat(left) > untagFloat(right)) - <i32>(untagFloat(left) < untagFloat(right)), slot)
-    );
+    const order = <i32>(untagFloat(left) > untagFloat(right)) - <i32>(untagFloat(left) < untagFloat(right));
+    return boolValue(orderSatisfies(order, slot));
   }
   // Comparing nested values takes twice the stack that the slot's own check allows for.
-  if (!enterNative()) return -1;
-  // The comparison can run code that drops either one from the container that lent it.
-  using heldLeft = retain(left);
-  using heldRight = retain(right);
-  // Asking operands of one type directly saves suspending two natives round a method written in Python.
-  const isSameType = typeOf(left) == typeOf(right);
-  let result = isSameType ? settle(startSlot(typeOf(left).slot(slot), slot, left, right)) : NotImplemented;
-  if (result == NotImplemented) result = settle(startCompare(left, right, slot, <i32>isSameType));
+  if (!enterNative()) return 0;
+  const started = begin(startCompareHeld(left, right, slot));
   leaveNative();
-  if (!result || result == True || result == False) return asTruth(result);
-  using outcome = result;
-  return truthOf(outcome);
+  return started;
+}
+
+function compareSlowly(left: Value, right: Value, slot: Slot): Truth {
+  return asTruth(settle(startCompareItems(left, right, slot)));
 }
 
 @inline
@@ -257,20 +253,36 @@ export function compare(left: Value, right: Value, slot: Slot): Truth {
   return compareSlowly(left, right, slot);
 }
 
-function equalsSlowly(left: Value, right: Value): Truth {
+@inline
+function startEqualsOthers(left: Value, right: Value): Deferred {
   if (isPointer(left | right)) {
     const type = cast<PyObject>(left).type;
     if (type == cast<PyObject>(right).type) {
-      if (type == strType) return <Truth>equalStrings(cast<PyStr>(left), cast<PyStr>(right));
+      if (type == strType) return boolValue(equalStrings(cast<PyStr>(left), cast<PyStr>(right)));
       const order = type == tupleType ? quickOrder(left, right) : ORDER_UNKNOWN;
-      if (order != ORDER_UNKNOWN) return <Truth>(order == 0);
-      if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return 0;
+      if (order != ORDER_UNKNOWN) return boolValue(order == 0);
+      if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return False;
     }
   }
-  return compareSlowly(left, right, Slot.Equal);
+  return startCompareItems(left, right, Slot.Equal);
 }
 
-/** Equality as containers see it: a value is equal to itself. */
+function startEqualsSlowly(left: Value, right: Value): Deferred {
+  return startEqualsOthers(left, right);
+}
+
+function equalsSlowly(left: Value, right: Value): Truth {
+  return asTruth(settle(startEqualsOthers(left, right)));
+}
+
+/** Equality as containers see it: a value is equal to itself. Gives True or False. */
+@inline
+export function startEquals(left: Value, right: Value): Deferred {
+  if (left == right) return True;
+  return isSmallInt(left & right) ? False : startEqualsSlowly(left, right);
+}
+
+/** `startEquals`, for where a run cannot pause. */
 @inline
 export function equals(left: Value, right: Value): Truth {
   if (left == right) return 1;

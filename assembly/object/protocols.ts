@@ -13,24 +13,7 @@ import { isIterable, startIterate, startNext } from "./iteration";
 import { asTruth, startCompareTruth } from "./operators";
 import { Slot, slotName, startSlot } from "./slots";
 import { isType, objectType, PyType, TypeFlag, typeType } from "./type";
-import {
-  ABSENT,
-  boolValue,
-  cast,
-  False,
-  hasType,
-  isSmallFloat,
-  isSmallInt,
-  None,
-  PyObject,
-  tagInt,
-  True,
-  typeName,
-  typeOf,
-  untagFloat,
-  untagInt,
-  valueOf,
-} from "./value";
+import { ABSENT, boolValue, cast, False, hasType, isSmallFloat, isSmallInt, None, PyObject, tagInt, True, typeName, typeOf, untagFloat, untagInt, valueOf } from "./value";
 import { genericAliasType, newGenericAlias } from "../types/aliases/generic-alias";
 import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
 import { hashDouble } from "../types/float/float";
@@ -38,12 +21,16 @@ import { hashSmallInt, intToInt64 } from "../types/int/int";
 import { intToDecimal } from "../types/int/text";
 import { isExactSequence } from "../types/list/list";
 import { formatFloat, formatInt } from "../types/number-format";
-import { containsStored } from "../types/sequences/stored";
+import { startContainsStored } from "../types/sequences/stored";
 import { newBuilder } from "../types/str/builder";
 import { layOutString } from "../types/str/format";
 import { addEscapedCharacter, representString } from "../types/str/repr";
 import { hashString, isStr, PyStr, strType } from "../types/str/string";
 import { PyTuple } from "../types/tuple/tuple";
+
+
+
+
 
 /** The truth of the common types without a call: 1, 0, or -1 for "ask `startTruth`". */
 @inline
@@ -144,7 +131,7 @@ export function setItem(container: Value, key: Value, value: Value): Status {
 
 /** Gives True or False. */
 export function startContains(container: Value, item: Value): Deferred {
-  if (isExactSequence(container)) return containsStored(container, item);
+  if (isExactSequence(container)) return startContainsStored(container, item);
   const entry: u32 = typeOf(container).slot(Slot.Contains);
   if (entry) return startSlot(entry, Slot.Contains, container, item);
   if (!isIterable(container)) {

@@ -26,8 +26,6 @@ _LONGEST_WAIT = 1e9
 _futures: dict[int, list[Future[None]]] = {}
 # The loop of top-level `await`. It outlives each call, and so do its tasks.
 _top_level_loop: AbstractEventLoop | None = None
-# The loops that are waiting in their selectors.
-_idle_loops: list[AbstractEventLoop] = []
 
 
 def _rest() -> None:
@@ -72,14 +70,7 @@ def await_change(seen: int, seconds: float) -> None:
     """Wait until a pipe, a socket or a ticket may have changed since `serve_tasks` returned `seen`."""
     native: Any = sys.modules.get("_asyncio")
     loop, callbacks = native and native._get_running_loop(), _callback_count()
-    is_idle = loop is not None and native.current_task() is None
-    if is_idle:
-        _idle_loops.append(loop)
-    try:
-        _await_change(seen, -1 if seconds > _LONGEST_WAIT else seconds, bool(_futures))
-    finally:
-        if is_idle:
-            _idle_loops.remove(loop)
+    _await_change(seen, -1 if seconds > _LONGEST_WAIT else seconds, bool(loop and _futures))
     # The host has called back meanwhile, as this very thread, and may have given the loop something to do.
     if loop and callbacks != _callback_count():
         loop.call_soon_threadsafe(int)
@@ -94,21 +85,10 @@ async def _outcome_of(coroutine: Coroutine[Any, Any, Any]) -> tuple[Any, BaseExc
 
 
 def _run_inside(outer: Any, wrapped: Coroutine[Any, Any, Any]) -> Any:
-    """For a call from the host that nests in one whose loop is running."""
+    """A synchronous call from the host holds up the loop that is running, so it needs one of its own."""
     import asyncio
 
-    if outer in _idle_loops:
-        _idle_loops.remove(outer)
-        try:
-            task = outer.create_task(wrapped)
-            while not task.done():
-                outer._run_once()
-            return task
-        finally:
-            _idle_loops.append(outer)
-    # That loop is in the middle of a step, so this call needs its own.
-    if interrupted := asyncio.current_task(outer):
-        asyncio._leave_task(outer, interrupted)
+    interrupted = asyncio.tasks._swap_current_task(outer, None)  # type: ignore[attr-defined]
     asyncio._set_running_loop(None)
     loop = asyncio.new_event_loop()
     try:
@@ -117,8 +97,7 @@ def _run_inside(outer: Any, wrapped: Coroutine[Any, Any, Any]) -> Any:
     finally:
         loop.close()
         asyncio._set_running_loop(outer)
-        if interrupted:
-            asyncio._enter_task(outer, interrupted)
+        asyncio.tasks._swap_current_task(outer, interrupted)  # type: ignore[attr-defined]
 
 
 def run_top_level(coroutine: Coroutine[Any, Any, Any]) -> Any:
@@ -167,7 +146,6 @@ def _forget_imports() -> None:
 def _forget_tasks(native: Any) -> None:
     global _top_level_loop
     _top_level_loop = None
-    _idle_loops.clear()
     native._running_loops.clear()
     native._running_tasks.clear()
     sys.set_asyncgen_hooks(None, None)

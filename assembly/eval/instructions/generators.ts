@@ -139,6 +139,13 @@ function startCloseDelegate(iterator: Value): Deferred {
   return close && close != ABSENT ? startCall(close) : None;
 }
 
+/** What comes back out of a delegate has the exception that the generator is handling as its context. */
+function chainToHandled(generator: PyGenerator, outcome: Owned): Owned {
+  const handled = generator.handled;
+  if (!outcome && handled) setContext(changetype<PyException>(thread.exception), handled);
+  return outcome;
+}
+
 function startThrowIntoDelegate(frame: Frame, instruction: YieldFromInstruction, iterator: Value): Deferred {
   const generator: PyGenerator = changetype<PyGenerator>(frame.generator);
   using exception: PyException = changetype<PyException>(generator.thrown);
@@ -150,14 +157,12 @@ function startThrowIntoDelegate(frame: Frame, instruction: YieldFromInstruction,
   }
   if (isGeneratorLike(iterator)) {
     const outcome = wait(startThrow(cast<PyGenerator>(iterator), exception));
-    const handled = generator.handled;
-    if (!outcome && handled) setContext(changetype<PyException>(thread.exception), handled);
-    return outcome;
+    return chainToHandled(generator, outcome);
   }
   using method = wait(startGetOptionalAttribute(iterator, "throw"));
   if (!method || method == ABSENT) return method ? raiseException(retain(exception)) : 0;
   const result = wait(startCall(method, exception.value));
-  return catchStop(frame, instruction, result);
+  return chainToHandled(generator, catchStop(frame, instruction, result));
 }
 
 function startSendToDelegate(frame: Frame, instruction: YieldFromInstruction, iterator: Value, sent: Value): Deferred {

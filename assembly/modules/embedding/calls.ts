@@ -149,6 +149,7 @@ function spawnVisitor(request: PyList, serial: i32): GreenThread | null {
   visit.serial = serial;
   const visitor = spawnThread(visit.value);
   if (!visitor) return null;
+  visitor.isVisitor = true;
   visitor.identity = threads.current.identity;
   visitor.state.context = retain(thread.context);
   return visitor;

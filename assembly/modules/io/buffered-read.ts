@@ -5,15 +5,7 @@ import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { newZeroedByteArray, startReadUntilEnd } from "./abstract";
 import { checkRawCount, startDrainBuffer } from "./buffered-write";
-import {
-  allocateStreamBuffer,
-  BufferClaim,
-  bufferedRandomType,
-  bufferedReaderType,
-  claimBuffer,
-  isExactBuffered,
-  PyBuffered,
-} from "./buffered";
+import { allocateStreamBuffer, BufferClaim, bufferedRandomType, bufferedReaderType, claimBuffer, isExactBuffered, PyBuffered, startAwaitBuffer } from "./buffered";
 import { fileIoType, PyFileIo, startReadFile } from "./file";
 import { raiseLayerNotReady } from "./layer";
 import { isNativeStream, lineLengthIn, ReadLimit, startCallStream, withinLimit } from "./support";
@@ -30,6 +22,8 @@ import { newBytesBuilder } from "../../types/bytes/builder";
 import { bytesFrom, isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
 import { OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { newMemoryView } from "../../types/memoryview/memoryview";
+
+
 
 /** A read of more than this takes memory in steps, since the stream may hold much less than was asked for. */
 const FIRST_READ_STEP = 1 << 20;
@@ -133,7 +127,8 @@ function startReadRest(self: PyBuffered): Deferred {
 
 function startReadSlowly(self: PyBuffered, size: i64): Deferred {
   if (self.isReady && size < -1) return raise(ValueError, "read length must be non-negative or -1");
-  using claim = claimBuffer(self, "read of");
+  const isFree = wait(startAwaitBuffer(self));
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "read of") : null;
   if (!claim) return 0;
   if (size < 0) return startReadRest(self);
   using all = newBytesBuilder(min<i64>(size, FIRST_READ_STEP));
@@ -164,7 +159,8 @@ function read(self: PyBuffered, size: ReadLimit = -1): Deferred {
 /** Read up to `size` bytes with at most one read of the raw stream. */
 @method("read1", bufferedReaderType, bufferedRandomType)
 function readOnce(self: PyBuffered, size: Index = -1): Deferred {
-  using claim = claimBuffer(self, "read of");
+  const isFree = wait(startAwaitBuffer(self));
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "read of") : null;
   if (!claim) return 0;
   if (self.unread || !size) return takeBytes(self, withinLimit(self.unread, size));
   const limit: i32 = size < 0 ? self.capacity : withinLimit(max(self.capacity, FIRST_READ_STEP), size);
@@ -179,7 +175,8 @@ function readOnce(self: PyBuffered, size: Index = -1): Deferred {
 /** Return some of the coming bytes, and stay in place. */
 @method(bufferedReaderType, bufferedRandomType)
 function peek(self: PyBuffered, size: Index = 0): Deferred {
-  using claim = claimBuffer(self, "peek of");
+  const isFree = wait(startAwaitBuffer(self));
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "peek of") : null;
   if (!claim) return 0;
   const count = wait(self.unread ? None : startFill(self));
   return count ? valueOf(bytesFrom(self.data + self.readStart, self.unread)) : 0;
@@ -187,7 +184,8 @@ function peek(self: PyBuffered, size: Index = 0): Deferred {
 
 function startReadIntoObject(self: PyBuffered, buffer: Value, readsOnce: bool): Deferred {
   using view = acquireWritableArgument(buffer, readsOnce ? "readinto1" : "readinto");
-  using claim: BufferClaim | null = view ? claimBuffer(self, "readinto of") : null;
+  const isFree = wait(view ? startAwaitBuffer(self) : 0);
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "readinto of") : null;
   if (!view || !claim) return 0;
   return startReadInto(self, view.data, view.length, readsOnce);
 }
@@ -205,7 +203,8 @@ function readintoOnce(self: PyBuffered, buffer: Value): Deferred {
 }
 
 function startGatherLine(self: PyBuffered, size: i64): Deferred {
-  using claim = claimBuffer(self, "readline of");
+  const isFree = wait(startAwaitBuffer(self));
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "readline of") : null;
   if (!claim) return 0;
   using line = newBytesBuilder();
   while (<i64>line.length != size) {

@@ -4,15 +4,7 @@ import { spendFuel } from "../../eval/fuel";
 import { copyBytes } from "../../heap/bytes";
 import { Owned, Value } from "../../heap/references";
 import { knownClosedness } from "./base";
-import {
-  allocateStreamBuffer,
-  BufferClaim,
-  bufferedRandomType,
-  bufferedWriterType,
-  claimBuffer,
-  PyBuffered,
-  rewindReadAhead,
-} from "./buffered";
+import { allocateStreamBuffer, BufferClaim, bufferedRandomType, bufferedWriterType, claimBuffer, PyBuffered, rewindReadAhead, startAwaitBuffer } from "./buffered";
 import { fileIoType, PyFileIo, writeToFile } from "./file";
 import { raiseLayerNotReady } from "./layer";
 import { isNativeStream, startCallStream, takeOffset } from "./support";
@@ -27,6 +19,8 @@ import { BlockingIOError, OSError, ValueError } from "../../types/exceptions/hie
 import { PyException } from "../../types/exceptions/structs";
 import { newMemoryView, PyMemoryView } from "../../types/memoryview/memoryview";
 import { PyStr } from "../../types/str/string";
+
+
 
 /** EAGAIN, as the errno module has it. */
 const WOULD_BLOCK = 11;
@@ -81,7 +75,8 @@ export function startDrainBuffer(self: PyBuffered): Deferred {
 /** Write out whatever is held back. */
 @method("flush", bufferedWriterType, bufferedRandomType)
 function startFlush(self: PyBuffered): Deferred {
-  using claim = claimBuffer(self, "flush of");
+  const isFree = wait(startAwaitBuffer(self));
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "flush of") : null;
   if (!claim) return 0;
   const isDrained = wait(startDrainBuffer(self));
   return isDrained && rewindReadAhead(self) ? None : 0;
@@ -95,7 +90,8 @@ function hold(self: PyBuffered, data: usize, size: i32): void {
 
 function startWriteSlowly(self: PyBuffered, source: Value): Deferred {
   using view = acquireBytes(source);
-  using claim: BufferClaim | null = view ? claimBuffer(self, "write to") : null;
+  const isFree = wait(view ? startAwaitBuffer(self) : 0);
+  using claim: BufferClaim | null = isFree ? claimBuffer(self, "write to") : null;
   if (!view || !claim || !rewindReadAhead(self)) return 0;
   const size: i32 = view.length;
   let written = 0;

@@ -1,25 +1,20 @@
 // The buffered streams. The buffer holds either input that was read ahead or output that is held back, never both.
 
+import { startPark } from "../../eval/parking";
+import { NO_DEADLINE, ThreadQueue, threads } from "../../eval/threads";
 import { free } from "../../heap/allocator";
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { Owned, Value } from "../../heap/references";
+import { staticData } from "../../heap/static-data";
 import { bufferedIoBaseType } from "./abstract";
 import { isStreamClosed, knownClosedness, requireAbility } from "./base";
 import { startDrainBuffer } from "./buffered-write";
-import {
-  attachLayer,
-  callInner,
-  closeLayer,
-  describeStreamAttribute,
-  PyLayer,
-  raiseLayerNotReady,
-  unlistWriter,
-} from "./layer";
+import { attachLayer, callInner, closeLayer, describeStreamAttribute, PyLayer, raiseLayerNotReady, unlistWriter } from "./layer";
 import { raiseUnsupportedOperation } from "./module";
 import { takeOffset, Whence } from "./support";
-import { settle } from "../../object/continuation";
+import { settle, wait } from "../../object/continuation";
 import { Index, toIndexOr } from "../../object/conversions";
-import { defineType, Raised, showRepr, Status } from "../../object/declarations";
+import { Deferred, defineType, Raised, showRepr, Status } from "../../object/declarations";
 import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
 import { allocateBytes, newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
@@ -29,6 +24,8 @@ import { OSError, RuntimeError, ValueError } from "../../types/exceptions/hierar
 import { newInt } from "../../types/int/int";
 import { newBuilder } from "../../types/str/builder";
 import { PyStr } from "../../types/str/string";
+
+
 
 @unmanaged
 export class PyBuffered extends PyLayer {
@@ -45,6 +42,8 @@ export class PyBuffered extends PyLayer {
   canWrite: bool;
   /** An operation is waiting for the raw stream, so the buffer must be left alone. */
   isBusy: bool;
+  /** The identity of the thread whose operation that is. */
+  user: i64;
 
   @inline
   get unread(): i32 {
@@ -83,16 +82,28 @@ export function allocateStreamBuffer(self: PyBuffered): Status {
   return self.data != 0;
 }
 
+const bufferWaiters = staticData<ThreadQueue>();
+
 /** The sole use of a stream's buffer, for `using`. */
 @unmanaged
 export class BufferClaim {
   dispose(): void {
     changetype<PyBuffered>(this).isBusy = false;
+    if (bufferWaiters.first) bufferWaiters.wakeAll();
   }
 }
 
 function raiseReentrant(self: PyBuffered): Raised {
   return raise(RuntimeError, `reentrant call inside ${showRepr(self.value)}`);
+}
+
+/** Waits while another thread is using the buffer. Gives None. */
+export function startAwaitBuffer(self: PyBuffered): Deferred {
+  let woken: Value = None;
+  while (woken && self.isBusy && self.user != threads.current.identity) {
+    woken = wait(startPark(bufferWaiters, NO_DEADLINE));
+  }
+  return woken;
 }
 
 /** Claims the buffer of a stream that must be open. `action` is for the message. */
@@ -101,8 +112,10 @@ export function claimBuffer(self: PyBuffered, action: PyStr): BufferClaim | null
   const isClosed = isStreamClosed(self.inner);
   if (isClosed < 0) return null;
   if (isClosed && !self.unread) return raise(ValueError, `${action} closed file`);
+  if (self.isBusy && !settle(startAwaitBuffer(self))) return null;
   if (self.isBusy) return raiseReentrant(self);
   self.isBusy = true;
+  self.user = threads.current.identity;
   return changetype<BufferClaim>(self);
 }
 

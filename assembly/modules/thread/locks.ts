@@ -1,7 +1,7 @@
 // Locks. A release wakes one waiter, which has to try again: the lock is not handed over.
 
 import { deadlineAfter, hasPassed, startPark } from "../../eval/parking";
-import { hurryThread, MAIN_IDENTITY, NO_DEADLINE, ThreadQueue, threads, wakeThread } from "../../eval/threads";
+import { MAIN_IDENTITY, NO_DEADLINE, ThreadQueue, threads } from "../../eval/threads";
 import { Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { threadModule } from "./module";
@@ -18,6 +18,8 @@ import { newInt } from "../../types/int/int";
 import { newBuilder } from "../../types/str/builder";
 import { PyStr } from "../../types/str/string";
 import { pairOf, PyTuple } from "../../types/tuple/tuple";
+
+
 
 const NO_TIMEOUT: i64 = -1_000_000_000;
 
@@ -108,16 +110,6 @@ function tryLock(self: PyLock): bool {
   return true;
 }
 
-/** Buried waiters come first in the queue, and may be unable to run, so they do not count as the one that is woken. */
-function wakeLockWaiter(self: PyLock): void {
-  for (let waiter = self.waiters.first; waiter; waiter = self.waiters.first) {
-    // Otherwise a thread that keeps taking the lock again would starve the waiter.
-    if (waiter.wasOvertaken) hurryThread(waiter);
-    else wakeThread(waiter);
-    if (!waiter.isBuried) break;
-  }
-}
-
 function startAwaitLock(self: PyLock, deadline: i64): Deferred {
   let outcome: Value = None;
   while (outcome == None) {
@@ -125,7 +117,7 @@ function startAwaitLock(self: PyLock, deadline: i64): Deferred {
     if (outcome) outcome = tryLock(self) ? True : hasPassed(deadline) ? False : None;
     threads.current.wasOvertaken = outcome == None;
   }
-  if (!self.count) wakeLockWaiter(self);
+  if (!self.count) self.waiters.wakeOne();
   return outcome;
 }
 
@@ -176,7 +168,7 @@ function locked(self: PyLock): bool {
 @method("_at_fork_reinit", lockType, reentrantLockType)
 function resetLock(self: PyLock): void {
   self.count = self.owner = 0;
-  if (self.firstWaiter) wakeLockWaiter(self);
+  if (self.firstWaiter) self.waiters.wakeOne();
 }
 
 /** Return how many times the running thread holds the lock. */

@@ -1,5 +1,5 @@
 import { discardGenerator, isGeneratorLike, PyGenerator } from "../../eval/generator";
-import { deadlineAfter, parking, raiseCannotWait } from "../../eval/parking";
+import { deadlineAfter, parking } from "../../eval/parking";
 import { thread } from "../../eval/thread";
 import { NO_DEADLINE } from "../../eval/threads";
 import { CALLBACK_ENTRY, dequeueFinalization, hasQueuedFinalizations } from "../../heap/finalizers";
@@ -9,19 +9,13 @@ import { wait } from "../../object/continuation";
 import { toInt64 } from "../../object/conversions";
 import { Deferred, defineModule } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
-import { cast, False, None, tagInt, True } from "../../object/value";
+import { cast, None, tagInt } from "../../object/value";
 import { Nanoseconds } from "../../system/clocks";
-import {
-  announceChange,
-  dueTickets,
-  heedTicket,
-  outside,
-  startAwaitChange,
-  startAwaitTicket,
-} from "../../system/tickets";
+import { announceChange, dueTickets, heedTicket, outside, startAwaitChange, startAwaitTicket } from "../../system/tickets";
 import { ValueError } from "../../types/exceptions/hierarchy";
 import { PyFunction } from "../../types/functions/callables";
 import { newTuple } from "../../types/tuple/tuple";
+
 
 /** Waiting for the host. host/python/_waiting.py has the rest. */
 export const waitingModule = defineModule("_waiting");
@@ -42,9 +36,8 @@ function waitFor(ticket: Ticket): Deferred {
 
 /** Have `_take_due` give a ticket once it is woken. Return False if it has been already. */
 @method("_heed")
-function heed(ticket: Ticket): Owned {
-  if (!heedTicket(ticket)) return False;
-  return thread.nativeRuns ? raiseCannotWait() : True;
+function heed(ticket: Ticket): bool {
+  return heedTicket(ticket);
 }
 
 /** Return the heeded tickets that have been woken since the last call, or None. */

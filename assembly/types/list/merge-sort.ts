@@ -2,16 +2,22 @@
 //
 // Positions are the addresses of keys. If keys have separate values, each lies `valueOffset` bytes after its key.
 // After a failure every comparison is false. No step relies on consistent answers, so the items stay a permutation.
+// So only `startMergeSort` and `startCharge` give 0. The others give None, or a tagged number.
 
-import { spendFuel } from "../../eval/fuel";
+import { fuel, spendFuel } from "../../eval/fuel";
+import { startPauseIfAsked } from "../../eval/parking";
+import { thread } from "../../eval/thread";
 import { Value } from "../../heap/references";
-import { Status } from "../../object/declarations";
-import { compare } from "../../object/operators";
+import { begin, wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
+import { startCompareItems } from "../../object/operators";
 import { Slot } from "../../object/slots";
-import { cast, untagFloat, Vector } from "../../object/value";
+import { cast, None, tagInt, True, untagFloat, untagInt, Vector } from "../../object/value";
 import { moveValues, reverseValues } from "./methods";
 import { ORDER_UNKNOWN, quickOrderInline } from "../sequences/order";
 import { compareStrings, PyStr } from "../str/string";
+
+
 
 export const enum KeyKind {
   SmallInts,
@@ -24,6 +30,8 @@ export const enum KeyKind {
 export const SHORTEST_MERGED = 64;
 /** How many times in a row one run wins before a merge begins to gallop. */
 const GALLOP_THRESHOLD = 7;
+/** A long merge is charged for in pieces, after each of which the run can pause. */
+const ITEMS_PER_CHARGE = 4096;
 
 //  0 start | 4 power
 @unmanaged
@@ -53,27 +61,47 @@ export class Sorter {
   }
 }
 
-function isAnyLess(sorter: Sorter, left: Value, right: Value): bool {
-  if (sorter.hasFailed) return false;
-  const order = quickOrderInline(left, right);
-  if (order != ORDER_UNKNOWN) return order < 0;
-  const truth = spendFuel(1) ? compare(left, right, Slot.Less) : -1;
-  sorter.hasFailed = <i32>(truth < 0);
-  return truth > 0;
+/** A comparison can start another sort, and a sort takes this many times the stack of an ordinary native call. */
+const SORT_STACK_UNITS = 6;
+@inline
+const YES: Value = 3;
+@inline
+const NO: Value = 1;
+
+function startCompareKeys(left: Value, right: Value): Deferred {
+  thread.nativeHeadroom -= SORT_STACK_UNITS;
+  const started = begin(startCompareItems(left, right, Slot.Less));
+  thread.nativeHeadroom += SORT_STACK_UNITS;
+  return started;
 }
 
+function startAnyLess(sorter: Sorter, left: Value, right: Value): Deferred {
+  if (sorter.hasFailed) return NO;
+  const order = quickOrderInline(left, right);
+  if (order != ORDER_UNKNOWN) return tagInt(<i64>(order < 0));
+  const truth = wait(spendFuel(1) ? startCompareKeys(left, right) : 0);
+  sorter.hasFailed = <i32>!truth;
+  return truth == True ? YES : NO;
+}
+
+/** Gives YES or NO, which are 1 and 0 tagged. */
 @inline
-function less(sorter: Sorter, left: Value, right: Value): bool {
-  if (sorter.kind == KeyKind.SmallInts) return left < right;
-  if (sorter.kind == KeyKind.SmallFloats) return untagFloat(left) < untagFloat(right);
-  if (sorter.kind == KeyKind.Strings) return compareStrings(cast<PyStr>(left), cast<PyStr>(right)) < 0;
-  return isAnyLess(sorter, left, right);
+function startLess(sorter: Sorter, left: Value, right: Value): Deferred {
+  if (sorter.kind == KeyKind.SmallInts) return tagInt(<i64>(left < right));
+  if (sorter.kind == KeyKind.SmallFloats) return tagInt(<i64>(untagFloat(left) < untagFloat(right)));
+  if (sorter.kind == KeyKind.Strings) return tagInt(<i64>(compareStrings(cast<PyStr>(left), cast<PyStr>(right)) < 0));
+  return startAnyLess(sorter, left, right);
 }
 
 /** Whether `left` strictly precedes `right` for a walk whose `stride` is 8 or -8. */
 @inline
-function precedes(sorter: Sorter, left: Value, right: Value, stride: i32): bool {
-  return less(sorter, select<Value>(left, right, stride > 0), select<Value>(right, left, stride > 0));
+function startPrecedes(sorter: Sorter, left: Value, right: Value, stride: i32): Deferred {
+  return startLess(sorter, select<Value>(left, right, stride > 0), select<Value>(right, left, stride > 0));
+}
+
+@inline
+function numberIn(answer: Value): i32 {
+  return <i32>untagInt(answer);
 }
 
 function reverseBlock(sorter: Sorter, start: usize, count: i32): void {
@@ -89,30 +117,39 @@ function moveRange(sorter: Sorter, target: usize, source: usize, count: i32, str
   if (offset) moveValues(changetype<Vector>(target - back + offset), changetype<Vector>(source - back + offset), count);
 }
 
-function extendAscending(sorter: Sorter, keys: Vector, known: i32, available: i32): i32 {
-  let length = known;
-  while (length < available && !less(sorter, keys[length], keys[length - 1])) length++;
-  return length;
+function startExtendAscending(sorter: Sorter, keys: Vector, known: i32, available: i32): Deferred {
+  let length: i32 = known;
+  for (; length < available; length++) {
+    const descends = wait(startLess(sorter, keys[length], keys[length - 1]));
+    if (descends == YES) break;
+  }
+  return tagInt(length);
 }
 
 /** The length of the run at `keys`. One that descends is reversed, with equal items kept in order. */
-function takeRun(sorter: Sorter, keys: Vector, available: i32): i32 {
-  let length = extendAscending(sorter, keys, 1, available);
-  if (length == available || (length > 1 && less(sorter, keys[0], keys[length - 1]))) return length;
+function startTakeRun(sorter: Sorter, keys: Vector, available: i32): Deferred {
+  const ascending = wait(startExtendAscending(sorter, keys, 1, available));
+  let length = numberIn(ascending);
+  if (length == available) return ascending;
+  let isLess = wait(length > 1 ? startLess(sorter, keys[0], keys[length - 1]) : NO);
+  if (isLess == YES) return ascending;
   // Each group of equal items is reversed twice.
   reverseBlock(sorter, keys.address, length);
-  let group = length;
-  for (length++; length < available; length++) {
-    if (less(sorter, keys[length], keys[length - 1])) {
+  let group: i32 = length;
+  length++;
+  for (; length < available; length++) {
+    isLess = wait(startLess(sorter, keys[length], keys[length - 1]));
+    if (isLess == YES) {
       if (length - group > 1) reverseBlock(sorter, keys.skip(group).address, length - group);
       group = length;
-    } else if (less(sorter, keys[length - 1], keys[length])) {
-      break;
+      continue;
     }
+    isLess = wait(startLess(sorter, keys[length - 1], keys[length]));
+    if (isLess == YES) break;
   }
   reverseBlock(sorter, keys.skip(group).address, length - group);
   reverseBlock(sorter, keys.address, length);
-  return extendAscending(sorter, keys, length, available);
+  return startExtendAscending(sorter, keys, length, available);
 }
 
 @inline
@@ -122,30 +159,32 @@ function rotateIn(items: Vector, target: i32, source: i32): void {
   items[target] = item;
 }
 
-function insertionSort(sorter: Sorter, keys: Vector, sorted: i32, count: i32): void {
-  for (let next = sorted; next < count; next++) {
-    const key = keys[next];
+function startInsertionSort(sorter: Sorter, keys: Vector, sorted: i32, count: i32): Deferred {
+  for (let next: i32 = sorted; next < count; next++) {
+    const key: Value = keys[next];
     let low = 0;
-    for (let high = next; low < high;) {
-      const middle = (low + high) >> 1;
+    for (let high: i32 = next; low < high;) {
+      const middle: i32 = (low + high) >> 1;
+      const isLess = wait(startLess(sorter, key, keys[middle]));
       // Masks in place of branches, which random keys would mispredict half of the time.
-      const isBefore = -(<i32>less(sorter, key, keys[middle]));
+      const isBefore = -numberIn(isLess);
       high ^= (high ^ middle) & isBefore;
       low ^= (low ^ (middle + 1)) & ~isBefore;
     }
     rotateIn(keys, low, next);
     if (sorter.valueOffset) rotateIn(changetype<Vector>(keys.address + sorter.valueOffset), low, next);
   }
+  return None;
 }
 
 /** How many of `count` items, walking from `start`, go before `key`. Equal ones do if they win ties. */
-function gallop(sorter: Sorter, key: Value, start: usize, count: i32, stride: i32, winsTies: bool): i32 {
+function startGallop(sorter: Sorter, key: Value, start: usize, count: i32, stride: i32, winsTies: bool): Deferred {
   let low = 0;
-  let high = count;
+  let high: i32 = count;
   for (let reach = 1; low < high;) {
-    const probe = reach ? min(reach, high) - 1 : (low + high) >> 1;
-    const item = load<Value>(start + probe * stride);
-    if (precedes(sorter, item, key, winsTies ? -stride : stride) != winsTies) {
+    const probe: i32 = reach ? min(reach, high) - 1 : (low + high) >> 1;
+    const precedes = wait(startPrecedes(sorter, load<Value>(start + probe * stride), key, winsTies ? -stride : stride));
+    if ((precedes == YES) != winsTies) {
       low = probe + 1;
       reach <<= 1;
     } else {
@@ -153,24 +192,28 @@ function gallop(sorter: Sorter, key: Value, start: usize, count: i32, stride: i3
       reach = 0;
     }
   }
-  return low;
+  return tagInt(low);
 }
 
 /** Merges two runs that lie one after the other, walking from `start`. The near one is moved out of the way first. */
-function mergeFrom(sorter: Sorter, start: usize, nearCount: i32, farCount: i32, stride: i32): void {
-  const offset = sorter.valueOffset;
-  let target = start;
-  let near = sorter.spare + (stride > 0 ? 0 : (nearCount - 1) << 3);
-  let far = start + nearCount * stride;
-  const nearEnd = near + nearCount * stride;
-  const farEnd = far + farCount * stride;
+function startMergeFrom(sorter: Sorter, start: usize, nearCount: i32, farCount: i32, stride: i32): Deferred {
+  const offset: usize = sorter.valueOffset;
+  let target: usize = start;
+  let near: usize = sorter.spare + (stride > 0 ? 0 : (nearCount - 1) << 3);
+  let far: usize = start + nearCount * stride;
+  const nearEnd: usize = near + nearCount * stride;
+  const farEnd: usize = far + farCount * stride;
   moveRange(sorter, near, start, nearCount, stride);
   while (near != nearEnd && far != farEnd) {
-    const patience = sorter.gallopAfter;
+    const patience: i32 = sorter.gallopAfter;
+    const from: usize = target;
     let streak = 0;
     let lastWinner = 0;
+    // The end of the far run, or of as much of it as is merged between two charges.
+    const farStop: usize = far + min(abs(<i32>(farEnd - far)) >> 3, ITEMS_PER_CHARGE) * stride;
     do {
-      const farWins = -(<i32>precedes(sorter, load<Value>(far), load<Value>(near), stride));
+      const precedes = wait(startPrecedes(sorter, load<Value>(far), load<Value>(near), stride));
+      const farWins = -numberIn(precedes);
       const source = near ^ ((near ^ far) & farWins);
       store<Value>(target, load<Value>(source));
       if (offset) store<Value>(target + offset, load<Value>(source + offset));
@@ -179,17 +222,19 @@ function mergeFrom(sorter: Sorter, start: usize, nearCount: i32, farCount: i32, 
       near += stride & ~farWins;
       streak = (streak & ~(farWins ^ lastWinner)) + 1;
       lastWinner = farWins;
-    } while (near != nearEnd && far != farEnd && streak < patience);
+    } while (near != nearEnd && far != farStop && streak < patience);
 
-    while (near != nearEnd && far != farEnd) {
-      const fromNear = gallop(sorter, load<Value>(far), near, abs(<i32>(nearEnd - near)) >> 3, stride, true);
+    while (near != nearEnd && far != farEnd && streak >= patience) {
+      let taken = wait(startGallop(sorter, load<Value>(far), near, abs(<i32>(nearEnd - near)) >> 3, stride, true));
+      const fromNear = numberIn(taken);
       moveRange(sorter, target, near, fromNear, stride);
       target += fromNear * stride;
       near += fromNear * stride;
       if (near == nearEnd) break;
       // The first of the far run is known to be next.
-      const others = (abs(<i32>(farEnd - far)) >> 3) - 1;
-      const fromFar = 1 + gallop(sorter, load<Value>(near), far + stride, others, stride, false);
+      const others: i32 = (abs(<i32>(farEnd - far)) >> 3) - 1;
+      taken = wait(startGallop(sorter, load<Value>(near), far + stride, others, stride, false));
+      const fromFar = 1 + numberIn(taken);
       moveRange(sorter, target, far, fromFar, stride);
       target += fromFar * stride;
       far += fromFar * stride;
@@ -197,24 +242,33 @@ function mergeFrom(sorter: Sorter, start: usize, nearCount: i32, farCount: i32, 
       sorter.gallopAfter = hasPaid ? max(sorter.gallopAfter - 1, 2) : sorter.gallopAfter + 2;
       if (!hasPaid) break;
     }
+    const charged = wait(startCharge(sorter, abs(<i32>(target - from)) >> 3));
+    if (!charged) break;
   }
   moveRange(sorter, target, near, abs(<i32>(nearEnd - near)) >> 3, stride);
+  return None;
 }
 
-function charge(sorter: Sorter, items: i32): void {
-  if (!sorter.hasFailed && !spendFuel(1 + (items >> 2))) sorter.hasFailed = 1;
+/** Gives None. It is where the host can have its pause. */
+export function startCharge(sorter: Sorter, items: i32): Deferred {
+  if (sorter.hasFailed) return 0;
+  const paused = wait(!spendFuel(1 + (items >> 2)) ? 0 : fuel.hostWantsPause ? startPauseIfAsked() : None);
+  sorter.hasFailed = <i32>!paused;
+  return paused;
 }
 
-function merge(sorter: Sorter, start: i32, middle: i32, end: i32): void {
-  charge(sorter, end - start);
-  if (sorter.hasFailed) return;
+function startMerge(sorter: Sorter, start: i32, middle: i32, end: i32): Deferred {
+  if (sorter.hasFailed) return None;
   const keys = changetype<Vector>(sorter.keys);
   // What is already in place at either end stays there.
-  const first = start + gallop(sorter, keys[middle], keys.skip(start).address, middle - start, 8, true);
-  if (first == middle) return;
-  const last = end - gallop(sorter, keys[middle - 1], keys.skip(end - 1).address, end - middle, -8, true);
-  if (middle - first <= last - middle) mergeFrom(sorter, keys.skip(first).address, middle - first, last - middle, 8);
-  else mergeFrom(sorter, keys.skip(last - 1).address, last - middle, middle - first, -8);
+  let kept = wait(startGallop(sorter, keys[middle], keys.skip(start).address, middle - start, 8, true));
+  const first: i32 = start + numberIn(kept);
+  if (first == middle) return None;
+  kept = wait(startGallop(sorter, keys[middle - 1], keys.skip(end - 1).address, end - middle, -8, true));
+  const last: i32 = end - numberIn(kept);
+  return middle - first <= last - middle
+    ? startMergeFrom(sorter, keys.skip(first).address, middle - first, last - middle, 8)
+    : startMergeFrom(sorter, keys.skip(last - 1).address, last - middle, middle - first, -8);
 }
 
 /** The first binary digit in which the midpoints of two runs differ, as fractions of the whole. */
@@ -230,7 +284,8 @@ function shortestRun(count: i32): i32 {
   return ((count - 1) >> shift) + 1;
 }
 
-export function mergeSort(sorter: Sorter, count: i32): Status {
+/** Gives None. */
+export function startMergeSort(sorter: Sorter, count: i32): Deferred {
   const keys = changetype<Vector>(sorter.keys);
   const shortest = shortestRun(count);
   sorter.gallopAfter = GALLOP_THRESHOLD;
@@ -238,15 +293,16 @@ export function mergeSort(sorter: Sorter, count: i32): Status {
   let depth = 0;
   // The latest run is from `start` to `end`, and is not on the stack.
   let start = 0;
+  let outcome: Value = None;
   for (let end = 0; end < count && !sorter.hasFailed;) {
-    const found = takeRun(sorter, keys.skip(end), count - end);
-    const length = max(found, min(shortest, count - end));
-    insertionSort(sorter, keys.skip(end), found, length);
-    charge(sorter, length);
+    outcome = wait(startTakeRun(sorter, keys.skip(end), count - end));
+    const length: i32 = max(numberIn(outcome), min(shortest, count - end));
+    outcome = wait(startInsertionSort(sorter, keys.skip(end), numberIn(outcome), length));
+    outcome = wait(startCharge(sorter, length));
     if (end) {
       const power = boundaryPower(start, end, end + length, count);
       for (; depth && sorter.run(depth - 1).power > power; depth--) {
-        merge(sorter, sorter.run(depth - 1).start, start, end);
+        outcome = wait(startMerge(sorter, sorter.run(depth - 1).start, start, end));
         start = sorter.run(depth - 1).start;
       }
       sorter.run(depth).start = start;
@@ -257,8 +313,8 @@ export function mergeSort(sorter: Sorter, count: i32): Status {
     end += length;
   }
   for (; depth; depth--) {
-    merge(sorter, sorter.run(depth - 1).start, start, count);
+    outcome = wait(startMerge(sorter, sorter.run(depth - 1).start, start, count));
     start = sorter.run(depth - 1).start;
   }
-  return !sorter.hasFailed;
+  return sorter.hasFailed ? 0 : None;
 }

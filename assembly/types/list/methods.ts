@@ -7,14 +7,14 @@ import { raise } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { Keywords, MISSING, None, Vector } from "../../object/value";
-import { NOT_FOUND } from "../dict/dict";
+import { Keywords, MISSING, None, untagInt, Vector } from "../../object/value";
 import { IndexError, ValueError } from "../exceptions/hierarchy";
 import { listAppend, listFrom, listType, newList, PyList, reserveList, setListCapacity, startListExtend } from "./list";
 import { startSortList } from "./sort";
 import { spendOnItems } from "../sequences/stepping";
-import { fillRepeated, findStoredItem, repeatedLength } from "../sequences/stored";
+import { fillRepeated, repeatedLength, startFindStored } from "../sequences/stored";
 import { clampPosition } from "../slice";
+
 
 @slot(Slot.Construct, listType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyList | null {
@@ -88,11 +88,12 @@ function pop(self: PyList, index: Index = -1): Owned {
 
 /** Remove the first item that equals `value`. Raises ValueError if there is none. */
 @method
-function remove(self: PyList, value: Value): Status {
-  const position = findStoredItem(self.value, value);
-  if (position == NOT_FOUND) return raise(ValueError, "list.remove(x): x not in list");
-  if (<u32>position < <u32>self.length) release(listRemoveAt(self, position));
-  return position >= 0;
+function remove(self: PyList, value: Value): Deferred {
+  const position = wait(startFindStored(self.value, value));
+  if (!position) return 0;
+  if (position == None) return raise(ValueError, "list.remove(x): x not in list");
+  if (untagInt(position) < <i64>self.length) release(listRemoveAt(self, <i32>untagInt(position)));
+  return None;
 }
 
 /** Remove all the items. */

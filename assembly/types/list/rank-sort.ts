@@ -1,20 +1,22 @@
 // Sorting without comparisons. A number or a string has a rank: 64 bits that order it, but may fail to tell it from its
 // neighbours. A tuple takes the rank of one item. Ranks are sorted by their digits, and only ties are compared.
 
-import { spendFuel } from "../../eval/fuel";
 import { tryAllocate } from "../../heap/allocator";
 import { Contents, heap } from "../../heap/blocks";
 import { copyBytes, zeroWords } from "../../heap/bytes";
 import { Value } from "../../heap/references";
-import { Status } from "../../object/declarations";
+import { wait } from "../../object/continuation";
+import { Deferred } from "../../object/declarations";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
 import { cast, hasType, isSmallInt, None, typeOf, Vector } from "../../object/value";
 import { itemCountOf } from "./list";
-import { mergeSort, SHORTEST_MERGED, Sorter } from "./merge-sort";
+import { SHORTEST_MERGED, Sorter, startCharge, startMergeSort } from "./merge-sort";
 import { comparableNumber, quickOrder } from "../sequences/order";
 import { PyStr, strType } from "../str/string";
 import { PyTuple, tupleType } from "../tuple/tuple";
+
+
 
 /** Fewer keys than this do not repay the set-up. */
 const FEWEST_RANKED = 12;
@@ -105,19 +107,19 @@ function writeRanks(ranks: usize, keys: Vector, count: i32, column: i32, ranking
   return min(rises, falls) > count >> 4;
 }
 
-/** Orders words by their bits from `lowest` up, except within small buckets. Equal ones keep their order. */
-function distribute(words: usize, spare: usize, count: i32, lowest: u64): void {
-  let least = u64.MAX_VALUE;
+/** Orders words by their bits from `lowest` up, except within small buckets. Equal ones keep their order. Gives None. */
+function startDistribute(sorter: Sorter, words: usize, spare: usize, count: i32, lowest: u64): Deferred {
+  let least: u64 = u64.MAX_VALUE;
   let most: u64 = 0;
   for (let index = 0; index < count; index++) {
     least = min(least, wordAt(words, index));
     most = max(most, wordAt(words, index));
   }
   least = (least >> lowest) << lowest;
-  if (!((most - least) >> lowest)) return;
-  const digitBits = <i64>min(32 - clz(count), MOST_DIGIT_BITS);
-  const shift = <u64>max<i64>(64 - <i64>clz(most - least) - digitBits, lowest);
-  const bucketCount = <i32>((most - least) >> shift) + 1;
+  if (!((most - least) >> lowest)) return None;
+  const digitBits: i64 = <i64>min(32 - clz(count), MOST_DIGIT_BITS);
+  const shift: u64 = <u64>max<i64>(64 - <i64>clz(most - least) - digitBits, lowest);
+  const bucketCount: i32 = <i32>((most - least) >> shift) + 1;
   zeroWords(bucketStarts, bucketCount << 2);
   for (let index = 0; index < count; index++) {
     const bucket = bucketStarts + ((<usize>((wordAt(words, index) - least) >> shift)) << 2);
@@ -137,18 +139,20 @@ function distribute(words: usize, spare: usize, count: i32, lowest: u64): void {
     store<i32>(bucket, load<i32>(bucket) + 1);
   }
   copyBytes(words, spare, count << 3);
-  if (largest <= SMALL_BUCKET || shift == lowest) return;
-  for (let start = 0; start + SMALL_BUCKET < count;) {
-    const digit = (wordAt(words, start) - least) >> shift;
-    let end = start + SMALL_BUCKET;
+  let outcome = wait(startCharge(sorter, count));
+  if (largest <= SMALL_BUCKET || shift == lowest) return outcome;
+  for (let start = 0; outcome && start + SMALL_BUCKET < count;) {
+    const digit: u64 = (wordAt(words, start) - least) >> shift;
+    let end: i32 = start + SMALL_BUCKET;
     if ((wordAt(words, end) - least) >> shift != digit) {
       start++;
       continue;
     }
     while (end < count && (wordAt(words, end) - least) >> shift == digit) end++;
-    distribute(words + (start << 3), spare, end - start, lowest);
+    outcome = wait(startDistribute(sorter, words + (start << 3), spare, end - start, lowest));
     start = end;
   }
+  return outcome;
 }
 
 function insertWords(words: usize, count: i32): void {
@@ -192,51 +196,54 @@ function areEqualIn(keys: Vector, count: i32, column: i32): bool {
   return true;
 }
 
-function sortTies(sorter: Sorter, words: usize, count: i32, positionBits: u64, column: i32): Status {
-  const keys = sorter.keys;
+function startSortTies(sorter: Sorter, words: usize, count: i32, positionBits: u64, column: i32): Deferred {
+  const keys: usize = sorter.keys;
   for (let start = 0, end = 1; end < count; start = end, end++) {
     while (end < count && !((wordAt(words, start) ^ wordAt(words, end)) >> positionBits)) end++;
-    const size = end - start;
+    const size: i32 = end - start;
     if (size == 1) continue;
     sorter.keys = keys + (start << 3);
-    const isDeeper = size >= FEWEST_RANKED && column != WHOLE_KEYS && column + 1 < MOST_COLUMNS;
-    const isSorted =
+    const isDeeper: bool = size >= FEWEST_RANKED && column != WHOLE_KEYS && column + 1 < MOST_COLUMNS;
+    const sorted = wait(
       isDeeper && areEqualIn(changetype<Vector>(sorter.keys), size, column)
-        ? sortByColumn(sorter, size, column + 1)
-        : mergeSort(sorter, size);
-    if (!isSorted) return false;
+        ? startSortByColumn(sorter, size, column + 1)
+        : startMergeSort(sorter, size),
+    );
+    if (!sorted) return 0;
   }
-  return true;
+  return None;
 }
 
-function sortByColumn(sorter: Sorter, count: i32, column: i32): Status {
+function startSortByColumn(sorter: Sorter, count: i32, column: i32): Deferred {
   const keys = changetype<Vector>(sorter.keys);
   const first = partOf(keys[0], column, typeOf(keys[0]));
-  const ranking = isSmallInt(first) ? Ranking.Ints : hasType(first, strType) ? Ranking.Strings : Ranking.Numbers;
-  if (ranking == Ranking.Numbers && isNaN(comparableNumber(first))) return mergeSort(sorter, count);
+  const ranking: Ranking = isSmallInt(first) ? Ranking.Ints : hasType(first, strType) ? Ranking.Strings : Ranking.Numbers;
+  if (ranking == Ranking.Numbers && isNaN(comparableNumber(first))) return startMergeSort(sorter, count);
   // The merge sort needs less memory, so a refusal here is no failure.
   using words: usize =
     <u64>heap.used + ((<u64>count) << 5) < <u64>heap.limit ? tryAllocate(count << 4, Contents.Bytes) : 0;
-  if (!words || !writeRanks(words, keys, count, column, ranking)) return mergeSort(sorter, count);
-  if (!spendFuel(count)) return false;
+  if (!words || !writeRanks(words, keys, count, column, ranking)) return startMergeSort(sorter, count);
 
-  const spare = words + (count << 3);
-  const positionBits = 32 - clz(count - 1);
-  const isExact = addPositions(words, count, positionBits) && ranking != Ranking.Strings && column == WHOLE_KEYS;
-  if (count > SMALL_BUCKET) distribute(words, spare, count, positionBits);
+  const spare: usize = words + (count << 3);
+  const positionBits: i32 = 32 - clz(count - 1);
+  const isExact: bool = addPositions(words, count, positionBits) && ranking != Ranking.Strings && column == WHOLE_KEYS;
+  sorter.hasFailed = 0;
+  let outcome = wait(startCharge(sorter, count));
+  if (outcome && count > SMALL_BUCKET) outcome = wait(startDistribute(sorter, words, spare, count, positionBits));
+  if (!outcome) return 0;
   insertWords(words, count);
-  const positionMask = (1 << positionBits) - 1;
+  const positionMask: i32 = (1 << positionBits) - 1;
   rearrange(keys.address, spare, words, count, positionMask);
   if (sorter.valueOffset) rearrange(keys.address + sorter.valueOffset, spare, words, count, positionMask);
-  return isExact || sortTies(sorter, words, count, positionBits, column);
+  return isExact ? None : startSortTies(sorter, words, count, positionBits, column);
 }
 
-/** `mergeSort`, by ranks where the keys have them. It may leave `sorter.keys` changed. */
-export function rankSort(sorter: Sorter, count: i32): Status {
+/** `startMergeSort`, by ranks where the keys have them. It may leave `sorter.keys` changed. */
+export function startRankSort(sorter: Sorter, count: i32): Deferred {
   const type = typeOf(load<Value>(sorter.keys));
   const isOfTuples = type.has(TypeFlag.Tuple) && type.slot(Slot.Less) == tupleType.slot(Slot.Less);
   // Later items of tuples may have no consistent order, and a short list then comes out as in CPython.
   const fewest = isOfTuples ? SHORTEST_MERGED : FEWEST_RANKED;
-  if (count < fewest) return mergeSort(sorter, count);
-  return sortByColumn(sorter, count, isOfTuples ? 0 : WHOLE_KEYS);
+  if (count < fewest) return startMergeSort(sorter, count);
+  return startSortByColumn(sorter, count, isOfTuples ? 0 : WHOLE_KEYS);
 }

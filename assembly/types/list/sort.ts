@@ -2,14 +2,13 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { startQueuedFinalizers } from "../../eval/run";
-import { thread } from "../../eval/thread";
 import { copyBytes } from "../../heap/bytes";
 import { hasQueuedFinalizations } from "../../heap/finalizers";
 import { Owned, Value } from "../../heap/references";
 import { keywordCountOf, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { builtinsModule } from "../../object/core-modules";
-import { Deferred, Status, statusResult } from "../../object/declarations";
+import { Deferred } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { lookupType } from "../../object/lookup";
 import { allocateBytes } from "../../object/memory";
@@ -18,14 +17,16 @@ import { TypeError, ValueError } from "../exceptions/hierarchy";
 import { listAppendOwned, listType, newList, PyList, startListOf } from "./list";
 import { KeyKind, SHORTEST_MERGED, Sorter, SORTER_SIZE } from "./merge-sort";
 import { reverseValues } from "./methods";
-import { rankSort } from "./rank-sort";
+import { startRankSort } from "./rank-sort";
 import { strType } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
 
+
+
+
+
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
-/** A comparison can start another sort, and a sort takes this many times the stack of an ordinary native call. */
-const SORT_STACK_UNITS = 6;
 
 function kindOfKeys(keys: Vector, count: i32): KeyKind {
   let all: Value = -1;
@@ -40,17 +41,17 @@ function kindOfKeys(keys: Vector, count: i32): KeyKind {
   return KeyKind.Strings;
 }
 
-/** Sorts `items` by `keys`, which may be the same vector. */
-function sortByKeys(items: Vector, keys: Vector, count: i32, reverse: bool): Status {
-  if (count < 2) return true;
+/** Sorts `items` by `keys`, which may be the same vector. Gives None. */
+function startSortByKeys(items: Vector, keys: Vector, count: i32, reverse: bool): Deferred {
+  if (count < 2) return None;
   const size: usize = count << 3;
   const spareSize: usize = count < SHORTEST_MERGED ? 0 : (count >> 1) << 3;
   // Separate keys are copied beside their values: keys, spare keys, values, spare values.
   const valueOffset: usize = keys == items ? 0 : size + spareSize;
   using room = allocateBytes(<i64>SORTER_SIZE + <i64>(valueOffset ? valueOffset << 1 : spareSize));
-  if (!room) return false;
+  if (!room) return 0;
   const sorter = changetype<Sorter>(room);
-  const work = room + SORTER_SIZE;
+  const work: usize = room + SORTER_SIZE;
   sorter.kind = kindOfKeys(keys, count);
   sorter.keys = valueOffset ? work : items.address;
   sorter.spare = valueOffset ? work + size : work;
@@ -62,9 +63,7 @@ function sortByKeys(items: Vector, keys: Vector, count: i32, reverse: bool): Sta
     copyBytes(work, keys.address, size);
     copyBytes(work + valueOffset, items.address, size);
   }
-  thread.nativeHeadroom -= SORT_STACK_UNITS;
-  const isSorted = rankSort(sorter, count);
-  thread.nativeHeadroom += SORT_STACK_UNITS;
+  const isSorted = wait(startRankSort(sorter, count));
   if (valueOffset) copyBytes(items.address, work + valueOffset, size);
   if (reverse) reverseValues(items, count);
   return isSorted;
@@ -77,7 +76,7 @@ function startSortWithKey(items: Vector, count: i32, key: Value, reverse: bool):
     const result = wait(spendFuel(1) ? startCallVector(key, 0, items.skip(index), 1, null) : 0);
     if (!listAppendOwned(keys, result)) return 0;
   }
-  return statusResult(sortByKeys(items, keys.items, count, reverse));
+  return startSortByKeys(items, keys.items, count, reverse);
 }
 
 /** `list.sort`. The key may be None or 0. Gives None. */
@@ -89,7 +88,7 @@ export function startSortList(list: PyList, key: Value = None, reverse: bool = f
   list.length = 0;
   list.capacity = BEING_SORTED;
   let result: Owned = 0;
-  if (orNone(key) == None) result = statusResult(sortByKeys(items, items, length, reverse));
+  if (orNone(key) == None) result = wait(startSortByKeys(items, items, length, reverse));
   else result = wait(startSortWithKey(items, length, key, reverse));
   // What the keys' finalisers do to the list counts as done during the sort.
   if (result && orNone(key) != None && hasQueuedFinalizations()) result = wait(startQueuedFinalizers());

@@ -1,6 +1,6 @@
 // Quick ways for a native to take an iterable's items.
 
-import { spendFuel } from "../../eval/fuel";
+import { spendFuel, startSpendStep, takeStepFromGrant } from "../../eval/fuel";
 import { generatorType, PyGenerator, startSend } from "../../eval/generator";
 import { retain, Value } from "../../heap/references";
 import { startCallOptionalSpecial } from "../../object/attributes";
@@ -8,7 +8,7 @@ import { settle, wait } from "../../object/continuation";
 import { toIndex } from "../../object/conversions";
 import { Deferred, Status } from "../../object/declarations";
 import { errorOccurred, raise, swallowError } from "../../object/errors";
-import { startIterate, startNextFromSlot } from "../../object/iteration";
+import { startIterate, startNext, startNextFromSlot } from "../../object/iteration";
 import { lookupType } from "../../object/lookup";
 import { lengthOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
@@ -20,6 +20,8 @@ import { PyRangeIterator, rangeIteratorType } from "../range/range-iterator";
 import { listIteratorType, nextStored, PySequenceIterator, tupleIteratorType } from "../sequence-iterator";
 import { newTuple } from "../tuple/tuple";
 
+
+
 /** `startNext`, with list, tuple and range iterators stepped in line. For the hottest loops. */
 @inline
 export function startNextInline(iterator: Value): Deferred {
@@ -28,7 +30,7 @@ export function startNextInline(iterator: Value): Deferred {
   if (type == generatorType) return startSend(cast<PyGenerator>(iterator), None);
   if (type != rangeIteratorType) return startNextFromSlot(iterator);
   const range = cast<PyRangeIterator>(iterator);
-  return !range.remaining ? ABSENT : spendFuel(1) ? range.advance() : 0;
+  return !range.remaining ? ABSENT : takeStepFromGrant() ? range.advance() : startNext(iterator);
 }
 
 /** What `startTake` reads from: an exact list or tuple itself, or else an iterator. */
@@ -41,12 +43,18 @@ export function startSource(iterable: Value): Deferred {
 @inline
 export function startTake(source: Value, taken: i32): Deferred {
   if (isExactSequence(source)) {
-    return taken >= itemCountOf(source) ? ABSENT : spendFuel(1) ? retain(itemsOf(source)[taken]) : 0;
+    if (taken >= itemCountOf(source)) return ABSENT;
+    return takeStepFromGrant() ? retain(itemsOf(source)[taken]) : startTakeAfterRefuelling(source, taken);
   }
   if (hasType(source, generatorType)) return startSend(cast<PyGenerator>(source), None);
   const range = cast<PyRangeIterator>(source);
   if (range.type != rangeIteratorType || !range.remaining) return startNextFromSlot(source);
-  return spendFuel(1) ? range.advance() : 0;
+  return takeStepFromGrant() ? range.advance() : startNext(source);
+}
+
+function startTakeAfterRefuelling(sequence: Value, taken: i32): Deferred {
+  const paused = wait(startSpendStep());
+  return !paused ? 0 : taken >= itemCountOf(sequence) ? ABSENT : retain(itemsOf(sequence)[taken]);
 }
 
 /** Whether a step gave an item: neither a failure nor the end. */

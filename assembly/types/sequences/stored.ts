@@ -4,27 +4,14 @@ import { spendFuel } from "../../eval/fuel";
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
 import { isPointer, Owned, retain, Value } from "../../heap/references";
+import { wait } from "../../object/continuation";
 import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
-import { char, Deferred, Raised, Truth } from "../../object/declarations";
+import { char, Deferred, Raised } from "../../object/declarations";
 import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
-import { equals, orderSatisfies, startCompare } from "../../object/operators";
+import { orderSatisfies, startCompare, startEquals } from "../../object/operators";
 import { enterRepr, leaveRepr } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import {
-  boolValue,
-  cast,
-  copyValues,
-  hasType,
-  isSmallInt,
-  NotImplemented,
-  PyObject,
-  tagInt,
-  typeName,
-  untagInt,
-  valueOf,
-  Vector,
-} from "../../object/value";
-import { FIND_FAILED, NOT_FOUND } from "../dict/dict";
+import { boolValue, cast, copyValues, False, hasType, isSmallInt, None, NotImplemented, PyObject, tagInt, True, typeName, untagInt, valueOf, Vector } from "../../object/value";
 import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { isList, itemCountOf, itemsOf, listType, newList } from "../list/list";
 import { ORDER_UNKNOWN, quickOrder } from "./order";
@@ -33,6 +20,8 @@ import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder } from "../str/builder";
 import { equalStrings, PyStr, strType } from "../str/string";
 import { allocateTuple, emptyTuple, isTuple, tupleType } from "../tuple/tuple";
+
+
 
 function kindName(sequence: Value): PyStr {
   return isList(sequence) ? "list" : "tuple";
@@ -110,48 +99,46 @@ function skipOtherStrings(items: Vector, start: i32, end: i32, wanted: PyStr): i
   return index;
 }
 
-/** The first position from `start` up to `stop` whose item equals `wanted`, or NOT_FOUND or FIND_FAILED. */
-export function findStoredItem(sequence: Value, wanted: Value, start: i32 = 0, stop: i32 = i32.MAX_VALUE): i32 {
-  const end = min(stop, itemCountOf(sequence));
-  let index = start;
+/** The first position from `start` up to `stop` whose item equals `wanted`, tagged, or None. */
+export function startFindStored(sequence: Value, wanted: Value, start: i32 = 0, stop: i32 = i32.MAX_VALUE): Deferred {
+  const end: i32 = min(stop, itemCountOf(sequence));
+  let index: i32 = start;
   if (isSmallInt(wanted)) index = skipOtherInts(itemsOf(sequence), start, end, wanted);
   else if (hasType(wanted, strType)) index = skipOtherStrings(itemsOf(sequence), start, end, cast<PyStr>(wanted));
-  let equal: Truth = 0;
+  let equal: Value = False;
   // __eq__ can run any code, including code that shrinks a list: read the length on every pass.
   for (; index < min(stop, itemCountOf(sequence)); index++) {
-    equal = equals(itemsOf(sequence)[index], wanted);
-    if (equal) break;
+    equal = wait(startEquals(itemsOf(sequence)[index], wanted));
+    if (equal != False) break;
   }
-  if (equal < 0 || !spendOnItems(index - start)) return FIND_FAILED;
-  return equal ? index : NOT_FOUND;
+  if (!equal || !spendOnItems(index - start)) return 0;
+  return equal == True ? tagInt(index) : None;
 }
 
 @slot(Slot.Contains, listType, tupleType)
-@inline
-export function containsStored(self: Value, item: Value): Owned {
-  const position = findStoredItem(self, item);
-  return position == FIND_FAILED ? 0 : boolValue(position >= 0);
+export function startContainsStored(self: Value, item: Value): Deferred {
+  const position = wait(startFindStored(self, item));
+  return position ? boolValue(position != None) : 0;
 }
 
 /** The position of the first item that equals `value`. Raises ValueError if there is none. */
 @method("index", listType, tupleType)
-function indexOfItem(self: Value, value: Value, start: ClampedIndex = 0, stop: ClampedIndex = i64.MAX_VALUE): i32 {
-  const first = <i32>clampPosition(start, itemCountOf(self), 0, 1 << 30);
-  const position = findStoredItem(self, value, first, <i32>clampPosition(stop, itemCountOf(self), 0, 1 << 30));
-  if (position == NOT_FOUND) return raise(ValueError, `${kindName(self)}.index(x): x not in ${kindName(self)}`);
-  return max(position, -1);
+function indexOfItem(self: Value, value: Value, start: ClampedIndex = 0, stop: ClampedIndex = i64.MAX_VALUE): Deferred {
+  const first: i32 = <i32>clampPosition(start, itemCountOf(self), 0, 1 << 30);
+  const position = wait(startFindStored(self, value, first, <i32>clampPosition(stop, itemCountOf(self), 0, 1 << 30)));
+  return position == None ? raise(ValueError, `${kindName(self)}.index(x): x not in ${kindName(self)}`) : position;
 }
 
 /** How many items equal `value`. */
 @method("count", listType, tupleType)
-function countEqual(self: Value, value: Value): i32 {
+function countEqual(self: Value, value: Value): Deferred {
   let total = 0;
   for (let index = 0; index < itemCountOf(self); index++) {
-    const equal = equals(itemsOf(self)[index], value);
-    if (equal < 0) return -1;
-    total += equal;
+    const equal = wait(startEquals(itemsOf(self)[index], value));
+    if (!equal) return 0;
+    total += <i32>(equal == True);
   }
-  return spendOnItems(itemCountOf(self)) ? total : -1;
+  return spendOnItems(itemCountOf(self)) ? tagInt(total) : 0;
 }
 
 @inline
@@ -161,23 +148,22 @@ function countIdentical(left: Vector, right: Vector, count: i32): i32 {
   return index;
 }
 
-function startCompareItems(left: Value, right: Value, slot: Slot): Deferred {
+function startCompareLent(left: Value, right: Value, slot: Slot): Deferred {
   using heldLeft: Value = retain(left);
   using heldRight: Value = retain(right);
   return startCompare(heldLeft, heldRight, slot);
 }
 
 @slot(Slot.Compare, listType, tupleType)
-@inline
 function compareStored(self: Value, other: Value, slot: Slot): Deferred {
   if (isList(self) ? !isList(other) : !isTuple(other)) return NotImplemented;
-  const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
+  const isEquality: bool = slot == Slot.Equal || slot == Slot.NotEqual;
   if (isEquality && isList(self) && itemCountOf(self) != itemCountOf(other)) return boolValue(slot == Slot.NotEqual);
   let index = countIdentical(itemsOf(self), itemsOf(other), min(itemCountOf(self), itemCountOf(other)));
   for (; index < min(itemCountOf(self), itemCountOf(other)); index++) {
-    const equal = equals(itemsOf(self)[index], itemsOf(other)[index]);
-    if (equal < 0) return 0;
-    if (!equal) break;
+    const equal = wait(startEquals(itemsOf(self)[index], itemsOf(other)[index]));
+    if (!equal) return 0;
+    if (equal == False) break;
   }
   // Sequences that share their parts can take exponential time.
   if (!spendFuel(1 + (index >> 3))) return 0;
@@ -187,7 +173,7 @@ function compareStored(self: Value, other: Value, slot: Slot): Deferred {
   if (isEquality) return boolValue(slot == Slot.NotEqual);
   const order = quickOrder(itemsOf(self)[index], itemsOf(other)[index]);
   if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
-  return startCompareItems(itemsOf(self)[index], itemsOf(other)[index], slot);
+  return startCompareLent(itemsOf(self)[index], itemsOf(other)[index], slot);
 }
 
 @slot(Slot.Concatenate, listType, tupleType)
