@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -190,7 +190,7 @@ test("lists live objects in the debug build", async () => {
   expect([stderr.match(/^Marker at 0x/gm)?.length, status]).toEqual([1, 0]);
 });
 
-async function startAndThen(source: string, act: (child: ReturnType<typeof spawn>) => void) {
+async function startAndThen(source: string, act: (child: ChildProcess) => void) {
   const child = spawn(process.execPath, [commandPath(), "-u", "-c", source]);
   let stderr = "";
   child.stderr.on("data", (text) => (stderr += text));
@@ -213,4 +213,27 @@ test("Ctrl-C goes to the script's handler", async () => {
 test("a closed pipe is a BrokenPipeError", async () => {
   const source = "import os\ntry:\n while True: os.write(1, b'x' * 999)\nexcept BrokenPipeError: os._exit(5)";
   expect(await startAndThen(source, (child) => child.stdout!.destroy())).toMatchObject({ stderr: "", status: 5 });
+});
+
+const IMPORTS = "import asyncio, queue, threading, time\n";
+
+test.each([
+  "thread = threading.Thread(target=time.sleep, args=[100], daemon=True); thread.start(); print(); thread.join()",
+  "threading.Thread(target=exec, args=['while True: pass'], daemon=True).start(); print(); queue.Queue().get()",
+  "threading.Thread(target=input, daemon=True).start(); print(); time.sleep(100)",
+  "async def main(): print(); await asyncio.sleep(100)\nasyncio.run(main())",
+])("Ctrl-C reaches the main thread in %s", async (source) => {
+  const result = await startAndThen(IMPORTS + source, (child) => setTimeout(() => child.kill("SIGINT"), 300));
+  expect(result).toEqual({ stderr: expect.stringMatching(/\nKeyboardInterrupt\n$/), status: null, signal: "SIGINT" });
+});
+
+test("reports a deadlock, which Ctrl-C then ends", async () => {
+  const interrupt = (child: ChildProcess) => child.stderr!.once("data", () => child.kill("SIGINT"));
+  const { stderr } = await startAndThen(`${IMPORTS}print(); time.sleep(0.2); threading.Event().wait()`, interrupt);
+  expect(stderr).toMatch(/^krait: deadlock: [^]*\nKeyboardInterrupt\n$/);
+});
+
+test("runs other threads while one waits for input", async () => {
+  const source = `${IMPORTS}threading.Timer(0.05, print).start(); exit(int(input()))`;
+  expect(await startAndThen(source, (child) => child.stdin!.write("7\n"))).toMatchObject({ stderr: "", status: 7 });
 });

@@ -9,7 +9,7 @@ import type { JitOptions } from "../jit/jit.ts";
 import { loadAssets } from "../node.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
-import { holdsDirectories } from "./files.ts";
+import { holdsDirectories, standardInput } from "./files.ts";
 import { dieOfInterrupt, doze, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
 import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
@@ -114,6 +114,7 @@ function run(given: Options, assets: Assets): number {
   };
   runtime.jitOptions = jitOptionsFor(options);
   watchForInterrupts();
+  standardInput.isShared = () => runtime.core.threadCount() > 0;
   const started = runtime.call("_main", "main", options.kind, options.target, settingsFor(options));
   const outcome = waitOut(runtime, started, budget);
   budget?.finish();

@@ -8,6 +8,7 @@ import {
   type OpenFile,
   type OpenOptions,
   type Path,
+  Pending,
 } from "../system/platform.ts";
 import { loadBuiltin, nodeBinding } from "../node/builtins.ts";
 import { failIfInterrupted, sleep } from "./interrupts.ts";
@@ -32,6 +33,9 @@ function seconds(nanoseconds: bigint): string {
   return String((microseconds + Math.sign(microseconds) / 2) / 1e6);
 }
 
+/** The command says here whether a blocked read would hold up other threads of the script. */
+export const standardInput = { isShared: (): boolean => false };
+
 export class NodeFile implements OpenFile {
   private seekable?: boolean;
 
@@ -45,7 +49,7 @@ export class NodeFile implements OpenFile {
   }
 
   /** Another process can have made an inherited stream non-blocking, and Node has no way to wait for it. */
-  private blocking(operation: () => number): number {
+  private blocking(operation: () => number, mayPark = false): number {
     for (let delay = 0.05; ; delay = Math.min(delay * 2, MAX_RETRY_DELAY_MS)) {
       try {
         return operation();
@@ -55,6 +59,7 @@ export class NodeFile implements OpenFile {
         // Another thread notes a Ctrl-C, and the call would be made again if it had not yet.
         if (errorCodeOf(error) === "EINTR") sleep(MAX_INTERRUPT_DELAY_MS);
         if (errorCodeOf(error) !== "EAGAIN" || this.isNonBlocking) throw error;
+        if (mayPark) throw new Pending();
         sleep(delay);
       }
     }
@@ -78,7 +83,10 @@ export class NodeFile implements OpenFile {
 
   read(target: Uint8Array, position: number | null): number {
     if (position === null) failIfInterrupted();
-    return this.blocking(() => fs.readSync(this.descriptor, target, 0, target.length, position));
+    const mayPark = this.descriptor === 0 && standardInput.isShared() && !this.isSeekable();
+    // Node makes the descriptor non-blocking when its stream is first asked for, and puts that back at exit.
+    if (mayPark) void process.stdin;
+    return this.blocking(() => fs.readSync(this.descriptor, target, 0, target.length, position), mayPark);
   }
 
   write(source: Uint8Array, position: number | null): number {

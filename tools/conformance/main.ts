@@ -21,7 +21,7 @@ import { allModules, modulePath, prepareSuite, PROJECT, type Suite } from "./sui
 const USAGE = `Usage: npm run conformance -- DIR [options] [modules...]
 
 DIR is a CPython 3.14 Lib/test folder. A module is a name such as test_int, a list (${[...LISTS.keys()].join(", ")}),
-"unlisted" or "all". The default is ${DEFAULT_LISTS.join(" and ")}.
+"unlisted" or "all". The default is the three lists.
 
   -d, --debug        run the debug build
   -j, --jobs N       modules at a time (default: one for each core)

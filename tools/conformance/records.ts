@@ -26,11 +26,10 @@ export const LISTS = new Map(
   ["language", "library", "concurrency"].map((name) => [name, read(`${name}.txt`).trim().split(/\s+/)]),
 );
 
-export const DEFAULT_LISTS = ["language", "library"];
+export const DEFAULT_LISTS = [...LISTS.keys()];
 
 export function isConcurrent(module: string): boolean {
-  const isOn = (list: string): boolean => LISTS.get(list)!.includes(module);
-  return isOn("concurrency") && !DEFAULT_LISTS.some(isOn);
+  return [...LISTS].every(([name, modules]) => modules.includes(module) === (name === "concurrency"));
 }
 
 export const readCounts = (): Counts => JSON.parse(read("counts.json")) as Counts;

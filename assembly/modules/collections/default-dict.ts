@@ -1,6 +1,6 @@
 import { isPointer, Owned, release, retain, Value } from "../../heap/references";
 import { callMethod, isCallable, NO_ARGUMENTS, startCall, startCallVector } from "../../object/calls";
-import { wait } from "../../object/continuation";
+import { settle, wait } from "../../object/continuation";
 import { Deferred, defineType, showRepr } from "../../object/declarations";
 import { raise, raiseWith } from "../../object/errors";
 import { iterate } from "../../object/iteration";
@@ -9,13 +9,14 @@ import { Slot } from "../../object/slots";
 import { isInstance, TypeFlag } from "../../object/type";
 import { cast, Keywords, None, NotImplemented, orNone, tagInt, typeName, valueOf, Vector } from "../../object/value";
 import { dictType, isDict, PyDict } from "../../types/dict/dict";
-import { dictSetDefault, representDict } from "../../types/dict/methods";
+import { dictSetDefault, startRepresentDict } from "../../types/dict/methods";
 import { startDictMerge, startUpdateFromArguments } from "../../types/dict/update";
 import { KeyError, TypeError } from "../../types/exceptions/hierarchy";
 import { intType } from "../../types/int/int";
 import { listType, newList } from "../../types/list/list";
 import { PyStr } from "../../types/str/string";
 import { PyTuple, tupleOf } from "../../types/tuple/tuple";
+
 
 //  0 PyDict | 32 defaultFactory
 @unmanaged
@@ -93,7 +94,7 @@ function unite(left: Value, right: Value): Deferred {
 
 @slot(Slot.Repr)
 function represent(self: PyDefaultDict): PyStr | null {
-  using items = representDict(self);
+  using items = cast<PyStr | null>(settle(startRepresentDict(self)));
   if (!items) return null;
   using factory = retain(getFactory(self));
   // The factory may be a method bound to this very dict.

@@ -10,45 +10,20 @@ import { Deferred, statusResult, Truth } from "../../object/declarations";
 import { raise, raiseWith } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { equals } from "../../object/operators";
-import { enterRepr, leaveRepr, startSetItem } from "../../object/protocols";
+import { enterRepr, leaveRepr, startRepr, startSetItem } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import {
-  ABSENT,
-  boolValue,
-  cast,
-  hasType,
-  Keywords,
-  MISSING,
-  None,
-  NotImplemented,
-  tagInt,
-  valueOf,
-  Vector,
-} from "../../object/value";
-import {
-  dictFind,
-  dictInsertNew,
-  dictLocate,
-  dictRemoveAt,
-  dictSet,
-  dictSetHashed,
-  dictType,
-  FIND_FAILED,
-  hashDictKey,
-  isDict,
-  lastDictPosition,
-  newDict,
-  NOT_FOUND,
-  PyDict,
-} from "./dict";
+import { ABSENT, boolValue, cast, hasType, Keywords, MISSING, None, NotImplemented, tagInt, valueOf, Vector } from "../../object/value";
+import { dictFind, dictInsertNew, dictLocate, dictRemoveAt, dictSet, dictSetHashed, dictType, FIND_FAILED, hashDictKey, isDict, lastDictPosition, newDict, NOT_FOUND, PyDict } from "./dict";
 import { copyDict, iteratesAsDict, startDictMerge, startDictUpdate, startUpdateFromArguments } from "./update";
 import { KeyError } from "../exceptions/hierarchy";
 import { startSource, startTake } from "../sequences/stepping";
 import { hasStoredHashes, nextStoredKey, storedHashAt, storedKeyAt } from "../set/algebra";
-import { newBuilder } from "../str/builder";
+import { newBuilder, StringBuilder } from "../str/builder";
 import { PyStr } from "../str/string";
 import { PyTuple, tupleOf } from "../tuple/tuple";
+
+
 
 @slot(Slot.Construct, dictType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyDict | null {
@@ -199,22 +174,23 @@ export function startUniteInPlace(self: PyDict, other: Value): Deferred {
 }
 
 @slot(Slot.Repr)
-export function representDict(self: PyDict): PyStr | null {
-  if (!self.length) return "{}";
+export function startRepresentDict(self: PyDict): Deferred {
+  if (!self.length) return "{}".value;
   const entered = enterRepr(self.value);
-  if (entered <= 0) return entered ? null : "{...}";
-  const text = newBuilder().add("{");
+  if (entered <= 0) return entered ? 0 : "{...}".value;
+  const text: StringBuilder = newBuilder().add("{");
   for (let position = 0; text.text && position < self.used; position++) {
-    const entry = self.entry(position);
-    if (!entry.key) continue;
-    using key = retain(entry.key);
-    using value = retain(entry.value);
+    if (!self.entry(position).key) continue;
+    using key: Value = retain(self.entry(position).key);
+    using value: Value = retain(self.entry(position).value);
     if (text.length > 1) text.add(", ");
-    if (spendFuel(1)) text.addRepr(key).add(": ").addRepr(value);
-    else text.fail();
+    let shown = wait(text.text && spendFuel(1) ? startRepr(key) : 0);
+    text.addOwned(cast<PyStr | null>(shown)).add(": ");
+    shown = wait(text.text ? startRepr(value) : 0);
+    text.addOwned(cast<PyStr | null>(shown));
   }
   leaveRepr(self.value);
-  return text.add("}").finish();
+  return valueOf(text.add("}").finish());
 }
 
 /** Return the size in memory, in bytes. */

@@ -75,13 +75,16 @@ function startCompareKeys(left: Value, right: Value): Deferred {
   return started;
 }
 
-function startAnyLess(sorter: Sorter, left: Value, right: Value): Deferred {
-  if (sorter.hasFailed) return NO;
-  const order = quickOrderInline(left, right);
-  if (order != ORDER_UNKNOWN) return tagInt(<i64>(order < 0));
+function startAskLess(sorter: Sorter, left: Value, right: Value): Deferred {
   const truth = wait(spendFuel(1) ? startCompareKeys(left, right) : 0);
   sorter.hasFailed = <i32>!truth;
   return truth == True ? YES : NO;
+}
+
+function startAnyLess(sorter: Sorter, left: Value, right: Value): Deferred {
+  if (sorter.hasFailed) return NO;
+  const order = quickOrderInline(left, right);
+  return order == ORDER_UNKNOWN ? startAskLess(sorter, left, right) : tagInt(<i64>(order < 0));
 }
 
 /** Gives YES or NO, which are 1 and 0 tagged. */

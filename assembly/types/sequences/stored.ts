@@ -9,7 +9,7 @@ import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
 import { char, Deferred, Raised } from "../../object/declarations";
 import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
 import { orderSatisfies, startCompare, startEquals } from "../../object/operators";
-import { enterRepr, leaveRepr } from "../../object/protocols";
+import { enterRepr, leaveRepr, startRepr } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { boolValue, cast, copyValues, False, hasType, isSmallInt, None, NotImplemented, PyObject, tagInt, True, typeName, untagInt, valueOf, Vector } from "../../object/value";
 import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
@@ -17,9 +17,11 @@ import { isList, itemCountOf, itemsOf, listType, newList } from "../list/list";
 import { ORDER_UNKNOWN, quickOrder } from "./order";
 import { spendOnItems } from "./stepping";
 import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
-import { newBuilder } from "../str/builder";
+import { newBuilder, StringBuilder } from "../str/builder";
 import { equalStrings, PyStr, strType } from "../str/string";
 import { allocateTuple, emptyTuple, isTuple, tupleType } from "../tuple/tuple";
+
+
 
 
 
@@ -223,20 +225,23 @@ function repeatStored(self: Value, count: Value): Owned {
 }
 
 @slot(Slot.Repr, listType, tupleType)
-function represent(self: Value): PyStr | null {
-  const isSquare = isList(self);
-  if (!itemCountOf(self)) return isSquare ? "[]" : "()";
+function represent(self: Value): Deferred {
+  const isSquare: bool = isList(self);
+  if (!itemCountOf(self)) return (isSquare ? "[]" : "()").value;
   const entered = enterRepr(self);
-  if (entered < 0) return null;
-  if (!entered) return isSquare ? "[...]" : "(...)";
-  const text = newBuilder().add(isSquare ? "[" : "(");
+  if (entered < 0) return 0;
+  if (!entered) return (isSquare ? "[...]" : "(...)").value;
+  const text: StringBuilder = newBuilder().add(isSquare ? "[" : "(");
   for (let index = 0; text.text && index < itemCountOf(self); index++) {
-    using item = retain(itemsOf(self)[index]);
+    using item: Value = retain(itemsOf(self)[index]);
     if (index) text.addCharacter(char(",")).addCharacter(char(" "));
     if (!spendFuel(1)) text.fail();
     else if (isSmallInt(item)) text.addInteger(untagInt(item));
-    else text.addRepr(item);
+    else {
+      const shown = wait(text.text ? startRepr(item) : 0);
+      text.addOwned(cast<PyStr | null>(shown));
+    }
   }
   leaveRepr(self);
-  return text.add(isSquare ? "]" : itemCountOf(self) == 1 ? ",)" : ")").finish();
+  return valueOf(text.add(isSquare ? "]" : itemCountOf(self) == 1 ? ",)" : ")").finish());
 }
