@@ -38,14 +38,30 @@ const PLACES: [place: string, source: string, expected: unknown][] = [
   ["a sort's comparisons", "[item.value for item in sorted(items(2, 3, 1))]", [1, 2, 3]],
   ["a sort of tuples", "[item.value for item, _ in sorted(zip(items(2, 1), 'ab'))]", [1, 2]],
   ["a heap", "heap = items(3, 1, 2)\nheapq.heapify(heap)\nheapq.heappop(heap).value", 1],
-  ["bisect, min and in", "bisect.bisect(items(1, 3), Item(2)), min(items(2, 1)).value, Item(1) in items(1)", [1, 1, true]],
+  [
+    "bisect, min and in",
+    "bisect.bisect(items(1, 3), Item(2)), min(items(2, 1)).value, Item(1) in items(1)",
+    [1, 1, true],
+  ],
   ["a container's repr", "repr({1: items(2)})", "{1: [<2>]}"],
   ["an operator and a with", "with Item(1) as one: total = Item(one) + 2\ntotal", 3],
-  ["reduce, partial and cache", "functools.reduce(functools.cache(functools.partial(lambda a, b: wait(a + b))), [1, 2])", 3],
-  ["re.sub and json", "re.sub('a', lambda _: wait('b'), 'aa'), json.dumps(..., default=lambda _: wait(1))", ["bb", "1"]],
+  [
+    "reduce, partial and cache",
+    "functools.reduce(functools.cache(functools.partial(lambda a, b: wait(a + b))), [1, 2])",
+    3,
+  ],
+  [
+    "re.sub and json",
+    "re.sub('a', lambda _: wait('b'), 'aa'), json.dumps(..., default=lambda _: wait(1))",
+    ["bb", "1"],
+  ],
   ["a class body and exec", "class Made: exec('value = wait(2)')\nMade.value", 2],
   ["a finaliser", "Dying()\nended", [4]],
-  ["a thread", "from concurrent.futures import *\nlist(ThreadPoolExecutor(2).map(wait, [1, 2, 3]))", [1, 2, 3]],
+  [
+    "a thread",
+    "from concurrent.futures import ThreadPoolExecutor\nlist(ThreadPoolExecutor(2).map(wait, [1, 2, 3]))",
+    [1, 2, 3],
+  ],
 ];
 
 const WAITS = {
@@ -74,16 +90,24 @@ describe.each(BUILDS)("the %s build", (build) => {
       stdout: (text) => (seen.output += text),
       stderr: (text) => (seen.output += text),
       stdin: () => delay(1, "line"),
-      modules: { host: { later, turns: () => seen.turns, callBack: (callback: () => unknown) => later(0).then(callback) } },
+      modules: {
+        host: {
+          later,
+          turns: () => seen.turns,
+          callBack: (callback: () => unknown) => later(0).then(() => callback()),
+        },
+      },
       ...options,
     });
     const run = python.run.bind(python);
     return { python, run, seen, [Symbol.dispose]: () => (clearImmediate(ticker), python.dispose()) };
   }
 
-  describe.each(Object.entries(WAITS))("%s", (_, statement) => {
-    // The shortest sleep can be over before the host has looked, so only most waits need see a turn.
-    const source = `${HELPERS}
+  test.each(Object.entries(WAITS))("%s leaves the event loop live wherever it waits", async (_, statement) => {
+    using session = await start({ files: { "/slow.py": "import __main__\nvalue = __main__.wait(5)" } });
+    // The shortest sleep can be over before the host has looked, so a wait may take a few tries.
+    await session.run(`${HELPERS}
+sys.path.append("/")
 def wait(value):
     before = host.turns()
     for _ in range(20):
@@ -91,16 +115,12 @@ def wait(value):
         if host.turns() > before:
             waits.append(value)
             return value
-    raise AssertionError("the event loop stood still")
-waits = []`;
-
-    test.each(PLACES)("leaves the event loop live inside %s", async (_, code, expected) => {
-      using session = await start({ files: { "/slow.py": "import __main__\nvalue = __main__.wait(5)" } });
-      await session.run(`${source}\nsys.path.append("/")`);
-      expect(await session.run(code)).toEqual(expected);
-      expect(await session.run("len(waits)")).toBeGreaterThan(0);
-      expect(session.seen.output).toBe("");
-    });
+    raise AssertionError("the event loop stood still")`);
+    for (const [place, source, expected] of PLACES) {
+      expect(await session.run(source, { inputs: { waits: [] } }), place).toEqual(expected);
+      expect(await session.run("len(waits)"), place).toBeGreaterThan(0);
+    }
+    expect(session.seen.output).toBe("");
   });
 
   test("names the native frame under which it cannot wait for the host, and sleeps there", async () => {
@@ -133,7 +153,8 @@ waits = []`;
     const gathered = "import asyncio, host\nasync def one(n): return await host.later(n, 30 - n)\n";
     expect(await session.run(`${gathered}await asyncio.gather(*map(one, range(5)))`)).toEqual([0, 1, 2, 3, 4]);
     expect(session.seen.mostRunning).toBe(5);
-    const threaded = "async def main(): return await asyncio.gather(*(asyncio.to_thread(host.later, n, 200) for n in 'abc'))";
+    const threaded =
+      "async def main(): return await asyncio.gather(*(asyncio.to_thread(host.later, n, 200) for n in 'abc'))";
     session.seen.mostRunning = 0;
     expect(await session.run(`${threaded}\nasyncio.run(main())`)).toEqual(["a", "b", "c"]);
     expect(session.seen.mostRunning).toBe(3);

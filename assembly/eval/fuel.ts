@@ -2,7 +2,15 @@
 // the host decides what happens next, and the running thread's turn may be over.
 
 import { startPauseIfAsked } from "./parking";
-import { doomThreads, hasSignalToHandle, readyThreads, sendSignal, SIGNAL_INTERRUPT, threads, wakeDueThreads } from "./threads";
+import {
+  doomThreads,
+  hasSignalToHandle,
+  readyThreads,
+  sendSignal,
+  SIGNAL_INTERRUPT,
+  threads,
+  wakeDueThreads,
+} from "./threads";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { staticData } from "../heap/static-data";
 import { startCallImported } from "../object/calls";
@@ -10,8 +18,6 @@ import { Deferred, Status } from "../object/declarations";
 import { raiseWith } from "../object/errors";
 import { None, tagInt } from "../object/value";
 import { BaseException, KeyboardInterrupt } from "../types/exceptions/hierarchy";
-
-
 
 /** What the host may answer in place of a number of steps. */
 const enum Verdict {

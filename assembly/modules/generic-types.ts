@@ -26,10 +26,6 @@ import { memoryviewType } from "../types/memoryview/memoryview";
 import { frozenSetType, setType } from "../types/set/set";
 import { tupleType } from "../types/tuple/tuple";
 
-
-
-
-
 /** Give a generic alias of the class, for annotations. */
 @classMethod("__class_getitem__", BaseExceptionGroup, asyncGeneratorType, classMethodType, coroutineType, dictType)
 @classMethod("__class_getitem__", frozenSetType, generatorType, listType, mappingProxyType, memoryviewType)

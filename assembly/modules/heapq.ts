@@ -12,7 +12,6 @@ import { listRemoveAt } from "../types/list/methods";
 import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../types/sequences/order";
 
 
-
 /** Binary heaps kept in lists. */
 export const heapqModule = defineModule("_heapq");
 

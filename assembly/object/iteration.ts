@@ -18,8 +18,6 @@ import { tupleType } from "../types/tuple/tuple";
 
 
 
-
-
 export function raiseNotIterable(value: Value): Raised {
   return raise(TypeError, `'${typeName(value)}' object is not iterable`);
 }

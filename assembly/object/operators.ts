@@ -10,7 +10,22 @@ import { lookupType } from "./lookup";
 import { startTruth } from "./protocols";
 import { BINARY_OPERATOR_COUNT, reflectionOf, Slot, slotName, startSlot } from "./slots";
 import { isSubtype, objectType, PyType, TypeFlag } from "./type";
-import { boolValue, cast, False, hasType, isSmallFloat, isSmallInt, MAX_SMALL_INT, NotImplemented, PyObject, tagInt, True, typeName, typeOf, untagFloat } from "./value";
+import {
+  boolValue,
+  cast,
+  False,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  MAX_SMALL_INT,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagFloat,
+} from "./value";
 import { OverflowError, TypeError } from "../types/exceptions/hierarchy";
 import { intCompare } from "../types/int/arithmetic";
 import { intType } from "../types/int/int";
@@ -19,8 +34,6 @@ import { ORDER_UNKNOWN, quickOrder, quickOrderInline } from "../types/sequences/
 import { compareText } from "../types/str/slots";
 import { compareStrings, equalStrings, PyStr, strType } from "../types/str/string";
 import { tupleType } from "../types/tuple/tuple";
-
-
 
 function operatorSymbol(slot: Slot): PyStr {
   switch (slot) {

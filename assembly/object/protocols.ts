@@ -32,6 +32,8 @@ import { PyTuple } from "../types/tuple/tuple";
 
 
 
+
+
 /** The truth of the common types without a call: 1, 0, or -1 for "ask `startTruth`". */
 @inline
 export function quickTruth(value: Value): i32 {

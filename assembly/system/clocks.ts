@@ -49,7 +49,8 @@ export function toTimeUnits(value: Value, unitsPerSecond: i64): i64 {
   if (isFloat(value)) {
     const seconds = floor(floatValue(value));
     if (seconds != seconds) return raise(ValueError, "Invalid value NaN (not a number)");
-    if (max(-seconds, floatValue(value)) * <f64>unitsPerSecond >= <f64>i64.MAX_VALUE) return raise(OverflowError, overflow);
+    if (max(-seconds, floatValue(value)) * <f64>unitsPerSecond >= <f64>i64.MAX_VALUE)
+      return raise(OverflowError, overflow);
     return <i64>seconds * unitsPerSecond + <i64>((floatValue(value) - seconds) * <f64>unitsPerSecond);
   }
   if (!hasIndex(value))

@@ -2,7 +2,14 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { clearObjectAt, clearValueAt, Own, Owned, release, retain, Value } from "../../heap/references";
-import { asyncioModule, asyncioState, cancelledErrorClass, invalidStateErrorClass, startCallWithKeyword, startGetEventLoop } from "./module";
+import {
+  asyncioModule,
+  asyncioState,
+  cancelledErrorClass,
+  invalidStateErrorClass,
+  startCallWithKeyword,
+  startGetEventLoop,
+} from "./module";
 import { PyTask, taskType, unlistTask } from "./task";
 import { copyCurrentContext } from "../contextvars";
 import { ending } from "../system/exit";
@@ -10,14 +17,35 @@ import { succeeded } from "../../object/attributes";
 import { call, startCallImported, startCallMethod } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Status, statusResult, Truth } from "../../object/declarations";
-import { newException, raise, raiseException, raiseFromCause, raiseWith, restoreError, takeError } from "../../object/errors";
+import {
+  newException,
+  raise,
+  raiseException,
+  raiseFromCause,
+  raiseWith,
+  restoreError,
+  takeError,
+} from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { equals } from "../../object/operators";
 import { hashOf, truthOf } from "../../object/protocols";
 import { PyInstance } from "../../object/shapes";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType, TypeFlag } from "../../object/type";
-import { ABSENT, cast, clearValues, False, Keywords, MISSING, None, orNone, PyObject, True, valueOf, Vector } from "../../object/value";
+import {
+  ABSENT,
+  cast,
+  clearValues,
+  False,
+  Keywords,
+  MISSING,
+  None,
+  orNone,
+  PyObject,
+  True,
+  valueOf,
+  Vector,
+} from "../../object/value";
 import { setTraceback } from "../../types/exceptions/base";
 import { AttributeError, RuntimeError, StopIteration, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { isException, isExceptionClass, PyException } from "../../types/exceptions/structs";
@@ -26,9 +54,6 @@ import { listAppend, listAppendOwned, newList, PyList, reserveList } from "../..
 import { fillFreshSet, frozenSetType, newSet, PySet, setAdd, setDiscardHashed, setType } from "../../types/set/set";
 import { PyStr } from "../../types/str/string";
 import { tupleFrom } from "../../types/tuple/tuple";
-
-
-
 
 export const enum FutureState {
   Pending,

@@ -154,7 +154,10 @@ export function leaveTask(loop: Value, task: Value): Status {
   using current: Value = retain(runningLoop() == loop ? entryOfThread(asyncioState.tasks) : task);
   if (current == task) return succeeded(swapCurrentTask(loop, None));
   if (!current) return false;
-  return raise(RuntimeError, `Invalid attempt to leave task ${showRepr(task)} while task ${showRepr(current)} is entered.`);
+  return raise(
+    RuntimeError,
+    `Invalid attempt to leave task ${showRepr(task)} while task ${showRepr(current)} is entered.`,
+  );
 }
 
 @moduleSetup

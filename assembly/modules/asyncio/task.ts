@@ -1,11 +1,46 @@
 // `asyncio.Task`: a future that drives a coroutine, one step for each callback of the loop.
 
 import { fuel } from "../../eval/fuel";
-import { coroutineType, isGeneratorLike, PyGenerator, startSend, startThrow, takeGeneratorResult } from "../../eval/generator";
+import {
+  coroutineType,
+  isGeneratorLike,
+  PyGenerator,
+  startSend,
+  startThrow,
+  takeGeneratorResult,
+} from "../../eval/generator";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
-import { addFutureWaiter, checkInitialized, discardFutureWaiter, futureResult, FutureState, futureType, PyFuture, replaceValue, setCancelMessage, startAddDoneCallback, startCallSoon, startCancelFuture, startFinalizeFuture, startInitializeFuture, startSetFutureException, startSetFutureResult, takeCancellation, toFlag } from "./future";
-import { asyncioModule, asyncioState, cancelledErrorClass, enterTask, invalidStateErrorClass, leaveTask, startCallWithKeyword, swapCurrentTask } from "./module";
+import {
+  addFutureWaiter,
+  checkInitialized,
+  discardFutureWaiter,
+  futureResult,
+  FutureState,
+  futureType,
+  PyFuture,
+  replaceValue,
+  setCancelMessage,
+  startAddDoneCallback,
+  startCallSoon,
+  startCancelFuture,
+  startFinalizeFuture,
+  startInitializeFuture,
+  startSetFutureException,
+  startSetFutureResult,
+  takeCancellation,
+  toFlag,
+} from "./future";
+import {
+  asyncioModule,
+  asyncioState,
+  cancelledErrorClass,
+  enterTask,
+  invalidStateErrorClass,
+  leaveTask,
+  startCallWithKeyword,
+  swapCurrentTask,
+} from "./module";
 import { copyCurrentContext } from "../contextvars";
 import { finishCleanUp } from "../io/support";
 import { succeeded } from "../../object/attributes";
@@ -17,11 +52,23 @@ import { newInstance } from "../../object/memory";
 import { startStr, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { isInstance, TypeFlag } from "../../object/type";
-import { ABSENT, cast, False, hasType, isSmallInt, None, orNone, PyObject, tagInt, True, untagInt, valueOf } from "../../object/value";
+import {
+  ABSENT,
+  cast,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  orNone,
+  PyObject,
+  tagInt,
+  True,
+  untagInt,
+  valueOf,
+} from "../../object/value";
 import { KeyboardInterrupt, RuntimeError, StopIteration, SystemExit } from "../../types/exceptions/hierarchy";
 import { isException, PyException, PyStopIteration } from "../../types/exceptions/structs";
 import { listAppend, newList, PyList } from "../../types/list/list";
-
 
 @unmanaged
 export class PyTask extends PyFuture {
@@ -189,7 +236,8 @@ function initializeTask(
 function startConcludeWithError(self: PyTask): Deferred {
   if (fuel.isTerminating) return 0;
   using error: PyException = changetype<PyException>(takeError());
-  if (isInstance(error.value, StopIteration)) return startConclude(self, orNone(changetype<PyStopIteration>(error).result));
+  if (isInstance(error.value, StopIteration))
+    return startConclude(self, orNone(changetype<PyStopIteration>(error).result));
   if (isInstance(error.value, cancelledErrorClass())) {
     release(self.cancellation);
     self.cancellation = retain(error);

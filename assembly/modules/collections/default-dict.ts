@@ -17,7 +17,6 @@ import { listType, newList } from "../../types/list/list";
 import { PyStr } from "../../types/str/string";
 import { PyTuple, tupleOf } from "../../types/tuple/tuple";
 
-
 //  0 PyDict | 32 defaultFactory
 @unmanaged
 export class PyDefaultDict extends PyDict {

@@ -5,7 +5,16 @@ import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { newZeroedByteArray, startReadUntilEnd } from "./abstract";
 import { checkRawCount, startDrainBuffer } from "./buffered-write";
-import { allocateStreamBuffer, BufferClaim, bufferedRandomType, bufferedReaderType, claimBuffer, isExactBuffered, PyBuffered, startAwaitBuffer } from "./buffered";
+import {
+  allocateStreamBuffer,
+  BufferClaim,
+  bufferedRandomType,
+  bufferedReaderType,
+  claimBuffer,
+  isExactBuffered,
+  PyBuffered,
+  startAwaitBuffer,
+} from "./buffered";
 import { fileIoType, PyFileIo, startReadFile } from "./file";
 import { raiseLayerNotReady } from "./layer";
 import { isNativeStream, lineLengthIn, ReadLimit, startCallStream, withinLimit } from "./support";
@@ -22,8 +31,6 @@ import { newBytesBuilder } from "../../types/bytes/builder";
 import { bytesFrom, isBytes, newBytes, PyBytes } from "../../types/bytes/bytes";
 import { OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { newMemoryView } from "../../types/memoryview/memoryview";
-
-
 
 /** A read of more than this takes memory in steps, since the stream may hold much less than was asked for. */
 const FIRST_READ_STEP = 1 << 20;

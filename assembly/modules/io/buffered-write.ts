@@ -4,7 +4,16 @@ import { spendFuel } from "../../eval/fuel";
 import { copyBytes } from "../../heap/bytes";
 import { Owned, Value } from "../../heap/references";
 import { knownClosedness } from "./base";
-import { allocateStreamBuffer, BufferClaim, bufferedRandomType, bufferedWriterType, claimBuffer, PyBuffered, rewindReadAhead, startAwaitBuffer } from "./buffered";
+import {
+  allocateStreamBuffer,
+  BufferClaim,
+  bufferedRandomType,
+  bufferedWriterType,
+  claimBuffer,
+  PyBuffered,
+  rewindReadAhead,
+  startAwaitBuffer,
+} from "./buffered";
 import { fileIoType, PyFileIo, writeToFile } from "./file";
 import { raiseLayerNotReady } from "./layer";
 import { isNativeStream, startCallStream, takeOffset } from "./support";
@@ -19,8 +28,6 @@ import { BlockingIOError, OSError, ValueError } from "../../types/exceptions/hie
 import { PyException } from "../../types/exceptions/structs";
 import { newMemoryView, PyMemoryView } from "../../types/memoryview/memoryview";
 import { PyStr } from "../../types/str/string";
-
-
 
 /** EAGAIN, as the errno module has it. */
 const WOULD_BLOCK = 11;

@@ -9,7 +9,15 @@ import { staticData } from "../../heap/static-data";
 import { bufferedIoBaseType } from "./abstract";
 import { isStreamClosed, knownClosedness, requireAbility } from "./base";
 import { startDrainBuffer } from "./buffered-write";
-import { attachLayer, callInner, closeLayer, describeStreamAttribute, PyLayer, raiseLayerNotReady, unlistWriter } from "./layer";
+import {
+  attachLayer,
+  callInner,
+  closeLayer,
+  describeStreamAttribute,
+  PyLayer,
+  raiseLayerNotReady,
+  unlistWriter,
+} from "./layer";
 import { raiseUnsupportedOperation } from "./module";
 import { takeOffset, Whence } from "./support";
 import { settle, wait } from "../../object/continuation";
@@ -24,8 +32,6 @@ import { OSError, RuntimeError, ValueError } from "../../types/exceptions/hierar
 import { newInt } from "../../types/int/int";
 import { newBuilder } from "../../types/str/builder";
 import { PyStr } from "../../types/str/string";
-
-
 
 @unmanaged
 export class PyBuffered extends PyLayer {

@@ -19,8 +19,6 @@ import { newBuilder } from "../../types/str/builder";
 import { PyStr } from "../../types/str/string";
 import { pairOf, PyTuple } from "../../types/tuple/tuple";
 
-
-
 const NO_TIMEOUT: i64 = -1_000_000_000;
 
 //  0 refcount | 4 type | 8 count | 16 owner | 24 firstWaiter | 28 lastWaiter | 32 older | 36 newer | 40 takenIn

@@ -17,8 +17,6 @@ import { moveValues, reverseValues } from "./methods";
 import { ORDER_UNKNOWN, quickOrderInline } from "../sequences/order";
 import { compareStrings, PyStr } from "../str/string";
 
-
-
 export const enum KeyKind {
   SmallInts,
   SmallFloats,

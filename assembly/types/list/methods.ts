@@ -15,7 +15,6 @@ import { spendOnItems } from "../sequences/stepping";
 import { fillRepeated, repeatedLength, startFindStored } from "../sequences/stored";
 import { clampPosition } from "../slice";
 
-
 @slot(Slot.Construct, listType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyList | null {
   return type == listType ? newList() : newInstance<PyList>(type);

@@ -23,8 +23,6 @@ import { PyTuple } from "../tuple/tuple";
 
 
 
-
-
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
 

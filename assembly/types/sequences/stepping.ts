@@ -20,8 +20,6 @@ import { PyRangeIterator, rangeIteratorType } from "../range/range-iterator";
 import { listIteratorType, nextStored, PySequenceIterator, tupleIteratorType } from "../sequence-iterator";
 import { newTuple } from "../tuple/tuple";
 
-
-
 /** `startNext`, with list, tuple and range iterators stepped in line. For the hottest loops. */
 @inline
 export function startNextInline(iterator: Value): Deferred {
