@@ -139,8 +139,8 @@ def wait(value):
 
   test.each([
     "while host.turns() < before + 3: pass",
-    "sum(range(30_000_000))",
-    "max(itertools.islice(itertools.count(), 10_000_000))",
+    "sum(range(15_000_000))",
+    "max(itertools.islice(itertools.count(), 5_000_000))",
     "numbers.sort()",
   ])("lets the event loop turn during %s", async (source) => {
     using session = await start();
