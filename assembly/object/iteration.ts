@@ -13,10 +13,15 @@ import { TypeFlag } from "./type";
 import { ABSENT, cast, hasType, None, typeName, typeOf, valueOf } from "./value";
 import { StopIteration, TypeError } from "../types/exceptions/hierarchy";
 import { listType } from "../types/list/list";
-import { listIteratorType, newSequenceIterator, nextStored, PySequenceIterator, sequenceIteratorType, tupleIteratorType } from "../types/sequence-iterator";
+import {
+  listIteratorType,
+  newSequenceIterator,
+  nextStored,
+  PySequenceIterator,
+  sequenceIteratorType,
+  tupleIteratorType,
+} from "../types/sequence-iterator";
 import { tupleType } from "../types/tuple/tuple";
-
-
 
 export function raiseNotIterable(value: Value): Raised {
   return raise(TypeError, `'${typeName(value)}' object is not iterable`);

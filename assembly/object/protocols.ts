@@ -13,7 +13,24 @@ import { isIterable, startIterate, startNext } from "./iteration";
 import { asTruth, startCompareTruth } from "./operators";
 import { Slot, slotName, startSlot } from "./slots";
 import { isType, objectType, PyType, TypeFlag, typeType } from "./type";
-import { ABSENT, boolValue, cast, False, hasType, isSmallFloat, isSmallInt, None, PyObject, tagInt, True, typeName, typeOf, untagFloat, untagInt, valueOf } from "./value";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  False,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  None,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagFloat,
+  untagInt,
+  valueOf,
+} from "./value";
 import { genericAliasType, newGenericAlias } from "../types/aliases/generic-alias";
 import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
 import { hashDouble } from "../types/float/float";
@@ -27,12 +44,6 @@ import { layOutString } from "../types/str/format";
 import { addEscapedCharacter, representString } from "../types/str/repr";
 import { hashString, isStr, PyStr, strType } from "../types/str/string";
 import { PyTuple } from "../types/tuple/tuple";
-
-
-
-
-
-
 
 /** The truth of the common types without a call: 1, 0, or -1 for "ask `startTruth`". */
 @inline

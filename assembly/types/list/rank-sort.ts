@@ -16,8 +16,6 @@ import { comparableNumber, quickOrder } from "../sequences/order";
 import { PyStr, strType } from "../str/string";
 import { PyTuple, tupleType } from "../tuple/tuple";
 
-
-
 /** Fewer keys than this do not repay the set-up. */
 const FEWEST_RANKED = 12;
 /** Buckets this small are left to a last pass of insertion. */
@@ -217,7 +215,11 @@ function startSortTies(sorter: Sorter, words: usize, count: i32, positionBits: u
 function startSortByColumn(sorter: Sorter, count: i32, column: i32): Deferred {
   const keys = changetype<Vector>(sorter.keys);
   const first = partOf(keys[0], column, typeOf(keys[0]));
-  const ranking: Ranking = isSmallInt(first) ? Ranking.Ints : hasType(first, strType) ? Ranking.Strings : Ranking.Numbers;
+  const ranking: Ranking = isSmallInt(first)
+    ? Ranking.Ints
+    : hasType(first, strType)
+      ? Ranking.Strings
+      : Ranking.Numbers;
   if (ranking == Ranking.Numbers && isNaN(comparableNumber(first))) return startMergeSort(sorter, count);
   // The merge sort needs less memory, so a refusal here is no failure.
   using words: usize =

@@ -21,8 +21,6 @@ import { startRankSort } from "./rank-sort";
 import { strType } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
 
-
-
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
 
