@@ -10,7 +10,7 @@ import { Deferred, defineModule, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { registry } from "../../object/registry";
 import { isInstance } from "../../object/type";
-import { cast, hasType, tagInt, typeName, valueOf } from "../../object/value";
+import { boolValue, cast, hasType, tagInt, typeName, valueOf } from "../../object/value";
 import { callHost } from "../../system/host";
 import { acquireBytes } from "../../types/bytes/buffer";
 import { newBytes, PyBytes } from "../../types/bytes/bytes";
@@ -75,6 +75,12 @@ function findLibraryFile(stem: PyStr): Owned {
 @method("_library_code")
 function loadLibraryCode(file: PyStr): Owned {
   return libraryCode(exactString(file));
+}
+
+/** Start to download a file of the library, or what some source needs. Return a ticket, or None once it is here. */
+@method("_download")
+function download(subject: PyStr, is_source: bool): Owned {
+  return callHost("download", subject.value, boolValue(is_source));
 }
 
 /** Return the eight bytes by which a .pyc file recognises its source. */
