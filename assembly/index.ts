@@ -14,7 +14,7 @@ import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
 import { tryAllocate } from "./heap/allocator";
-import { Contents, heap, initializeHeap } from "./heap/blocks";
+import { blockOf, Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { describeLayout } from "./jit/layout";
 import { startEmbeddedCall } from "./modules/embedding/calls";
@@ -25,12 +25,15 @@ import { begin } from "./object/continuation";
 import { forgetTickets, wakeTicket } from "./system/tickets";
 import { CallMode } from "./system/wire";
 
+
+
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));
 }
 
 export function prepareImage(): void {
   prepareForRekeying();
+  trimHeap();
 }
 
 export function rekey(first: u64, second: u64): void {
@@ -91,8 +94,12 @@ export function expireFuel(): void {
   shortenGrant(0);
 }
 
-export function findFreeRange(after: usize): u64 {
+export function findFreeRange(after: usize): usize {
   return nextFreeRange(after);
+}
+
+export function endOfFreeRange(start: usize): usize {
+  return changetype<usize>(blockOf(start).following);
 }
 
 export function dropCompiledCode(): void {

@@ -1,5 +1,6 @@
 // Runs an ordinary program, and saves what was compiled for it, which spares each start from compiling the same:
-// the engine's code for the command, the compiler, the JIT and the core, and our code for the source that the library generated.
+// the engine's code for the command, the library, the compiler, the JIT and the core, and our code for the source that
+// the standard library generated.
 // It is a process of its own, because the engine refuses a cache that was made under other flags.
 // Usage: code-cache DIRECTORY [--debug]
 import { readFileSync, writeFileSync } from "node:fs";
@@ -24,6 +25,7 @@ const [, , directory, option] = process.argv;
 const command = runBundle<typeof import("../host/cli/command.ts")>(directory, "command");
 const compiler = runBundle<Pieces["compiler"]>(directory, "compiler");
 const jit = runBundle<Pieces["jit"]>(directory, "jit");
+const library = runBundle<typeof import("../host/node/library.ts")>(directory, "library");
 const generated = new Map<string, Uint8Array>();
 const saveGenerated = (): void => writeFileSync(join(directory, "generated.bin"), packArchive(generated));
 
@@ -41,7 +43,14 @@ function run(args: string[], assets: Assets): void {
   if (command.exports.execute(["-E", ...args], () => assets)) throw new Error(`krait ${args.join(" ")} failed`);
 }
 
-function warmUp(): void {
+async function embed(wasmModule?: WebAssembly.Module): Promise<void> {
+  const { run } = library.exports.load(directory);
+  const modules = { host: { echo: (value: unknown) => value } };
+  const inputs = { record: { name: "é", values: [1, 2.5, null, true] } };
+  await run("import host\nprint(record)\nhost.echo(record)", { wasmModule, modules, inputs, stdout: () => {} });
+}
+
+async function warmUp(): Promise<void> {
   // Without the baseline compiler, each function of the core is optimised when it is first called.
   setEngineFlags("--no-liftoff");
   // Later engines read the core's branch hints unasked.
@@ -55,18 +64,24 @@ function warmUp(): void {
   run([PROGRAM], recording);
   saveGenerated();
   run(["-c", "pass"], recording);
+  await embed(built.core);
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
   saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
   run(["-c", "pass"], command.exports.loadAssets(directory));
+  await embed();
   run(["--jit-eager", "-c", JIT_SAMPLE], { ...built, piece });
 }
 
+async function main(): Promise<void> {
 // A debug build has to succeed even if its core cannot run the program.
 if (option === "--debug") saveGenerated();
-else warmUp();
+else await warmUp();
 for (const path of COMPILER_SAMPLES) {
   compiler.exports.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
 }
-for (const [name, { script }] of Object.entries({ command, compiler, jit })) {
+for (const [name, { script }] of Object.entries({ command, library, compiler, jit })) {
   writeFileSync(join(directory, `${name}.cache`), script.createCachedData());
 }
+}
+
+void main();

@@ -4,15 +4,17 @@ import { codeType, PyCode } from "../eval/code";
 import { Frame, frameType } from "../eval/frame";
 import { Instruction, instructionAfter } from "../eval/link";
 import { OperandKind, operandKindsOf } from "../generated/instructions";
-import { Block, BLOCK_HEADER_SIZE, blockOf, Contents, heap } from "../heap/blocks";
+import { Block, blockOf, Contents, heap } from "../heap/blocks";
 import { forEachObject } from "../heap/walk";
 import { uncompiled } from "../jit/units";
 
-/** The first free block after `address`, which is 0 or an earlier result. Gives the size and the address of its unused part. */
-export function nextFreeRange(address: usize): u64 {
+
+
+/** Where the unused part of the first free block after `address` starts, or 0. `address` is 0 or an earlier result. */
+export function nextFreeRange(address: usize): usize {
   let block = address ? blockOf(address).following : changetype<Block>(heap.start);
   while (block.size && !block.isFree) block = block.following;
-  return block.size ? ((<u64>(block.size - BLOCK_HEADER_SIZE)) << 32) | block.payload : 0;
+  return block.size ? block.payload : 0;
 }
 
 function leaveCompiledCode(address: usize): void {

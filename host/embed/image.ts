@@ -10,11 +10,11 @@ type Run = [start: number, end: number];
 export function usedRuns(core: CoreExports): Run[] {
   const runs: Run[] = [];
   let start = 0;
-  for (let free = core.findFreeRange(0); free; free = core.findFreeRange(Number(BigInt.asUintN(32, free)))) {
-    const [address, size] = [Number(BigInt.asUintN(32, free)), Number(BigInt.asUintN(32, free >> 32n))];
-    if (size < CHUNK_SIZE) continue;
-    runs.push([start, address]);
-    start = address + size;
+  for (let free = 0; (free = core.findFreeRange(free) >>> 0); ) {
+    const end = core.endOfFreeRange(free) >>> 0;
+    if (end - free < CHUNK_SIZE) continue;
+    runs.push([start, free]);
+    start = end;
   }
   return [...runs, [start, core.memory.buffer.byteLength]];
 }
