@@ -5,11 +5,14 @@ import { startBoot } from "./boot/boot";
 import { concludeRun, startRequest } from "./boot/calls";
 import { forgetCompiledCode, nextFreeRange } from "./boot/copying";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
+import { trimHeap } from "./boot/trimming";
 import { rootFrame } from "./eval/frame";
 import { refuel, shortenGrant } from "./eval/fuel";
 import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
+import { grantFuel, shortenGrant } from "./eval/fuel";
+import { beginTermination, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { failWaitOfRun } from "./eval/parking";
-import { beginRun, endEveryThread, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
+import { beginRun, endEveryThread, endRun, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
@@ -17,13 +20,17 @@ import { tryAllocate } from "./heap/allocator";
 import { blockOf, Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { describeLayout } from "./jit/layout";
-import { startEmbeddedCall } from "./modules/embedding/calls";
+import { noteQuickCallGoesOn, startEmbeddedCall, startQuickCall } from "./modules/embedding/calls";
+import { mailbox } from "./modules/embedding/mailbox";
 import { dropHandle } from "./modules/embedding/references";
 import { freeAbandonedLocks } from "./modules/thread/locks";
 import { startRecovery } from "./modules/thread/waiting";
 import { begin } from "./object/continuation";
+import { True } from "./object/value";
 import { forgetTickets, wakeTicket } from "./system/tickets";
-import { CallMode } from "./system/wire";
+import { CallMode, Mail } from "./system/wire";
+
+
 
 
 
@@ -83,6 +90,23 @@ export function callFunction(request: usize, size: i32): RunOutcome {
 export function callEmbedded(size: i32, serial: i32, mode: CallMode): RunOutcome {
   beginRun();
   return runFromHost(begin(startEmbeddedCall(size, serial, mode)));
+}
+
+/** Like `callEmbedded`, from the mailbox and with some steps granted. After Mail.Answered there is nothing to finish. */
+export function callQuickly(count: i32, serial: i32, steps: i32): i32 {
+  beginRun();
+  grantFuel(steps);
+  const started = begin(startQuickCall(count, serial));
+  if (started != True) {
+    noteQuickCallGoesOn();
+    return runFromHost(started);
+  }
+  endRun();
+  return Mail.Answered;
+}
+
+export function mailboxAddress(): usize {
+  return mailbox;
 }
 
 export function releaseHandle(handle: f64): void {

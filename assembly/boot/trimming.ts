@@ -1,5 +1,9 @@
 // Makes the boot image smaller. It leaves out what is zero, and memory that is never touched costs nothing.
 
+import { Block, BLOCK_HEADER_SIZE, BLOCK_IS_PAGE, heap, PAGE_SIZE } from "../heap/blocks";
+import { isCurrentPage, Page } from "../heap/pages";
+
+
 /** The system's page. */
 const CHUNK_SIZE: usize = 4096;
 

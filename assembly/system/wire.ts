@@ -76,3 +76,18 @@ export const enum CallMode {
   /** As a thread of its own, which takes its turn. */
   Spawned,
 }
+
+/**
+ * Most calls pass only a few numbers and short strings, which cross in a mailbox in the core's memory in place of a
+ * message. A slot has its tag at 0, an Int32 or a count at 4, and a double or ASCII characters at 8.
+ */
+export const enum MailboxSize {
+  Slots = 9,
+  Slot = 64,
+  Text = 56,
+}
+
+/** In place of the size of a message: the answer is a value, in the mailbox's first slot. */
+export const enum Mail {
+  Answered = -1,
+}

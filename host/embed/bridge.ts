@@ -1,7 +1,9 @@
 // What crosses between one interpreter and its user: messages, and the things that each side holds of the other's.
+import { Mail, MailboxSize, WireTag } from "../../assembly/system/wire.ts";
 import type { CoreExports, CoreImports } from "../generated/boundary.ts";
 import { Decoder, type Foreign } from "./decode.ts";
 import { Message, type Reference } from "./encode.ts";
+import { Mailbox } from "./mailbox.ts";
 import type { PythonFunction, PythonHandle } from "./types.ts";
 
 /** An engine without `using` has no such symbol, and compilers then look for this one. */
@@ -13,8 +15,8 @@ export type BridgeImports = Pick<
 >;
 
 export interface BridgeOwner {
-  /** Python calls one of the host's functions. */
-  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message;
+  /** Python calls one of the host's functions. Without a message, the result is in the mailbox. */
+  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message | undefined;
   /** Python answers one of the host's calls. */
   answer(serial: number, kind: number, payload: unknown): void;
   dropped(reference: Reference): void;
@@ -56,6 +58,9 @@ export class Bridge implements BridgeImports, Foreign {
   lastReference = 0;
   liveHandles = 0;
   private core: CoreExports | undefined;
+  private mailbox: Mailbox | undefined;
+  /** The last that was put in the mailbox, which the core still has. */
+  private lastName: string | undefined;
   private bytes: Uint8Array = new Uint8Array(0);
   private readonly decoder = new Decoder(this);
   private outgoing: Message | undefined;
@@ -67,6 +72,7 @@ export class Bridge implements BridgeImports, Foreign {
 
   connect(core: CoreExports | undefined): void {
     this.core = core;
+    this.mailbox = core && new Mailbox(core);
     if (core) return;
     this.decoder.forgetMemory();
     this.bytes = new Uint8Array(0);
@@ -90,6 +96,34 @@ export class Bridge implements BridgeImports, Foreign {
 
   encode(head: unknown[], rest: unknown[] = NOTHING): Message {
     return Message.of(head, rest, this.handleOf);
+  }
+
+  /** Puts a call in the mailbox, if it fits. The core must then be given it. */
+  mailCall(target: string | object, args: unknown[]): boolean {
+    if (args.length >= MailboxSize.Slots) return false;
+    const mailbox = this.mailbox!.open();
+    for (let index = 0; index < args.length; index++) if (!mailbox.put(index + 1, args[index])) return false;
+    if (typeof target !== "string") {
+      const handle = this.handleOf(target);
+      if (handle) mailbox.putDouble(0, WireTag.Handle, handle);
+      return handle !== undefined;
+    }
+    if (!mailbox.put(0, target === this.lastName ? null : target)) return false;
+    this.lastName = target;
+    return true;
+  }
+
+  /** After a quick call that has failed, perhaps before it had read the name. */
+  forgetName(): void {
+    this.lastName = undefined;
+  }
+
+  mailResult(result: unknown): boolean {
+    return this.mailbox!.open().put(0, result);
+  }
+
+  takeMailedResult(): unknown {
+    return this.mailbox!.open().get(0);
   }
 
   /** Makes a message the one that the core takes next, and gives its size. */
@@ -118,12 +152,12 @@ export class Bridge implements BridgeImports, Foreign {
     if (reference) this.owner.dropped(reference);
   }
 
-  /** A message starts with the number of a reference to call, or with the negated serial number of a call. */
+  /** A message starts with 0 if it has the arguments for a reference, or with the negated serial number of a call. */
   receiveMessage(address: number, textAddress: number, textSize: number, firstHandle: number): number {
     try {
       const message = this.decoder.decode(this.memory, address >>> 0, textAddress >>> 0, textSize, firstHandle);
       const head = message[0] as number;
-      if (head > 0) this.received = message;
+      if (!head) this.received = message.slice(1);
       else this.owner.answer(-head, message[1] as number, message[2]);
       return 1;
     } catch {
@@ -131,11 +165,14 @@ export class Bridge implements BridgeImports, Foreign {
     }
   }
 
-  invokeReference(isAwaited: number): number {
+  invokeReference(number: number, count: number, isAwaited: number): number {
     try {
-      const args = this.received!;
+      const args = count < 0 ? this.received! : [];
+      const mailbox = this.mailbox!.open();
       this.received = undefined;
-      return this.post(this.owner.invoke(this.references.get(args.shift() as number)!, args, isAwaited !== 0));
+      for (let index = 0; index < count; index++) args.push(mailbox.get(index));
+      const answer = this.owner.invoke(this.references.get(number)!, args, isAwaited !== 0);
+      return answer ? this.post(answer) : Mail.Answered;
     } catch {
       // There was not even the stack to describe an error.
       return 0;

@@ -15,8 +15,11 @@ export const enum Manner {
 
 let lastSerial = 0;
 
+export function nextSerial(): number {
+  return (lastSerial = (lastSerial % 0x3fffffff) + 1);
+}
+
 export class Call {
-  readonly serial = (lastSerial = (lastSerial % 0x3fffffff) + 1);
   /** Python has said all that it will. */
   isAnswered = false;
   private kind: Answer | undefined = undefined;
@@ -25,9 +28,11 @@ export class Call {
   private settlers: { resolve(value: unknown): void; reject(reason: unknown): void } | undefined = undefined;
 
   constructor(
-    readonly message: Message,
+    /** A call from the mailbox has none. */
+    readonly message: Message | undefined,
     readonly manner: Manner,
     readonly settings?: CallSettings,
+    readonly serial = nextSerial(),
   ) {}
 
   /** The script's own part is over, and only the formatting of its traceback may be left. */

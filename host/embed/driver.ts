@@ -1,8 +1,8 @@
 // Drives the calls into one interpreter: their queue, their time slices and waits, and the calls that nest in them.
-import { CallMode } from "../../assembly/system/wire.ts";
+import { Answer, CallMode } from "../../assembly/system/wire.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import { Bridge, type BridgeOwner } from "./bridge.ts";
-import { Call, Manner } from "./calls.ts";
+import { Call, Manner, nextSerial } from "./calls.ts";
 import type { Message, Reference } from "./encode.ts";
 import { simpleError } from "./errors.ts";
 import { HostCalls, isPromiseLike, type Waits } from "./host-calls.ts";
@@ -18,6 +18,8 @@ const TIME_SLICE_MS = 8;
 const SHORTEST_EXCUSED_MS = 1;
 /** Steps take far longer in a loop that calls the host, so the scheduler is then asked by the clock. */
 const LONGEST_UNCHECKED_MS = 2;
+/** What a quick call may take before it needs a budget. */
+const QUICK_STEPS = 100;
 const LONGEST_TIMER_MS = 0x7fffffff;
 
 /** What is innermost on the stack. */
@@ -49,6 +51,8 @@ export class Session {
 /** The driver whose host function is running at this moment. */
 export let calling: Driver | undefined;
 
+const RETURNED: Outcome = { state: "returned", value: null };
+
 const isUnfinished = ({ state }: Outcome): boolean => state === "paused" || state === "idle";
 const disposedError = (): Error => new Error("this interpreter has been disposed of");
 
@@ -57,7 +61,6 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   /** Undefined once the interpreter is disposed of. */
   runtime: Runtime | undefined;
   streams!: StandardStreams;
-  session: Session | undefined = undefined;
   isDisposed = false;
   lastTicket = 0;
   /** Called when a disposed interpreter's last call has ended. */
@@ -67,6 +70,13 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   /** The tickets of what the host is doing, and those of them that Python still waits for. */
   private readonly tickets = new Set<number>();
   private readonly wantedTickets = new Set<number>();
+  private current: Session | undefined = undefined;
+  /** Whether the streams, and the limits that the core holds, are the interpreter's own. */
+  private isPlain = false;
+  /** Of the quick call that is under way, if it has no session yet. */
+  private quickSerial = 0;
+  private quickManner = Manner.Synchronous;
+  private readonly onExcess = (error: unknown): void => this.fail(error);
   private place = Place.Outside;
   /** How many synchronous nested calls are under way, and how many calls are visiting. */
   private blockingDepth = 0;
@@ -91,6 +101,12 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     runtime.scheduler = (stepsTaken) => this.schedule(stepsTaken);
   }
 
+  /** The outermost call, if one is under way. */
+  get session(): Session | undefined {
+    if (this.quickSerial) this.open(new Call(undefined, this.quickManner, undefined, this.quickSerial));
+    return this.current;
+  }
+
   get isInHostFunction(): boolean {
     return this.place === Place.HostFunction;
   }
@@ -106,6 +122,36 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   /** A call of one of the functions in host/python/_embedding.py. */
   helper(name: string, args: unknown[], manner = Manner.Synchronous, settings?: CallSettings): Call {
     return new Call(this.bridge.encode([true, name, null], args), manner, settings);
+  }
+
+  /** Calls a function, or the global of that name. It nests in `within`, if that is under way. */
+  call(target: string | PythonFunction, args: unknown[], manner: Manner, within: Session | "any" | undefined): unknown {
+    const isFree = this.isPlain && !this.quickSerial && !this.queue.size;
+    if (isFree && this.bridge.mailCall(target, args)) return this.callQuickly(args.length, manner);
+    const call = new Call(this.bridge.encode([false, target, null], args), manner);
+    return this.perform(call, within === "any" || within === this.session);
+  }
+
+  /** Many calls end before they have needed a budget or a stream, so the session is made only when it is asked for. */
+  private callQuickly(count: number, manner: Manner): unknown {
+    let outcome: Outcome | undefined;
+    this.quickSerial = nextSerial();
+    this.quickManner = manner;
+    this.place = Place.Core;
+    try {
+      outcome = this.runtime!.beginQuickly(count, this.quickSerial, QUICK_STEPS);
+    } catch (error) {
+      throw this.crash(error);
+    }
+    this.place = Place.Outside;
+    if (outcome) {
+      this.bridge.forgetName();
+      return this.proceed(outcome, this.session!);
+    }
+    const result = this.bridge.takeMailedResult();
+    this.quickSerial = 0;
+    this.current?.call.note(Answer.Value, result);
+    return this.current ? this.proceed(RETURNED, this.current) : result;
   }
 
   /** Gives the result or a promise, as the call's manner says. If it may, it nests in a call that is under way. */
@@ -147,19 +193,33 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     });
   }
 
-  private begin(call: Call): unknown {
+  private open(call: Call): Session {
     const { settings } = call;
-    settings?.signal?.throwIfAborted();
     const limits = mergeLimits(this.limits, settings?.limits);
     const budget = new Budget(limits, settings?.signal).enforce(this.runtime!.core, this.account);
-    const session = (this.session = new Session(call, budget, call.manner));
+    this.quickSerial = 0;
+    this.isPlain = false;
     this.sliceEnd = budget.checkedAt + TIME_SLICE_MS;
+    return (this.current = new Session(call, budget, call.manner));
+  }
+
+  private begin(call: Call): unknown {
+    call.settings?.signal?.throwIfAborted();
+    const session = this.open(call);
     let outcome: Outcome;
     try {
-      const input = this.streams.select(settings);
+      const input = this.streams.select(call.settings);
       if (input) this.block(this.enter(this.helper("switch_input", [input.isLasting]), CallMode.Outermost), session);
       outcome = this.enter(call, CallMode.Outermost);
-      if (call.manner === Manner.Synchronous) outcome = this.block(outcome, session);
+    } catch (error) {
+      throw this.crash(error);
+    }
+    return this.proceed(outcome, session);
+  }
+
+  private proceed(outcome: Outcome, session: Session): unknown {
+    try {
+      if (session.manner === Manner.Synchronous) outcome = this.block(outcome, session);
     } catch (error) {
       throw this.crash(error);
     }
@@ -172,7 +232,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     this.place = Place.Outside;
     this.onEnd = undefined;
     if (this.session) this.failNested(this.session, error);
-    this.session = undefined;
+    this.current = undefined;
     this.dispose();
     return error;
   }
@@ -181,7 +241,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     const { place } = this;
     const runtime = this.runtime!;
     this.place = Place.Core;
-    const outcome = runtime.begin(() => runtime.core.callEmbedded(this.bridge.post(call.message), call.serial, mode));
+    const outcome = runtime.begin(() => runtime.core.callEmbedded(this.bridge.post(call.message!), call.serial, mode));
     this.place = place;
     return outcome;
   }
@@ -293,7 +353,9 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
       this.streams.forgetWaits();
     }
     budget.finish();
-    this.session = undefined;
+    this.current = undefined;
+    this.account.onExcess = this.onExcess;
+    this.isPlain = !hasFailed && !call.settings && !this.isDisposed && (this.limits.maxSteps ?? Infinity) > QUICK_STEPS;
     if (hasFailed) this.failNested(session, budget.failure);
     if (this.isDisposed) this.tearDown();
     else this.serveQueue();
@@ -340,6 +402,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
 
   dispose(): void {
     this.isDisposed = true;
+    this.isPlain = false;
     for (const call of this.queue) call.reject(disposedError());
     this.queue.clear();
     if (this.session) this.fail(disposedError());
@@ -388,7 +451,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     });
   }
 
-  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message {
+  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message | undefined {
     return this.hostCalls.invoke(reference, args, isAwaited);
   }
 
@@ -397,7 +460,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   }
 
   callPython(callable: PythonFunction, args: unknown[]): unknown {
-    return this.perform(new Call(this.bridge.encode([false, callable, null], args), Manner.Either), true);
+    return this.call(callable, args, Manner.Either, "any");
   }
 
   // For host functions and streams.

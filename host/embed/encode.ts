@@ -1,5 +1,6 @@
 // Writes JavaScript values as a message for the core, without recursion. See assembly/system/wire.ts.
 import { WireTag } from "../../assembly/system/wire.ts";
+import { tagOfNumber } from "./mailbox.ts";
 
 const HEADER_SIZE = 4;
 const LARGEST_SPARE = 1 << 16;
@@ -8,6 +9,7 @@ const SHARED_LENGTH = 128;
 /** V8 hashes a longer string by its length alone. */
 const HASHED_LENGTH = 16383;
 const BULK_LENGTH = 48;
+const KEY_PLACES = 128;
 const MAX_KEY_DEPTH = 100;
 /** The years 1 to 9999. */
 const [FIRST_MOMENT, LAST_MOMENT] = [-62135596800000, 253402300799999];
@@ -75,6 +77,8 @@ export class Message {
   private view = new DataView(this.bytes.buffer);
   private numbers: Map<unknown, number> | undefined;
   private longStrings: Map<number, [text: string, number: number]> | undefined;
+  private keys: string[] = [];
+  private readonly keyNumbers: number[] = [];
   private sharedCount = 0;
   private open: Open | undefined;
   private handleOf!: HandleLookup;
@@ -93,6 +97,7 @@ export class Message {
     }
     message.view.setInt32(0, message.references.length, true);
     message.numbers = message.longStrings = undefined;
+    if (message.sharedCount) message.keys = [];
     message.sharedCount = 0;
     return message;
   }
@@ -173,6 +178,15 @@ export class Message {
     this.putText(text, WireTag.Shared);
   }
 
+  /** Records tend to have the same keys in the same places, which spares most searches. */
+  private putKey(key: string, place: number): void {
+    if (this.keys[place] === key) return this.putCounted(WireTag.Again, this.keyNumbers[place]);
+    this.putSharedText(key);
+    if (key.length > HASHED_LENGTH) return;
+    this.keys[place] = key;
+    this.keyNumbers[place] = this.numbers!.get(key)!;
+  }
+
   private putReference(reference: Reference): void {
     this.putCounted(WireTag.Reference | WireTag.Shared, this.references.push(reference) - 1);
   }
@@ -180,10 +194,9 @@ export class Message {
   /** Of a container it writes only the start. */
   private write(value: unknown, keyDepth: number): void {
     if (typeof value === "number") {
-      // As an int, -0 would lose its sign.
-      if (!Number.isSafeInteger(value) || Object.is(value, -0)) this.putDouble(WireTag.Float, value);
-      else if ((value | 0) === value) this.putCounted(WireTag.Int32, value);
-      else this.putDouble(WireTag.SafeInteger, value);
+      const tag = tagOfNumber(value);
+      if (tag === WireTag.Int32) this.putCounted(tag, value);
+      else this.putDouble(tag, value);
     } else if (typeof value === "string") {
       if (value.length < SHARED_LENGTH) this.putText(value, 0);
       else this.putSharedText(value);
@@ -252,7 +265,7 @@ export class Message {
       const index = open.index++;
       if (open.index === open.count) this.open = open.outer;
       if (record) {
-        this.putSharedText(items[index] as string);
+        this.putKey(items[index] as string, (open.count * 5 + index) % KEY_PLACES);
         this.write(record[items[index] as string], 0);
       } else {
         const isKey = tag !== WireTag.List && (tag !== WireTag.Map || index % 2 === 0);

@@ -71,11 +71,12 @@ export class HostCalls {
     return this.bridge.encode([Answer.Failure, chain.map((each) => [messageOf(each), new Reference(each, true)])]);
   }
 
-  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message {
+  invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message | undefined {
     if (reference instanceof Later) return this.fetch(reference);
     let answer: Message;
     try {
       const result = this.waits.callFunction(reference, args);
+      if (!isAwaited && this.bridge.mailResult(result)) return undefined;
       if (isPromiseLike(result)) return this.promising(result);
       answer = this.returning(result);
     } catch (error) {

@@ -69,7 +69,7 @@ abstract class Entrance implements Caller {
   #call(target: Target, args: unknown[], manner: Manner): unknown {
     const driver = this.#driver;
     if (typeof target === "string" || typeof target === "function")
-      return this.#perform(new Call(driver.bridge.encode([false, target, null], args), manner));
+      return driver.call(target, args, manner, this.#session);
     if (typeof target !== "object" || !target?.name || args.length)
       throw new TypeError("call takes a function's name and its arguments, or else one object with `name` and `args`");
     checkOptions(target, CALL_OPTIONS);

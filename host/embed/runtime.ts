@@ -1,6 +1,7 @@
 // One instance of the core, and the runs in it.
 import { instantiateSync } from "@assemblyscript/loader";
 import { Meter } from "../builtins/meter.ts";
+import { Mail } from "../../assembly/system/wire.ts";
 import { HostObjects } from "../builtins/objects.ts";
 import { answer, type HostBuiltins, hostBuiltins, type Reply } from "../builtins/table.ts";
 import { localOffset } from "../builtins/time.ts";
@@ -113,7 +114,7 @@ export class Runtime {
       takeMessage: (address) => this.bridge!.takeMessage(address),
       adoptReference: (index) => this.bridge!.adoptReference(index),
       dropReference: (number) => this.bridge!.dropReference(number),
-      invokeReference: (isAwaited) => this.bridge!.invokeReference(isAwaited),
+      invokeReference: (number, count, isAwaited) => this.bridge!.invokeReference(number, count, isAwaited),
       setPermissions: (permissions) => void (system.permissions = permissions & 0o7777),
       reportObject: (address, name, nameLength, isText, unexplained) => {
         const label = (isText ? "str " : "") + new TextDecoder().decode(this.bytes(name, nameLength));
@@ -178,6 +179,16 @@ export class Runtime {
   begin(enter: () => number): Outcome {
     if (!this.depth++) this.allowance = this.stepsTaken = 0;
     return this.conclude(enter());
+  }
+
+  /** An outermost call of the library's, from the mailbox. There is no outcome if the result is in the mailbox too. */
+  beginQuickly(count: number, serial: number, steps: number): Outcome | undefined {
+    this.depth++;
+    this.allowance = this.stepsTaken = 0;
+    const outcome = this.core.callQuickly(count, serial, steps);
+    if (outcome !== Mail.Answered) return this.conclude(outcome);
+    this.depth--;
+    return undefined;
   }
 
   /** Goes on with the innermost call, which is paused or idle. One that has been abandoned is "terminated". */

@@ -1,6 +1,6 @@
 // Makes Python values from a message of the host's, without recursion. The host's messages are trusted.
 
-import { Owned, release, retain } from "../../heap/references";
+import { Owned, release, retain, Value } from "../../heap/references";
 import { adoptReference, objectOfHandle } from "./references";
 import { startCallImported } from "../../object/calls";
 import { settle } from "../../object/continuation";
@@ -16,6 +16,8 @@ import { itemCountOf, itemsOf, listAppend, listAppendOwned, newList, PyList } fr
 import { frozenSetType, newSet, PySet, setAdd, setType } from "../../types/set/set";
 import { MAX_CODE_POINT, newString, PyStr, stringFromLatin1 } from "../../types/str/string";
 import { tupleFrom } from "../../types/tuple/tuple";
+
+
 
 /** Copies the message that is waiting. It starts with its count of references. */
 @external("krait", "takeMessage")
@@ -65,7 +67,11 @@ function readBigInteger(digits: usize, count: i32): Owned {
   return text ? intFromText(text.value, 16) : 0;
 }
 
-function readDouble(tag: WireTag, number: f64): Owned {
+export function readConstant(tag: WireTag): Value {
+  return tag == WireTag.None ? None : boolValue(tag == WireTag.True);
+}
+
+export function readDouble(tag: WireTag, number: f64): Owned {
   if (tag == WireTag.Float) return newFloat(number);
   if (tag == WireTag.Handle) return objectOfHandle(<i64>number);
   const whole = tagInt(<i64>number);
@@ -132,7 +138,7 @@ function readValue(position: usize, shared: PyList): Owned {
     let count = 0;
     position++;
     if (tag <= WireTag.True) {
-      item = tag == WireTag.None ? None : boolValue(tag == WireTag.True);
+      item = readConstant(tag);
     } else if (tag == WireTag.Float || tag == WireTag.SafeInteger || tag == WireTag.Date || tag == WireTag.Handle) {
       item = readDouble(tag, load<f64>(position));
       position += 8;

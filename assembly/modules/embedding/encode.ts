@@ -55,7 +55,7 @@ const enum Writing {
   Size,
 }
 
-const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+export const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
 /** It starts with an AddressTable, from the address of each shared object to its number plus 1. */
 @unmanaged
