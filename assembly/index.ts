@@ -12,7 +12,15 @@ import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdra
 import { grantFuel, shortenGrant } from "./eval/fuel";
 import { beginTermination, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { failWaitOfRun } from "./eval/parking";
-import { beginRun, endEveryThread, endRun, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
+import {
+  beginRun,
+  endEveryThread,
+  endRun,
+  resumeFromHost,
+  runFromHost,
+  RunOutcome,
+  timeUntilDeadline,
+} from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
@@ -29,10 +37,6 @@ import { begin } from "./object/continuation";
 import { True } from "./object/value";
 import { forgetTickets, wakeTicket } from "./system/tickets";
 import { CallMode, Mail } from "./system/wire";
-
-
-
-
 
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));

@@ -43,7 +43,11 @@ function measure(group: string, runs: number): Row[] {
 await runCommand(() => {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { runs: { type: "string", default: "5" }, json: { type: "string" }, help: { type: "boolean", short: "h" } },
+    options: {
+      runs: { type: "string", default: "5" },
+      json: { type: "string" },
+      help: { type: "boolean", short: "h" },
+    },
   });
   if (values.help) return console.log(USAGE);
   const runs = positiveNumber("runs", values.runs);

@@ -73,15 +73,15 @@ async function warmUp(): Promise<void> {
 }
 
 async function main(): Promise<void> {
-// A debug build has to succeed even if its core cannot run the program.
-if (option === "--debug") saveGenerated();
-else await warmUp();
-for (const path of COMPILER_SAMPLES) {
-  compiler.exports.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
-}
-for (const [name, { script }] of Object.entries({ command, library, compiler, jit })) {
-  writeFileSync(join(directory, `${name}.cache`), script.createCachedData());
-}
+  // A debug build has to succeed even if its core cannot run the program.
+  if (option === "--debug") saveGenerated();
+  else await warmUp();
+  for (const path of COMPILER_SAMPLES) {
+    compiler.exports.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
+  }
+  for (const [name, { script }] of Object.entries({ command, library, compiler, jit })) {
+    writeFileSync(join(directory, `${name}.cache`), script.createCachedData());
+  }
 }
 
 void main();

@@ -8,8 +8,6 @@ import { Block, blockOf, Contents, heap } from "../heap/blocks";
 import { forEachObject } from "../heap/walk";
 import { uncompiled } from "../jit/units";
 
-
-
 /** Where the unused part of the first free block after `address` starts, or 0. `address` is 0 or an earlier result. */
 export function nextFreeRange(address: usize): usize {
   let block = address ? blockOf(address).following : changetype<Block>(heap.start);

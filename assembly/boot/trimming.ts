@@ -3,7 +3,6 @@
 import { Block, BLOCK_HEADER_SIZE, BLOCK_IS_PAGE, heap, PAGE_SIZE } from "../heap/blocks";
 import { isCurrentPage, Page } from "../heap/pages";
 
-
 /** The system's page. */
 const CHUNK_SIZE: usize = 4096;
 
@@ -15,9 +14,10 @@ function trimPage(page: Page): void {
   const size = page.slotSize;
   const end = page.firstSlot + page.capacity * size;
   // A byte for each slot, since a used one that holds bytes can look like a free one.
-  const isFree = memory.data(<i32>PAGE_SIZE >> 3);
+  const isFree = memory.data((<i32>PAGE_SIZE) >> 3);
   memory.fill(isFree, 0, PAGE_SIZE >> 3);
-  for (let slot = page.firstFree; slot; slot = load<usize>(slot)) store<bool>(isFree + (slot - page.firstSlot) / size, true);
+  for (let slot = page.firstFree; slot; slot = load<usize>(slot))
+    store<bool>(isFree + (slot - page.firstSlot) / size, true);
   let count = <usize>page.capacity;
   while (count && load<bool>(isFree + count - 1)) count--;
   const kept = min((page.firstSlot + count * size + CHUNK_SIZE - 1) & ~(CHUNK_SIZE - 1), end);

@@ -12,6 +12,8 @@ import { type StandardStreams, type StreamOwner } from "./streams.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { CallSettings, InputCallback, OutputCallback, PythonFunction } from "./types.ts";
 
+declare const DEBUG: boolean;
+
 /** How long a script may hold the event loop. The budget's own slices can add a few milliseconds. */
 const TIME_SLICE_MS = 8;
 /** A shorter time in the host is just the cost of a call, and counts. Otherwise a loop of calls would outlast its limit. */
@@ -64,7 +66,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   isDisposed = false;
   lastTicket = 0;
   /** Called when a disposed interpreter's last call has ended. */
-  onEnd: ((runtime: Runtime) => void) | undefined;
+  onEnd: (() => void) | undefined;
   private readonly hostCalls: HostCalls;
   private readonly queue = new Set<Call>();
   /** The tickets of what the host is doing, and those of them that Python still waits for. */
@@ -84,6 +86,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   /** The time that nested calls have taken, which is the script's own. */
   private nestedTime = 0;
   private sliceEnd = 0;
+  private hasCrashed = false;
   private isServing = false;
 
   constructor(
@@ -230,7 +233,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   private crash(cause: unknown): Error {
     const error = new Error(`the interpreter has failed, and cannot be used again: ${String(cause)}`, { cause });
     this.place = Place.Outside;
-    this.onEnd = undefined;
+    this.hasCrashed = true;
     if (this.session) this.failNested(this.session, error);
     this.current = undefined;
     this.dispose();
@@ -411,12 +414,15 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
 
   private tearDown(): void {
     const { runtime, onEnd } = this;
+    const audit = DEBUG && !this.hasCrashed ? runtime?.audit(false) : undefined;
     this.runtime = this.onEnd = undefined;
     this.tickets.clear();
     this.bridge.connect(undefined);
     this.account.watch(undefined);
     runtime?.system.descriptors.closeAll();
-    if (runtime) onEnd?.(runtime);
+    onEnd?.();
+    if (!this.hasCrashed) runtime?.retire();
+    if (audit?.faults) throw new Error(`reference counts are wrong:\n${audit.text}`);
   }
 
   /** Stops the call that is under way. */

@@ -77,6 +77,8 @@ export class Message {
   private view = new DataView(this.bytes.buffer);
   private numbers: Map<unknown, number> | undefined;
   private longStrings: Map<number, [text: string, number: number]> | undefined;
+  private tree: Set<object> | undefined = new Set();
+  private treeNumbers: number[] = [];
   private keys: string[] = [];
   private readonly keyNumbers: number[] = [];
   private sharedCount = 0;
@@ -96,10 +98,16 @@ export class Message {
       if (message.open) message.writeContents();
     }
     message.view.setInt32(0, message.references.length, true);
-    message.numbers = message.longStrings = undefined;
-    if (message.sharedCount) message.keys = [];
-    message.sharedCount = 0;
+    if (message.sharedCount) message.forgetShared();
     return message;
+  }
+
+  private forgetShared(): void {
+    this.numbers = this.longStrings = undefined;
+    this.tree = new Set();
+    this.treeNumbers = [];
+    this.keys = [];
+    this.sharedCount = 0;
   }
 
   /** The message cannot be used afterwards. Gives its references. */
@@ -170,6 +178,19 @@ export class Message {
     return number !== undefined;
   }
 
+  /** Most data is a tree, so until an object comes twice a set will do, which takes one search where a map takes two. */
+  private repeatsObject(value: object): boolean {
+    const { treeNumbers, tree } = this;
+    if (!tree) return this.repeats(value);
+    if (tree.add(value).size > treeNumbers.length) {
+      treeNumbers.push(this.sharedCount++);
+      return false;
+    }
+    [...tree].forEach((object, index) => (this.numbers ??= new Map()).set(object, treeNumbers[index]));
+    this.tree = undefined;
+    return this.repeats(value);
+  }
+
   private putSharedText(text: string): void {
     if (text.length <= HASHED_LENGTH) return this.repeats(text) ? undefined : this.putText(text, WireTag.Shared);
     const last = (this.longStrings ??= new Map()).get(text.length);
@@ -216,7 +237,7 @@ export class Message {
   }
 
   private writeObject(value: object): void {
-    if (this.repeats(value)) return;
+    if (this.repeatsObject(value)) return;
     const shared = WireTag.Shared;
     if (Array.isArray(value)) return this.begin(WireTag.List, shared, value);
     if (Object.getPrototypeOf(value) === Object.prototype && !(Symbol.toStringTag in value))

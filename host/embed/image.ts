@@ -10,7 +10,7 @@ type Run = [start: number, end: number];
 export function usedRuns(core: CoreExports): Run[] {
   const runs: Run[] = [];
   let start = 0;
-  for (let free = 0; (free = core.findFreeRange(free) >>> 0); ) {
+  for (let free = 0; (free = core.findFreeRange(free) >>> 0);) {
     const end = core.endOfFreeRange(free) >>> 0;
     if (end - free < CHUNK_SIZE) continue;
     runs.push([start, free]);
@@ -53,10 +53,14 @@ export function saveImage(memory: WebAssembly.Memory, runs = filledRuns(memory))
   return image;
 }
 
+export function memorySizeOf(image: Uint8Array): number {
+  return new DataView(image.buffer, image.byteOffset).getUint32(0, true);
+}
+
 /** The memory must be fresh. */
 export function restoreImage(memory: WebAssembly.Memory, image: Uint8Array): void {
   const view = new DataView(image.buffer, image.byteOffset, image.byteLength);
-  memory.grow((view.getUint32(0, true) - memory.buffer.byteLength) / WASM_PAGE_SIZE);
+  memory.grow((memorySizeOf(image) - memory.buffer.byteLength) / WASM_PAGE_SIZE);
   const bytes = new Uint8Array(memory.buffer);
   for (let position = 4; position < image.length;) {
     const end = position + 8 + view.getUint32(position + 4, true);

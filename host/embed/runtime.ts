@@ -1,5 +1,4 @@
 // One instance of the core, and the runs in it.
-import { instantiateSync } from "@assemblyscript/loader";
 import { Meter } from "../builtins/meter.ts";
 import { Mail } from "../../assembly/system/wire.ts";
 import { HostObjects } from "../builtins/objects.ts";
@@ -13,7 +12,8 @@ import { System } from "../system/system.ts";
 import { wasiImports } from "../system/wasi.ts";
 import type { Assets } from "./assets.ts";
 import type { BridgeImports } from "./bridge.ts";
-import { restoreImage } from "./image.ts";
+import { memorySizeOf, restoreImage } from "./image.ts";
+import { Instance } from "./instances.ts";
 
 /** What a run can be told in place of a number of steps. See assembly/eval/fuel.ts. */
 export const enum Verdict {
@@ -61,6 +61,7 @@ export class Runtime {
   private delivered: HostValue;
   /** How to compile hot code, or undefined to interpret only. */
   jitOptions: JitOptions | undefined;
+  private readonly instance: Instance;
   private jit: Jit | undefined;
   private stepsBeforeJit = STEPS_BEFORE_JIT;
   /** What is left of the scheduler's last grant, and what has been taken since it was asked. */
@@ -123,7 +124,13 @@ export class Runtime {
       },
     };
     const wasi_snapshot_preview1 = wasiImports(system, () => this.core.memory.buffer);
-    this.core = instantiateSync<CoreExports>(assets.core, { krait, wasi_snapshot_preview1 }).exports;
+    this.instance = Instance.of(assets.core, { krait, wasi_snapshot_preview1 });
+    this.core = this.instance.core;
+  }
+
+  /** Nothing may use the runtime or its core afterwards. */
+  retire(): void {
+    this.instance.retire(memorySizeOf(this.assets.image));
   }
 
   /** The scheduler's grant goes out in smaller pieces, at the end of each of which the JIT sees what is running. */

@@ -17,13 +17,32 @@ import { takeMessage } from "./decode";
 import { sendMessage } from "./encode";
 import { readSlot, writeSlot, writeSlots } from "./mailbox";
 import { embeddingModule, hostFunctionType, PyHostReference } from "./references";
-import { keywordsToDict, startCallImported, startCallSpread, startCallVector, startImportAttribute } from "../../object/calls";
+import {
+  keywordsToDict,
+  startCallImported,
+  startCallSpread,
+  startCallVector,
+  startImportAttribute,
+} from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Status } from "../../object/declarations";
 import { clearError, errorOccurred, raiseMemoryError, raiseWith, takeError } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
-import { boolValue, cast, hasType, Keywords, None, orNone, PyObject, tagInt, True, typeName, valueOf, Vector } from "../../object/value";
+import {
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  orNone,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  valueOf,
+  Vector,
+} from "../../object/value";
 import { callHost } from "../../system/host";
 import { Answer, CallMode, Mail, RequestPart } from "../../system/wire";
 import { PyBytes } from "../../types/bytes/bytes";
@@ -33,8 +52,6 @@ import { PyException } from "../../types/exceptions/structs";
 import { PyList } from "../../types/list/list";
 import { exactString, isStr, PyStr } from "../../types/str/string";
 import { newTuple, PyTuple, tupleFrom, tupleOf } from "../../types/tuple/tuple";
-
-
 
 /** A call's share of the stack, for the host's frames. See eval/stack.ts. */
 const HOST_STACK_UNITS = 8;

@@ -17,8 +17,6 @@ import { frozenSetType, newSet, PySet, setAdd, setType } from "../../types/set/s
 import { MAX_CODE_POINT, newString, PyStr, stringFromLatin1 } from "../../types/str/string";
 import { tupleFrom } from "../../types/tuple/tuple";
 
-
-
 /** Copies the message that is waiting. It starts with its count of references. */
 @external("krait", "takeMessage")
 declare function hostTakeMessage(target: usize): void;

@@ -9,7 +9,6 @@ import { MailboxSize, WireTag } from "../../system/wire";
 import { floatValue, isFloat } from "../../types/float/float";
 import { isStr, PyStr, stringFromLatin1 } from "../../types/str/string";
 
-
 export const mailbox = memory.data(MailboxSize.Slots * MailboxSize.Slot, 8);
 
 export function readSlot(index: i32): Owned {
