@@ -209,8 +209,8 @@ export function runOthersUntilWoken(): bool {
   return wasWoken;
 }
 
-/** Runs a new thread, and no other, on top of the current one until it ends or parks. */
-export function runUntilParked(visitor: GreenThread): void {
+/** Runs a new thread, and no other, on top of the current one until it ends or parks. Says whether it parked. */
+export function runUntilParked(visitor: GreenThread): bool {
   const interrupted = threads.current;
   const wantsSwitch = fuel.wantsSwitch;
   interrupted.isBuried = true;
@@ -221,7 +221,9 @@ export function runUntilParked(visitor: GreenThread): void {
     runTurn();
   } while (!visitor.hasEnded && !visitor.isParked);
   thread.nativeHeadroom += RUN_STACK_UNITS;
+  const isParked = visitor.isParked;
   switchThread(interrupted);
   interrupted.isBuried = false;
   if (wantsSwitch) requestSwitch();
+  return isParked;
 }

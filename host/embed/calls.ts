@@ -58,7 +58,9 @@ export class Call {
     const { kind, payload } = this;
     if (kind === Answer.Value) return payload;
     if (Array.isArray(payload)) throw errorFrom(payload as Description[], this.traceback);
-    throw simpleError(typeof payload === "string" ? payload : "SystemError", "the exception could not be described");
+    // It takes a full stack to keep Python from saying anything.
+    const type = typeof payload === "string" ? payload : "RecursionError";
+    throw simpleError(type, type === "RecursionError" ? "maximum recursion depth exceeded" : "(no description)");
   }
 
   promise(): Promise<unknown> {

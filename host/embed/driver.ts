@@ -388,7 +388,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     else this.visitingDepth++;
     try {
       const outcome = this.block(this.enter(call, mode), session);
-      if (!call.isAnswered && !blocks && outcome.state === "returned" && !budget.hasFailed) {
+      if (!call.isAnswered && outcome.state === "returned" && outcome.value && !budget.hasFailed) {
         session.visitors++;
         return call.promise();
       }

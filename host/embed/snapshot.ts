@@ -10,13 +10,17 @@ export interface Snapshot<State> {
   image: Uint8Array;
 }
 
+/** Snapshots that have passed their check, which takes a good part of the time of restoring one. */
+const sound = new WeakSet<object>();
+
 const padded = (size: number): number => Math.ceil(size / 8) * 8;
 
 /** It finds damage, not forgery. */
 function checksumOf(bytes: Uint8Array): number {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  let [even, odd] = [0, 0];
-  for (let index = 0; index < words.length; index += 2) {
+  let even = 0;
+  let odd = 0;
+  for (let index = 0; index + 1 < words.length; index += 2) {
     even = (((even << 5) | (even >>> 27)) + words[index]) | 0;
     odd = (((odd << 7) | (odd >>> 25)) + words[index + 1]) | 0;
   }
@@ -51,8 +55,9 @@ export function unpackSnapshot<State>(build: string, given: Uint8Array | ArrayBu
   }
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const isWhole = bytes.length > HEADER_SIZE && bytes.length % 8 === 0;
-  if (!isWhole || view.getInt32(HEADER_SIZE - 4, true) !== checksumOf(bytes.subarray(HEADER_SIZE)))
-    throw new Error("this snapshot is damaged");
+  const matches = (): boolean => view.getInt32(HEADER_SIZE - 4, true) === checksumOf(bytes.subarray(HEADER_SIZE));
+  if (!isWhole || !(sound.has(given) || matches())) throw new Error("this snapshot is damaged");
+  sound.add(given);
   let position = HEADER_SIZE;
   const [state, files, image] = [0, 1, 2].map(() => {
     const size = view.getUint32(position, true);

@@ -170,13 +170,12 @@ function spawnVisitor(request: PyList, serial: i32): GreenThread | null {
   return visitor;
 }
 
-/** Carries out the host's waiting message. */
+/** Carries out the host's waiting message. Gives True if a thread is left to answer it later. */
 export function startEmbeddedCall(size: i32, serial: i32, mode: CallMode): Deferred {
   using request: PyList | null = takeMessage(size);
   const visitor: GreenThread | null = request && mode >= CallMode.Visiting ? spawnVisitor(request!, serial) : null;
   if (!visitor) return startCarryOut(errorOccurred() ? null : request, serial, mode);
-  if (mode == CallMode.Visiting) runUntilParked(visitor!);
-  return None;
+  return mode == CallMode.Spawned || runUntilParked(visitor!) ? True : None;
 }
 
 /** Takes the arguments from the mailbox's slots after the first. */
