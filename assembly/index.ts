@@ -10,7 +10,15 @@ import { rootFrame } from "./eval/frame";
 import { grantFuel, refuel, shortenGrant } from "./eval/fuel";
 import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { failWaitOfRun } from "./eval/parking";
-import { beginRun, endEveryThread, endRun, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
+import {
+  beginRun,
+  endEveryThread,
+  endRun,
+  resumeFromHost,
+  runFromHost,
+  RunOutcome,
+  timeUntilDeadline,
+} from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
@@ -27,8 +35,6 @@ import { begin } from "./object/continuation";
 import { True } from "./object/value";
 import { forgetTickets, wakeTicket } from "./system/tickets";
 import { CallMode, Mail } from "./system/wire";
-
-
 
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));

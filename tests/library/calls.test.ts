@@ -13,7 +13,12 @@ describe("running", () => {
   test("run gives the last expression, from a fresh interpreter", async () => {
     expect(await run("y = x * 2\ny", { inputs: { x: 21 } })).toBe(42);
     expect(await run("'y' in globals()")).toBe(false);
-    expect(await Promise.all(["", "x = 1", "'text'", "if 1: 2"].map((code) => run(code)))).toEqual([null, null, "text", null]);
+    expect(await Promise.all(["", "x = 1", "'text'", "if 1: 2"].map((code) => run(code)))).toEqual([
+      null,
+      null,
+      "text",
+      null,
+    ]);
     expect(await run("\ufeffx = 1\r\nx\r\n")).toBe(1);
     expect(await run("\n    # note\n    def f():\n        return 3\n\n    f()\n  ")).toBe(3);
     expect((await run("lambda x: x + 1"))(1)).toBe(2);
@@ -36,7 +41,12 @@ describe("running", () => {
     using py = await createPython();
     for (const value of [1, "two", 3.5, null, [5]]) {
       py.runSync("def f(): return value\ndef g(): return 'g'", { inputs: { value } });
-      expect([py.callSync("f"), py.callSync("f"), py.callSync("g"), await py.call("f")]).toEqual([value, value, "g", value]);
+      expect([py.callSync("f"), py.callSync("f"), py.callSync("g"), await py.call("f")]).toEqual([
+        value,
+        value,
+        "g",
+        value,
+      ]);
     }
   });
 
@@ -56,7 +66,11 @@ describe("running", () => {
     expect(await run(look)).toEqual([{}, [""], ["dev", "tmp"], ""]);
     expect((await run(look, { env: { A: "é" }, argv: ["a", "b"] })).slice(0, 2)).toEqual([{ A: "é" }, ["a", "b"]]);
     await run("import builtins, os; builtins.left = 1; os.environ['B'] = '1'; open('/tmp/left', 'w').close()");
-    expect(await run("import builtins, os; hasattr(builtins, 'left'), os.getenv('B'), os.listdir('/tmp')")).toEqual([false, null, []]);
+    expect(await run("import builtins, os; hasattr(builtins, 'left'), os.getenv('B'), os.listdir('/tmp')")).toEqual([
+      false,
+      null,
+      [],
+    ]);
   });
 
   test("mounts are read-only unless asked", async () => {
@@ -123,19 +137,37 @@ describe("errors", () => {
     await py.run("import json\ndef f(text):\n    return 'é', json.loads(text)", { filename: "app.py" });
     const error = await failureOf(py.run("\nf('{')", { filename: "app.py" }));
     expect(error).toBeInstanceOf(PythonError);
-    expect(error).toMatchObject({ name: "PythonError", type: "JSONDecodeError", filename: "app.py", line: 3, column: 17 });
+    expect(error).toMatchObject({
+      name: "PythonError",
+      type: "JSONDecodeError",
+      filename: "app.py",
+      line: 3,
+      column: 17,
+    });
     expect(error.message).toMatch(/^Expecting property name/);
     expect(error.frames[0]).toEqual({ filename: "app.py", line: 2, column: 1, name: "<module>", source: "f('{')" });
     expect(error.traceback).toContain(`  File "app.py", line 3, in f\n    return 'é', json.loads(text)\n`);
     expect((await failureOf(py.run("jsonn"))).traceback).toMatch(/Did you mean: 'json'\?\n$/);
-    expect(await py.run("import traceback\ntry: 1 / 0\nexcept Exception: t = traceback.format_exc()\nt")).toContain("try: 1 / 0");
+    expect(await py.run("import traceback\ntry: 1 / 0\nexcept Exception: t = traceback.format_exc()\nt")).toContain(
+      "try: 1 / 0",
+    );
   });
 
   test("syntax errors, exits and causes", async () => {
     using py = await createPython({ stdin: "line" });
     const failure = (code) => failureOf(py.run(code));
-    expect(await failure("x = 1\ny = = 2")).toMatchObject({ type: "SyntaxError", message: "invalid syntax", line: 2, column: 5 });
-    for (const [code, exitCode] of [["exit()", 0], ["import sys; sys.exit(3)", 3], ["exit('no')", 1], ["import os; os._exit(4)", 4]])
+    expect(await failure("x = 1\ny = = 2")).toMatchObject({
+      type: "SyntaxError",
+      message: "invalid syntax",
+      line: 2,
+      column: 5,
+    });
+    for (const [code, exitCode] of [
+      ["exit()", 0],
+      ["import sys; sys.exit(3)", 3],
+      ["exit('no')", 1],
+      ["import os; os._exit(4)", 4],
+    ])
       expect(await failure(code)).toMatchObject({ type: "SystemExit", exitCode });
     expect(await py.run("input()")).toBe("line");
     expect((await failure("raise ValueError('a') from KeyError('b')")).cause).toMatchObject({ type: "KeyError" });
@@ -147,7 +179,9 @@ describe("errors", () => {
   test("a tight limit does not hide the script's own error", async () => {
     const error = await failureOf(run("x = 1\nx / 0", { limits: { maxSteps: 2000 } }));
     expect(error).toMatchObject({ type: "ZeroDivisionError", line: 2 });
-    expect(error.traceback).toBe(`Traceback (most recent call last):\n  File "<python>", line 2, in <module>\n    x / 0\nZeroDivisionError: division by zero\n`);
+    expect(error.traceback).toBe(
+      `Traceback (most recent call last):\n  File "<python>", line 2, in <module>\n    x / 0\nZeroDivisionError: division by zero\n`,
+    );
   });
 
   test("what JavaScript throws is a HostError with no stack, and comes back as the cause", async () => {
@@ -156,7 +190,8 @@ describe("errors", () => {
       throw error ?? thrown;
     };
     using py = await createPython({ modules: { host: { raise_: raise, reject: async () => raise() } } });
-    const caught = "import host, krait\ntry: host.reject()\nexcept krait.HostError as e: r = e.args, vars(e), str(e.__cause__)\nr";
+    const caught =
+      "import host, krait\ntry: host.reject()\nexcept krait.HostError as e: r = e.args, vars(e), str(e.__cause__)\nr";
     expect(await py.run(caught)).toEqual([["outer"], {}, "inner"]);
     const error = await failureOf(py.run("try: host.raise_()\nexcept Exception as e: raise ValueError from e"));
     expect(error.cause).toMatchObject({ type: "HostError", message: "outer" });
@@ -170,7 +205,11 @@ describe("streams", () => {
   test("output comes by the line, and the rest at every wait, limit and return", async () => {
     const seen = [];
     const stdout = (text) => seen.push(text);
-    using py = await createPython({ stdout, stderr: (text) => seen.push(`!${text}`), modules: { host: { mark: async () => stdout("|") } } });
+    using py = await createPython({
+      stdout,
+      stderr: (text) => seen.push(`!${text}`),
+      modules: { host: { mark: async () => stdout("|") } },
+    });
     await py.run(`
       import host, sys, time
       print(1, "é\\n2"); print("e", file=sys.stderr)
@@ -187,7 +226,10 @@ describe("streams", () => {
     expect(await py.run("print('hi', end=''); input('Name? '), input()")).toEqual(["Ada", ""]);
     expect(await py.run("input('> ')", { stdin: "one\ntwo\n" })).toBe("one");
     expect(await py.run("import sys; sys.stdin.read()")).toBe("x\n");
-    expect([prompts, seen]).toEqual([["Name? ", "", "", ""], ["hi", "> "]]);
+    expect([prompts, seen]).toEqual([
+      ["Name? ", "", "", ""],
+      ["hi", "> "],
+    ]);
     expect(() => py.runSync("input()")).toThrow(/cannot wait/);
     expect((await failureOf(py.run("input()", { stdin: null }))).type).toBe("EOFError");
     expect(py.runSync("input()", { stdin: () => "now" })).toBe("now");
@@ -196,7 +238,11 @@ describe("streams", () => {
   test("the interpreter's input keeps its place while a call has its own", async () => {
     using py = await createPython({ stdin: "a\nb\n" });
     py.runSync("def read(): return input()");
-    expect([py.callSync("read"), py.runSync("input()", { stdin: "x\ny" }), py.callSync("read")]).toEqual(["a", "x", "b"]);
+    expect([py.callSync("read"), py.runSync("input()", { stdin: "x\ny" }), py.callSync("read")]).toEqual([
+      "a",
+      "x",
+      "b",
+    ]);
   });
 
   test("a callback that throws fails the call", async () => {
@@ -211,8 +257,16 @@ describe("streams", () => {
 
 describe("host functions", () => {
   test("modules have values, packages and their own this", async () => {
-    const shop = { rate: 2, db: { get: () => 1 }, double(x) { return x * this.rate; } };
-    expect(await run("from my.shop import *\nrate, db['get'](), double(4)", { modules: { "my.shop": shop } })).toEqual([2, 1, 8]);
+    const shop = {
+      rate: 2,
+      db: { get: () => 1 },
+      double(x) {
+        return x * this.rate;
+      },
+    };
+    expect(await run("from my.shop import *\nrate, db['get'](), double(4)", { modules: { "my.shop": shop } })).toEqual([
+      2, 1, 8,
+    ]);
   });
 
   test.each([
@@ -234,25 +288,25 @@ describe("host functions", () => {
     expect(py.runSync("import time; time.sleep(0.002); 1")).toBe(1);
   });
 
-    test.each([
-      "async def one(i): return await meet(i)\nr = await asyncio.gather(*map(one, range(3)))",
-      "r = await asyncio.gather(meet(0), meet(1), meet(abs(same(2))), return_exceptions=same(False))",
-      "r = await asyncio.gather(*[meet(i) for i in range(3)])",
-      "r = await asyncio.gather(*(meet(i) for i in range(3)))",
-      "async with asyncio.TaskGroup() as g: ts = [g.create_task(meet(i)) for i in range(3)]\nr = [t.result() for t in ts]",
-    ])("calls that are awaited overlap, in %j", async (code) => {
-      // No call returns until all three have been made.
-      let waiting = [];
-      const meet = (value) =>
-        new Promise((resolve) => {
-          if (waiting.push(() => resolve(value)) < 3) return;
-          waiting.forEach((release) => release());
-          waiting = [];
-        });
-      const body = `${code}\nreturn r`.replace(/^/gm, "  ");
-      const program = `import asyncio\nasync def main():\n${body}\nawait main()`;
-      expect(await run(program, { inputs: { meet, same: (value) => value } })).toEqual([0, 1, 2]);
-    });
+  test.each([
+    "async def one(i): return await meet(i)\nr = await asyncio.gather(*map(one, range(3)))",
+    "r = await asyncio.gather(meet(0), meet(1), meet(abs(same(2))), return_exceptions=same(False))",
+    "r = await asyncio.gather(*[meet(i) for i in range(3)])",
+    "r = await asyncio.gather(*(meet(i) for i in range(3)))",
+    "async with asyncio.TaskGroup() as g: ts = [g.create_task(meet(i)) for i in range(3)]\nr = [t.result() for t in ts]",
+  ])("calls that are awaited overlap, in %j", async (code) => {
+    // No call returns until all three have been made.
+    let waiting = [];
+    const meet = (value) =>
+      new Promise((resolve) => {
+        if (waiting.push(() => resolve(value)) < 3) return;
+        waiting.forEach((release) => release());
+        waiting = [];
+      });
+    const body = `${code}\nreturn r`.replace(/^/gm, "  ");
+    const program = `import asyncio\nasync def main():\n${body}\nawait main()`;
+    expect(await run(program, { inputs: { meet, same: (value) => value } })).toEqual([0, 1, 2]);
+  });
 
   test("compiled code tells a call that is awaited from one that is not", async () => {
     const code = `
@@ -280,9 +334,14 @@ describe("host functions", () => {
     ["callSync", (_, n) => currentCall().callSync("down", n) + 1],
     ["an awaited function", async (down, n) => (await down(n)) + 1],
     ["a function, later", async (down, n) => (await down(await Promise.resolve(n))) + 1],
-    ["the context, later", async (_, n, call = currentCall()) => (await call.call("down", await Promise.resolve(n))) + 1],
+    [
+      "the context, later",
+      async (_, n, call = currentCall()) => (await call.call("down", await Promise.resolve(n))) + 1,
+    ],
   ])("the two languages call each other in turn, by %s", async (_, bounce) => {
-    expect(await run("def down(n): return bounce(down, n - 1) if n else 0\ndown(100)", { inputs: { bounce } })).toBe(100);
+    expect(await run("def down(n): return bounce(down, n - 1) if n else 0\ndown(100)", { inputs: { bounce } })).toBe(
+      100,
+    );
   });
 
   test("endless mutual recursion is an error that the interpreter survives", async () => {
@@ -292,17 +351,28 @@ describe("host functions", () => {
   });
 
   test("callbacks can overlap, be coroutines, and wake the script", async () => {
-    const host = { slow, both: (callback) => Promise.all([callback(1), callback(2)]), later: (callback) => void setTimeout(callback, 5, "news") };
+    const host = {
+      slow,
+      both: (callback) => Promise.all([callback(1), callback(2)]),
+      later: (callback) => void setTimeout(callback, 5, "news"),
+    };
     using py = await createPython({ modules: { host } });
     expect(await py.run("import asyncio, host\nhost.both(lambda x: host.slow(x) * 2)")).toEqual([2, 4]);
     await py.run("async def triple(x): return await host.slow(x) * 3");
-    expect([await py.run("host.both(triple)"), await py.run("await host.both(triple)")]).toEqual([[3, 6], [3, 6]]);
+    expect([await py.run("host.both(triple)"), await py.run("await host.both(triple)")]).toEqual([
+      [3, 6],
+      [3, 6],
+    ]);
     expect(await py.run("queue = asyncio.Queue()\nhost.later(queue.put_nowait)\nawait queue.get()")).toBe("news");
     expect(await py.globals.get("triple")(2)).toBe(6);
   });
 
   test("the interpreter's own methods nest inside a host function", async () => {
-    using py = await createPython({ modules: { host: { ask: () => py.run("x + 1"), forget: () => void py.run("import time; time.sleep(0.01); x = 5") } } });
+    using py = await createPython({
+      modules: {
+        host: { ask: () => py.run("x + 1"), forget: () => void py.run("import time; time.sleep(0.01); x = 5") },
+      },
+    });
     expect(await py.run("import host\nx = 1\nhost.ask()")).toBe(2);
     await py.run("host.forget()");
     expect(py.globals.get("x")).toBe(5);
@@ -353,7 +423,11 @@ describe("limits", () => {
 
   test("waits for the host do not count", async () => {
     const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
-    const options = { inputs: { wait: () => delay(300), block }, stdin: () => delay(300, "x"), limits: { timeoutMs: 250 } };
+    const options = {
+      inputs: { wait: () => delay(300), block },
+      stdin: () => delay(300, "x"),
+      limits: { timeoutMs: 250 },
+    };
     expect(await run("wait(); block(); line = input()\nfor _ in range(9999): pass\nline", options)).toBe("x");
   });
 

@@ -4,11 +4,15 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 
 const inNewProcess = (code: string, input?: Uint8Array) =>
-  execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", `import { createPython } from "krait";\n${code}`], {
-    cwd: join(import.meta.dirname, "../.."),
-    input,
-    encoding: "utf8",
-  });
+  execFileSync(
+    process.execPath,
+    ["--expose-gc", "--input-type=module", "-e", `import { createPython } from "krait";\n${code}`],
+    {
+      cwd: join(import.meta.dirname, "../.."),
+      input,
+      encoding: "utf8",
+    },
+  );
 
 describe.each([
   ["a snapshot", (py, options = {}) => createPython({ ...options, snapshot: py.snapshot() })],
@@ -16,9 +20,12 @@ describe.each([
 ])("%s", (_, copy) => {
   test("has the state, the files, the open files and the hash seed, and shares none of them", async () => {
     using py = await createPython({ files: { "/in": "one\ntwo\n" }, env: { A: "1" }, argv: ["app"] });
-    const hash = await py.run("import os, sys, time\nitems = [1]\nfile = open('/in', 'rb', 0)\nfile.read(4)\nthen = time.monotonic()\nhash('a')");
+    const hash = await py.run(
+      "import os, sys, time\nitems = [1]\nfile = open('/in', 'rb', 0)\nfile.read(4)\nthen = time.monotonic()\nhash('a')",
+    );
     using other = await copy(py);
-    const look = "items.append(2)\nitems, file.read().decode(), hash('a'), os.environ['A'], sys.argv, time.monotonic() >= then";
+    const look =
+      "items.append(2)\nitems, file.read().decode(), hash('a'), os.environ['A'], sys.argv, time.monotonic() >= then";
     for (const each of [other, py]) expect(await each.run(look)).toEqual([[1, 2], "two\n", hash, "1", ["app"], true]);
     other.files.write("/in", "changed");
     expect(await py.run("open('/in').read()")).toBe("one\ntwo\n");
@@ -26,11 +33,20 @@ describe.each([
 
   test("takes its own streams, limits, environment and modules", async () => {
     const stub = () => "old";
-    using py = await createPython({ stdin: "a\nb\n", modules: { shop: { price: stub, tax: stub, gone: stub }, extra: {} } });
+    using py = await createPython({
+      stdin: "a\nb\n",
+      modules: { shop: { price: stub, tax: stub, gone: stub }, extra: {} },
+    });
     await py.run("import os, shop\nfrom shop import price, tax, gone\ninput()");
     const lines = [];
     const modules = { shop: { price: async () => "price", tax: () => "tax", rate: 2 } };
-    using other = await copy(py, { modules, stdin: "c", stdout: (line) => lines.push(line), env: { B: "2" }, limits: { maxSteps: 1e6 } });
+    using other = await copy(py, {
+      modules,
+      stdin: "c",
+      stdout: (line) => lines.push(line),
+      env: { B: "2" },
+      limits: { maxSteps: 1e6 },
+    });
     await other.run("print(price(), tax(), shop.rate, hasattr(shop, 'gone'), input(), dict(os.environ))");
     expect(lines).toEqual(["price tax 2 False c {'B': '2'}\n"]);
     await expect(other.run("gone()")).rejects.toThrow("shop.gone is not among this interpreter's modules");
@@ -69,7 +85,9 @@ describe.each([
 
   test("keeps the tasks of top-level await", async () => {
     using py = await createPython();
-    await py.run("import asyncio\nqueue = asyncio.Queue()\ntask = asyncio.create_task(queue.get())\nawait asyncio.sleep(0)");
+    await py.run(
+      "import asyncio\nqueue = asyncio.Queue()\ntask = asyncio.create_task(queue.get())\nawait asyncio.sleep(0)",
+    );
     using other = await copy(py);
     expect(await other.run("queue.put_nowait(3)\nawait task")).toBe(3);
   });
@@ -96,12 +114,17 @@ describe.each([
 
 test("a fork keeps hashes, streams of zlib and functions that were passed as values, and a snapshot says that it cannot", async () => {
   using py = await createPython({ modules: { host: { one: () => 1 } } });
-  await py.run("import hashlib, host, zlib\nh = hashlib.md5(b'a' * 10**6)\nz = zlib.compressobj()\nstart = z.compress(b'a')", { inputs: { two: () => 2 } });
+  await py.run(
+    "import hashlib, host, zlib\nh = hashlib.md5(b'a' * 10**6)\nz = zlib.compressobj()\nstart = z.compress(b'a')",
+    { inputs: { two: () => 2 } },
+  );
   const finish = "h.hexdigest()[:8], zlib.decompress(start + z.flush()).decode(), host.one(), two()";
   for (const each of [py.fork(), py]) expect(await each.run(finish)).toEqual(["7707d6ae", "a", 1, 2]);
   expect(() => py.snapshot()).toThrow(/hashlib/);
   await py.run("del h, z");
-  await expect((await createPython({ snapshot: py.snapshot() })).run("two()")).rejects.toThrow(/not part of a snapshot/);
+  await expect((await createPython({ snapshot: py.snapshot() })).run("two()")).rejects.toThrow(
+    /not part of a snapshot/,
+  );
 });
 
 test("a snapshot opens in another process, and not in another build", async () => {

@@ -8,7 +8,9 @@ import typescript from "typescript";
 import { expect, test } from "vitest";
 
 const ROOT = join(import.meta.dirname, "../..");
-const examples = [...readFileSync(join(ROOT, "docs/embedding.md"), "utf8").matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+const examples = [...readFileSync(join(ROOT, "docs/embedding.md"), "utf8").matchAll(/^```js\n(.*?)^```/gms)].map(
+  ([, code]) => code,
+);
 
 function outputOf(source: string): string {
   const { code } = transformSync(source, { target: "node20", format: "esm" });
@@ -45,7 +47,13 @@ test("the types accept right uses and refuse wrong ones", () => {
     py.fork({ snapshot: py.snapshot() });`,
   );
   const { ModuleKind, ScriptTarget } = typescript;
-  const options = { strict: true, module: ModuleKind.NodeNext, target: ScriptTarget.ES2022, types: [], skipDefaultLibCheck: true };
+  const options = {
+    strict: true,
+    module: ModuleKind.NodeNext,
+    target: ScriptTarget.ES2022,
+    types: [],
+    skipDefaultLibCheck: true,
+  };
   const faults = typescript.getPreEmitDiagnostics(typescript.createProgram([path], options));
   expect(faults.map(({ messageText }) => typescript.flattenDiagnosticMessageText(messageText, "\n"))).toEqual([]);
 });
