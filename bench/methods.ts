@@ -28,7 +28,7 @@ function statementsOf(group: Group): string[] {
 }
 
 function casesOf(title: string, group: Group): Case[] {
-  const sizes = /\bn\b/.test(group.setup) ? SIZES : [0];
+  const sizes = /(?<!\\)\bn\b/.test(group.setup) ? SIZES : [0];
   return sizes.flatMap((size) =>
     statementsOf(group).map((statement) => ({
       name: `${title}: ${statement}${size ? ` [${size}]` : ""}`,

@@ -29,6 +29,11 @@ export function compare(rows: Row[], [subject, ...others]: string[]): Comparison
   });
 }
 
+export function formatCells(cells: string[][]): string {
+  const width = Math.max(...cells.map(([name]) => name.length));
+  return cells.map(([name, ...rest]) => name.padEnd(width) + rest.map((cell) => cell.padStart(12)).join("")).join("\n");
+}
+
 export function formatTable(title: string, rows: Row[], peers: string[]): string {
   const [subject, ...others] = peers;
   const figure = (value: number, digits: number) => (Number.isFinite(value) ? value.toFixed(digits) : "-");
@@ -40,12 +45,10 @@ export function formatTable(title: string, rows: Row[], peers: string[]): string
       ...others.map((peer) => figure(ratio(row, subject, peer), 2)),
     ]),
   ];
-  const width = Math.max(...cells.map(([name]) => name.length));
-  const table = cells.map(([name, ...rest]) => name.padEnd(width) + rest.map((cell) => cell.padStart(12)).join(""));
   const summary = compare(rows, peers).map(
     ({ peer, cases, geometricMean, worst }) =>
       `${subject} runs at ${geometricMean.toFixed(2)} times the speed of ${peer} ` +
       `(geometric mean of ${cases}; worst: ${worst.name}, ${worst.ratio.toFixed(2)})`,
   );
-  return ["", ...table, ...summary].join("\n");
+  return ["", formatCells(cells), ...summary].join("\n");
 }

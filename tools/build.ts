@@ -14,7 +14,6 @@ import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 const PIECES: Record<keyof Pieces, string> = {
   bzip2: "host/builtins/bzip2/streams.ts",
   compiler: "host/builtins/compiler.ts",
-  hashes: "host/builtins/hashes.ts",
   zlib: "host/builtins/zlib.ts",
   unicode: "host/builtins/unicode-database.ts",
   jit: "host/jit/jit.ts",

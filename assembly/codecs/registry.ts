@@ -1,5 +1,6 @@
 // Finding codecs and error handlers by name.
 
+import { decodeWide, encodeWide } from "./utf16";
 import { decodeAscii, decodeUtf8, encodeAscii, encodeLatin1, encodeUtf8 } from "./utf8";
 import { startImportModule } from "../eval/imports";
 import { Own, Owned, release, retain, Value } from "../heap/references";
@@ -58,14 +59,19 @@ export function encodingKey(encoding: PyStr): u64 {
   return key;
 }
 
+/** `encodingKey`, for a literal that is in that form already. */
+@inline
+function keyOf(name: PyStr): u64 {
+  return bswap(load<u64>(name.data)) >> (<u64>(64 - (name.length << 3)));
+}
+
 /** Which of the codecs that need no lookup a name stands for. */
 export function nativeCodecOf(encoding: PyStr): NativeCodec {
   if (encoding == "ascii") return NativeCodec.Ascii;
   const key = encodingKey(encoding);
-  // "utf8", which is too common to work out each time.
-  if (key == 0x75746638) return NativeCodec.Utf8;
-  if (key == encodingKey("ascii") || key == encodingKey("usascii")) return NativeCodec.Ascii;
-  return key == encodingKey("latin1") || key == encodingKey("iso88591") ? NativeCodec.Latin1 : NativeCodec.Other;
+  if (key == keyOf("utf8")) return NativeCodec.Utf8;
+  if (key == keyOf("ascii") || key == keyOf("usascii")) return NativeCodec.Ascii;
+  return key == keyOf("latin1") || key == keyOf("iso88591") ? NativeCodec.Latin1 : NativeCodec.Other;
 }
 
 export function checkCodecName(name: PyStr): Status {
@@ -127,12 +133,16 @@ function normalizeEncoding(encoding: PyStr): PyStr | null {
 /** Give the CodecInfo of an encoding. */
 @method("lookup")
 export function startLookupCodec(encoding: PyStr): Deferred {
+  const known: Value = codecRegistry.cache ? dictGetString(codecRegistry.cache!, encoding) : 0;
+  if (known) return retain(known);
   if (!checkCodecName(encoding)) return 0;
   const prepared = wait(startPrepareRegistry());
   using name: PyStr | null = prepared ? normalizeEncoding(encoding) : null;
   if (!name) return 0;
   const cached: Value = dictGetString(codecRegistry.cache!, name);
-  if (cached) return retain(cached);
+  // From its second use, a spelling is found as it stands.
+  if (cached)
+    return encoding.type != strType || dictSet(codecRegistry.cache!, encoding.value, cached) ? retain(cached) : 0;
   for (let index = 0; index < codecRegistry.searchFunctions!.length; index++) {
     using search: Value = retain(codecRegistry.searchFunctions!.items[index]);
     using codec = wait(startCall(search, valueOf(name)));
@@ -190,7 +200,21 @@ function decodeObject(obj: Value, encoding: PyStr = "utf-8", errors: PyStr = "st
   return codec ? startApplyCodec(codec, obj, encoding, errors.value, false) : 0;
 }
 
+/** 2 for "utf-16" and 4 for "utf-32", which need no lookup either. Otherwise 0. */
+function wideUnitSizeOf(encoding: PyStr): i32 {
+  const key = encodingKey(encoding);
+  return key == keyOf("utf16") ? 2 : key == keyOf("utf32") ? 4 : 0;
+}
+
+/** The result of a codec's function without its count. It consumes the pair. */
+function withoutCount(result: PyTuple | null): Owned {
+  using pair = result;
+  return pair ? retain(pair.items[0]) : 0;
+}
+
 function startEncodeRegistered(text: PyStr, encoding: PyStr, errors: PyStr): Deferred {
+  const unitSize: i32 = wideUnitSizeOf(encoding);
+  if (unitSize) return withoutCount(encodeWide(text, errors, unitSize, 0));
   using codec = wait(startLookupTextCodec(encoding, "codecs.encode()"));
   if (!codec) return 0;
   using result = wait(startApplyCodec(codec, text.value, encoding, errors.value, true));
@@ -216,6 +240,8 @@ export function startEncode(self: PyStr, encoding: PyStr = "utf-8", errors: PySt
 }
 
 function startDecodeRegistered(value: Value, encoding: PyStr, errors: PyStr): Deferred {
+  const unitSize: i32 = wideUnitSizeOf(encoding);
+  if (unitSize) return withoutCount(decodeWide(value, errors, unitSize, 0, true));
   using view: PyMemoryView | null = requestBuffer(value, BufferFlag.Simple);
   if (!view) return 0;
   if (!view.length) return checkCodecName(encoding) ? "".value : 0;

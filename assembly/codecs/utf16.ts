@@ -72,7 +72,7 @@ function arePlainUnits(data: usize, count: i32, shift: i32): bool {
   return true;
 }
 
-function encodeWide(text: PyStr, errors: PyStr | null, size: i32, order: i32): PyTuple | null {
+export function encodeWide(text: PyStr, errors: PyStr | null, size: i32, order: i32): PyTuple | null {
   using encoder = newEncoder(wideEncodingName(size, order), text, orStrict(errors), size);
   if (!encoder) return null;
   encoder.setting = order;
@@ -134,7 +134,7 @@ function decodeUnits(decoder: Decoder, size: i32, isBigEndian: bool, isFinal: bo
   return decoder.take();
 }
 
-function decodeWide(
+export function decodeWide(
   data: Value,
   errors: PyStr | null,
   size: i32,

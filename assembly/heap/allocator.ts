@@ -12,7 +12,7 @@ import {
   returnBlock,
   takeBlock,
 } from "./blocks";
-import { copyBytes } from "./bytes";
+import { copyBytesInline } from "./bytes";
 import { allocateSmall, freeSmall, MAX_SMALL_SIZE, PageMark, pageMarkOf, pageOf, slotSizeFor } from "./pages";
 import { staticData } from "./static-data";
 
@@ -90,7 +90,7 @@ export function tryReallocate(address: usize, size: usize, contents: Contents): 
   }
   const moved = tryAllocate(size, contents);
   if (!moved) return size <= oldSize ? address : 0;
-  copyBytes(moved, address, min(size, oldSize));
-  free(address);
+  copyBytesInline(moved, address, min(size, oldSize));
+  freeInline(address);
   return moved;
 }

@@ -68,29 +68,24 @@ function copyHostObject(self: PyHostObject): PyHostObject | null {
   return adopt(callHost("copyObject", tagInt(self.handle)));
 }
 
-/** The host reads the piece where it lies, and says how many steps its work was worth. */
-function runOnPiece(target: Value, data: Value, start: Index, args: Vector, count: i32): Owned {
+/** Do some work on the piece of `data` that begins at `start`. */
+@method("run")
+function runOnPiece(self: PyHostObject, data: Value, start: Index, args: Vector, count: i32): Owned {
   using view = acquireBytes(data);
   using operands = view ? tupleFrom(args, count) : null;
   if (!view || !operands) return 0;
   const offset = <i32>min<i64>(max<i64>(start, 0), view.length);
   const size = min(view.length - offset, PIECE_SIZE);
-  // A signed address always crosses as a number.
-  using reply = callHost("runObject", target, tagInt(<i32>view.data + offset), tagInt(size), operands.value);
+  // The host reads the piece where it lies, and says what its work was worth. A signed address crosses as a number.
+  using reply = callHost(
+    "runObject",
+    tagInt(self.handle),
+    tagInt(<i32>view.data + offset),
+    tagInt(size),
+    operands.value,
+  );
   if (!reply || !spendFuel(STEPS_PER_CALL + <i32>untagInt(itemsOf(reply)[0]))) return 0;
   return retain(itemsOf(reply)[1]);
-}
-
-/** Do some work on the piece of `data` that begins at `start`. */
-@method("run")
-function runHostObject(self: PyHostObject, data: Value, start: Index, args: Vector, count: i32): Owned {
-  return runOnPiece(tagInt(self.handle), data, start, args, count);
-}
-
-/** Like `HostObject(recipe).run(data, 0, ...)`, with one call to the host. */
-@method
-function runOnce(recipe: PyTuple, data: Value, args: Vector, count: i32): Owned {
-  return runOnPiece(recipe.value, data, 0, args, count);
 }
 
 /** Return the size of a bytes-like object. */

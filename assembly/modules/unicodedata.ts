@@ -15,6 +15,7 @@ import { itemsOf } from "../types/list/list";
 import { addToModule, addTypeToModule, PyModule } from "../types/module";
 import { newBuilder } from "../types/str/builder";
 import { equalStrings, exactString, isStr, PyStr, substring } from "../types/str/string";
+import { characterRecord, Trait } from "../types/text/unicode";
 import { PyTuple } from "../types/tuple/tuple";
 
 /** The properties and names of characters, from the Unicode Character Database. */
@@ -196,7 +197,7 @@ function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr
   if (!isCanonical && !equalStrings(form, "NFKC") && !equalStrings(form, "NFKD")) {
     return raise(ValueError, "invalid normalization form");
   }
-  if (unistr.isAscii) return exactString(unistr);
+  if (unistr.isAscii || (!unistr.shift && equalStrings(form, "NFC"))) return exactString(unistr);
   using exactForm = exactString(form);
   if (!exactForm || !loadProperties(self)) return null;
   using result = newBuilder();
@@ -204,7 +205,8 @@ function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr
   for (let start = 0, end = 0; start < unistr.length; start = ++end) {
     for (; end < unistr.length; end++) {
       const code = unistr.at(end);
-      const isBarrier: Truth = code > 0xff ? stopsNormalizing(self, code) : 0;
+      const isKnown = code <= 0xff || (!self.isOld && characterRecord(code).has(Trait.Printable));
+      const isBarrier: Truth = isKnown ? 0 : stopsNormalizing(self, code);
       if (isBarrier < 0) return null;
       if (isBarrier) break;
     }

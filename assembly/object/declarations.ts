@@ -1,7 +1,7 @@
 // The vocabulary of the core. The build gives these forms their meaning: see docs/core.md.
 
 import { free } from "../heap/allocator";
-import { Owned, release, Value } from "../heap/references";
+import { Owned, release, releaseInline, Value } from "../heap/references";
 import { errorOccurred } from "./errors";
 import { ModuleDefinition } from "./native";
 import { PyType, TypeFlag } from "./type";
@@ -50,6 +50,13 @@ export function dispose<T>(resource: T): void {
     else if (changetype<usize>(resource)) struct.dispose();
   } else if (sizeof<T>() == 8) release(resource);
   else free(<usize>resource);
+}
+
+/** `dispose`, which the build uses at the end of a loop's body and in an iterator's step. */
+@inline
+export function disposeInline<T>(resource: T): void {
+  if (!isReference<T>() && sizeof<T>() == 8) releaseInline(resource);
+  else dispose(resource);
 }
 
 // How the results of natives become values.

@@ -68,6 +68,13 @@ export function startTruth(value: Value): Deferred {
   return boolValue(length != tagInt(0));
 }
 
+/** `startTruth`, for the hottest loops. */
+@inline
+export function startTruthInline(value: Value): Deferred {
+  const quick = quickTruth(value);
+  return quick < 0 ? startTruth(value) : boolValue(quick > 0);
+}
+
 export function truthOf(value: Value): Truth {
   return asTruth(settle(startTruth(value)));
 }

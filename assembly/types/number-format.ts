@@ -11,7 +11,7 @@ import { OverflowError, ValueError } from "./exceptions/hierarchy";
 import { floatType, floatValue, hasSignBit } from "./float/float";
 import { floatToText } from "./float/text";
 import { intType } from "./int/int";
-import { asciiDigitValue, intToText } from "./int/text";
+import { asciiDigitValue, intToDecimal, intToText, maxStrDigits } from "./int/text";
 import { newBuilder } from "./str/builder";
 import {
   characterString,
@@ -68,11 +68,12 @@ export function decorateNumber(
     const room = specification.width - prefixLength - tailLength;
     count = max(count, room - (room - 1) / (group + 1));
   }
-  const marks = separator && count ? (base == 10 ? (count - 1) / 3 : (count - 1) >> 2) : 0;
+  const marks =
+    separator && count ? (base == 10 ? <i64>(<u32>min<i64>(count - 1, i32.MAX_VALUE) / 3) : (count - 1) >> 2) : 0;
   using whole = newString(count + marks + prefixLength + tailLength, 0);
   if (!whole) return null;
   store<u8>(whole.data, sign);
-  copyBytes(whole.data + <usize>(sign != 0), prefix.data, prefix.length);
+  if (prefix.length) copyBytes(whole.data + <usize>(sign != 0), prefix.data, prefix.length);
   let cursor = whole.data + prefixLength;
   for (let left = <i32>count, inGroup = <i32>(count - marks * group); left > 0; left--, inGroup--) {
     if (!inGroup) {
@@ -143,7 +144,8 @@ export function formatInt(self: Value, formatSpec: PyStr): PyStr | null {
   }
   if (type == char("c")) return formatCharacter(self, specification);
   const base = type == char("b") ? 2 : type == char("o") ? 8 : (type | 32) == char("x") ? 16 : 10;
-  using prefix = specification.isAlternate && base != 10 ? `0${latin1Character(type)}` : "";
+  if (base == 10) return decorateNumber(intToDecimal(self, maxStrDigits()), specification, 10, "");
+  using prefix = specification.isAlternate ? `0${latin1Character(type)}` : "";
   return prefix ? decorateNumber(intToText(self, base, "", type == char("X")), specification, base, prefix) : null;
 }
 

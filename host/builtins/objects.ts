@@ -53,7 +53,6 @@ export class HostObjects {
     let maker: (...options: never[]) => Made = () => "the host has no such kind of object";
     if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];
     else if (kind === "bzip" || kind === "bunzip") maker = this.assets.piece("bzip2")[kind];
-    else if (kind === "hash" || kind === "pbkdf2") maker = this.assets.piece("hashes")[kind];
     const made = maker(...options);
     if (typeof made === "string") throw new PythonException("ValueError", [made]);
     if ("spend" in made) made.spend = this.meter.spend;
@@ -76,8 +75,8 @@ export class HostObjects {
         if (!copy) throw new PythonException("TypeError", ["this kind of object cannot be copied"]);
         return this.keep(copy);
       },
-      runObject: (target: number | Recipe, address: number, size: number, operands: never[]) => {
-        const object = typeof target === "number" ? this.live.get(target)! : this.make(target);
+      runObject: (handle: number, address: number, size: number, operands: never[]) => {
+        const object = this.live.get(handle)!;
         const [steps, result] = object.run(this.bytesAt(address, size), ...operands);
         // A script picks the operands, and must not gain fuel by a count that is no count.
         return [steps > 0 ? Math.min(Math.ceil(steps), MAX_STEPS) : 0, result];

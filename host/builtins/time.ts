@@ -21,10 +21,21 @@ function zoneByRule(setting: string | undefined, date: Date): LocalZone | undefi
   return latest.rule?.(date.getTime() / 1000);
 }
 
+/** Reading a variable of the process is slow, so `TZ` is remembered until the script changes its environment. */
+const settings = new WeakMap<Platform, { value?: string }>();
+
+export const forgetZoneSetting = (platform: Platform): void => void settings.delete(platform);
+
+function zoneSetting(platform: Platform): string | undefined {
+  let setting = settings.get(platform);
+  if (!setting) settings.set(platform, (setting = { value: platform.environment.TZ }));
+  return setting.value;
+}
+
 /** The offset alone, which `datetime` asks for too often to go through a builtin. */
 export function localOffset(platform: Platform, seconds: number): number {
   const date = dateAt(seconds);
-  return zoneByRule(platform.environment.TZ, date)?.[0] ?? offsetAt(date);
+  return zoneByRule(zoneSetting(platform), date)?.[0] ?? offsetAt(date);
 }
 
 function abbreviationAt(date: Date): string {
@@ -42,17 +53,22 @@ function abbreviationAt(date: Date): string {
 export function timeBuiltins(platform: Platform): HostBuiltins {
   // Intl is slow.
   const names = new Map<string, string>();
+  let last: { setting?: string; year: number; zone: LocalZone } | undefined;
   return {
     localZone(seconds: number | bigint): LocalZone {
       const date = dateAt(Number(seconds));
-      const ruled = zoneByRule(platform.environment.TZ, date);
+      const setting = zoneSetting(platform);
+      const ruled = zoneByRule(setting, date);
       if (ruled) return ruled;
       const offset = offsetAt(date);
+      const year = date.getUTCFullYear();
+      if (last && last.year === year && last.setting === setting && last.zone[0] === offset) return last.zone;
       const seasons = [0, 6].map((month) => offsetAt(new Date(new Date(date).setUTCMonth(month, 1))));
-      const key = `${platform.environment.TZ?.slice(0, MAX_ZONE_NAME_SIZE)} ${offset} ${seasons.join()}`;
+      const key = `${setting?.slice(0, MAX_ZONE_NAME_SIZE)} ${offset} ${seasons.join()}`;
       if (names.size > MAX_NAMES) names.clear();
       if (!names.has(key)) names.set(key, offset || seasons.some(Boolean) ? abbreviationAt(date) : "UTC");
-      return [offset, offset > Math.min(...seasons), names.get(key)!];
+      last = { setting, year, zone: [offset, offset > Math.min(...seasons), names.get(key)!] };
+      return last.zone;
     },
   };
 }

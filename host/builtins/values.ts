@@ -74,6 +74,20 @@ export function decodeValue(bytes: Uint8Array, progress?: Progress): HostValue {
     return count < 0 ? -magnitude : magnitude;
   }
 
+  /** ASCII, for which a decoder takes longer to call than this takes in all. */
+  function shortText(size: number): string {
+    if (size > 12) return utf8.decode(take(size));
+    let text = "";
+    while (text.length < size) text += String.fromCharCode(byte());
+    return text;
+  }
+
+  function sequence(count: number): HostValue[] {
+    const items = [];
+    while (items.length < count) items.push(value());
+    return items;
+  }
+
   function tagged(tag: string): HostValue {
     if (tag === "N") return null;
     if (tag === "T" || tag === "F") return tag === "T";
@@ -82,9 +96,9 @@ export function decodeValue(bytes: Uint8Array, progress?: Progress): HostValue {
     if (tag === "g") return view.getFloat64(advance(8), true);
     if (tag === "r") return references[int32()];
     if (tag === "s") return take(int32()).slice();
-    if ("zZ".includes(tag)) return utf8.decode(take(byte()));
+    if (tag === "z" || tag === "Z") return shortText(byte());
     if ("aAut".includes(tag)) return utf8.decode(take(int32()));
-    if ("()[".includes(tag)) return Array.from({ length: tag === ")" ? byte() : int32() }, value);
+    if (tag === ")" || tag === "(" || tag === "[") return sequence(tag === ")" ? byte() : int32());
     throw new PythonException("TypeError", [`a value with the marshal code '${tag}' cannot be passed to the host`]);
   }
 

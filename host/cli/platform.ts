@@ -7,6 +7,8 @@ import { sleep } from "./interrupts.ts";
 
 /** What to add to the monotonic clock to get the time of day, which Date gives only to the millisecond. */
 let realTimeOffset = 0n;
+/** The two are compared at most once in a millisecond. */
+let nextComparison = 0n;
 
 function now(clock: Clock): bigint {
   if (clock === Clock.Process || clock === Clock.Thread) {
@@ -15,6 +17,8 @@ function now(clock: Clock): bigint {
   }
   const monotonic = process.hrtime.bigint();
   if (clock === Clock.Monotonic) return monotonic;
+  if (monotonic < nextComparison) return monotonic + realTimeOffset;
+  nextComparison = monotonic + 1_000_000n;
   const coarse = BigInt(Date.now()) * 1_000_000n;
   const drift = monotonic + realTimeOffset - coarse;
   if (drift < -100_000n || drift > 2_000_000n) realTimeOffset = coarse - monotonic;

@@ -4,7 +4,6 @@ import type { Archive } from "../system/archive.ts";
 export interface Pieces {
   bzip2: typeof import("../builtins/bzip2/streams.ts");
   compiler: typeof import("../builtins/compiler.ts");
-  hashes: typeof import("../builtins/hashes.ts");
   zlib: typeof import("../builtins/zlib.ts");
   jit: typeof import("../jit/jit.ts");
   unicode: typeof import("../builtins/unicode-database.ts");

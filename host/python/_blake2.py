@@ -1,6 +1,7 @@
 """The BLAKE2 hashes, with keys, salts and the parameters for trees."""
 
 from _operator import index as _index
+from _operator import is_ as _is
 
 import _hashes
 import _natives
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 del TYPE_CHECKING
 
 _GIL_MINSIZE = _hashes.GIL_MINSIZE
+_EMPTY = b""
 
 
 def _byte(value: int, name: str, low: int, high: int, unit: str = "") -> int:
@@ -39,15 +41,16 @@ def _bounded(value: Any, name: str, size: int) -> bytes:
 def _define(name: str) -> Any:
     size, block_size = _hashes.SIZES[name]
     salt_size = size // 4
+    defaults = size, _EMPTY, _EMPTY, _EMPTY, 1, 1, 0, 0, 0, 0, False
 
     def __new__(
         cls: type,
         data: Any = _hashes.ABSENT,
         *,
         digest_size: int = size,
-        key: Any = b"",
-        salt: Any = b"",
-        person: Any = b"",
+        key: Any = _EMPTY,
+        salt: Any = _EMPTY,
+        person: Any = _EMPTY,
         fanout: int = 1,
         depth: int = 1,
         leaf_size: int = 0,
@@ -58,6 +61,9 @@ def _define(name: str) -> Any:
         usedforsecurity: bool = True,
         string: Any = _hashes.ABSENT,
     ) -> Any:
+        given = digest_size, key, salt, person, fanout, depth, leaf_size, node_offset, node_depth, inner_size, last_node
+        if all(map(_is, given, defaults, strict=True)):
+            return _hashes.new_hash(cls, name, data, string)
         key = _bounded(key, "key", size)
         digest_size = _byte(
             digest_size, f"digest_size for {name.capitalize()}", 1, size, f" bytes, here it is {digest_size}"
@@ -73,13 +79,17 @@ def _define(name: str) -> Any:
             + _bounded(salt, "salt", salt_size).ljust(salt_size, b"\0")
             + _bounded(person, "person", salt_size).ljust(salt_size, b"\0")
         )
-        recipe = ("hash", name, parameters, bool(last_node))
-        return _hashes.new_hash(cls, recipe, data, string, key and key.ljust(block_size, b"\0"))
+        self = _hashes.start_hash(cls, name)
+        _hashes.set_parameters(self, parameters, last_node)
+        if key:
+            self.update(key.ljust(block_size, b"\0"))
+        if (data := _hashes.either(data, string)) is not _hashes.ABSENT:
+            self.update(data)
+        return self
 
     limits = {"SALT_SIZE": salt_size, "PERSON_SIZE": salt_size, "MAX_KEY_SIZE": size, "MAX_DIGEST_SIZE": size}
     globals().update({f"{name.upper()}_{limit}": value for limit, value in limits.items()})
-    chosen_size = property(lambda self: self._recipe[2][0])
-    return _hashes.hash_type("_blake2", name, _hashes.Hash, __new__=__new__, digest_size=chosen_size, **limits)
+    return _hashes.hash_type("_blake2", name, _hashes.Hash, __new__=__new__, **limits)
 
 
 blake2b, blake2s = _define("blake2b"), _define("blake2s")

@@ -1,118 +1,64 @@
-"""What the hash modules share. The host is not asked for anything until there is a digest to make, or much input."""
+"""What the hash modules share. The algorithms are in the core."""
 
-from _host import PIECE_SIZE, HostObject, byte_count, run_once
+from _host import byte_count
 from _natives import builtin, native_type, to_bytes, to_int
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
 
+    Hash = Any
+
+    def start_hash(cls: type, algorithm: str, data: Any = ..., /) -> Any: ...
+    def set_parameters(hash: Hash, parameters: bytes, is_last_node: bool, /) -> None: ...
+    def squeeze(hash: Hash, length: int, /) -> bytes: ...
+    def stretch(inner: Hash, outer: Hash, first: bytes, rounds: int, /) -> bytes: ...
+
+
+_NAMES = (
+    "md5 sha1 sha224 sha256 sha384 sha512 sha512_224 sha512_256 "
+    "sha3_224 sha3_256 sha3_384 sha3_512 shake_128 shake_256 blake2b blake2s"
+)
 # The sizes of the digest and of a block.
-SIZES = {
-    "md5": (16, 64),
-    "sha1": (20, 64),
-    "sha224": (28, 64),
-    "sha256": (32, 64),
-    "sha384": (48, 128),
-    "sha512": (64, 128),
-    "sha512_224": (28, 128),
-    "sha512_256": (32, 128),
-    "sha3_224": (28, 144),
-    "sha3_256": (32, 136),
-    "sha3_384": (48, 104),
-    "sha3_512": (64, 72),
-    "shake_128": (0, 168),
-    "shake_256": (0, 136),
-    "blake2b": (64, 128),
-    "blake2s": (32, 64),
-}
+SIZES = {each.name: (each.digest_size, each.block_size) for each in (start_hash(Hash, name) for name in _NAMES.split())}
 # Callers of CPython's modules read this, though no lock is released here.
 GIL_MINSIZE = 2048
 ABSENT: Any = object()
 
-_MOST_HELD_BACK = 2048
 _INNER_PAD, _OUTER_PAD = (bytes(map(pad.__xor__, range(256))) for pad in (0x36, 0x5C))
-
-
-class Hash:
-    __slots__ = ("_pending", "_recipe", "_state")
-    _pending: bytes
-    _recipe: tuple[Any, ...]
-    _state: Any
-
-    name = property(lambda self: self._recipe[1])
-    digest_size = property(lambda self: SIZES[self.name][0])
-    block_size = property(lambda self: SIZES[self.name][1])
-
-    def update(self, data: Any, /) -> None:
-        """Add bytes to what is hashed."""
-        if type(data) is not bytes and not hasattr(data, "__buffer__"):
-            if isinstance(data, str):
-                raise TypeError("Strings must be encoded before hashing")
-            raise TypeError("object supporting the buffer API required")
-        size = len(data) if type(data) is bytes else byte_count(data)
-        if len(self._pending) + size <= _MOST_HELD_BACK:
-            self._pending += data if type(data) is bytes else to_bytes(data)
-            return
-        state = self._state = self._state or HostObject(self._recipe)
-        if self._pending:
-            pending, self._pending = self._pending, b""
-            state.run(pending, 0)
-        for start in range(0, size, PIECE_SIZE):
-            state.run(data, start)
-
-    def copy(self) -> Self:
-        """Return an independent hash in the same state."""
-        twin = object.__new__(type(self))
-        twin._recipe, twin._pending, twin._state = self._recipe, self._pending, self._state and self._state.copy()
-        return twin
-
-    def digest(self) -> bytes:
-        """Return the hash of the data so far."""
-        if self._state:
-            return self._state.run(self._pending, 0, "peek")
-        return run_once(self._recipe, self._pending, "digest")
-
-    def hexdigest(self) -> str:
-        """Return the hash of the data so far, in hexadecimal."""
-        return self.digest().hex()
 
 
 class ExtendableHash(Hash):
     __slots__ = ()
 
-    def digest(self, length: int) -> bytes:  # type: ignore[override]
+    def digest(self, length: int) -> bytes:
         """Return `length` bytes of the hash of the data so far."""
         length = to_int(length, 64)
         if length < 0:
             raise ValueError("negative digest length")
         if length >= 1 << 29:
             raise OverflowError("digest length is too large")
-        state = self._state.copy() if self._state else HostObject(self._recipe)
-        state.run(self._pending, 0)
-        output = bytearray()
-        while len(output) < length:
-            output += state.run(b"", 0, length - len(output))
-        return bytes(output)
+        return squeeze(self, length)
 
-    def hexdigest(self, length: int) -> str:  # type: ignore[override]
+    def hexdigest(self, length: int) -> str:
         """Return `length` bytes of the hash of the data so far, in hexadecimal."""
         return self.digest(length).hex()
 
 
-def new_hash(cls: Any, recipe: tuple[Any, ...], data: Any = ABSENT, string: Any = ABSENT, prefix: bytes = b"") -> Any:
-    self = object.__new__(cls)
-    self._recipe, self._pending, self._state = recipe, prefix, None
-    if string is not ABSENT:
-        if data is not ABSENT:
-            raise TypeError(
-                "'data' and 'string' are mutually exclusive "
-                "and support for 'string' keyword parameter is slated for removal in a future version."
-            )
-        data = string
-    if data is not ABSENT:
-        self.update(data)
-    return self
+def new_hash(cls: Any, algorithm: str, data: Any, string: Any) -> Any:
+    if string is ABSENT:
+        return start_hash(cls, algorithm) if data is ABSENT else start_hash(cls, algorithm, data)
+    return start_hash(cls, algorithm, either(data, string))
+
+
+def either(data: Any, string: Any) -> Any:
+    """The data, under whichever of its two names it was given."""
+    if data is not ABSENT and string is not ABSENT:
+        raise TypeError(
+            "'data' and 'string' are mutually exclusive "
+            "and support for 'string' keyword parameter is slated for removal in a future version."
+        )
+    return data if string is ABSENT else string
 
 
 def hash_type(module: str, name: str, base: type = Hash, **members: object) -> Any:
@@ -120,10 +66,8 @@ def hash_type(module: str, name: str, base: type = Hash, **members: object) -> A
 
 
 def constructor(cls: Any, algorithm: str, prefix: str = "") -> Any:
-    recipe = ("hash", algorithm)
-
     def construct(data: Any = ABSENT, *, usedforsecurity: bool = True, string: Any = ABSENT) -> Any:
-        return new_hash(cls, recipe, data, string)
+        return new_hash(cls, algorithm, data, string)
 
     construct.__name__ = construct.__qualname__ = prefix + algorithm
     construct.__module__ = cls.__module__
@@ -186,15 +130,15 @@ def algorithm_for_key(name: object, unknown: type[Exception]) -> str:
 
 def key_block(algorithm: str, key: Any) -> bytes:
     size = SIZES[algorithm][1]
-    short = new_hash(Hash, ("hash", algorithm), key).digest() if byte_count(key) > size else to_bytes(key)
+    short = start_hash(Hash, algorithm, key).digest() if byte_count(key) > size else to_bytes(key)
     return short.ljust(size, b"\0")
 
 
 def new_keyed_hash(cls: Any, algorithm: str, key: Any, message: Any) -> Any:
     self = object.__new__(cls)
-    block, recipe = key_block(algorithm, key), ("hash", algorithm)
-    self._inner = new_hash(Hash, recipe, block.translate(_INNER_PAD))
-    self._outer = new_hash(Hash, recipe, block.translate(_OUTER_PAD))
+    block = key_block(algorithm, key)
+    self._inner = start_hash(Hash, algorithm, block.translate(_INNER_PAD))
+    self._outer = start_hash(Hash, algorithm, block.translate(_OUTER_PAD))
     if message is not None:
         self._inner.update(message)
     return self

@@ -91,20 +91,18 @@ def _count(value: int, name: str) -> int:
 def pbkdf2_hmac(hash_name: str, password: Any, salt: Any, iterations: int, dklen: int | None = None) -> bytes:
     """Derive a key from a password with PBKDF2 (RFC 8018). `dklen` defaults to the size of the hash."""
     _require_name(hash_name)
-    salted = hmac_new(password, _natives.to_bytes(salt), hash_name)
+    salt = _natives.to_bytes(salt)
+    keyed = hmac_new(password, None, hash_name)
     iterations = _count(iterations, "iteration value")
-    size, algorithm = salted.digest_size, salted._inner.name
+    size = keyed.digest_size
     length = size if dklen is None else _count(dklen, "key length")
-    stretcher = _host.HostObject(("pbkdf2", algorithm, _hashes.key_block(algorithm, password)))
+    keyed_with_salt = keyed.copy()
+    keyed_with_salt.update(salt)
     key = bytearray()
     while len(key) < length:
-        first = salted.copy()
+        first = keyed_with_salt.copy()
         first.update((len(key) // size + 1).to_bytes(4))
-        state, left = first.digest() * 2, iterations - 1
-        while left:
-            done, state = stretcher.run(state, 0, left)
-            left -= done
-        key += state[size:]
+        key += _hashes.stretch(keyed._inner, keyed._outer, first.digest(), iterations)
     return bytes(key[:length])
 
 

@@ -12,7 +12,7 @@ def _define(name: str) -> type:
     def __new__(
         cls: type, data: object = _hashes.ABSENT, *, usedforsecurity: bool = True, string: object = _hashes.ABSENT
     ) -> object:
-        return _hashes.new_hash(cls, ("hash", name), data, string)
+        return _hashes.new_hash(cls, name, data, string)
 
     return _hashes.hash_type(
         "_sha3",

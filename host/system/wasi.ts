@@ -36,8 +36,10 @@ const IN_PROGRESS = 26;
 function calls(system: System, memory: () => ArrayBuffer) {
   const { descriptors, platform, filesAt } = system;
   let cachedView = new DataView(new ArrayBuffer(0));
-  // Addresses arrive as signed numbers, and a view dies when memory grows.
-  const view = () => (cachedView.buffer === memory() ? cachedView : (cachedView = new DataView(memory())));
+  let viewedBytes = new Uint8Array(0);
+  const renewView = () => (cachedView = new DataView((viewedBytes = new Uint8Array(memory())).buffer));
+  // Addresses arrive as signed numbers. A view dies when memory grows, which its length is the quickest to show.
+  const view = () => (viewedBytes.length ? cachedView : renewView());
   const bytes = (address: number, size: number) => new Uint8Array(memory(), address >>> 0, size);
   const load = (address: number) => view().getUint32(address >>> 0, true);
   const store = (address: number, value: number) => view().setUint32(address >>> 0, value, true);

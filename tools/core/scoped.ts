@@ -33,7 +33,10 @@ function leftBehind(exit: ts.Node, stops: (node: ts.Node) => boolean): string[] 
   return names;
 }
 
-const disposals = (names: string[]): string => names.map((name) => `dispose(${name}); `).join("");
+const disposals = (names: string[], isHot = false): string =>
+  names.map((name) => `dispose${isHot ? "Inline" : ""}(${name}); `).join("");
+const isInIteratorStep = (node: ts.Node): boolean =>
+  !!ts.findAncestor(node, (each) => ts.isFunctionDeclaration(each) && each.getText().startsWith("@slot(Slot.Next"));
 const isLoop = (node: ts.Node): boolean => ts.isIterationStatement(node, false);
 
 /** The expressions that can be the value of `node`. */
@@ -57,7 +60,10 @@ function lowerReturn(node: ts.ReturnStatement, text: MagicString, project: Proje
   // Returning a `using` variable hands its reference to the caller.
   const moved = value?.getText().replace(/\.value$/, "");
   const names = leftBehind(node, ts.isFunctionLike);
-  const cleanup = disposals(names.filter((name) => name !== moved));
+  const cleanup = disposals(
+    names.filter((name) => name !== moved),
+    isInIteratorStep(node),
+  );
   const keyword = [node.getStart(), node.getStart() + "return".length] as const;
   if (value && project.resultOf(value) === "Raised" && (cleanup || failureOf(type) !== "0" || type.startsWith("u"))) {
     text.overwrite(...keyword, "{").appendLeft(node.end, ` ${cleanup}return ${failureOf(type)}; }`);
@@ -84,11 +90,14 @@ export function lowerScopes(file: ts.SourceFile, text: MagicString, project: Pro
       lowerReturn(node, text, project);
     } else if (ts.isBreakOrContinueStatement(node)) {
       const names = leftBehind(node, (each) => isLoop(each) || (ts.isBreakStatement(node) && ts.isCaseBlock(each)));
-      if (names.length) text.prependRight(node.getStart(), `{ ${disposals(names)}`).appendLeft(node.end, " }");
+      if (names.length)
+        text
+          .prependRight(node.getStart(), `{ ${disposals(names, ts.isContinueStatement(node))}`)
+          .appendLeft(node.end, " }");
     } else if (ts.isBlock(node)) {
       const last = node.statements.at(-1);
       const fallsOut = last && !ts.isReturnStatement(last) && !ts.isBreakOrContinueStatement(last);
-      if (fallsOut) text.prependRight(node.end - 1, disposals(usingNames(node.statements)));
+      if (fallsOut) text.prependRight(node.end - 1, disposals(usingNames(node.statements), isLoop(node.parent)));
     }
   });
 }

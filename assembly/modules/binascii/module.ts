@@ -12,7 +12,7 @@ import { TypeFlag } from "../../object/type";
 import { cast, MISSING, tagInt, typeName } from "../../object/value";
 import { acquireBytes, ByteView } from "../../types/bytes/buffer";
 import { newBytes, PyBytes } from "../../types/bytes/bytes";
-import { hexNibbleOf, toHexadecimal } from "../../types/bytes/hexadecimal";
+import { decodeHexBlocks, hexNibbleOf, toHexadecimal } from "../../types/bytes/hexadecimal";
 import { BufferError, Exception, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { PyException } from "../../types/exceptions/structs";
 import { intToInt64 } from "../../types/int/int";
@@ -57,7 +57,8 @@ function unhexlify(hexstr: Value): PyBytes | null {
   if (!view) return null;
   if (view.length & 1) return raise(binasciiError, "Odd-length string");
   using bytes = newBytes(view.length >> 1);
-  for (let index = 0; bytes && index < bytes.length; index++) {
+  if (!bytes) return null;
+  for (let index = decodeHexBlocks(bytes.data, view.data, view.length) >> 1; index < bytes.length; index++) {
     const byte = (hexNibbleOf(view.at(index * 2)) << 4) | hexNibbleOf(view.at(index * 2 + 1));
     if (byte < 0) return raise(binasciiError, "Non-hexadecimal digit found");
     store<u8>(bytes.data + index, byte);

@@ -1,18 +1,17 @@
 // any, all, min and max.
 
 import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
-import { startCall } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { builtinsModule } from "../../object/core-modules";
 import { Deferred } from "../../object/declarations";
 import { raise } from "../../object/errors";
-import { quickTruth, startTruth } from "../../object/protocols";
+import { quickTruth, startTruthInline } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { ABSENT, boolValue, False, isSmallInt, MISSING, None, True, Vector } from "../../object/value";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { isExactSequence, itemCountOf, itemsOf } from "../../types/list/list";
 import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../../types/sequences/order";
-import { isItem, spendOnItems, startSource, startTake } from "../../types/sequences/stepping";
+import { isItem, spendOnItems, startCallOne, startSource, startTake } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
 
 /** Whether some item's truth is `wanted`, which is True or False. Gives that if so, and its opposite if not. */
@@ -30,8 +29,7 @@ function startFindTruth(iterable: Value, wanted: Value): Deferred {
     if (!isItem(truth)) return truth ? boolValue(wanted == False) : 0;
     if (truth != True && truth != False) {
       const item: Owned = truth;
-      const quick: i32 = quickTruth(item);
-      truth = wait(quick < 0 ? startTruth(item) : boolValue(quick > 0));
+      truth = wait(startTruthInline(item));
       releaseInline(item);
     }
     if (!truth || truth == wanted) return truth;
@@ -58,7 +56,7 @@ function startBest(source: Value, args: Vector, count: i32, key: Value, slot: Sl
   for (let taken = 0; source || taken < count; taken++) {
     const item = wait(source ? startTake(source, taken) : retain(args[taken]));
     if (item == ABSENT) break;
-    const rank = wait(!item || key == None ? retain(item) : startCall(key, item));
+    const rank = wait(!item || key == None ? retain(item) : startCallOne(key, item));
     const wins = wait(!rank ? 0 : bestRank ? startOrderTruth(rank, bestRank, slot) : True);
     releaseInline(wins == True ? best : item);
     releaseInline(wins == True ? bestRank : rank);

@@ -4,20 +4,20 @@ import { spendFuel } from "../../eval/fuel";
 import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { starMapType } from "../itertools/joining";
 import { filterFalseType } from "../itertools/selecting";
-import { startCall, startCallVector } from "../../object/calls";
+import { startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Raised } from "../../object/declarations";
 import { raise, swallowError } from "../../object/errors";
 import { startIterate, startNext } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { binary } from "../../object/operators";
-import { startTruth } from "../../object/protocols";
+import { startTruthInline } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
 import { ABSENT, cast, False, None, PyObject, True, valueOf, Vector } from "../../object/value";
 import { StopIteration, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { reductionOf } from "../../types/sequences/iterator-state";
-import { isItem, startIterateEach, startNextInline } from "../../types/sequences/stepping";
+import { isItem, startCallOne, startIterateEach, startNextInline } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
 import { claimRow, newRow, replaceItem } from "../../types/tuple/rows";
 import { pairOf, PyTuple, tupleOf } from "../../types/tuple/tuple";
@@ -163,11 +163,11 @@ export function startNextFiltered(self: PyFilter, wanted: Value, isPlain: bool, 
   while (true) {
     using item = wait(startNextInline(self.source));
     if (!isItem(item)) return item;
-    let truth = wait(!spendFuel(1) ? 0 : isPlain ? retain(item) : startCall(self.callable, item));
+    let truth = wait(!spendFuel(1) ? 0 : isPlain ? retain(item) : startCallOne(self.callable, item));
     if (!truth) return endOnStop(0);
     if (truth != True && truth != False) {
       const result: Owned = truth;
-      truth = wait(startTruth(result));
+      truth = wait(startTruthInline(result));
       releaseInline(result);
     }
     if (truth == wanted) return item;

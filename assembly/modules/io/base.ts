@@ -7,7 +7,7 @@ import { bytesIoType, PyBytesIo } from "./bytes-io";
 import { fileIoType, PyFileIo } from "./file";
 import { PyLayer } from "./layer";
 import { raiseUnsupportedOperation } from "./module";
-import { stringIoType } from "./string-io";
+import { PyStringIo, stringIoType, writeToStringIo } from "./string-io";
 import {
   callStream,
   finishCleanUp,
@@ -283,6 +283,7 @@ export function startWriteTo(stream: Value, data: Value): Deferred {
   if (isStr(data) && isNativeStream(stream, textWrapperType, "write")) {
     return startWriteText(cast<PyTextWrapper>(stream), cast<PyStr>(data));
   }
+  if (isNativeStream(stream, stringIoType, "write")) return writeToStringIo(cast<PyStringIo>(stream), data);
   return startCallStream(stream, "write", data);
 }
 

@@ -2,16 +2,15 @@
 
 import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { endOnStop } from "../builtins/zip";
-import { startCall } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Truth } from "../../object/declarations";
-import { startIterate, startNextFromSlot } from "../../object/iteration";
+import { startIterate } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { equals } from "../../object/operators";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
 import { ABSENT, None, PyObject, valueOf } from "../../object/value";
-import { isItem } from "../../types/sequences/stepping";
+import { isItem, startCallOne, startNextInline } from "../../types/sequences/stepping";
 import { pairOf } from "../../types/tuple/tuple";
 
 //  0 refcount | 4 type | 8 source | 16 callable | 24 groupKey | 32 key | 40 item | 48 group
@@ -62,9 +61,9 @@ function newGroup(type: PyType, parent: PyGroupBy, key: Value): PyGroup | null {
 
 /** Gives None, or ABSENT at the end. */
 function startReadAhead(self: PyGroupBy): Deferred {
-  const item = wait(startNextFromSlot(self.source));
+  const item = wait(startNextInline(self.source));
   if (!isItem(item)) return item;
-  const key = wait(self.callable == None ? retain(item) : startCall(self.callable, item));
+  const key = wait(self.callable == None ? retain(item) : startCallOne(self.callable, item));
   if (!key) {
     release(item);
     return endOnStop(0);

@@ -101,7 +101,7 @@ function nextPaddedRow(self: PyZipLongest): Deferred {
   if (!row) return 0;
   for (let index = 0; index < row.length; index++) {
     using source: Value = retain(self.sources.items[index]);
-    const item = wait(source == None ? ABSENT : startNext(source));
+    const item = wait(source == None ? ABSENT : startNextInline(source));
     if (!item) self.activeCount = 0;
     if (item == ABSENT && self.activeCount && self.sources.items[index] != None) {
       replaceItem(self.sources, index, None);
@@ -257,7 +257,7 @@ function nextBatch(self: PyBatched): Deferred {
   if (!batch) return 0;
   let item: Owned = None;
   while (<i64>batch.length < self.size) {
-    item = wait(startNext(source));
+    item = wait(startNextInline(source));
     if (item == ABSENT) break;
     if (listAppendOwned(batch, item)) continue;
     item = 0;

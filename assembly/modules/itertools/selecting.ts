@@ -8,7 +8,7 @@ import { Deferred, defineType } from "../../object/declarations";
 import { errorOccurred, raise, swallowError } from "../../object/errors";
 import { startIterate, startNext, startNextFromSlot } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
-import { startTruth } from "../../object/protocols";
+import { startTruthInline } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
 import { ABSENT, False, MISSING, None, PyObject, True } from "../../object/value";
@@ -72,7 +72,7 @@ function nextSelected(self: PyCompress): Deferred {
   while (true) {
     using item = wait(startNext(self.data));
     using selector = wait(isItem(item) ? startNext(self.selectors) : item);
-    const truth = wait(isItem(selector) ? startTruth(selector) : selector);
+    const truth = wait(isItem(selector) ? startTruthInline(selector) : selector);
     if (truth == True) return item;
     if (truth != False) return truth;
   }

@@ -86,12 +86,28 @@ const ERROR_TABLE_END: f64 = 5;
 /** The error function and its slope at each step, filled as they are needed. */
 const ERROR_TABLE = memory.data(161 * 32, 16);
 
+const RECIPROCALS = memory.data<f64>([
+  1,
+  0.5,
+  1.0 / 3,
+  0.25,
+  0.2,
+  1.0 / 6,
+  1.0 / 7,
+  0.125,
+  1.0 / 9,
+  0.1,
+  1.0 / 11,
+  1.0 / 12,
+]);
+
 @inline
 function twoOverRootPi(): Wide {
   return wideOf(1.1283791670955126, 1.533545961316588e-17);
 }
 
 /** The sum of `first * ratio ** n / ((start + 1) * ... * (start + n))`. */
+@cold
 function risingSeries(first: f64, ratio: f64, start: f64): Wide {
   let sum = wideOf(0);
   for (let term = wideOf(first); highPart(term) > highPart(sum) * 1e-33;) {
@@ -114,11 +130,12 @@ function wideErrorFunction(x: f64): Wide {
   let tail: f64 = 0;
   let before: f64 = 0;
   let term: f64 = 1;
-  for (let order: f64 = 1; order < 12; order++) {
-    const next = (known * term + offset * before) * ((-2 * offset) / order);
+  for (let place: usize = 0; place < 11 * 8; place += 8) {
+    const scale = -2 * offset * load<f64>(place, RECIPROCALS);
+    const next = known * scale * term + offset * scale * before;
     before = term;
     term = next;
-    tail += term / (order + 1);
+    tail += term * load<f64>(place, RECIPROCALS + 8);
   }
   return wideAdd(v128.load(entry), wideMultiply(v128.load(entry, 16), orderedSum(offset, offset * tail)));
 }

@@ -24,6 +24,7 @@ import { intToDouble, scaledIntToDouble } from "../../types/int/floats";
 import { boolType, intFitsInt64, intType, isInt, superseding } from "../../types/int/int";
 import { setLimb } from "../../types/int/limbs";
 import { isExactSequence, itemCountOf, itemsOf, startTupleOf } from "../../types/list/list";
+import { startSource, startTake } from "../../types/sequences/stepping";
 import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 /** Enough 32-bit places for every bit of every float, and for carries. */
@@ -145,8 +146,12 @@ function fsum(seq: Value): Deferred {
   return 0;
 }
 
+@inline
 function startArithmetic(left: Value, right: Value, slot: Slot): Deferred {
   if (isSmallInt(left & right)) return slot == Slot.Add ? intAdd(left, right) : intMultiply(left, right);
+  if (slot == Slot.Multiply && typeOf(left) == floatType && typeOf(right) == floatType) {
+    return newFloat(floatValue(left) * floatValue(right));
+  }
   if (slot == Slot.Add || isPointer(left) || isPointer(right)) return startBinary(left, right, slot);
   return newFloat(taggedToFloat(left) * taggedToFloat(right));
 }
@@ -155,11 +160,11 @@ function startArithmetic(left: Value, right: Value, slot: Slot): Deferred {
 @method(mathModule)
 @keywordOnly("start")
 function prod(iterable: Value, start: Value = tagInt(1)): Deferred {
-  using iterator = wait(startIterate(iterable));
-  if (!iterator) return 0;
+  using source = wait(startSource(iterable));
+  if (!source) return 0;
   using product = tupleOf(start);
-  while (product) {
-    using item = wait(startNext(iterator));
+  for (let taken = 0; product; taken++) {
+    using item = wait(startTake(source, taken));
     if (!item || item == ABSENT) return item ? retain(product.items[0]) : 0;
     const next = wait(startArithmetic(product.items[0], item, Slot.Multiply));
     if (!next) break;

@@ -71,6 +71,7 @@ export class ByteView {
 }
 
 /** Holds the memory of bytes or of a PyExporter in place, with no regard for an overridden `__buffer__`. */
+@inline
 export function lockBytes(value: Value): ByteView {
   const view = cast<ByteView>(value);
   view.references++;
@@ -88,6 +89,12 @@ export function isBytesLike(value: Value): bool {
 export function acquireBytes(value: Value, writable: bool = false): ByteView | null {
   const type = typeOf(value);
   if ((type == bytesType && !writable) || type == bytearrayType) return lockBytes(value);
+  return acquireExported(value, writable);
+}
+
+@cold
+function acquireExported(value: Value, writable: bool): ByteView | null {
+  const type = typeOf(value);
   const flags = writable ? BufferFlag.Writable : BufferFlag.Simple;
   if (type == memoryviewType) return checkBufferRequest(cast<PyMemoryView>(value), flags) ? lockBytes(value) : null;
   using view = requestBuffer(value, flags);

@@ -1,10 +1,10 @@
-import { free, usableSize } from "../../heap/allocator";
-import { MAX_ALLOCATION } from "../../heap/blocks";
+import { free, freeInline, usableSize } from "../../heap/allocator";
+import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
 import { Value } from "../../heap/references";
 import { defineType, Status } from "../../object/declarations";
 import { raise, raiseMemoryError } from "../../object/errors";
-import { allocateBytes, newInstance, reallocateBytes } from "../../object/memory";
+import { allocateBytes, allocateObject, reallocateBytes } from "../../object/memory";
 import { isInstance, TypeFlag } from "../../object/type";
 import { PyExporter } from "./buffer";
 import { BufferError } from "../exceptions/hierarchy";
@@ -18,7 +18,7 @@ export class PyGrowableBytes extends PyExporter {
   capacity: i32;
 
   clearContents(): void {
-    free(this.allocation);
+    freeInline(this.allocation);
     this.allocation = this.data = 0;
     this.length = this.capacity = 0;
   }
@@ -36,8 +36,14 @@ export function isByteArray(value: Value): bool {
 
 /** An unfilled bytearray. */
 export function newByteArray(length: i64): PyByteArray | null {
-  using array = newInstance<PyByteArray>(bytearrayType);
-  if (!array || !resizeGrowable(array, length)) return null;
+  using array = allocateObject<PyByteArray>(bytearrayType, offsetof<PyByteArray>(), Contents.Leaf);
+  if (!array) return null;
+  const data = length ? allocateBytes(<i64>max<u64>(length, 8)) : 0;
+  array.allocation = array.data = data;
+  array.length = data ? <i32>length : 0;
+  array.capacity = data ? <i32>usableSize(data) : 0;
+  array.exports = 0;
+  if (length && !data) return null;
   return array;
 }
 

@@ -1,6 +1,6 @@
 import { tryReallocate } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytesInline } from "../../heap/bytes";
 import { Own, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { defineType } from "../../object/declarations";
@@ -42,6 +42,11 @@ export function isBytes(value: Value): bool {
 
 /** Unfilled bytes. */
 export function newBytes(length: i64): PyBytes | null {
+  return allocateBytesObject(length);
+}
+
+@inline
+function allocateBytesObject(length: i64): PyBytes | null {
   if (<u64>length > <u64>MAX_ALLOCATION) return raiseMemoryError();
   const bytes = allocateObject<PyBytes>(bytesType, offsetof<PyBytes>() + <usize>length, Contents.Leaf);
   if (!bytes) return null;
@@ -70,6 +75,7 @@ class SharedBytes {
 
 const sharedBytes = staticData<SharedBytes>();
 
+@cold
 export function emptyBytes(): PyBytes | null {
   if (!sharedBytes.empty) sharedBytes.empty = newBytes(0);
   return retain(sharedBytes.empty);
@@ -77,7 +83,7 @@ export function emptyBytes(): PyBytes | null {
 
 export function bytesFrom(data: usize, length: i32): PyBytes | null {
   if (!length) return emptyBytes();
-  const bytes = newBytes(length);
-  if (bytes) copyBytes(bytes.data, data, length);
+  const bytes = allocateBytesObject(length);
+  if (bytes) copyBytesInline(bytes.data, data, length);
   return bytes;
 }

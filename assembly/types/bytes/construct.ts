@@ -56,7 +56,16 @@ export function toByteValue(value: Value, complaint: PyStr = "byte must be in ra
 export function startBytesOfIterable(iterable: Value, complaint: PyStr): Deferred {
   using output: BytesBuilder = newBytesBuilder(isExactSequence(iterable) ? itemCountOf(iterable) : 40);
   if (isExactSequence(iterable)) {
-    for (let index = 0; index < itemCountOf(iterable); index++) {
+    let plain = 0;
+    if (output.bytes) {
+      const items = itemsOf(iterable);
+      const target = output.bytes!.data;
+      for (const count = itemCountOf(iterable); plain < count && (items[plain] & ~0x1fe) == 1; plain++) {
+        store<u8>(target + plain, untagInt(items[plain]));
+      }
+      output.length = plain;
+    }
+    for (let index = plain; index < itemCountOf(iterable); index++) {
       using stored: Value = retain(itemsOf(iterable)[index]);
       const storedByte: i32 = toByteValue(stored, complaint);
       if (storedByte < 0 || !output.addByte(storedByte).bytes) return 0;

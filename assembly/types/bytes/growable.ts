@@ -9,7 +9,7 @@ import { checkResizable, isByteArray, PyGrowableBytes, resizeGrowable, spliceGro
 import { ValueError } from "../exceptions/hierarchy";
 import { copyStrided } from "../memoryview/subscript";
 import { SliceBounds } from "../slice";
-import { repeatRun } from "../text/characters";
+import { copyEvery, repeatRun } from "../text/characters";
 
 /** The size of some copies. It is past any allocation if it would overflow. */
 export function repeatedSize(size: i32, count: Value): i64 {
@@ -37,6 +37,7 @@ export function reverseItemsAt(data: usize, length: i32, itemSize: i32): void {
 export function copySelectedItems(target: usize, source: usize, bounds: SliceBounds, count: i32, itemSize: i32): void {
   const first = source + <i32>bounds.start * itemSize;
   if (bounds.step == 1) copyBytes(target, first, count * itemSize);
+  else if (itemSize == 1) copyEvery(target, first, <i32>bounds.step, count, 0);
   else copyStrided(target, itemSize, first, <i32>bounds.step * itemSize, count, itemSize);
 }
 

@@ -15,6 +15,7 @@ import { memoryviewType } from "../memoryview/memoryview";
 import { acquireAnyBytes } from "../memoryview/subscript";
 import { isStr, newString, PyStr } from "../str/string";
 import { isAsciiSpace } from "../text/characters";
+import { isBetween } from "../text/split";
 
 /** The value of a hexadecimal digit, or -1. */
 @inline
@@ -28,6 +29,20 @@ export function hexNibbleOf(character: u32): i32 {
 export function writeHexPair(target: usize, byte: u32, digits: PyStr = "0123456789abcdef"): void {
   store<u8>(target, load<u8>(digits.data + (byte >> 4)));
   store<u8>(target, load<u8>(digits.data + (byte & 15)), 1);
+}
+
+/** Decodes leading blocks of 16 digits, and returns how many digits that was. */
+export function decodeHexBlocks(target: usize, source: usize, length: i32): i32 {
+  let index = 0;
+  for (; index + 16 <= length; index += 16) {
+    const block = v128.load(source + index);
+    const letters = isBetween(v128.or(block, i8x16.splat(0x20)), <u8>char("a"), <u8>char("f"));
+    if (!i8x16.all_true(v128.or(letters, isBetween(block, <u8>char("0"), <u8>char("9"))))) break;
+    const nibbles = i8x16.add(v128.and(block, i8x16.splat(15)), v128.and(letters, i8x16.splat(9)));
+    const pairs = v128.and(v128.or(i16x8.shl(nibbles, 4), i16x8.shr_u(nibbles, 8)), i16x8.splat(0xff));
+    v128.store64_lane(target + (index >> 1), i8x16.narrow_i16x8_u(pairs, pairs), 0);
+  }
+  return index;
 }
 
 function toHexSeparator(separator: Value, limit: u32): i32 {
@@ -47,13 +62,23 @@ export function toHexadecimal(source: ByteView, separator: Value, groupSize: i32
   if (mark < 0) return 0;
   const size = source.length;
   const group = separator && groupSize && abs(<i64>groupSize) < <i64>size ? abs(groupSize) : size;
-  const length = size ? <i64>size * 2 + (size - 1) / group : 0;
+  const length = <i64>size * 2 + (group == size ? 0 : (size - 1) / group);
   const result = asBytes ? valueOf(newBytes(length)) : length ? valueOf(newString(length, 0)) : "".value;
   if (!result || !size) return result;
   let target = asBytes ? cast<PyBytes>(result).data : cast<PyStr>(result).data;
   chargeForScan(size);
-  let untilMark = groupSize > 0 ? ((size - 1) % group) + 1 : group;
-  for (let index = 0; index < size; index++, untilMark--, target += 2) {
+  let untilMark = groupSize > 0 && group != size ? ((size - 1) % group) + 1 : group;
+  let index = 0;
+  for (
+    const digits = v128.load("0123456789abcdef".data);
+    group == size && index + 8 <= size;
+    index += 8, target += 16
+  ) {
+    const bytes = v128.load_ext<u8>(source.data + index);
+    const nibbles = v128.and(v128.or(i16x8.shr_u(bytes, 4), i16x8.shl(bytes, 8)), i8x16.splat(15));
+    v128.store(target, i8x16.swizzle(digits, nibbles));
+  }
+  for (; index < size; index++, untilMark--, target += 2) {
     if (!untilMark) {
       store<u8>(target++, mark);
       untilMark = group;
@@ -103,8 +128,9 @@ function bytesFromHex(type: PyType, string: Value): Owned {
   const start = output.extend(digits.length >> 1);
   if (!start) return 0;
   chargeForScan(digits.length);
-  let target = start;
-  for (let index = 0; index < digits.length; index++) {
+  const decoded = decodeHexBlocks(start, digits.data, digits.length);
+  let target = start + (decoded >> 1);
+  for (let index = decoded; index < digits.length; index++) {
     const character = digits.at(index);
     if (isAsciiSpace(character)) continue;
     const high = hexNibbleOf(character);

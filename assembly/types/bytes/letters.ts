@@ -14,6 +14,7 @@ import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
 import { ValueError } from "../exceptions/hierarchy";
 import { isAsciiSpace } from "../text/characters";
 import { flipAsciiCase } from "../text/rewrite";
+import { isBetween } from "../text/split";
 
 const enum ByteClass {
   Lower = 1,
@@ -34,10 +35,23 @@ function classOfByte(byte: u32): ByteClass {
 /** Whether some byte is of a `wanted` class, and none of a `forbidden` one. */
 function hasClasses(self: Value, wanted: ByteClass, forbidden: ByteClass): bool {
   const data = byteDataOf(self);
+  const length = byteCountOf(self);
   let seen = 0;
-  chargeForScan(byteCountOf(self));
-  for (let index = 0; index < byteCountOf(self) && !(seen & forbidden); index++)
-    seen |= classOfByte(load<u8>(data + index));
+  let index = 0;
+  chargeForScan(length);
+  for (; index + 16 <= length && !(seen & forbidden); index += 16) {
+    const block = v128.load(data + index);
+    const lower = isBetween(block, <u8>char("a"), <u8>char("z"));
+    const upper = isBetween(block, <u8>char("A"), <u8>char("Z"));
+    const digits = isBetween(block, <u8>char("0"), <u8>char("9"));
+    const spaces = v128.or(isBetween(block, 9, 13), i8x16.eq(block, i8x16.splat(32)));
+    if (v128.any_true(lower)) seen |= ByteClass.Lower;
+    if (v128.any_true(upper)) seen |= ByteClass.Upper;
+    if (v128.any_true(digits)) seen |= ByteClass.Digit;
+    if (v128.any_true(spaces)) seen |= ByteClass.Space;
+    if (!i8x16.all_true(v128.or(v128.or(lower, upper), v128.or(digits, spaces)))) seen |= ByteClass.Other;
+  }
+  for (; index < length && !(seen & forbidden); index++) seen |= classOfByte(load<u8>(data + index));
   return (seen & wanted) != 0 && !(seen & forbidden);
 }
 
@@ -86,13 +100,19 @@ function isascii(self: Value): bool {
 /** Whether there are letters, and just the first of each run is in upper case. */
 @method(bytesType, bytearrayType)
 function istitle(self: Value): bool {
-  let previous = 0;
-  for (let index = 0; index < byteCountOf(self); index++) {
-    const current = classOfByte(load<u8>(byteDataOf(self) + index)) & ByteClass.Letter;
-    if (current == (previous ? ByteClass.Upper : ByteClass.Lower)) return false;
-    previous = current;
+  const data = byteDataOf(self);
+  const length = byteCountOf(self);
+  let followsLetter = false;
+  let hasLetter = false;
+  chargeForScan(length);
+  for (let index = 0; index < length; index++) {
+    const byte = <u32>load<u8>(data + index);
+    const isLetter = (byte | 32) - char("a") < 26;
+    if (isLetter && (byte & 32) != (<u32>followsLetter) << 5) return false;
+    followsLetter = isLetter;
+    if (isLetter) hasLetter = true;
   }
-  return hasClasses(self, ByteClass.Upper, 0);
+  return hasLetter;
 }
 
 function withCaseFlipped(self: Value, firstLetter: u32): Owned {
@@ -125,9 +145,11 @@ function capitalize(self: Value): Owned {
 @method(bytesType, bytearrayType)
 function swapcase(self: Value): Owned {
   const result = newBytesLike(self, byteCountOf(self));
-  for (let index = 0; result && index < byteCountOf(self); index++) {
-    const byte = <u32>load<u8>(byteDataOf(self) + index);
-    store<u8>(byteDataOf(result) + index, classOfByte(byte) & ByteClass.Letter ? byte ^ 0x20 : byte);
+  if (!result) return 0;
+  const target = byteDataOf(result);
+  for (let index = 0, data = byteDataOf(self), length = byteCountOf(self); index < length; index++) {
+    const byte = <u32>load<u8>(data + index);
+    store<u8>(target + index, byte ^ ((<u32>((byte | 32) - char("a") < 26)) << 5));
   }
   return result;
 }
@@ -136,12 +158,13 @@ function swapcase(self: Value): Owned {
 @method(bytesType, bytearrayType)
 function title(self: Value): Owned {
   const result = lower(self);
-  let isInWord = false;
-  for (let index = 0; result && index < byteCountOf(self); index++) {
-    const address = byteDataOf(result) + index;
-    const isLetter = classOfByte(load<u8>(address)) == ByteClass.Lower;
-    if (isLetter && !isInWord) store<u8>(address, load<u8>(address) ^ 0x20);
-    isInWord = isLetter;
+  if (!result) return 0;
+  let inWord: u32 = 0;
+  for (let address = byteDataOf(result), end = address + byteCountOf(result); address < end; address++) {
+    const byte = <u32>load<u8>(address);
+    const letter = <u32>(byte - char("a") < 26);
+    store<u8>(address, byte ^ ((letter & ~inWord) << 5));
+    inWord = letter;
   }
   return result;
 }
@@ -178,14 +201,20 @@ function translate(self: Value, table: Value, delete_: Value = MISSING): Owned {
   if (map.length != 256) return raise(ValueError, "translation table must be 256 characters long");
   using unwanted = delete_ ? acquireBytes(delete_) : null;
   if (delete_ && !unwanted) return 0;
-  zeroWords(isDeleted, 256);
-  for (let index = 0; unwanted && index < unwanted.length; index++) store<u8>(isDeleted + unwanted.at(index), 1);
   using view = lockBytes(self);
   using result = newBytesLike(self, view.length);
   if (!result) return 0;
   chargeForScan(view.length);
   const target = byteDataOf(result);
   const mapping = map.data;
+  if (!unwanted) {
+    for (let index = 0, data = view.data, count = view.length; index < count; index++) {
+      store<u8>(target + index, load<u8>(mapping + <usize>load<u8>(data + index)));
+    }
+    return result;
+  }
+  zeroWords(isDeleted, 256);
+  for (let index = 0; index < unwanted.length; index++) store<u8>(isDeleted + unwanted.at(index), 1);
   let length = 0;
   for (let address = view.data, end = address + view.length; address < end; address++) {
     const byte = <u32>load<u8>(address);

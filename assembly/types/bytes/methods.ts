@@ -2,6 +2,7 @@
 // Python, so each reads the memory of `self` only afterwards.
 
 import { chargeForScan } from "../../eval/limits";
+import { copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { hasIndex, Index } from "../../object/conversions";
@@ -10,7 +11,7 @@ import { errorMatches, errorOccurred, raise } from "../../object/errors";
 import { isIterable } from "../../object/iteration";
 import { Slot } from "../../object/slots";
 import { TypeFlag } from "../../object/type";
-import { cast, hasType, isSmallInt, MISSING, None, tagInt, typeName, valueOf } from "../../object/value";
+import { cast, hasType, isSmallInt, MISSING, None, tagInt, typeName, valueOf, Vector } from "../../object/value";
 import { acquireBytes, ByteView, isBytesLike, lockBytes } from "./buffer";
 import { newBytesBuilder } from "./builder";
 import { byteArrayFrom, bytearrayType, isByteArray } from "./bytearray";
@@ -18,7 +19,9 @@ import { bytesType, isBytes, PyBytes } from "./bytes";
 import { toByteValue } from "./construct";
 import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
 import { Exception, RuntimeError, TypeError, ValueError } from "../exceptions/hierarchy";
+import { superseding } from "../int/int";
 import { isExactSequence, itemCountOf, itemsOf, PyList, startListOf } from "../list/list";
+import { spendOnItems } from "../sequences/stepping";
 import { PyStr } from "../str/string";
 import { expandTabsInRun, padRun, replaceRuns, zeroFillRun } from "../text/rewrite";
 import { countRuns, Search, SearchEnd, searchRun, SearchStart } from "../text/search";
@@ -33,6 +36,7 @@ function searchIn(search: Search, self: Value, part: usize, size: i32, start: i6
 
 /** Searches for some bytes or for one integer. */
 function searchBytes(search: Search, self: Value, sub: Value, start: i64, end: i64): i32 {
+  if (hasType(sub, bytesType)) return searchIn(search, self, cast<PyBytes>(sub).data, byteCountOf(sub), start, end);
   using _lock = lockBytes(self);
   if (!isSmallInt(sub) && isBytesLike(sub)) {
     using part = acquireBytes(sub);
@@ -89,6 +93,7 @@ function countBytes(self: Value, sub: Value, start: SearchStart = 0, end: Search
 }
 
 function hasByteAffix(search: Search, self: Value, affix: Value, start: i64, end: i64): Truth {
+  if (hasType(affix, bytesType)) return searchBytes(search, self, affix, start, end);
   using _lock = lockBytes(self);
   const isChoice = isTuple(affix);
   if (!isChoice && !isBytesLike(affix)) {
@@ -134,10 +139,9 @@ function removesuffix(self: Value, suffix: Value): Owned {
 
 function splitBytes(self: Value, separator: Value, limit: i64, isFromRight: bool): PyList | null {
   using view = lockBytes(self);
-  if (separator == None)
-    return splitRunAtSpaces(self, partOfBytes, view.data, view.length, 0, false, limit, isFromRight);
+  if (separator == None) return splitRunAtSpaces(self, view.data, view.length, 0, false, limit, isFromRight);
   using by = acquireBytes(separator);
-  return by ? splitRun(self, partOfBytes, view.data, view.length, 0, by.data, by.length, 0, limit, isFromRight) : null;
+  return by ? splitRun(self, view.data, view.length, 0, by.data, by.length, 0, limit, isFromRight) : null;
 }
 
 /** The parts between occurrences of `sep`, or between runs of whitespace, after at most `maxsplit` cuts. */
@@ -158,13 +162,13 @@ function rsplit(self: Value, sep: Value = None, maxsplit: Index = -1): PyList | 
 @method(bytesType, bytearrayType)
 @keywords
 function splitlines(self: Value, keepends: bool = false): PyList | null {
-  return splitRunIntoLines(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, false, keepends);
+  return splitRunIntoLines(self, byteDataOf(self), byteCountOf(self), 0, false, keepends);
 }
 
 function partitionBytes(self: Value, separator: Value, isFromRight: bool): PyTuple | null {
   using by = acquireBytes(separator);
   if (!by) return null;
-  return partitionRun(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, by.data, by.length, 0, isFromRight);
+  return partitionRun(self, byteDataOf(self), byteCountOf(self), 0, by.data, by.length, 0, isFromRight);
 }
 
 /** What comes before the first `sep`, the separator, and what comes after it. */
@@ -180,11 +184,10 @@ function rpartition(self: Value, sep: Value): PyTuple | null {
 }
 
 function stripBytes(self: Value, unwanted: Value, sides: Sides): Owned {
-  if (unwanted == None)
-    return stripRun(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, false, 0, -1, 0, sides);
+  if (unwanted == None) return stripRun(self, byteDataOf(self), byteCountOf(self), 0, false, 0, -1, 0, sides);
   using set = acquireBytes(unwanted);
   if (!set) return 0;
-  return stripRun(self, partOfBytes, byteDataOf(self), byteCountOf(self), 0, false, set.data, set.length, 0, sides);
+  return stripRun(self, byteDataOf(self), byteCountOf(self), 0, false, set.data, set.length, 0, sides);
 }
 
 /** A copy without whitespace, or any of `bytes`, at either end. */
@@ -291,22 +294,32 @@ function expandtabs(self: Value, tabsize: i32 = 8): Owned {
   return expanded;
 }
 
+function joinPlainBytes(separator: ByteView, items: Vector, count: i32, length: i64): Owned {
+  const joined = newBytesLike(valueOf(separator), length);
+  if (!joined || !spendOnItems(count)) return superseding(joined, 0);
+  for (let index = 0, target = byteDataOf(joined); index < count; index++) {
+    const gap = index ? separator.length : 0;
+    copyBytesInline(target, separator.data, gap);
+    copyBytesInline(target + gap, byteDataOf(items[index]), byteCountOf(items[index]));
+    target += gap + byteCountOf(items[index]);
+  }
+  return joined;
+}
+
 function joinBuffers(separator: ByteView, sequence: Value): Owned {
   const count = itemCountOf(sequence);
   let expected = <i64>separator.length * max(count - 1, 0);
-  for (let index = 0; index < count; index++) {
-    const item = itemsOf(sequence)[index];
-    if (isBytes(item)) expected += byteCountOf(item);
+  let arePlain = true;
+  for (let index = 0, items = itemsOf(sequence); index < count; index++) {
+    const item = items[index];
+    if (hasType(item, bytesType) || hasType(item, bytearrayType)) expected += byteCountOf(item);
+    else arePlain = false;
   }
+  if (arePlain) return joinPlainBytes(separator, itemsOf(sequence), count, expected);
   using output = newBytesBuilder(expected);
   for (let index = 0; index < count && output.bytes; index++) {
     if (index && separator.length) output.addBytes(separator.data, separator.length);
-    const stored = itemsOf(sequence)[index];
-    if (hasType(stored, bytesType)) {
-      output.addBytes(cast<PyBytes>(stored).data, byteCountOf(stored));
-      continue;
-    }
-    using item = retain(stored);
+    using item = retain(itemsOf(sequence)[index]);
     using part = acquireBytes(item);
     if (!part && !errorMatches(Exception)) return 0;
     if (!part) return raise(TypeError, `sequence item ${index}: expected a bytes-like object, ${typeName(item)} found`);

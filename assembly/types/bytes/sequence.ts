@@ -1,8 +1,7 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
 import { addBackslashEscape } from "../../codecs/unicode-errors";
-import { chargeForScan } from "../../eval/limits";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { hasIndex, toIndexOr } from "../../object/conversions";
 import { char, defineType, Hash } from "../../object/declarations";
@@ -32,7 +31,7 @@ import { PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { hashBytes } from "../str/hash";
 import { PyStr } from "../str/string";
-import { equalBytes, repeatRun } from "../text/characters";
+import { countEqualBytes, repeatRun } from "../text/characters";
 import { findCharacter } from "../text/search";
 
 @inline
@@ -46,6 +45,7 @@ export function byteCountOf(self: Value): i32 {
 }
 
 /** Unfilled bytes or an unfilled bytearray, whichever `model` is. */
+@inline
 export function newBytesLike(model: Value, length: i64): Owned {
   if (!isBytes(model)) return valueOf(newByteArray(length));
   return valueOf(length ? newBytes(length) : emptyBytes());
@@ -100,36 +100,31 @@ function getBytesItem(self: Value, key: Value): Owned {
   return result;
 }
 
-function orderOfBytes(left: ByteView, right: ByteView): i32 {
-  const common = min(left.length, right.length);
-  let index = 0;
-  for (const first = left.data, second = right.data; index + 16 <= common; index += 16) {
-    const differences = i8x16.bitmask(i8x16.ne(v128.load(first + index), v128.load(second + index)));
-    if (!differences) continue;
-    index += ctz(differences);
-    break;
-  }
-  chargeForScan(index);
-  while (index < common && left.at(index) == right.at(index)) index++;
-  return index < common ? <i32>left.at(index) - <i32>right.at(index) : left.length - right.length;
+function orderOfBytes(left: Value, right: usize, size: i32): i32 {
+  const data = byteDataOf(left);
+  const common = min(byteCountOf(left), size);
+  const index = <i32>countEqualBytes(data, right, common);
+  return index < common ? <i32>load<u8>(data + index) - <i32>load<u8>(right + index) : byteCountOf(left) - size;
 }
 
 @slot(Slot.Compare, bytesType, bytearrayType)
 function compareBytes(self: Value, other: Value, slot: Slot): Owned {
   if (isBytes(self) ? !isBytes(other) : !isBytesLike(other)) return NotImplemented;
   const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
-  if (isEquality && isBytes(other) && byteCountOf(self) < 64) {
-    const size = byteCountOf(self);
-    const isEqual = size == byteCountOf(other) && equalBytes(byteDataOf(self), cast<PyBytes>(other).data, size);
-    return boolValue(isEqual == (slot == Slot.Equal));
+  if (isBytes(other)) {
+    const size = byteCountOf(other);
+    const order = isEquality && byteCountOf(self) != size ? 1 : orderOfBytes(self, cast<PyBytes>(other).data, size);
+    return boolValue(orderSatisfies(order, slot));
   }
   using left = lockBytes(self);
-  using right = isBytes(other) ? lockBytes(other) : acquireBytes(other);
+  using right = acquireBytes(other);
   if (!right) return swallowError(Exception) ? NotImplemented : 0;
-  return boolValue(orderSatisfies(isEquality && left.length != right.length ? 1 : orderOfBytes(left, right), slot));
+  const isUneven = isEquality && left.length != right.length;
+  return boolValue(orderSatisfies(isUneven ? 1 : orderOfBytes(self, right.data, right.length), slot));
 }
 
 /** The right operand of `+`. */
+@inline
 export function acquireAddend(self: Value, other: Value): ByteView | null {
   const view = acquireBytes(other);
   if (view || !errorMatches(Exception)) return view;
@@ -145,8 +140,8 @@ function concatenateBytes(self: Value, other: Value): Owned {
   if (!length && isBytes(self) && hasType(other, bytesType)) return retain(other);
   const result = newBytesLike(self, <i64>length + right.length);
   if (!result) return 0;
-  copyBytes(byteDataOf(result), byteDataOf(self), length);
-  copyBytes(byteDataOf(result) + length, right.data, right.length);
+  copyBytesInline(byteDataOf(result), byteDataOf(self), length);
+  copyBytesInline(byteDataOf(result) + length, right.data, right.length);
   return result;
 }
 
@@ -172,12 +167,14 @@ function iterateBytes(self: Value): PySequenceIterator | null {
 
 @slot(Slot.Next, bytesIteratorType, bytearrayIteratorType)
 function nextByte(self: PySequenceIterator): Owned {
-  if (!self.sequence || <u64>self.index >= <u64>byteCountOf(self.sequence)) return self.finish();
-  self.index++;
-  return tagInt(load<u8>(byteDataOf(self.sequence) + <usize>self.index - 1));
+  const index = self.index;
+  if (<u64>index >= <u64>byteCountOf(self.sequence)) return self.finish();
+  self.index = index + 1;
+  return tagInt(load<u8>(byteDataOf(self.sequence) + <usize>index));
 }
 
 /** Adds a byte as a literal spells it. A backslash goes before `quote`. */
+@inline
 export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): void {
   if (byte == quote || byte == char("\\")) output.addCharacter(char("\\")).addCharacter(byte);
   else if (byte - 0x20 < 0x5f) output.addCharacter(byte);
@@ -197,8 +194,21 @@ function reprBytes(self: Value): PyStr | null {
     .add("b")
     .addCharacter(quote)
     .reserve(view.length + 2, 0);
-  for (let index = 0; index < view.length; index++)
-    addEscapedByte(output, view.at(index), isBytes(self) ? quote : char("'"));
+  const escaped = isBytes(self) ? quote : char("'");
+  for (let index = 0; index < view.length; index++) {
+    const text = output.reserve(view.length - index, 0);
+    if (!text) break;
+    if (!text.shift) {
+      let target = text.data + text.length;
+      for (const data = view.data, length = view.length; index < length; index++, target++) {
+        const byte = <u32>load<u8>(data + index);
+        if (byte - 0x20 >= 0x5f || byte == escaped || byte == char("\\")) break;
+        store<u8>(target, byte);
+      }
+      text.length = <i32>(target - text.data);
+    }
+    if (index < view.length) addEscapedByte(output, view.at(index), escaped);
+  }
   return output
     .addCharacter(quote)
     .add(isBytes(self) ? "" : ")")

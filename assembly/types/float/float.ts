@@ -22,6 +22,7 @@ export function isFloat(value: Value): bool {
   return isSmallFloat(value) || hasTypeFlag(value, TypeFlag.Float);
 }
 
+@cold
 function boxFloat(number: f64): Owned {
   const boxed = allocateObject<PyFloat>(floatType, offsetof<PyFloat>(), Contents.Leaf);
   if (boxed) boxed.number = number;

@@ -18,8 +18,11 @@ import { listAppendOwned, listType, newList, PyList, startListOf } from "./list"
 import { KeyKind, SHORTEST_MERGED, Sorter, SORTER_SIZE } from "./merge-sort";
 import { reverseValues } from "./methods";
 import { startRankSort } from "./rank-sort";
+import { startCallOne } from "../sequences/stepping";
 import { strType } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
+
+
 
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
@@ -69,7 +72,7 @@ function startSortWithKey(items: Vector, count: i32, key: Value, reverse: bool):
   using keys = newList(count);
   if (!keys) return 0;
   for (let index = 0; index < count; index++) {
-    const result = wait(spendFuel(1) ? startCallVector(key, 0, items.skip(index), 1, null) : 0);
+    const result = wait(spendFuel(1) ? startCallOne(key, items[index]) : 0);
     if (!listAppendOwned(keys, result)) return 0;
   }
   return startSortByKeys(items, keys.items, count, reverse);

@@ -4,16 +4,31 @@ import { spendFuel, startSpendStep, takeStepFromGrant } from "../../eval/fuel";
 import { generatorType, PyGenerator, startSend } from "../../eval/generator";
 import { retain, Value } from "../../heap/references";
 import { startCallOptionalSpecial } from "../../object/attributes";
+import { startCall } from "../../object/calls";
 import { settle, wait } from "../../object/continuation";
 import { toIndex } from "../../object/conversions";
+import { builtinsModule } from "../../object/core-modules";
 import { Deferred, Status } from "../../object/declarations";
 import { errorOccurred, raise, swallowError } from "../../object/errors";
 import { startIterate, startNext, startNextFromSlot } from "../../object/iteration";
 import { lookupType } from "../../object/lookup";
 import { lengthOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { ABSENT, cast, hasType, None, NotImplemented, PyObject, typeName, typeOf, Vector } from "../../object/value";
+import { hasTypeFlag, TypeFlag } from "../../object/type";
+import {
+  ABSENT,
+  cast,
+  hasType,
+  None,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  typeName,
+  typeOf,
+  Vector,
+} from "../../object/value";
 import { TypeError, ValueError } from "../exceptions/hierarchy";
+import { nativeFunctionType, PyNativeFunction } from "../functions/callables";
 import { isInt } from "../int/int";
 import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
 import { PyRangeIterator, rangeIteratorType } from "../range/range-iterator";
@@ -93,4 +108,15 @@ export function lengthHint(value: Value, otherwise: i64): i64 {
   const length = toIndex(hint);
   if (length >= 0 || errorOccurred()) return length;
   return raise(ValueError, "__length_hint__() should return >= 0");
+}
+
+/** `startCall` with one argument. The commonest key needs no call at all. */
+@inline
+export function startCallOne(callable: Value, argument: Value): Deferred {
+  const isLength =
+    hasType(callable, nativeFunctionType) &&
+    hasTypeFlag(argument, TypeFlag.StoresLength) &&
+    cast<PyNativeFunction>(callable).definition.name == "len" &&
+    cast<PyNativeFunction>(callable).definition.owner == changetype<usize>(builtinsModule);
+  return isLength ? tagInt(itemCountOf(argument)) : startCall(callable, argument);
 }

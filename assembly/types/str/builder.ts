@@ -1,13 +1,14 @@
 // Making a string piece by piece. A template literal is a chain of these calls.
 
-import { free, tryReallocate } from "../../heap/allocator";
+import { freeInline, tryAllocate, tryReallocate } from "../../heap/allocator";
 import { Contents } from "../../heap/blocks";
+import { copyBytesInline } from "../../heap/bytes";
 import { release, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { char } from "../../object/declarations";
-import { allocateBytes } from "../../object/memory";
+import { raiseMemoryError } from "../../object/errors";
 import { reprOf, strOf } from "../../object/protocols";
-import { characterString, copyCharacters, newString, PyStr, widestIn } from "./string";
+import { characterString, copyCharacters, newString, newStringInline, PyStr, widestIn } from "./string";
 import { copyRun, fillRun } from "../text/characters";
 
 const FIRST_CAPACITY = 40;
@@ -36,7 +37,7 @@ export class StringBuilder {
   @inline
   reserve(count: i64, widest: u32): PyStr | null {
     const text = this.text;
-    if (!text || (count <= <i64>(this.capacity - text.length) && widest <= text.widest)) return text;
+    if (!text || (count <= <i64>(this.capacity - text.length) && (widest < 0x80 || widest <= text.widest))) return text;
     return this.grow(text, count, widest);
   }
 
@@ -74,6 +75,17 @@ export class StringBuilder {
   }
 
   addSlice(source: PyStr, start: i32, end: i32): StringBuilder {
+    const narrow = this.text;
+    if (!narrow || narrow.shift || !source.isAscii || end - start > this.capacity - narrow.length) {
+      return this.addAnySlice(source, start, end);
+    }
+    const target = narrow.data + narrow.length;
+    narrow.length += end - start;
+    copyBytesInline(target, source.data + start, end - start);
+    return this;
+  }
+
+  private addAnySlice(source: PyStr, start: i32, end: i32): StringBuilder {
     const isWhole = end - start == source.length;
     const text = this.reserve(end - start, isWhole ? source.widest : widestIn(source, start, end));
     if (!text) return this;
@@ -157,8 +169,8 @@ export class StringBuilder {
   }
 
   dispose(): void {
-    release(this.text);
-    if (this != failedBuilder) free(changetype<usize>(this));
+    if (this.text) release(this.text);
+    if (this != failedBuilder) freeInline(changetype<usize>(this));
   }
 
   /** `take` and `dispose`, for a builder that is not in a `using` variable. */
@@ -172,9 +184,12 @@ export class StringBuilder {
 const failedBuilder = staticData<StringBuilder>();
 
 export function newBuilder(): StringBuilder {
-  const builder = changetype<StringBuilder | null>(allocateBytes(offsetof<StringBuilder>()));
-  if (!builder) return failedBuilder;
-  const text = newString(FIRST_CAPACITY, 0);
+  const builder = changetype<StringBuilder | null>(tryAllocate(offsetof<StringBuilder>(), Contents.Bytes));
+  if (!builder) {
+    raiseMemoryError();
+    return failedBuilder;
+  }
+  const text = newStringInline(FIRST_CAPACITY, 0);
   if (text) text.length = 0;
   builder.text = text;
   builder.capacity = FIRST_CAPACITY;

@@ -5,7 +5,7 @@ import { release } from "../../heap/references";
 import { char } from "../../object/declarations";
 import { newBuilder } from "./builder";
 import { narrowString } from "./methods";
-import { newString, PyStr } from "./string";
+import { newString, newStringInline, PyStr } from "./string";
 import { characterAt, putCharacter } from "../text/characters";
 import { flipAsciiCase } from "../text/rewrite";
 import { Casing, characterRecord, CharacterRecord, Trait } from "../text/unicode";
@@ -43,7 +43,7 @@ function casingFor(recasing: Recasing, record: CharacterRecord, index: i32, foll
 
 function recaseAscii(text: PyStr, recasing: Recasing): PyStr | null {
   const length = text.length;
-  const result = newString(length, 0);
+  const result = newStringInline(length, 0);
   if (!result) return null;
   flipAsciiCase(result.data, text.data, length, recasing == Recasing.Upper ? char("a") : char("A"));
   if (recasing < Recasing.Swap) return result;
@@ -137,8 +137,13 @@ function capitalize(self: PyStr): PyStr | null {
   return recase(self, Recasing.Capitalize);
 }
 
+@inline
 function allHave(text: PyStr, traits: Trait): bool {
-  for (let index = 0; index < text.length; index++) if (!characterRecord(text.at(index)).has(traits)) return false;
+  const length = text.length;
+  let index = 0;
+  if (!text.shift) while (index < length && characterRecord(load<u8>(text.data + index)).has(traits)) index++;
+  else while (index < length && characterRecord(text.at(index)).has(traits)) index++;
+  if (index < length) return false;
   chargeForScan(text.length);
   return text.length > 0;
 }

@@ -103,7 +103,8 @@ function startFieldValue(reader: PyMarkupReader, argument: Value): Deferred {
 }
 
 function startFormatField(reader: PyMarkupReader, argument: Value, given: FormatArguments, depth: i32): Deferred {
-  using value = wait(startFieldValue(reader, argument));
+  const isBare: bool = reader.nameStart >= reader.nameEnd && !reader.conversion;
+  using value = wait(isBare ? retain(argument) : startFieldValue(reader, argument));
   if (!value) return 0;
   const start: i32 = reader.specificationStart;
   const end: i32 = reader.specificationEnd;
@@ -181,6 +182,7 @@ export function layOutString(text: PyStr, specification: PyStr): PyStr | null {
   else if (parsed.isAlternate) refused = "Alternate form (#)";
   else if (parsed.align == char("=")) refused = "'=' alignment";
   if (refused) return raise(ValueError, `${refused} not allowed in string format specifier`);
+  if (parsed.precision < 0) return padFormatted(text, parsed);
   using kept = substring(text, 0, <i32>min<u64>(<u64>parsed.precision, <u64>text.length));
   return kept ? padFormatted(kept, parsed) : null;
 }

@@ -20,15 +20,13 @@ export function hashBytes(data: usize, size: usize): Hash {
   let b = hashKey.second ^ 0x646f72616e646f6d;
   let c = hashKey.first ^ 0x6c7967656e657261;
   let d = hashKey.second ^ 0x7465646279746573;
-  const wordCount = <i32>(size >> 3);
-  let last = (<u64>size) << 56;
-  const tail = <u64>(size & 7);
+  const end = data + (size & ~7);
   // The load may read past the end, but never past the heap's closing block.
-  if (tail) last |= load<u64>(data + (size & ~7)) & (((<u64>1) << (tail << 3)) - 1);
+  const last = ((<u64>size) << 56) | (load<u64>(end) & (((<u64>1) << ((<u64>(size & 7)) << 3)) - 1));
   // One round for each word, one for the tail, and three to finish.
-  for (let round = 0; round < wordCount + 4; round++) {
-    const word = round < wordCount ? load<u64>(data + (round << 3)) : round == wordCount ? last : 0;
-    if (round == wordCount + 1) c ^= 0xff;
+  for (let address = data; address < end + 32; address += 8) {
+    let word: u64 = 0;
+    if (address <= end) word = select<u64>(load<u64>(address), last, address < end);
     d ^= word;
     a += b;
     c += d;
@@ -40,6 +38,7 @@ export function hashBytes(data: usize, size: usize): Hash {
     d = rotl(d, 21) ^ a;
     c = rotl(c, 32);
     a ^= word;
+    if (address == end) c ^= 0xff;
   }
   const hash = <Hash>(a ^ b ^ c ^ d);
   return hash == -1 ? -2 : hash;

@@ -1,6 +1,7 @@
 // Searching, cutting and padding, on the routines in types/text/.
 
 import { chargeForScan } from "../../eval/limits";
+import { copyBytesInline } from "../../heap/bytes";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Index } from "../../object/conversions";
@@ -15,22 +16,18 @@ import {
   exactString,
   isStr,
   newString,
+  newStringInline,
   PyStr,
   shiftFor,
   strType,
   substring,
-  substringInline,
   widestIn,
 } from "./string";
-import { copyRun } from "../text/characters";
+import { copyRun, equalRuns } from "../text/characters";
 import { expandTabsInRun, padRun, replaceRuns, zeroFillRun } from "../text/rewrite";
 import { countRuns, findCharacter, Search, SearchEnd, searchRun, SearchStart } from "../text/search";
 import { partitionRun, Sides, splitRun, splitRunAtSpaces, splitRunIntoLines, stripRun } from "../text/split";
 import { isTuple, PyTuple } from "../tuple/tuple";
-
-function makeSubstring(source: Value, start: i32, end: i32): Owned {
-  return valueOf(substringInline(cast<PyStr>(source), start, end));
-}
 
 export function searchString(search: Search, text: PyStr, part: PyStr, start: i64 = 0, end: i64 = i64.MAX_VALUE): i32 {
   return searchRun(search, text.data, text.length, text.shift, part.data, part.length, part.shift, start, end);
@@ -70,8 +67,18 @@ function countOccurrences(self: PyStr, sub: PyStr, start: SearchStart = 0, end: 
   return searchString(Search.Count, self, sub, start, end);
 }
 
+@inline
 function hasAffix(search: Search, text: PyStr, affix: Value, start: i64, end: i64): Truth {
-  if (isStr(affix)) return searchString(search, text, cast<PyStr>(affix), start, end);
+  if (!isStr(affix)) return hasAnyAffix(search, text, affix, start, end);
+  const part = cast<PyStr>(affix);
+  if (start || end != i64.MAX_VALUE) return searchString(search, text, part, start, end);
+  const offset = search == Search.Prefix ? 0 : (text.length - part.length) << (<i32>text.shift);
+  return <Truth>(
+    (part.length <= text.length && equalRuns(text.data + offset, text.shift, part.data, part.shift, part.length))
+  );
+}
+
+function hasAnyAffix(search: Search, text: PyStr, affix: Value, start: i64, end: i64): Truth {
   const name = search == Search.Prefix ? "startswith" : "endswith";
   if (!isTuple(affix))
     return raise(TypeError, `${name} first arg must be str or a tuple of str, not ${typeName(affix)}`);
@@ -111,22 +118,11 @@ function removesuffix(self: PyStr, suffix: PyStr): PyStr | null {
 function splitString(text: PyStr, separator: Value, limit: i64, isFromRight: bool): PyList | null {
   const data = text.data;
   if (separator == None) {
-    return splitRunAtSpaces(text.value, makeSubstring, data, text.length, text.shift, true, limit, isFromRight);
+    return splitRunAtSpaces(text.value, data, text.length, text.shift, true, limit, isFromRight);
   }
   if (!isStr(separator)) return raise(TypeError, `must be str or None, not ${typeName(separator)}`);
   const by = cast<PyStr>(separator);
-  return splitRun(
-    text.value,
-    makeSubstring,
-    data,
-    text.length,
-    text.shift,
-    by.data,
-    by.length,
-    by.shift,
-    limit,
-    isFromRight,
-  );
+  return splitRun(text.value, data, text.length, text.shift, by.data, by.length, by.shift, limit, isFromRight);
 }
 
 /** The parts between occurrences of `sep`, or between runs of whitespace, after at most `maxsplit` cuts. */
@@ -147,24 +143,14 @@ function rsplit(self: PyStr, sep: Value = None, maxsplit: Index = -1): PyList | 
 @method
 @keywords
 function splitlines(self: PyStr, keepends: bool = false): PyList | null {
-  return splitRunIntoLines(self.value, makeSubstring, self.data, self.length, self.shift, true, keepends);
+  return splitRunIntoLines(self.value, self.data, self.length, self.shift, true, keepends);
 }
 
 function partitionString(text: PyStr, separator: Value, isFromRight: bool): PyTuple | null {
   if (!isStr(separator)) return raise(TypeError, `must be str, not ${typeName(separator)}`);
   const by = cast<PyStr>(separator);
   const data = text.data;
-  return partitionRun(
-    text.value,
-    makeSubstring,
-    data,
-    text.length,
-    text.shift,
-    by.data,
-    by.length,
-    by.shift,
-    isFromRight,
-  );
+  return partitionRun(text.value, data, text.length, text.shift, by.data, by.length, by.shift, isFromRight);
 }
 
 /** What comes before the first `sep`, the separator, and what comes after it. */
@@ -186,18 +172,7 @@ function stripString(text: PyStr, characters: Value, sides: Sides, name: PyStr):
   if (characters != None && !isStr(characters)) return raise(TypeError, `${name} arg must be None or str`);
   const set = characters == None ? "" : cast<PyStr>(characters);
   const size = characters == None ? -1 : set.length;
-  return stripRun(
-    text.value,
-    makeSubstring,
-    text.data,
-    text.length,
-    text.shift,
-    true,
-    set.data,
-    size,
-    set.shift,
-    sides,
-  );
+  return stripRun(text.value, text.data, text.length, text.shift, true, set.data, size, set.shift, sides);
 }
 
 /** The string without whitespace, or any of `chars`, at either end. */
@@ -323,9 +298,9 @@ export function joinStrings(separator: PyStr, items: Vector, count: i32): PyStr 
       return raise(TypeError, `sequence item ${position}: expected str instance, ${typeName(item)} found`);
     }
     length += cast<PyStr>(item).length;
-    widest |= cast<PyStr>(item).widest;
+    if (!cast<PyStr>(item).isAscii) widest |= cast<PyStr>(item).widest;
   }
-  const joined = newString(length, widest);
+  const joined = newStringInline(length, widest);
   if (!joined) return null;
   chargeForScan(joined.length);
   const shift = <i32>joined.shift;
@@ -339,7 +314,7 @@ export function joinStrings(separator: PyStr, items: Vector, count: i32): PyStr 
 
 @inline
 function appendString(target: usize, shift: i32, text: PyStr): usize {
-  if (text.length == 1 && !shift) store<u8>(target, load<u8>(text.data));
+  if (!shift) copyBytesInline(target, text.data, text.length);
   else copyRun(target, shift, text.data, text.shift, text.length);
   return target + (text.length << shift);
 }

@@ -1,10 +1,11 @@
 // A string as a literal.
 
 import { chargeForScan } from "../../eval/limits";
+import { copyBytesInline } from "../../heap/bytes";
 import { char } from "../../object/declarations";
 import { Slot } from "../../object/slots";
 import { newBuilder, StringBuilder } from "./builder";
-import { newString, PyStr } from "./string";
+import { newString, newStringInline, PyStr } from "./string";
 import { padRun } from "../text/rewrite";
 import { findCharacter } from "../text/search";
 import { Sides } from "../text/split";
@@ -12,25 +13,37 @@ import { hasTrait, Trait } from "../text/unicode";
 
 /** Adds `\xhh`, `\uhhhh` or `\Uhhhhhhhh`. */
 export function addEscapedCharacter(builder: StringBuilder, character: u32): void {
-  if (character < 0x100) builder.add("\\x").addHexadecimal(character, 2);
-  else if (character < 0x10000) builder.add("\\u").addHexadecimal(character, 4);
-  else builder.add("\\U").addHexadecimal(character, 8);
+  const count = character < 0x100 ? 2 : character < 0x10000 ? 4 : 8;
+  const text = builder.reserve(count + 2, 0);
+  if (!text) return;
+  const start = text.length;
+  text.length += count + 2;
+  text.put(start, char("\\"));
+  text.put(start + 1, count == 2 ? char("x") : count == 4 ? char("u") : char("U"));
+  for (let index = count + 1; index > 1; index--, character >>= 4) {
+    text.put(start + index, load<u8>("0123456789abcdef".data + (character & 15)));
+  }
 }
 
 /** The first position from `start` whose character may need an escape. */
 function skipPlain(text: PyStr, start: i32, quote: u32): i32 {
   let index = start;
-  for (; !text.shift && index + 16 <= text.length; index += 16) {
-    const block = v128.load(text.data + index);
+  for (; !text.shift && index < text.length; index += 16) {
+    const from = min(index, text.length - 16);
+    const block = v128.load(text.data + from);
     const special = v128.or(i8x16.eq(block, i8x16.splat(<i8>quote)), i8x16.eq(block, i8x16.splat(<i8>char("\\"))));
-    if (v128.any_true(v128.or(special, i8x16.gt_u(i8x16.sub(block, i8x16.splat(32)), i8x16.splat(94))))) break;
+    const unprintable = i8x16.gt_u(i8x16.sub(block, i8x16.splat(32)), i8x16.splat(94));
+    const bits = i8x16.bitmask(v128.or(special, unprintable)) >> (index - from);
+    if (!bits) continue;
+    index += ctz(bits);
+    break;
   }
   for (; index < text.length; index++) {
     const character = text.at(index);
     if (character == quote || character == char("\\")) break;
     if (character - 32 > 94 && !hasTrait(character, Trait.Printable)) break;
   }
-  return index;
+  return min(index, text.length);
 }
 
 @inline
@@ -41,6 +54,14 @@ function hasCharacter(text: PyStr, character: u32): bool {
 @slot(Slot.Repr)
 export function representString(self: PyStr): PyStr | null {
   chargeForScan(self.length);
+  if (self.isAscii && skipPlain(self, 0, char("'")) == self.length) {
+    const quoted = newStringInline(<i64>self.length + 2, 0);
+    if (!quoted) return null;
+    store<u8>(quoted.data, char("'"));
+    copyBytesInline(quoted.data + 1, self.data, self.length);
+    store<u8>(quoted.data + self.length + 1, char("'"));
+    return quoted;
+  }
   const quote = hasCharacter(self, char("'")) && !hasCharacter(self, char('"')) ? char('"') : char("'");
   let end = skipPlain(self, 0, quote);
   if (end == self.length) {

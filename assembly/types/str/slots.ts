@@ -17,6 +17,7 @@ import { boolValue, cast, hasType, MISSING, NotImplemented, typeName, untagInt, 
 import { IndexError, OverflowError, TypeError } from "../exceptions/hierarchy";
 import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
 import { PySlice, sliceType, unpackSlice } from "../slice";
+import { narrowString } from "./methods";
 import {
   characterString,
   compareStrings,
@@ -31,7 +32,7 @@ import {
   strType,
   substring,
 } from "./string";
-import { repeatRun } from "../text/characters";
+import { copyEvery, repeatRun } from "../text/characters";
 import { findRun } from "../text/search";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 
@@ -91,16 +92,11 @@ function contains(self: PyStr, item: Value): bool {
 }
 
 function steppedSlice(text: PyStr, start: i32, step: i32, count: i32): PyStr | null {
-  let widest: u32 = 0;
-  for (let index = 0; !text.isAscii && index < count; index++) widest |= text.at(start + index * step);
-  const part = newString(count, widest);
+  const part = newString(count, text.widest);
   if (!part) return null;
-  const source = text.data + start;
-  const target = part.data;
-  if (!text.shift)
-    for (let index = 0; index < count; index++) store<u8>(target + index, load<u8>(source + index * step));
-  else for (let index = 0; index < count; index++) part.put(index, text.at(start + index * step));
-  return part;
+  const shift = <i32>text.shift;
+  copyEvery(part.data, text.data + (start << shift), step << shift, count, shift);
+  return text.isAscii ? part : narrowString(part);
 }
 
 @slot(Slot.GetItem)

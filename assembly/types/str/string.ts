@@ -10,7 +10,7 @@ import { hasTypeFlag, TypeFlag } from "../../object/type";
 import { PyObject } from "../../object/value";
 import { hashBytes } from "./hash";
 import { forgetInterned } from "./intern";
-import { characterAt, copyRun, equalBytes } from "../text/characters";
+import { characterAt, copyRun, countEqualBytes, equalBytes } from "../text/characters";
 
 /** The first of the 256 static strings of one character, which tools/core/static-data.ts lays out. */
 const FIRST_CHARACTER: usize = 264;
@@ -169,12 +169,17 @@ export function substring(text: PyStr, start: i32, end: i32): PyStr | null {
 @inline
 export function substringInline(text: PyStr, start: i32, end: i32): PyStr | null {
   const length = end - start;
-  if (!text.isAscii || <u32>(length - 2) > 6 || length == text.length) return anySubstring(text, start, end);
-  // A short word is one load, which ends where the word does, and one store.
-  const word = allocateString(8, 0);
+  if (!text.isAscii || <u32>(length - 2) > 14 || length == text.length) return anySubstring(text, start, end);
+  const word = allocateString(length, 0);
   if (!word) return null;
-  word.length = length;
-  store<u64>(word.data, load<u64>(text.data + end - 8) >> (<u64>(64 - (length << 3))));
+  // The last load ends where the word does, so it stays in memory.
+  const last = load<u64>(text.data + end - 8);
+  if (length <= 8) {
+    store<u64>(word.data, last >> (<u64>(64 - (length << 3))));
+  } else {
+    store<u64>(word.data, load<u64>(text.data + start));
+    store<u64>(word.data + length - 8, last);
+  }
   return word;
 }
 
@@ -182,6 +187,11 @@ function anySubstring(text: PyStr, start: i32, end: i32): PyStr | null {
   const length = end - start;
   if (length <= 1) return length > 0 ? characterString(text.at(start)) : "";
   if (length == text.length && text.type == strType) return retain(text);
+  if (text.isAscii) {
+    const ascii = allocateString(length, 0);
+    if (ascii) copyBytesInline(ascii.data, text.data + start, length);
+    return ascii;
+  }
   const part = allocateString(length, widestIn(text, start, end));
   if (part) copyRun(part.data, part.shift, text.data + (start << (<i32>text.shift)), text.shift, length);
   return part;
@@ -237,20 +247,19 @@ export function equalStrings(left: PyStr, right: PyStr): bool {
 /** Negative, zero or positive, by code point. */
 export function compareStrings(left: PyStr, right: PyStr): i32 {
   const common = min(left.length, right.length);
-  chargeForScan(common);
-  if ((left.shift | right.shift) == 0) {
-    // Allocations are whole words, so the last one can be read. A difference past the end does not count.
-    for (let start = 0; start < common; start += 8) {
-      const different = load<u64>(left.data + start) ^ load<u64>(right.data + start);
-      const index = start + <i32>(ctz(different) >> 3);
-      if (different && index < common) return <i32>load<u8>(left.data + index) - <i32>load<u8>(right.data + index);
-    }
-    return left.length - right.length;
-  }
-  for (let index = 0; index < common; index++) {
-    if (left.at(index) != right.at(index)) return <i32>left.at(index) - <i32>right.at(index);
-  }
-  return left.length - right.length;
+  const shift = <i32>left.shift;
+  let index = 0;
+  if (shift == <i32>right.shift) index = <i32>(countEqualBytes(left.data, right.data, common << shift) >> shift);
+  else index = countEqualCharacters(left, right, common);
+  return index < common ? <i32>left.at(index) - <i32>right.at(index) : left.length - right.length;
+}
+
+@cold
+function countEqualCharacters(left: PyStr, right: PyStr, most: i32): i32 {
+  let index = 0;
+  while (index < most && left.at(index) == right.at(index)) index++;
+  chargeForScan(index);
+  return index;
 }
 
 @inline

@@ -2,7 +2,7 @@
 // and a shift: a character takes `1 << shift` bytes, so the shift of bytes is 0. None of them runs Python.
 
 import { chargeForScan } from "../../eval/limits";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytes, copyBytesInline } from "../../heap/bytes";
 import { isUnicodeSpace } from "./unicode";
 
 @inline
@@ -39,28 +39,71 @@ export function copyRun(target: usize, targetShift: i32, source: usize, shift: i
 }
 
 export function fillRun(target: usize, shift: i32, character: u32, count: i32): void {
-  if (!shift && count > 32) memory.fill(target, <u8>character, count);
-  else for (let index = 0; index < count; index++) putCharacter(target, shift, index, character);
+  const size = count << shift;
+  if (size < 16) {
+    for (let index = 0; index < count; index++) putCharacter(target, shift, index, character);
+  } else if (!shift && count > 512) {
+    memory.fill(target, <u8>character, count);
+  } else {
+    const block = splatCharacter(character, shift);
+    for (let offset = 0; offset < size - 16; offset += 16) v128.store(target + offset, block);
+    v128.store(target + size - 16, block);
+  }
 }
 
 /** Fills `total` bytes with copies of `size` bytes. */
 export function repeatRun(target: usize, total: usize, source: usize, size: usize): void {
   if (size == 1) return fillRun(target, 0, load<u8>(source), <i32>total);
-  copyBytes(target, source, min(size, total));
-  for (let done = size; done < total; done <<= 1) copyBytes(target + done, target, min(done, total - done));
+  copyBytesInline(target, source, min(size, total));
+  for (let done = size; done < total; done <<= 1) copyBytesInline(target + done, target, min(done, total - done));
   chargeForScan(<i32>total);
 }
 
 export function equalBytes(left: usize, right: usize, size: usize): bool {
-  chargeForScan(<i32>(size >> 1));
-  let offset: usize = 0;
-  for (; offset + 8 <= size; offset += 8) {
-    if (load<u64>(left + offset) != load<u64>(right + offset)) return false;
+  return countEqualBytes(left, right, size) == size;
+}
+
+/** How many leading bytes two runs share. The loads may read past the end, but never past the heap's closing block. */
+@inline
+export function countEqualBytes(left: usize, right: usize, size: usize): usize {
+  let offset: usize = size >= 64 ? skipEqualBlocks(left, right, size) : 0;
+  for (; offset < size; offset += 16) {
+    const differences = i8x16.bitmask(i8x16.eq(v128.load(left + offset), v128.load(right + offset))) ^ 0xffff;
+    if (differences) return min(offset + ctz(differences), size);
   }
-  // The loads may read past the end, but never past the heap's closing block.
-  const tailBits: u64 = (size - offset) << 3;
-  const difference = load<u64>(left + offset) ^ load<u64>(right + offset);
-  return ctz(difference) >= tailBits;
+  return size;
+}
+
+@cold
+function skipEqualBlocks(left: usize, right: usize, size: usize): usize {
+  let offset: usize = 0;
+  for (; offset + 64 <= size; offset += 64) {
+    const first = left + offset;
+    const second = right + offset;
+    const near = v128.or(
+      v128.xor(v128.load(first), v128.load(second)),
+      v128.xor(v128.load(first, 16), v128.load(second, 16)),
+    );
+    const far = v128.or(
+      v128.xor(v128.load(first, 32), v128.load(second, 32)),
+      v128.xor(v128.load(first, 48), v128.load(second, 48)),
+    );
+    if (v128.any_true(v128.or(near, far))) break;
+  }
+  chargeForScan(<i32>(offset >> 1));
+  return offset;
+}
+
+/** A vector that is all one character. */
+@inline
+export function splatCharacter(character: u32, shift: i32): v128 {
+  return i32x4.splat(character * (!shift ? 0x01010101 : shift == 1 ? 0x00010001 : 1));
+}
+
+/** Ones in the characters of two vectors that are equal. */
+@inline
+export function equalCharacters(left: v128, right: v128, shift: i32): v128 {
+  return !shift ? i8x16.eq(left, right) : shift == 1 ? i16x8.eq(left, right) : i32x4.eq(left, right);
 }
 
 @inline
@@ -89,4 +132,13 @@ export function isAsciiSpace(character: u32): bool {
 export function isSpaceIn(character: u32, isUnicode: bool): bool {
   if (character > 32) return character >= 0x85 && isUnicode && isUnicodeSpace(character);
   return isUnicode ? character >= 28 || character - 9 < 5 : isAsciiSpace(character);
+}
+
+/** Copies characters that are `stride` bytes apart. */
+export function copyEvery(target: usize, source: usize, stride: i32, count: i32, shift: i32): void {
+  const end = target + (count << shift);
+  for (; stride == -1 && target + 8 <= end; target += 8, source -= 8) store<u64>(target, bswap(load<u64>(source - 7)));
+  if (!shift) for (; target < end; target++, source += stride) store<u8>(target, load<u8>(source));
+  else if (shift == 1) for (; target < end; target += 2, source += stride) store<u16>(target, load<u16>(source));
+  else for (; target < end; target += 4, source += stride) store<u32>(target, load<u32>(source));
 }

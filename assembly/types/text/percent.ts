@@ -1,8 +1,8 @@
 // printf-style formatting, for str, bytes and bytearray. Bytes are formatted as Latin-1 text.
 
 import { spendFuel } from "../../eval/fuel";
-import { free } from "../../heap/allocator";
-import { Owned, release, retain, Value } from "../../heap/references";
+import { freeInline } from "../../heap/allocator";
+import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { startCallOptionalSpecial } from "../../object/attributes";
 import { call } from "../../object/calls";
 import { wait } from "../../object/continuation";
@@ -79,6 +79,7 @@ class PercentReader {
   }
 
   /** Borrowed. */
+  @inline
   nextArgument(): Value {
     if (!this.count) return raise(TypeError, "not enough arguments for format string");
     this.count--;
@@ -132,6 +133,14 @@ class PercentReader {
   readDirective(): Status {
     this.sign = 0;
     this.isLeftAligned = this.isAlternate = this.padsWithZeros = false;
+    const first = this.peek();
+    if (first == char("s") || first == char("d") || first == char("r")) {
+      this.width = 0;
+      this.precision = -1;
+      this.type = first;
+      this.position++;
+      return true;
+    }
     for (; ; this.position++) {
       const flag = this.peek();
       if (flag == char("-")) this.isLeftAligned = true;
@@ -154,8 +163,8 @@ class PercentReader {
   }
 
   dispose(): void {
-    release(this.single);
-    free(changetype<usize>(this));
+    releaseInline(this.single);
+    freeInline(changetype<usize>(this));
   }
 }
 
@@ -196,11 +205,12 @@ function addNumber(result: StringBuilder, reader: PercentReader, text: PyStr, pr
     zeros += margin;
     margin = 0;
   }
-  if (!reader.isLeftAligned) result.addRepeated(char(" "), margin);
+  if (margin && !reader.isLeftAligned) result.addRepeated(char(" "), margin);
   if (sign) result.addCharacter(sign);
   if (prefix.length) result.add(prefix);
-  result.addRepeated(char("0"), zeros).addSlice(text, start, text.length);
-  if (reader.isLeftAligned) result.addRepeated(char(" "), margin);
+  if (zeros) result.addRepeated(char("0"), zeros);
+  result.addSlice(text, start, text.length);
+  if (margin && reader.isLeftAligned) result.addRepeated(char(" "), margin);
 }
 
 function integerFor(reader: PercentReader, value: Value, base: i32): Owned {
@@ -348,7 +358,8 @@ function startInterpolate(format: PyStr, operand: Value, isForBytes: bool): Defe
     } else if ((reader.type | 32) - char("e") < 3) {
       if (!addFloat(result, reader, value)) return 0;
     } else {
-      using text = wait(startDirectiveText(reader, value));
+      const isReady: bool = reader.type == char("s") && !isForBytes && hasType(value, strType);
+      using text = wait(isReady ? retain(value) : startDirectiveText(reader, value));
       if (!text) return 0;
       addText(result, reader, cast<PyStr>(text));
     }

@@ -3,9 +3,9 @@
 import { chargeForScan } from "../../eval/limits";
 import { copyBytes } from "../../heap/bytes";
 import { char } from "../../object/declarations";
-import { characterAt, copyRun, fillRun, putCharacter } from "./characters";
+import { characterAt, copyRun, equalCharacters, fillRun, putCharacter, splatCharacter } from "./characters";
 import { findRun } from "./search";
-import { Sides } from "./split";
+import { Sides, skipAsciiFrom } from "./split";
 
 /** Replaces the first `count` occurrences, which `countRuns` has found. */
 export function replaceRuns(
@@ -23,8 +23,9 @@ export function replaceRuns(
   count: i32,
 ): void {
   chargeForScan(length);
-  if (oldSize == 1 && newSize == 1 && !(targetShift | shift) && count > length >> 5) {
-    return replaceByte(target, data, length, load<u8>(old), load<u8>(replacement), count);
+  if (oldSize == 1 && newSize == 1 && targetShift == shift && count > length >> 6) {
+    const after = characterAt(replacement, newShift, 0);
+    return replaceCharacter(target, data, length, shift, characterAt(old, oldShift, 0), after, count);
   }
   let start = 0;
   for (let done = 0; done < count; done++) {
@@ -39,20 +40,33 @@ export function replaceRuns(
   copyRun(target, targetShift, data + (start << shift), shift, length - start);
 }
 
-function replaceByte(target: usize, data: usize, length: i32, old: u8, replacement: u8, count: i32): void {
+function replaceCharacter(
+  target: usize,
+  data: usize,
+  length: i32,
+  shift: i32,
+  old: u32,
+  replacement: u32,
+  count: i32,
+): void {
+  const lanes = 16 >> shift;
+  const before = splatCharacter(old, shift);
+  const after = splatCharacter(replacement, shift);
   let index = 0;
-  for (; count >= 16 && index + 16 <= length; index += 16) {
-    const block = v128.load(data + index);
-    const matches = i8x16.eq(block, i8x16.splat(old));
-    v128.store(target + index, v128.bitselect(i8x16.splat(replacement), block, matches));
-    count -= popcnt(i8x16.bitmask(matches));
+  for (; index + lanes <= length; index += lanes) {
+    const block = v128.load(data + (index << shift));
+    const matches = equalCharacters(block, before, shift);
+    const found = popcnt(i8x16.bitmask(matches)) >> shift;
+    if (found > count) break;
+    v128.store(target + (index << shift), v128.bitselect(after, block, matches));
+    count -= found;
   }
   for (; count; index++) {
-    const byte = load<u8>(data + index);
-    store<u8>(target + index, byte == old ? replacement : byte);
-    count -= <i32>(byte == old);
+    const character = characterAt(data, shift, index);
+    putCharacter(target, shift, index, character == old ? replacement : character);
+    count -= <i32>(character == old);
   }
-  copyBytes(target + index, data + index, length - index);
+  copyBytes(target + (index << shift), data + (index << shift), (length - index) << shift);
 }
 
 /** Pads to `width`, which is at least the length. Padding on both sides centres the run as `center` does. */
@@ -88,6 +102,11 @@ export function expandTabsInRun(target: usize, data: usize, length: i32, shift: 
   let size: i64 = 0;
   let lineStart: i64 = 0;
   for (let index = 0; index < length; index++) {
+    const plain = skipAsciiFrom(14, data, index, length, shift) - index;
+    if (target) copyBytes(target + ((<i32>size) << shift), data + (index << shift), plain << shift);
+    size += plain;
+    index += plain;
+    if (index == length) break;
     const character = characterAt(data, shift, index);
     if (character != 9) {
       if (target) putCharacter(target, shift, <i32>size, character);

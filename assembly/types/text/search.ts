@@ -5,7 +5,7 @@ import { chargeForScan } from "../../eval/limits";
 import { Value } from "../../heap/references";
 import { isSmallInt, untagInt } from "../../object/value";
 import { clampPosition, toSliceBound } from "../slice";
-import { characterAt, equalRuns } from "./characters";
+import { characterAt, equalCharacters, equalRuns, splatCharacter } from "./characters";
 
 /** The bits of a byte mask that stand for the low bytes of characters. */
 @inline
@@ -26,15 +26,37 @@ export function candidatesAt(address: usize, limit: usize, span: i32, first: v12
 
 /** The first position of a character, or -1. */
 export function findCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
-  const wanted = i8x16.splat(<i8>character);
+  if (shift < 2 && character >> (8 << shift)) return -1;
+  const wanted = splatCharacter(character, shift);
   const limit = data + (length << shift);
-  for (let address = data; address < limit; address += 16) {
-    for (let bits = candidatesAt(address, limit, 0, wanted, wanted) & lowByteBits(shift); bits; bits &= bits - 1) {
-      const position = <i32>((address - data + ctz(bits)) >> shift);
-      if (characterAt(data, shift, position) == character) return position;
-    }
+  let address = data;
+  if (!shift) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 0)) address += 64;
+  else while (address + 64 <= limit && !hasInFourBlocks(address, wanted, shift)) address += 64;
+  for (; address < limit; address += 16) {
+    const from = min(address, limit - 16);
+    const bits = i8x16.bitmask(equalCharacters(v128.load(from), wanted, shift)) >> (<i32>(address - from));
+    if (bits) return <i32>((address - data + ctz(bits)) >> shift);
   }
   return -1;
+}
+
+@inline
+function hasInFourBlocks(address: usize, wanted: v128, shift: i32): bool {
+  const first = equalCharacters(v128.load(address), wanted, shift);
+  const second = equalCharacters(v128.load(address, 16), wanted, shift);
+  const third = equalCharacters(v128.load(address, 32), wanted, shift);
+  return v128.any_true(
+    v128.or(v128.or(first, second), v128.or(third, equalCharacters(v128.load(address, 48), wanted, shift))),
+  );
+}
+
+/** A length that leaves out blocks at the end which lack a character. */
+function lengthUpToLast(data: usize, length: i32, shift: i32, character: u32): i32 {
+  const wanted = splatCharacter(character, shift);
+  let end = data + (length << shift);
+  if (!shift) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 0)) end -= 64;
+  else while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, shift)) end -= 64;
+  return <i32>((end - data) >> shift);
 }
 
 /** The start of the needle's greatest suffix, less one, with that suffix's period in the high half. */
@@ -129,6 +151,7 @@ export function findLastRun(data: usize, length: i32, shift: i32, needle: usize,
   if (size > length) return -1;
   if (!size) return length;
   const head = characterAt(needle, needleShift, 0);
+  if (size == 1 && length >= 64) length = lengthUpToLast(data, length, shift, head);
   const first = i8x16.splat(<i8>head);
   const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
   const lanes = 16 >> shift;
@@ -158,13 +181,15 @@ export function findLastRun(data: usize, length: i32, shift: i32, needle: usize,
   return -1;
 }
 
-function countByte(data: usize, length: i32, byte: u32): i32 {
-  const wanted = i8x16.splat(<i8>byte);
-  let count = 0;
-  let index = 0;
-  for (; index + 16 <= length; index += 16) count += popcnt(i8x16.bitmask(i8x16.eq(v128.load(data + index), wanted)));
-  for (; index < length; index++) count += <i32>(<u32>load<u8>(data + index) == byte);
-  return count;
+function countCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
+  const wanted = splatCharacter(character, shift);
+  const limit = data + (length << shift);
+  let bytes = 0;
+  for (let address = data; address < limit; address += 16) {
+    const from = min(address, limit - 16);
+    bytes += popcnt(i8x16.bitmask(equalCharacters(v128.load(from), wanted, shift)) >> (<i32>(address - from)));
+  }
+  return bytes >> shift;
 }
 
 /** How many times a needle occurs without overlapping, up to `limit` if that is not negative. */
@@ -179,7 +204,9 @@ export function countRuns(
 ): i32 {
   const most = <i32>min<u64>(<u64>limit, <u64>length + 1);
   if (!size) return most;
-  if (size == 1 && !(shift | needleShift) && most >= length) return countByte(data, length, load<u8>(needle));
+  if (size == 1 && needleShift <= shift && most >= length) {
+    return countCharacter(data, length, shift, characterAt(needle, needleShift, 0));
+  }
   let count = 0;
   for (let start = 0; count < most; count++) {
     const found = findRun(data + (start << shift), length - start, shift, needle, size, needleShift);
@@ -217,6 +244,7 @@ export function toSearchEnd(value: Value): SearchEnd {
 }
 
 /** Searches between two bounds, as the script gave them. */
+@inline
 export function searchRun(
   search: Search,
   data: usize,

@@ -1,6 +1,6 @@
 // The format specification mini-language: [[fill]align][sign][z][#][0][width][grouping][.precision[grouping]][type]
 
-import { zeroWords } from "../../heap/bytes";
+import { copyBytes, copyBytesInline, zeroWords } from "../../heap/bytes";
 import { Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { char, Raised } from "../../object/declarations";
@@ -8,7 +8,7 @@ import { errorOccurred, raise } from "../../object/errors";
 import { typeName } from "../../object/value";
 import { ValueError } from "../exceptions/hierarchy";
 import { newBuilder } from "../str/builder";
-import { copyCharacters, exactString, latin1Character, newString, PyStr } from "../str/string";
+import { copyCharacters, exactString, latin1Character, newStringInline, PyStr } from "../str/string";
 import { fillRun } from "./characters";
 import { findCharacter } from "./search";
 import { unicodeDecimal } from "./unicode";
@@ -115,6 +115,11 @@ export function blankFormatSpecification(type: u32, align: u32): FormatSpecifica
   return shared;
 }
 
+const REMEMBERED_COUNT = 64;
+const REMEMBERED_SIZE: usize = 64;
+/** Short specifications that have been parsed. Each is followed by its characters, and then its length and defaults. */
+const remembered = memory.data(REMEMBERED_COUNT * 64, 16);
+
 /** `value` is only for messages. The result is shared: use it before Python runs again. */
 export function parseFormatSpecification(
   text: PyStr,
@@ -122,6 +127,26 @@ export function parseFormatSpecification(
   defaultType: u32,
   defaultAlign: u32,
 ): FormatSpecification | null {
+  if (text.shift || !text.length || text.length > 8) return parseAfresh(text, value, defaultType, defaultAlign);
+  const unused = <u64>(64 - text.length * 8);
+  const characters = load<u64>(text.data) << unused;
+  const context = (<u32>text.length) | (defaultType << 8) | (defaultAlign << 16);
+  const mixed = ((characters >> 32) + characters + context) * 0x9e3779b97f4a7c15;
+  const place = <usize>(mixed >> 58);
+  const entry = remembered + place * REMEMBERED_SIZE;
+  if (load<u64>(entry, 48) == characters && load<u32>(entry, 56) == context) {
+    copyBytesInline(changetype<usize>(shared), entry, offsetof<FormatSpecification>());
+    return shared;
+  }
+  if (!parseAfresh(text, value, defaultType, defaultAlign)) return null;
+  copyBytes(entry, changetype<usize>(shared), offsetof<FormatSpecification>());
+  store<u64>(entry, characters, 48);
+  store<u32>(entry, context, 56);
+  return shared;
+}
+
+@cold
+function parseAfresh(text: PyStr, value: Value, defaultType: u32, defaultAlign: u32): FormatSpecification | null {
   const parsed = blankFormatSpecification(defaultType, defaultAlign);
   const hasFill = text.length > 1 && isAlignment(text.at(1));
   if (hasFill) parsed.fill = text.at(parsed.position++);
@@ -157,14 +182,21 @@ export function parseFormatSpecification(
 /** Pads borrowed text to the width. For `=`, the padding goes after the first `prefixLength` characters. */
 export function padFormatted(text: PyStr, specification: FormatSpecification, prefixLength: i32 = 0): PyStr | null {
   if (specification.width <= <i64>text.length) return exactString(text);
-  const padded = newString(specification.width, max(text.widest, specification.fill));
+  const padded = newStringInline(specification.width, max(text.widest, specification.fill));
   if (!padded) return null;
   const align = specification.align;
   const margin = padded.length - text.length;
   const left = align == char("<") ? 0 : align == char("^") ? margin >> 1 : margin;
   const kept = align == char("=") ? prefixLength : 0;
-  fillRun(padded.data, padded.shift, specification.fill, padded.length);
-  copyCharacters(padded, 0, text, 0, kept);
-  copyCharacters(padded, kept + left, text, kept, text.length - kept);
+  if (!padded.shift && padded.length <= 32) {
+    // An allocation is whole words, so the last store may pass the end.
+    const fill = <u64>specification.fill * 0x0101010101010101;
+    for (let offset = 0; offset < padded.length; offset += 8) store<u64>(padded.data + offset, fill);
+    copyBytesInline(padded.data + kept + left, text.data + kept, text.length - kept);
+  } else {
+    fillRun(padded.data, padded.shift, specification.fill, padded.length);
+    copyCharacters(padded, kept + left, text, kept, text.length - kept);
+  }
+  if (kept) copyCharacters(padded, 0, text, 0, kept);
   return padded;
 }

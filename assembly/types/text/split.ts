@@ -3,19 +3,31 @@
 import { spendFuel } from "../../eval/fuel";
 import { chargeForScan } from "../../eval/limits";
 import { Owned, Value } from "../../heap/references";
+import { Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
+import { cast, valueOf } from "../../object/value";
+import { partOfBytes } from "../bytes/sequence";
 import { ValueError } from "../exceptions/hierarchy";
 import { listAppendOwned, newList, PyList } from "../list/list";
+import { reverseValues } from "../list/methods";
+import { isStr, PyStr, substringInline } from "../str/string";
 import { characterAt, isSpaceIn } from "./characters";
-import { candidatesAt, findCharacter, findLastRun, findRun, Search, searchRun } from "./search";
+import { candidatesAt, findCharacter, findLastRun, findRun } from "./search";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 
-/** Makes the object for the characters of `source` from `start` up to `end`. It must not run Python. */
-export type MakePart = (source: Value, start: i32, end: i32) => Owned;
+/** The characters of a str, bytes or bytearray from `start` up to `end`. */
+@inline
+function cutInline(source: Value, start: i32, end: i32): Owned {
+  return isStr(source) ? valueOf(substringInline(cast<PyStr>(source), start, end)) : partOfBytes(source, start, end);
+}
+
+function cut(source: Value, start: i32, end: i32): Owned {
+  return cutInline(source, start, end);
+}
 
 /** Skips characters from `lowest` to 0x7f. It does nothing for the widest kind. */
 @inline
-function skipAsciiFrom(lowest: i32, data: usize, start: i32, length: i32, shift: i32): i32 {
+export function skipAsciiFrom(lowest: i32, data: usize, start: i32, length: i32, shift: i32): i32 {
   if (shift == 2) return start;
   const limit = data + (length << shift);
   for (let address = data + (start << shift); address < limit; address += 16) {
@@ -30,18 +42,9 @@ function skipAsciiFrom(lowest: i32, data: usize, start: i32, length: i32, shift:
   return length;
 }
 
-function reverseParts(parts: PyList): void {
-  for (let low = 0, high = parts.length - 1; low < high; low++, high--) {
-    const part = parts.items[low];
-    parts.items[low] = parts.items[high];
-    parts.items[high] = part;
-  }
-}
-
 /** `split` and `rsplit` with a separator. */
 export function splitRun(
   source: Value,
-  makePart: MakePart,
   data: usize,
   length: i32,
   shift: i32,
@@ -57,12 +60,13 @@ export function splitRun(
   if (!parts) return null;
   let start = 0;
   let end = length;
-  if (size == 1 && !(shift | separatorShift) && limit < 0 && !isFromRight) {
+  if (size == 1 && !(shift | separatorShift) && limit < 0) {
     // One comparison finds all the separators in a block.
     const wanted = v128.load_splat<u8>(separator);
+    isFromRight = false;
     for (let offset = 0; offset < length; offset += 16) {
       for (let bits = candidatesAt(data + offset, data + length, 0, wanted, wanted); bits; bits &= bits - 1) {
-        if (!listAppendOwned(parts, makePart(source, start, offset + ctz(bits)))) return null;
+        if (!listAppendOwned(parts, cutInline(source, start, offset + ctz(bits)))) return null;
         start = offset + ctz(bits) + 1;
       }
     }
@@ -73,20 +77,47 @@ export function splitRun(
       ? findLastRun(data, end, shift, separator, size, separatorShift)
       : findRun(data + (start << shift), end - start, shift, separator, size, separatorShift);
     if (found < 0) break;
-    const part = makePart(source, isFromRight ? found + size : start, isFromRight ? end : start + found);
+    const part = cut(source, isFromRight ? found + size : start, isFromRight ? end : start + found);
     if (!listAppendOwned(parts, part)) return null;
     if (isFromRight) end = found;
     else start += found + size;
   }
-  if (!listAppendOwned(parts, makePart(source, start, end))) return null;
-  if (isFromRight) reverseParts(parts);
+  if (!listAppendOwned(parts, cut(source, start, end))) return null;
+  if (isFromRight) reverseValues(parts.items, parts.length);
   return parts;
+}
+
+@inline
+export function isBetween(bytes: v128, first: u8, last: u8): v128 {
+  return i8x16.le_u(i8x16.sub(bytes, i8x16.splat(first)), i8x16.splat(last - first));
+}
+
+/** Cuts a run of bytes at every space, finding where words begin and end 16 bytes at a time. */
+@inline
+function addWords(parts: PyList, source: Value, data: usize, length: i32, isUnicode: bool): Status {
+  let start = -1;
+  for (let offset = 0; offset < length; offset += 16) {
+    const count = min(length - offset, 16);
+    const block = v128.load(data + offset + count - 16);
+    let spaces = v128.or(isBetween(block, 9, 13), isBetween(block, isUnicode ? 28 : 32, 32));
+    if (isUnicode)
+      spaces = v128.or(spaces, v128.or(i8x16.eq(block, i8x16.splat(<i8>0x85)), i8x16.eq(block, i8x16.splat(<i8>0xa0))));
+    const letters = (i8x16.bitmask(spaces) ^ 0xffff) >> (16 - count);
+    for (let edges = (letters ^ ((letters << 1) | (<i32>(start >= 0)))) & 0xffff; edges; edges &= edges - 1) {
+      if (start < 0) {
+        start = offset + ctz(edges);
+      } else {
+        if (!listAppendOwned(parts, cutInline(source, start, offset + ctz(edges)))) return false;
+        start = -1;
+      }
+    }
+  }
+  return start < 0 || listAppendOwned(parts, cut(source, start, length));
 }
 
 /** `split` and `rsplit` without a separator. */
 export function splitRunAtSpaces(
   source: Value,
-  makePart: MakePart,
   data: usize,
   length: i32,
   shift: i32,
@@ -97,6 +128,11 @@ export function splitRunAtSpaces(
   chargeForScan(length);
   using parts = newList(12);
   if (!parts) return null;
+  if (limit < 0 && !shift) {
+    if (!addWords(parts, source, data, length, isUnicode)) return null;
+    return parts;
+  }
+  if (limit < 0) isFromRight = false;
   const step = isFromRight ? -1 : 1;
   const stop = isFromRight ? -1 : length;
   for (let index = isFromRight ? length - 1 : 0; ; limit--) {
@@ -106,10 +142,10 @@ export function splitRunAtSpaces(
     if (!limit) index = stop;
     else if (!isFromRight) index = skipAsciiFrom(33, data, index, length, shift);
     while (index != stop && !isSpaceIn(characterAt(data, shift, index), isUnicode)) index += step;
-    const part = makePart(source, isFromRight ? index + 1 : first, isFromRight ? first + 1 : index);
+    const part = cut(source, isFromRight ? index + 1 : first, isFromRight ? first + 1 : index);
     if (!listAppendOwned(parts, part)) return null;
   }
-  if (isFromRight) reverseParts(parts);
+  if (isFromRight) reverseValues(parts.items, parts.length);
   return parts;
 }
 
@@ -122,7 +158,6 @@ function isLineBreak(character: u32, isUnicode: bool): bool {
 /** `splitlines`. */
 export function splitRunIntoLines(
   source: Value,
-  makePart: MakePart,
   data: usize,
   length: i32,
   shift: i32,
@@ -136,7 +171,7 @@ export function splitRunIntoLines(
     while (end < length && !isLineBreak(characterAt(data, shift, end), isUnicode)) end++;
     let next = min(end + 1, length);
     if (next < length && characterAt(data, shift, end) == 13 && characterAt(data, shift, next) == 10) next++;
-    if (!listAppendOwned(lines, makePart(source, start, keepsEnds ? next : end))) return null;
+    if (!listAppendOwned(lines, cut(source, start, keepsEnds ? next : end))) return null;
     start = next;
   }
   return lines;
@@ -145,7 +180,6 @@ export function splitRunIntoLines(
 /** `partition` and `rpartition`. The middle part is cut from the source too. */
 export function partitionRun(
   source: Value,
-  makePart: MakePart,
   data: usize,
   length: i32,
   shift: i32,
@@ -155,13 +189,15 @@ export function partitionRun(
   isFromRight: bool,
 ): PyTuple | null {
   if (!size) return raise(ValueError, "empty separator");
-  const search = isFromRight ? Search.Last : Search.First;
-  const found = searchRun(search, data, length, shift, separator, size, separatorShift, 0, length);
+  chargeForScan(length);
+  const found = isFromRight
+    ? findLastRun(data, length, shift, separator, size, separatorShift)
+    : findRun(data, length, shift, separator, size, separatorShift);
   const start = found >= 0 ? found : isFromRight ? 0 : length;
   const end = found >= 0 ? found + size : start;
-  using before = makePart(source, 0, start);
-  using middle = makePart(source, start, end);
-  using after = makePart(source, end, length);
+  using before = cut(source, 0, start);
+  using middle = cut(source, start, end);
+  using after = cut(source, end, length);
   return before && middle && after ? tupleOf(before, middle, after) : null;
 }
 
@@ -172,9 +208,9 @@ export const enum Sides {
 }
 
 /** `strip` and its like. They remove the `size` characters at `set`, or whitespace if `size` is negative. */
+@inline
 export function stripRun(
   source: Value,
-  makePart: MakePart,
   data: usize,
   length: i32,
   shift: i32,
@@ -202,5 +238,5 @@ export function stripRun(
       else end--;
     }
   }
-  return makePart(source, start, end);
+  return cut(source, start, end);
 }

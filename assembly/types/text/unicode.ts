@@ -107,7 +107,7 @@ export function mapCharacterCase(character: u32, casing: Casing): u32 {
 @method("isidentifier")
 export function isIdentifier(self: PyStr): bool {
   for (let index = 0; index < self.length; index++) {
-    if (!hasTrait(self.at(index), index ? Trait.ContinuesIdentifier : Trait.StartsIdentifier)) return false;
+    if (!characterRecord(self.at(index)).has(index ? Trait.ContinuesIdentifier : Trait.StartsIdentifier)) return false;
   }
   return self.length > 0;
 }

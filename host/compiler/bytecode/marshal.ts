@@ -9,16 +9,24 @@ import { ByteWriter } from "./writer.ts";
 const REFERENCE_FLAG = 0x80;
 const DIGIT_BITS = 15;
 
+const LARGEST_KEPT_SIZE = 1 << 14;
+/** Growing a new buffer would be most of the cost of a short reply. */
+let spare: Marshaller | undefined;
+
 export function marshalConstant(value: CodeConstant): Uint8Array {
-  const marshaller = new Marshaller();
+  const marshaller = spare ?? new Marshaller();
+  spare = undefined;
   marshaller.value(value);
-  return marshaller.take();
+  const bytes = marshaller.take();
+  if (marshaller.references.size) marshaller.references.clear();
+  if (bytes.length <= LARGEST_KEPT_SIZE) spare = marshaller;
+  return bytes;
 }
 
 export const marshalCode: (code: CodeUnit) => Uint8Array = marshalConstant;
 
 class Marshaller extends ByteWriter {
-  private readonly references = new Map<string, number>();
+  readonly references = new Map<string, number>();
 
   value(value: CodeConstant): void {
     tick(typeof value === "string" ? 1 + (value.length >> 3) : 1);

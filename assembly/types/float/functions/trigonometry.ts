@@ -52,6 +52,7 @@ function digitsOfTwoOverPi(start: i32): u64 {
 }
 
 /** Payne and Hanek's method: only 192 bits of 2 / pi bear on the quadrant and the fraction. */
+@cold
 function reduceHugeAngle(x: f64): Wide {
   const significand = significandOf(x);
   const start = binaryExponentOf(x) + 62;
@@ -68,6 +69,7 @@ function reduceHugeAngle(x: f64): Wide {
 }
 
 /** What is left of a positive angle after the nearest number of quarter turns. */
+@inline
 function reduceAngle(x: f64): Wide {
   if (x > 1e6) return reduceHugeAngle(x);
   reduction.quadrant = 0;
@@ -80,6 +82,7 @@ function reduceAngle(x: f64): Wide {
   return wideOf(highPart(second), lowPart(first) + lowPart(second) - turns * 8.4784276603689e-32);
 }
 
+@cold
 function fillCircleEntry(entry: usize, angle: f64): void {
   let term = wideOf(1);
   for (let order = 0; order < 30; order++) {
@@ -132,6 +135,7 @@ export function tangent(x: f64): f64 {
 }
 
 /** By Euler's series. */
+@cold
 function fillArcEntry(entry: usize, x: f64): void {
   let term = wideDivide(wideOf(x), wideOf(1 + x * x));
   for (let order: f64 = 2; highPart(term) > 1e-26; order += 2) {

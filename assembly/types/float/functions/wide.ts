@@ -48,11 +48,13 @@ export function wideAdd(x: Wide, y: Wide): Wide {
   return orderedSum(highPart(sum), lowPart(sum) + (lowPart(x) + lowPart(y)));
 }
 
+@inline
 export function wideMultiply(x: Wide, y: Wide): Wide {
   const crossed = highPart(x) * lowPart(y) + lowPart(x) * highPart(y);
   return orderedSum(highPart(x) * highPart(y), productError(highPart(x), highPart(y)) + crossed);
 }
 
+@inline
 export function wideDivide(x: Wide, y: Wide): Wide {
   const divisor = highPart(y);
   const first = highPart(x) / divisor;
@@ -62,6 +64,7 @@ export function wideDivide(x: Wide, y: Wide): Wide {
   return orderedSum(first, rest * reciprocal);
 }
 
+@inline
 export function wideSquareRoot(x: Wide): Wide {
   const root = sqrt(highPart(x));
   if (root == 0) return x;

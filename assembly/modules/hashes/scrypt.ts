@@ -1,11 +1,11 @@
 // The memory-hard step of scrypt (RFC 7914). It is in the core so that limits on steps and memory cover it.
 
-import { spendFuel } from "../eval/fuel";
-import { defineModule, Status } from "../object/declarations";
-import { raise } from "../object/errors";
-import { allocateBytes } from "../object/memory";
-import { bytesFrom, PyBytes } from "../types/bytes/bytes";
-import { ValueError } from "../types/exceptions/hierarchy";
+import { spendFuel } from "../../eval/fuel";
+import { defineModule, Status } from "../../object/declarations";
+import { raise } from "../../object/errors";
+import { allocateBytes } from "../../object/memory";
+import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
+import { ValueError } from "../../types/exceptions/hierarchy";
 
 /** Hashes by name, keyed hashes and key derivation. */
 export const hashlibModule = defineModule("_hashlib");
