@@ -25,16 +25,25 @@ export const combineChecksums = (stream: number, block: number): number => ((str
 
 export function moveToFront(order: Uint8Array, place: number): number {
   const value = order[place];
-  if (place > 16) order.copyWithin(1, 0, place);
+  if (place > 64) order.copyWithin(1, 0, place);
   else for (; place; place--) order[place] = order[place - 1];
   return (order[0] = value);
 }
 
 /** The canonical Huffman code of each symbol. */
-export function codesFor(lengths: Uint8Array): Int32Array {
-  const codes = new Int32Array(lengths.length);
-  for (let length = 1, next = 0; length <= MAX_CODE_LENGTH; length++, next *= 2) {
-    for (let symbol = 0; symbol < lengths.length; symbol++) if (lengths[symbol] === length) codes[symbol] = next++;
-  }
+export function codesFor(lengths: Uint8Array): number[] {
+  const next = new Array<number>(MAX_CODE_LENGTH + 2).fill(0);
+  for (const length of lengths) next[length + 1]++;
+  for (let length = 1; length <= MAX_CODE_LENGTH; length++) next[length] = 2 * (next[length - 1] + next[length]);
+  const codes = [];
+  for (const length of lengths) codes.push(next[length]++);
   return codes;
+}
+
+/** The array itself if it has room for `length` items, or else a longer copy, up to `most`. */
+export function withRoom<Items extends Uint8Array | Int32Array>(items: Items, length: number, most: number): Items {
+  if (length <= items.length) return items;
+  const longer = new (items.constructor as new (length: number) => Items)(Math.min(4 * length, most));
+  longer.set(items);
+  return longer;
 }

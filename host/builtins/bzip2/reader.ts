@@ -14,6 +14,7 @@ import {
   moveToFront,
   RUN_LENGTH,
   SIGNATURE,
+  withRoom,
 } from "./format.ts";
 
 /** See host/python/_bz2.py. */
@@ -39,18 +40,25 @@ function check(isValid: boolean): void {
 class Table {
   /** In the order of their codes. */
   readonly symbols: number[];
+  readonly shortest: number;
   /** For each length, the first code that is longer, and what turns a code into a place in `symbols`. */
-  readonly limits = new Int32Array(MAX_CODE_LENGTH + 1);
-  readonly offsets = new Int32Array(MAX_CODE_LENGTH + 1);
+  readonly limits = new Array<number>(MAX_CODE_LENGTH + 1).fill(0);
+  readonly offsets = new Array<number>(MAX_CODE_LENGTH + 1).fill(0);
 
   constructor(lengths: Uint8Array) {
     const codes = codesFor(lengths);
-    this.symbols = [...lengths.keys()].sort((first, second) => lengths[first] - lengths[second]);
-    this.symbols.forEach((symbol, place) => {
-      check(codes[symbol] < 1 << lengths[symbol]);
-      this.limits[lengths[symbol]] = codes[symbol] + 1;
-      this.offsets[lengths[symbol]] = place - codes[symbol];
+    const counts = new Array<number>(MAX_CODE_LENGTH + 1).fill(0);
+    lengths.forEach((length, symbol) => {
+      check(codes[symbol] < 1 << length);
+      this.limits[length] = codes[symbol] + 1;
+      counts[length]++;
     });
+    for (let length = 1, end = 0; length <= MAX_CODE_LENGTH; length++) {
+      this.offsets[length] = (end += counts[length]) - this.limits[length];
+    }
+    this.symbols = new Array<number>(lengths.length).fill(0);
+    lengths.forEach((length, symbol) => (this.symbols[codes[symbol] + this.offsets[length]] = symbol));
+    this.shortest = counts.findIndex(Boolean);
   }
 }
 
@@ -63,6 +71,12 @@ export class Reader implements HostObject {
   private bitCount = 0;
   private work = 0;
   private status = Status.HasMore;
+  private capacity = 0;
+  private block = new Int32Array(16);
+  private length = 0;
+  /** The worth of the next digit in the count of a run. */
+  private weight = 1;
+  private symbolsRead = 0;
 
   /** Gives a status, how much input was taken, and some output. */
   run(input: Uint8Array): [number, HostValue] {
@@ -92,6 +106,10 @@ export class Reader implements HostObject {
   /** Up to 24 bits. */
   private *read(count: number): Steps<number> {
     while (!this.has(count)) yield;
+    return this.take(count);
+  }
+
+  private take(count: number): number {
     return (this.bits >>> (this.bitCount -= count)) & ((1 << count) - 1);
   }
 
@@ -103,7 +121,7 @@ export class Reader implements HostObject {
     for (const shift of [16, 8, 0]) check((yield* this.read(8)) === ((SIGNATURE >> shift) & 255));
     const level = (yield* this.read(8)) - "0".charCodeAt(0);
     check(level >= 1 && level <= 9);
-    const block = new Int32Array(level * BYTES_PER_LEVEL);
+    this.capacity = level * BYTES_PER_LEVEL;
     for (let total = 0; ;) {
       const mark = [yield* this.read(24), yield* this.read(24)].join();
       check(mark === BLOCK_MARK.join() || mark === END_MARK.join());
@@ -112,10 +130,15 @@ export class Reader implements HostObject {
       // Only versions before 1999 wrote randomised blocks.
       check(!(yield* this.read(1)));
       const origin = yield* this.read(24);
-      const length = yield* this.readSymbols(block);
-      check(origin < length);
-      this.work += length;
-      check((yield* restore(block.subarray(0, length), origin)) === checksum);
+      const order = yield* this.readUsedBytes();
+      const tables = yield* this.readTables(order.length + 2);
+      [this.length, this.weight, this.symbolsRead] = [0, 1, 0];
+      while (!this.readSymbols(order, tables)) yield;
+      check(origin < this.length);
+      this.work += this.length;
+      const restorer = new Restorer(this.block, this.length, origin);
+      while (restorer.left) yield restorer.nextPiece();
+      check(~restorer.checksum === checksum);
       total = combineChecksums(total, checksum);
     }
   }
@@ -138,7 +161,7 @@ export class Reader implements HostObject {
     const choices = [];
     for (let left = yield* this.read(15); left; left--) {
       let place = 0;
-      while (yield* this.read(1)) check(++place < order.length);
+      while (this.has(1) ? this.take(1) : yield* this.read(1)) check(++place < order.length);
       choices.push(moveToFront(order, place));
     }
     const tables: Table[] = [];
@@ -146,7 +169,7 @@ export class Reader implements HostObject {
       const lengths = new Uint8Array(symbolCount);
       for (let symbol = 0, length = yield* this.read(5); symbol < symbolCount;) {
         check(length >= 1 && length <= MAX_CODE_LENGTH);
-        if (yield* this.read(1)) length += (yield* this.read(1)) ? -1 : 1;
+        if (this.has(1) ? this.take(1) : yield* this.read(1)) length += (yield* this.read(1)) ? -1 : 1;
         else lengths[symbol++] = length;
       }
       tables.push(new Table(lengths));
@@ -155,8 +178,8 @@ export class Reader implements HostObject {
   }
 
   /** Gives -1 if the input ends first. */
-  private decode({ symbols, limits, offsets }: Table): number {
-    for (let length = 1; length <= MAX_CODE_LENGTH; length++) {
+  private decode({ symbols, shortest, limits, offsets }: Table): number {
+    for (let length = shortest; length <= MAX_CODE_LENGTH; length++) {
       if (this.bitCount < length && !this.has(length)) return -1;
       const code = (this.bits >>> (this.bitCount - length)) & ((1 << length) - 1);
       if (code >= limits[length]) continue;
@@ -166,44 +189,68 @@ export class Reader implements HostObject {
     throw new InvalidData();
   }
 
-  /** Fills the block with its sorted bytes, and gives their number. */
-  private *readSymbols(block: Int32Array): Steps<number> {
-    const order = yield* this.readUsedBytes();
-    let [length, weight] = [0, 1];
-    for (const table of yield* this.readTables(order.length + 2)) {
-      for (let index = 0; index < GROUP_SIZE; index++) {
-        let symbol;
-        while ((symbol = this.decode(table)) < 0) yield;
-        if (symbol > order.length) return length;
-        const end = length + (symbol < 2 ? weight << symbol : 1);
-        check(end <= block.length);
-        const byte = symbol < 2 ? order[0] : moveToFront(order, symbol - 1);
-        while (length < end) block[length++] = byte;
-        weight = symbol < 2 ? weight * 2 : 1;
+  /** Adds sorted bytes to the block until the input ends, and says whether the block did first. */
+  private readSymbols(order: Uint8Array, tables: Table[]): boolean {
+    let { block, length, weight, symbolsRead } = this;
+    let symbol;
+    for (; ; symbolsRead++) {
+      const group = (symbolsRead / GROUP_SIZE) | 0;
+      check(group < tables.length);
+      symbol = this.decode(tables[group]);
+      if (symbol < 0 || symbol > order.length) break;
+      const end = length + (symbol < 2 ? weight << symbol : 1);
+      if (end > block.length) {
+        check(end <= this.capacity);
+        block = withRoom(block, end, this.capacity);
       }
+      const byte = symbol < 2 ? order[0] : moveToFront(order, symbol - 1);
+      while (length < end) block[length++] = byte;
+      weight = symbol < 2 ? weight * 2 : 1;
     }
-    throw new InvalidData();
+    [this.block, this.length, this.weight, this.symbolsRead] = [block, length, weight, symbolsRead];
+    return symbol >= 0;
   }
 }
 
-/** Undoes the sorting and the runs, and gives the checksum. Each entry's upper bits come to say which is next. */
-function* restore(block: Int32Array, origin: number): Steps<number> {
-  const starts = new Int32Array(256);
-  for (let index = 0; index < block.length; index++) starts[block[index]]++;
-  for (let byte = 255, start = block.length; byte >= 0; byte--) starts[byte] = start -= starts[byte];
-  for (let index = 0; index < block.length; index++) block[starts[block[index] & 255]++] |= index << 8;
-  const output = new Uint8Array(OUTPUT_SIZE + 255);
-  let [checksum, length, previous, run, entry] = [-1, 0, -1, 0, block[origin]];
-  for (let left = block.length; left--;) {
-    entry = block[entry >> 8];
-    const isCount = run === RUN_LENGTH;
-    run = isCount ? 0 : (entry & 255) === previous ? run + 1 : 1;
-    if (!isCount) previous = entry & 255;
-    for (let count = isCount ? entry & 255 : 1; count--;)
-      checksum = addToChecksum(checksum, (output[length++] = previous));
-    if (length < OUTPUT_SIZE && left) continue;
-    yield output.subarray(0, length);
-    length = 0;
+const starts = new Int32Array(256);
+/** Shared, since a reply is marshalled before the next call. */
+const output = new Uint8Array(OUTPUT_SIZE + 255);
+
+/** Undoes the sorting and the runs. Each entry's upper bits come to say which is next. */
+class Restorer {
+  checksum = -1;
+  left: number;
+  private entry: number;
+  private previous = -1;
+  private run = 0;
+
+  constructor(
+    private readonly block: Int32Array,
+    length: number,
+    origin: number,
+  ) {
+    starts.fill(0);
+    for (let index = 0; index < length; index++) starts[block[index]]++;
+    for (let byte = 255, start = length; byte >= 0; byte--) starts[byte] = start -= starts[byte];
+    for (let index = 0; index < length; index++) block[starts[block[index] & 255]++] |= index << 8;
+    this.entry = block[origin];
+    this.left = length;
   }
-  return ~checksum;
+
+  nextPiece(): Uint8Array {
+    const { block } = this;
+    let { checksum, left, entry, previous, run } = this;
+    let length = 0;
+    for (; left && length < OUTPUT_SIZE; left--) {
+      entry = block[entry >> 8];
+      const isCount = run === RUN_LENGTH;
+      run = isCount ? 0 : (entry & 255) === previous ? run + 1 : 1;
+      if (!isCount) previous = entry & 255;
+      for (let count = isCount ? entry & 255 : 1; count--;) {
+        checksum = addToChecksum(checksum, (output[length++] = previous));
+      }
+    }
+    [this.checksum, this.left, this.entry, this.previous, this.run] = [checksum, left, entry, previous, run];
+    return output.subarray(0, length);
+  }
 }

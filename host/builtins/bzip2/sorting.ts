@@ -3,7 +3,7 @@
 const PREFIX_SIZE = 4;
 /** A key and a position share one float, so that the engine's own numeric sort orders them. */
 const POSITIONS = 1 << 20;
-const FEW = 12;
+const FEW = 24;
 
 /** Told of the steps that the work is worth. It throws to stop the work. */
 export type Count = (steps: number) => void;
@@ -41,12 +41,20 @@ export function sortRotations(block: Uint8Array, count: Count): Int32Array {
     }
   }
 
-  for (let position = 0; position < length; position++) {
-    let prefix = 0;
-    for (let offset = 0; offset < PREFIX_SIZE; offset++) prefix = prefix * 256 + block[(position + offset) % length];
-    entries[position] = prefix * POSITIONS + position;
+  // One pass of counting, by the first byte and for a long block the second too, leaves short ranges to sort.
+  const shift = length > 1 << 13 ? 16 : 24;
+  const ends = new Int32Array(1 << (32 - shift));
+  for (let position = 1 - PREFIX_SIZE, prefix = 0; position < length; position++) {
+    prefix = (prefix << 8) | block[(position + PREFIX_SIZE - 1) % length];
+    if (position >= 0) ends[(ranks[position] = prefix) >>> shift]++;
   }
-  split(0, length);
+  for (let bucket = 0, end = 0; bucket < ends.length; bucket++) ends[bucket] = (end += ends[bucket]) - ends[bucket];
+  for (let position = 0; position < length; position++) {
+    entries[ends[ranks[position] >>> shift]++] = (ranks[position] >>> 0) * POSITIONS + position;
+  }
+  for (let bucket = 0, start = 0; bucket < ends.length; start = ends[bucket++]) {
+    if (ends[bucket] > start) split(start, ends[bucket]);
+  }
   for (let span = PREFIX_SIZE; span < length && ties.length; span *= 2) {
     const groups = ties;
     ties = [];

@@ -14,6 +14,7 @@ import {
   moveToFront,
   RUN_LENGTH,
   SIGNATURE,
+  withRoom,
 } from "./format.ts";
 import { type Count, sortRotations } from "./sorting.ts";
 
@@ -36,21 +37,37 @@ function inBatches(spend: (steps: number) => void): Count {
 function codeLengths(counts: Int32Array): Uint8Array {
   for (let scale = 1; ; scale *= 2) {
     const lengths = new Uint8Array(counts.length);
-    const trees = [...counts].map((count, symbol) => ({ weight: Math.ceil(count / scale) || 1, symbols: [symbol] }));
-    while (trees.length > 1) {
-      const [first, second] = trees.sort((one, other) => other.weight - one.weight).splice(-2);
-      const symbols = [...first.symbols, ...second.symbols];
-      for (const symbol of symbols) lengths[symbol]++;
-      trees.unshift({ weight: first.weight + second.weight, symbols });
+    const weights = Array.from(counts, (count) => Math.ceil(count / scale) || 1);
+    // Joined trees are made in order of weight, so the lightest is at the head of one of two queues.
+    const leaves = weights.map((_, symbol) => symbol).sort((one, other) => weights[one] - weights[other]);
+    const parents = new Array<number>(2 * leaves.length - 1).fill(0);
+    for (let leaf = 0, joined = leaves.length; weights.length < parents.length;) {
+      let weight = 0;
+      for (let side = 0; side < 2; side++) {
+        const isLeaf = leaf < leaves.length && (joined === weights.length || weights[leaves[leaf]] <= weights[joined]);
+        const lightest = isLeaf ? leaves[leaf++] : joined++;
+        parents[lightest] = weights.length;
+        weight += weights[lightest];
+      }
+      weights.push(weight);
     }
+    const depths = weights.fill(0);
+    for (let tree = parents.length - 2; tree >= 0; tree--) depths[tree] = depths[parents[tree]] + 1;
+    lengths.set(depths.slice(0, lengths.length));
     if (Math.max(...lengths) <= MAX_CODE_LENGTH) return lengths;
   }
 }
 
-function costOf(group: Uint16Array, lengths: Uint8Array): number {
-  let cost = 0;
-  for (let index = 0; index < group.length; index++) cost += lengths[group[index]];
-  return cost;
+function cheapestTable(symbols: Uint16Array, group: number, tables: Uint8Array[]): number {
+  const end = Math.min((group + 1) * GROUP_SIZE, symbols.length);
+  let [cheapest, least] = [0, 1 << 20];
+  for (let table = 0; table < tables.length; table++) {
+    const lengths = tables[table];
+    let cost = 0;
+    for (let index = group * GROUP_SIZE; index < end; index++) cost += lengths[symbols[index]];
+    if (cost < least) [cheapest, least] = [table, cost];
+  }
+  return cheapest;
 }
 
 /** Each table is fitted to its groups, and each group then picks the table that suits it, a few times over. */
@@ -59,21 +76,18 @@ function chooseTables(
   alphabet: number,
   count: Count,
 ): { tables: Uint8Array[]; choices: Uint8Array } {
-  const groups = Array.from({ length: Math.ceil(symbols.length / GROUP_SIZE) }, (_, index) =>
-    symbols.subarray(index * GROUP_SIZE, (index + 1) * GROUP_SIZE),
-  );
+  const groups = Math.ceil(symbols.length / GROUP_SIZE);
   const tableCount = Math.min(2 + Math.floor(symbols.length / SYMBOLS_PER_TABLE), MAX_TABLES);
-  const choices = Uint8Array.from(groups, (_, index) => (index * tableCount) / groups.length);
+  const choices = new Uint8Array(groups).map((_, index) => (index * tableCount) / groups);
   for (let round = 1; ; round++) {
     const counts = Array.from({ length: tableCount }, () => new Int32Array(alphabet));
     for (let index = 0; index < symbols.length; index++) counts[choices[(index / GROUP_SIZE) | 0]][symbols[index]]++;
     const tables = counts.map(codeLengths);
     if (round === REFINEMENTS) return { tables, choices };
-    groups.forEach((group, index) => {
+    for (let group = 0; group < groups; group++) {
       count(GROUP_SIZE);
-      const costs = tables.map((lengths) => costOf(group, lengths));
-      choices[index] = costs.indexOf(Math.min(...costs));
-    });
+      choices[group] = cheapestTable(symbols, group, tables);
+    }
   }
 }
 
@@ -84,7 +98,8 @@ function symbolsFor(block: Uint8Array, rotations: Int32Array, used: Uint8Array, 
   let [length, run] = [0, 0];
   for (let index = 0; index <= block.length; index++) {
     count(1);
-    const place = index < block.length ? order.indexOf(block[(rotations[index] || block.length) - 1]) : used.length;
+    let place = index < block.length ? 0 : used.length;
+    if (!place) for (const byte = block[(rotations[index] || block.length) - 1]; order[place] !== byte;) place++;
     if (!place) {
       run++;
       continue;
@@ -98,7 +113,8 @@ function symbolsFor(block: Uint8Array, rotations: Int32Array, used: Uint8Array, 
 
 export class Writer implements HostObject {
   readonly size: number;
-  private readonly block: Uint8Array;
+  private readonly capacity: number;
+  private block = new Uint8Array(64);
   private length = 0;
   /** How many equal bytes end the block. From RUN_LENGTH on, a count follows them. */
   private repeats = 0;
@@ -111,8 +127,8 @@ export class Writer implements HostObject {
   spend: (steps: number) => void = () => {};
 
   constructor(level: number) {
-    this.block = new Uint8Array(level * BYTES_PER_LEVEL);
-    this.size = this.block.length * MEMORY_PER_BYTE;
+    this.capacity = level * BYTES_PER_LEVEL;
+    this.size = this.capacity * MEMORY_PER_BYTE;
     this.write(24, SIGNATURE);
     this.write(8, "0".charCodeAt(0) + level);
   }
@@ -120,14 +136,16 @@ export class Writer implements HostObject {
   /** Gives how much input was taken, and some output. */
   run(input: Uint8Array, finishes: boolean): [number, HostValue] {
     let taken = 0;
-    while (taken < input.length && this.length < this.block.length - 2) this.add(input[taken++]);
+    // Four bytes can become five.
+    this.block = withRoom(this.block, Math.min(this.length + 2 * input.length, this.capacity), this.capacity);
+    while (taken < input.length && this.length < this.capacity - 2) this.add(input[taken++]);
     if (taken === input.length && !finishes) return [taken, [taken, new Uint8Array(0)]];
     if (this.length) this.writeBlock(this.block.subarray(0, this.length));
     if (finishes) {
       this.writeMark(END_MARK, this.total);
       this.write(7, 0);
     }
-    return [taken, [taken, Uint8Array.from(this.output.splice(0))]];
+    return [taken, [taken, new Uint8Array(this.output.splice(0))]];
   }
 
   private add(byte: number): void {
@@ -153,12 +171,12 @@ export class Writer implements HostObject {
 
   private writeUsedBytes(block: Uint8Array): Uint8Array {
     const rows = new Uint16Array(16);
-    for (const byte of block) rows[byte >> 4] |= 0x8000 >> (byte & 15);
+    for (let index = 0; index < block.length; index++) rows[block[index] >> 4] |= 0x8000 >> (block[index] & 15);
     for (const row of rows) this.write(1, Number(row > 0));
     for (const row of rows) if (row) this.write(16, row);
-    return Uint8Array.from({ length: 256 }, (_, byte) => byte).filter(
-      (byte) => rows[byte >> 4] & (0x8000 >> (byte & 15)),
-    );
+    const used = [];
+    for (let byte = 0; byte < 256; byte++) if (rows[byte >> 4] & (0x8000 >> (byte & 15))) used.push(byte);
+    return new Uint8Array(used);
   }
 
   private writeTables(tables: Uint8Array[], choices: Uint8Array): void {
@@ -191,11 +209,11 @@ export class Writer implements HostObject {
     const { tables, choices } = chooseTables(symbols, used.length + 2, count);
     this.writeTables(tables, choices);
     const codes = tables.map(codesFor);
-    symbols.forEach((symbol, index) => {
-      count(1);
-      const choice = choices[Math.floor(index / GROUP_SIZE)];
-      this.write(tables[choice][symbol], codes[choice][symbol]);
-    });
+    for (let index = 0; index < symbols.length; index++) {
+      const choice = choices[(index / GROUP_SIZE) | 0];
+      this.write(tables[choice][symbols[index]], codes[choice][symbols[index]]);
+    }
+    count(symbols.length);
     this.total = combineChecksums(this.total, ~this.checksum);
     [this.length, this.repeats, this.checksum] = [0, 0, -1];
   }
