@@ -1,6 +1,7 @@
 // What crosses between one interpreter and its user: messages, and the things that each side holds of the other's.
 import { Mail, MailboxSize, WireTag } from "../../assembly/system/wire.ts";
 import type { CoreExports, CoreImports } from "../generated/boundary.ts";
+import type { MemoryAccount } from "../system/memory-account.ts";
 import { Decoder, type Foreign } from "./decode.ts";
 import { Message, type Reference } from "./encode.ts";
 import { Mailbox } from "./mailbox.ts";
@@ -29,19 +30,17 @@ interface Claim {
   number: number;
 }
 
+/** About what the host holds for a handle. */
+const HANDLE_COST = 512;
 const NOTHING: unknown[] = [];
 const claims = new WeakMap<object, Claim>();
-
-export function isHandle(value: unknown): boolean {
-  return claims.has(value as object);
-}
 
 function release(handle: object): void {
   const claim = claims.get(handle);
   claim?.bridge.release(claim);
 }
 
-class Handle implements PythonHandle {
+export class Handle implements PythonHandle {
   constructor(readonly type: string) {}
 
   dispose(): void {
@@ -68,7 +67,10 @@ export class Bridge implements BridgeImports, Foreign {
   private received: unknown[] | undefined;
   private registry: FinalizationRegistry<Claim> | undefined;
 
-  constructor(private readonly owner: BridgeOwner) {}
+  constructor(
+    private readonly owner: BridgeOwner,
+    private readonly account: MemoryAccount,
+  ) {}
 
   connect(core: CoreExports | undefined): void {
     this.core = core;
@@ -179,11 +181,16 @@ export class Bridge implements BridgeImports, Foreign {
     }
   }
 
+  checkSize(bytes: number): void {
+    this.account.checkCopy(bytes);
+  }
+
   referenced(number: number): unknown {
-    return this.references.get(number)?.visibleValue;
+    return this.references.get(number)?.value;
   }
 
   handleFor(number: number, name: string, isCallable: boolean): unknown {
+    this.account.charge(HANDLE_COST);
     const handle = isCallable ? this.newFunction(name) : new Handle(name);
     const claim = { bridge: this, number };
     claims.set(handle, claim);
@@ -206,6 +213,7 @@ export class Bridge implements BridgeImports, Foreign {
     this.registry?.unregister(claim);
     this.core?.releaseHandle(claim.number);
     this.liveHandles--;
+    this.account.release(HANDLE_COST);
     claim.number = 0;
   }
 }

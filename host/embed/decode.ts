@@ -6,12 +6,17 @@ const UNITS_AT_ONCE = 8192;
 /** An engine makes a longer array that starts out empty a slow one. */
 const LONGEST_PREALLOCATED = 1 << 24;
 
+/** About what an engine needs for a Set, a Map, a Date or an array of bytes, which is several times what Python does. */
+const BULKY_SIZE = 200;
+
 const utf8 = new TextDecoder();
 
 /** What a message cannot hold by itself. */
 export interface Foreign {
   referenced(number: number): unknown;
   handleFor(number: number, name: string, isCallable: boolean): unknown;
+  /** Throws if the value may not take this much memory. */
+  checkSize(bytes: number): void;
 }
 
 /** A container that is being filled. */
@@ -129,6 +134,7 @@ export class Decoder {
     const shared: unknown[] = [];
     let filling: Filling | undefined;
     let whole: unknown;
+    let bulk = 0;
     do {
       const flagged = this.memory[this.position++];
       const tag: WireTag = flagged & ~WireTag.Shared;
@@ -141,6 +147,8 @@ export class Decoder {
       else if (tag <= WireTag.True) item = tag === WireTag.None ? null : tag === WireTag.True;
       else if (tag === WireTag.Float || tag === WireTag.SafeInteger) item = this.double();
       else item = this.readRare(tag);
+      if (tag === WireTag.Set || tag === WireTag.Map || tag === WireTag.Bytes || tag === WireTag.Date)
+        this.foreign.checkSize((bulk += BULKY_SIZE));
       if (flagged & WireTag.Shared) shared.push(item);
       if (filling) {
         add(filling, item);

@@ -59,7 +59,7 @@ const isUnfinished = ({ state }: Outcome): boolean => state === "paused" || stat
 const disposedError = (): Error => new Error("this interpreter has been disposed of");
 
 export class Driver implements BridgeOwner, StreamOwner, Waits {
-  readonly bridge = new Bridge(this);
+  readonly bridge: Bridge;
   /** Undefined once the interpreter is disposed of. */
   runtime: Runtime | undefined;
   streams!: StandardStreams;
@@ -94,6 +94,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     private readonly account: MemoryAccount,
     readonly limits: Limits,
   ) {
+    this.bridge = new Bridge(this, account);
     this.hostCalls = new HostCalls(this.bridge, account, this);
   }
 
@@ -439,6 +440,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
 
   answer(serial: number, kind: number, payload: unknown): void {
     const session = this.session!;
+    if (session.budget.hasFailed) return;
     if (serial === session.call.serial) return session.call.note(kind, payload);
     const call = session.nested?.get(serial);
     call?.note(kind, payload);
@@ -552,7 +554,11 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     const ticket = this.canWait ? this.beginWait() : 0;
     Promise.resolve(line)
       .then((text) => this.tickets.has(ticket) && take(text))
-      .catch((error: unknown) => this.tickets.has(ticket) && this.fail(error))
+      .catch((error: unknown) => {
+        if (!this.tickets.has(ticket)) return;
+        take(null);
+        this.fail(error);
+      })
       .finally(() => this.endWait(ticket));
     if (!ticket) throw new Error("a synchronous call cannot wait for stdin's promise: use run or call");
     return ticket;

@@ -26,11 +26,6 @@ export class Reference {
     /** What it gets as `this`. */
     readonly owner?: object,
   ) {}
-
-  /** What it is when Python passes it back. */
-  get visibleValue(): unknown {
-    return this.value;
-  }
 }
 
 /** Gives the number of a Python object that the interpreter handed out, or undefined for anything else. */

@@ -24,13 +24,15 @@ export interface Description {
 
 const REPEATS_SHOWN = 3;
 
+/** A script can put anything in a SyntaxError. */
+const numberOrNothing = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
 const headingOf = ({ type, message }: Description): string => (message ? `${type}: ${message}` : type);
 
 /** For when Python's own formatting is not to be had. */
 function plainTraceback(description: Description): string {
   const { frames, place } = description;
   const show = ({ filename, line, name, source }: Partial<PythonFrame>): string =>
-    `  File "${filename}", line ${line}${name ? `, in ${name}` : ""}\n${source ? `    ${source.trim()}\n` : ""}`;
+    `  File "${filename}", line ${line}${name ? `, in ${name}` : ""}\n${source ? `    ${String(source).trim()}\n` : ""}`;
   // The frames of a recursion are all one object.
   const shown = frames.filter((frame, index) => frame !== frames[index - REPEATS_SHOWN]);
   if (place && !place.name) shown.push(place as PythonFrame);
@@ -61,9 +63,9 @@ export class PythonError extends Error {
     this.type = type;
     this.traceback = traceback ?? plainTraceback(description);
     this.frames = frames;
-    this.filename = place?.filename ?? undefined;
-    this.line = place?.line ?? undefined;
-    this.column = place?.column ?? undefined;
+    this.filename = typeof place?.filename === "string" ? place.filename : undefined;
+    this.line = numberOrNothing(place?.line);
+    this.column = numberOrNothing(place?.column);
     this.exitCode = exitCode === undefined ? undefined : Number(exitCode);
     this.stack = this.stack?.replace(/^\w*Error: /, () => `PythonError: ${type}: `);
   }

@@ -1,5 +1,5 @@
 // The library's public functions and objects. An entry point of the package gives it its surroundings.
-import { DISPOSE } from "./bridge.ts";
+import { DISPOSE, Handle } from "./bridge.ts";
 import { Call, Manner } from "./calls.ts";
 import { calling, type Driver, type Session } from "./driver.ts";
 import { PythonError } from "./errors.ts";
@@ -156,6 +156,10 @@ class PythonInterpreter extends Entrance implements Python {
   declare [Symbol.dispose]: () => void;
 }
 PythonInterpreter.prototype[DISPOSE] = PythonInterpreter.prototype.dispose;
+
+// The bundle is minified, and these are the names that users see in a console.
+for (const [name, type] of Object.entries({ PythonError, LimitError, Python: PythonInterpreter, PythonHandle: Handle }))
+  Object.defineProperty(type, "name", { value: name });
 
 function currentCall(): CallContext {
   if (!calling?.isInHostFunction)

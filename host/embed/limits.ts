@@ -79,6 +79,8 @@ export class Budget {
     if (!account) return;
     account.onExcess = undefined;
     if (this.hasFailed) account.leaveHeadroom();
+    // The heap may have run out as well, after the first reason. That is not the next call's doing.
+    account.takeHeapFailure();
     this.account = undefined;
   }
 

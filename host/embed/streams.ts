@@ -199,6 +199,7 @@ export class StandardStreams {
 
   /** After a termination, which has ended whatever waited for a line. */
   forgetWaits(): void {
-    this.lastingInput.ticket = this.files[0].source.ticket = 0;
+    this.lastingInput.ticket = 0;
+    this.lastingInput.hasEnded = false;
   }
 }

@@ -17,7 +17,7 @@ _PRELOADED = (
     "_main",
 )
 # Built-in modules that much of the library needs, and that are slow to set up.
-_PRELOADED_BUILT_INS = ("_ast", "_code", "_embedding", "_generic_alias", "_templates", "_typing")
+_PRELOADED_BUILT_INS = ("_ast", "_code", "_embedding", "_failures", "_generic_alias", "_templates", "_typing")
 
 
 def _install_importlib() -> None:

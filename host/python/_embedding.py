@@ -218,12 +218,6 @@ def set_global(name: str, value: object) -> None:
     _namespace[name] = value
 
 
-def report(error: BaseException, serial: int, is_outermost: bool) -> None:
-    import _failures
-
-    _failures.report(error, serial, is_outermost)
-
-
 def raise_host_error(chain: list[tuple[str, object]] | str) -> NoReturn:
     """The chain has what was thrown and then its causes, each with its message. Text is about a bad result."""
     if isinstance(chain, str):

@@ -56,13 +56,20 @@ export class MemoryAccount {
 
   /** For bytes that the host is about to hold. It throws a LimitError if they do not fit. */
   charge(bytes: number): void {
-    if (bytes > this.available) {
-      const error = new LimitError("memory", this.cap);
-      this.onExcess?.(error);
-      throw error;
-    }
+    if (bytes > this.available) this.refuse();
     this.hostBytes += bytes;
     this.tellHeap();
+  }
+
+  /** For a value that leaves the interpreter. It is not charged, but must be no larger than the cap. */
+  checkCopy(bytes: number): void {
+    if (bytes > this.cap) this.refuse();
+  }
+
+  private refuse(): never {
+    const error = new LimitError("memory", this.cap);
+    this.onExcess?.(error);
+    throw error;
   }
 
   release(bytes: number): void {

@@ -176,6 +176,11 @@ describe("errors", () => {
     expect((await failure("'x' * 10**12")).type).toBe("MemoryError");
   });
 
+  test("are described even if the script has forbidden imports", async () => {
+    const error = await failureOf(run("import builtins\nbuiltins.__import__ = None\nint('x')"));
+    expect(error).toMatchObject({ type: "ValueError", line: 3, traceback: expect.stringContaining("int('x')") });
+  });
+
   test("a tight limit does not hide the script's own error", async () => {
     const error = await failureOf(run("x = 1\nx / 0", { limits: { maxSteps: 2000 } }));
     expect(error).toMatchObject({ type: "ZeroDivisionError", line: 2 });
@@ -420,6 +425,17 @@ describe("limits", () => {
     expect((await failureOf(py.run("nest()", { inputs: { nest } }))).kind).toBe("time");
     expect(signal.reason).toBeInstanceOf(LimitError);
   });
+
+  test.each(["while True: ignore(object())", "[set() for _ in range(150_000)]"])(
+    "what %j would make the host hold counts as memory",
+    async (code) => {
+      using py = await createPython({ limits: { maxMemoryBytes: 20 << 20 } });
+      const kept = [];
+      const error = await failureOf(py.run(code, { inputs: { ignore: (handle) => void kept.push(handle) } }));
+      expect([error.kind, kept.length < 50_000]).toEqual(["memory", true]);
+      expect(await py.run("1")).toBe(1);
+    },
+  );
 
   test("waits for the host do not count", async () => {
     const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);

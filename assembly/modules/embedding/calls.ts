@@ -135,7 +135,7 @@ function startAnswer(outcome: Value, serial: i32, mode: CallMode): Deferred {
   // Its type is the least that the host can be told, in case describing it fails.
   if (!error || !sendAnswer(serial, Answer.Failure, typeName(error.value).value)) return 0;
   const isOutermost: Value = boolValue(mode == CallMode.Outermost);
-  using reported = wait(startCallImported("_embedding", "report", error!.value, tagInt(serial), isOutermost));
+  using reported = wait(startCallImported("_failures", "report", error!.value, tagInt(serial), isOutermost));
   if (fuel.isTerminating) return reported;
   clearError();
   return mode != CallMode.Outermost && !sendAnswer(serial, Answer.Traceback, None) ? 0 : startQueuedFinalizers();
@@ -238,13 +238,17 @@ function useNamespace(namespace: PyDict): void {
   embedding.namespace = retain(namespace);
 }
 
-function attachSource(code: PyCode, source: PyStr): void {
-  release(code.source);
+function attachSource(code: PyCode, source: PyStr): Status {
+  if (code.source) return true;
   code.source = retain(source);
-  // The compiler's own limit on nesting bounds this.
-  for (let index = 0; index < code.constants.length; index++) {
-    if (hasType(code.constants.items[index], codeType)) attachSource(cast<PyCode>(code.constants.items[index]), source);
+  if (!enterNative()) return false;
+  let isDone = true;
+  for (let index = 0; isDone && index < code.constants.length; index++) {
+    const constant = code.constants.items[index];
+    if (hasType(constant, codeType)) isDone = attachSource(cast<PyCode>(constant), source);
   }
+  leaveNative();
+  return isDone;
 }
 
 /** Compile statements to code that may await, gives the value of its last expression, and remembers its source. */
@@ -255,7 +259,7 @@ function compileProgram(source: PyStr, filename: PyStr): Deferred {
   using name: PyStr | null = text ? exactString(filename) : null;
   if (!bytes || !text || !name) return 0;
   using code = wait(startCompile(bytes.value, true, name, "exec", PROGRAM_FLAGS, 0));
-  if (code && hasType(code, codeType) && cast<PyCode>(code).isVerified) attachSource(cast<PyCode>(code), text!);
+  if (code && hasType(code, codeType) && !attachSource(cast<PyCode>(code), text!)) return 0;
   return code;
 }
 

@@ -16,7 +16,10 @@ import { PyStr } from "../../types/str/string";
 /** Krait as a library. host/python/_embedding.py has the rest, and host/embed/bridge.ts the other side. */
 export const embeddingModule = defineModule("_embedding");
 
-//  0 refcount | 4 type | 8 number | 12 name
+/** Stands for what the host keeps for a reference, so that a limit on memory covers that too. */
+const BALLAST = 480;
+
+//  0 refcount | 4 type | 8 number | 12 name | 16 ballast
 @unmanaged
 export class PyHostReference extends PyObject {
   number: i32;
@@ -53,7 +56,7 @@ declare function hostAdoptReference(index: i32): i32;
 declare function hostDropReference(number: i32): void;
 
 export function adoptReference(index: i32): Owned {
-  const reference = newInstance<PyHostReference>(hostReferenceType);
+  const reference = newInstance<PyHostReference>(hostReferenceType, BALLAST);
   if (!reference) return 0;
   const number = hostAdoptReference(index);
   if (number > 0) reference.type = hostFunctionType;
