@@ -3,7 +3,8 @@
 import { auditReferences } from "./boot/audit";
 import { startBoot } from "./boot/boot";
 import { concludeRun, startRequest } from "./boot/calls";
-import { forgetCompiledCode, nextFreeRange } from "./boot/copying";
+import { nextFreeRange } from "./boot/copying";
+import { describeLayout } from "./boot/layout";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
 import { trimHeap } from "./boot/trimming";
 import { rootFrame } from "./eval/frame";
@@ -25,7 +26,7 @@ import { threads } from "./eval/threads";
 import { tryAllocate } from "./heap/allocator";
 import { blockOf, Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
-import { describeLayout } from "./jit/layout";
+import { dropDependents } from "./jit/units";
 import { noteQuickCallGoesOn, startEmbeddedCall, startQuickCall } from "./modules/embedding/calls";
 import { mailbox } from "./modules/embedding/mailbox";
 import { dropHandle } from "./modules/embedding/references";
@@ -129,7 +130,7 @@ export function endOfFreeRange(start: usize): usize {
 }
 
 export function dropCompiledCode(): void {
-  forgetCompiledCode();
+  dropDependents(0);
 }
 
 export function resume(): RunOutcome {

@@ -5,7 +5,7 @@ import time
 
 
 def measure(path: str, calls: int) -> None:
-    program = type(sys)("program")
+    program = sys.modules["program"] = type(sys)("program")
     with open(path, "rb") as file:
         exec(compile(file.read(), path, "exec"), program.__dict__)
     for _ in range(calls):

@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { Shape } from "../host/jit/graph.ts";
+import { emitFunction } from "../host/jit/emit.ts";
+import { Block, type Exit, type Node, Shape } from "../host/jit/graph.ts";
 import { Machine } from "../host/jit/machine.ts";
-import { allocateLocals, removeDeadCode } from "../host/jit/passes.ts";
+import { Load, Long, Special, Tag } from "../host/jit/operations.ts";
+import { countUses, hoistInvariants } from "../host/jit/passes.ts";
+import { Place } from "../host/jit/state.ts";
 import { runKrait } from "./run-krait.ts";
 
 const HOT = `
@@ -15,20 +18,43 @@ def work():
 print(work())
 `;
 
+const VECTORS = `
+class Vector:
+    def __init__(self, x, y):
+        self.x, self.y = x, y
+    def __add__(self, other):
+        return Vector(self.x + other.x, self.y + other.y)
+def work():
+    total = 0
+    for step, digit in enumerate([1, 2, 3] * 1_000_000):
+        total += (Vector(step, 1) + Vector(2, digit)).y
+    return total
+print(work())
+`;
+
+async function graphOf(program: string): Promise<string> {
+  const { stderr } = await runKrait(["-X", "jitlog=ssa", "-c", program]);
+  return /^jit: work, loop[^]*?compiled \d/m.exec(stderr)![0];
+}
+
 describe.concurrent("the command", () => {
   test("logs what is compiled and dropped", async () => {
     const { stdout, stderr } = await runKrait(["-X", "jitlog", "-c", HOT]);
     expect(stdout).toBe("112499995000000.0\n");
-    expect(stderr).toMatch(/^jit: work, loop at \d+: compiled to \d+ bytes/m);
-    expect(stderr).toMatch(/^jit: work, loop at \d+: dropped: guards fail at \w+ in add/m);
+    expect(stderr).toMatch(/^jit: work, loop at \d+: compiled \d+ instructions to \d+ bytes/m);
+    expect(stderr).toMatch(/^jit: work, loop at \d+: dropped: a variable changes its type at \w+ in work/m);
   });
 
   test("shows a graph in which a small function has been inlined", async () => {
-    const { stderr } = await runKrait(["-X", "jitlog=ssa", "-c", HOT]);
-    const graph = /^jit: work, loop[^]*?compiled to/m.exec(stderr)![0];
+    const graph = await graphOf(HOT);
     expect(graph).toMatch(/i64\.add/);
-    expect(graph).toMatch(/restoreInlined/);
-    expect(graph).not.toMatch(/callFrame/);
+    expect(graph).not.toMatch(/call /);
+  });
+
+  test("does not allocate instances that never escape", async () => {
+    const graph = await graphOf(VECTORS);
+    expect(graph).toMatch(/i64\.add/);
+    expect(graph).not.toMatch(/allocate|call invoke/);
   });
 
   test("compiles nothing with --no-jit", async () => {
@@ -36,36 +62,81 @@ describe.concurrent("the command", () => {
   });
 });
 
+const newExit = (): Exit => ({ site: 0, stores: [], guards: 0 });
+
+/** Builds a loop that writes these places, and gives its header. */
+function inLoop(machine: Machine, written: Place[], build: () => void): Node {
+  const entry = machine.make(Special.label);
+  entry.inputs = [];
+  machine.add(Special.jump).edge = { nodes: [], target: entry, values: [] };
+  machine.nodes.push(entry);
+  machine.state.block = new Block(machine.state.block);
+  const node = machine.add(Special.loop);
+  node.inputs = [];
+  build();
+  machine.add(Special.endLoop);
+  const bits = written.reduce((all, place) => all | (1 << place), 0);
+  machine.loops.push({ node, exit: newExit(), written: bits, common: machine.state.block });
+  return node;
+}
+
 describe("the passes", () => {
   test("a load is repeated only after a store that may overlap it", () => {
     const machine = new Machine();
-    const first = machine.load("i64", machine.frame, 16);
-    machine.store(8, 24, 1n);
-    expect(machine.load("i64", machine.frame, 16)).toBe(first);
-    machine.store(8, 16, 1n);
-    expect(machine.load("i64", machine.frame, 16)).not.toBe(first);
+    const first = machine.load(Load.long, machine.frame, 16, Place.Cell);
+    machine.store(Load.long, machine.word(8), 16, Place.Item, machine.long(1));
+    expect(machine.load(Load.long, machine.frame, 16, Place.Cell)).toBe(first);
+    machine.store(Load.long, machine.word(8), 16, Place.Cell, machine.long(1));
+    expect(machine.load(Load.long, machine.frame, 16, Place.Cell)).not.toBe(first);
   });
 
-  test("what nothing needs is removed", () => {
+  test("a value is reused only where it has been computed on every path", () => {
     const machine = new Machine();
-    machine.pure("i64.add", machine.reload("i64", 8), 1n);
-    const kept = machine.reload("i64", 16);
-    const end = machine.add("return", Shape.Return, "void", [kept]);
-    removeDeadCode(machine);
-    expect(machine.body).toEqual([kept, end]);
+    const root = machine.state.block;
+    const input = machine.load(Load.long, 8, 0, Place.Cell);
+    machine.state.block = new Block(root);
+    const sum = machine.pure(Long.add, input, 2);
+    expect(machine.pure(Long.add, input, 2)).toBe(sum);
+    machine.state.block = new Block(root);
+    expect(machine.pure(Long.add, input, 2)).not.toBe(sum);
+  });
+
+  test("what nothing needs has no uses", () => {
+    const machine = new Machine();
+    const dropped = machine.load(Load.long, 8, 0, Place.Cell);
+    machine.pure(Long.add, dropped, 1);
+    const kept = machine.load(Load.long, 16, 0, Place.Cell);
+    machine.add(Special.return, kept);
+    countUses(machine);
+    expect([dropped.uses, kept.uses]).toEqual([0, 1]);
+  });
+
+  test.each([
+    [Place.Item, true],
+    [Place.Cell, false],
+    [Place.Type, false],
+  ])("a guard on a cell, in a loop that writes place %i, moves out: %s", (written, moves) => {
+    const machine = new Machine();
+    const header = inLoop(machine, [written], () => {
+      machine.add(Special.guard, machine.pure(Tag.isInt, machine.load(Load.long, 8, 0, Place.Cell))).exit = newExit();
+    });
+    hoistInvariants(machine);
+    expect(machine.body.findIndex(({ shape }) => shape === Shape.Guard) < machine.body.indexOf(header)).toBe(moves);
   });
 
   test("values share a local unless a loop needs both", () => {
     const localsFor = (loops: boolean): number => {
       const machine = new Machine();
-      const outer = machine.reload("i64", 8);
-      if (loops) machine.add("loop", Shape.Loop, "void");
-      machine.put(16, 0, outer);
-      machine.put(24, 0, machine.reload("i64", 32));
-      if (loops) machine.add("end", Shape.EndLoop, "void");
-      removeDeadCode(machine);
-      return allocateLocals(machine, 0).length;
+      const outer = machine.load(Load.long, 8, 0, Place.Cell);
+      const body = (): void => {
+        machine.put(machine.word(16), 0, outer);
+        machine.put(machine.word(24), 0, machine.load(Load.long, 32, 0, Place.Cell));
+      };
+      if (loops) inLoop(machine, [], body);
+      else body();
+      countUses(machine);
+      return emitFunction(machine, 0).locals.length;
     };
-    expect([localsFor(false), localsFor(true)]).toEqual([1, 2]);
+    expect(localsFor(true) - localsFor(false)).toBe(1);
   });
 });

@@ -8,7 +8,7 @@ import { Contents } from "../heap/blocks";
 import { Own } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { visit } from "../heap/walk";
-import { CompiledUnit, freeUnits } from "../jit/units";
+import { CompiledUnit, freeUnits, visitUnits } from "../jit/units";
 import { defineType, Status } from "../object/declarations";
 import { raise } from "../object/errors";
 import { TypeFlag } from "../object/type";
@@ -48,7 +48,9 @@ export class PyCode extends PyObject {
   instructions: usize;
   /** Where a call starts: at `instructions`, or at a CompiledUnit. */
   entry: usize;
-  /** No other code object has had this number. Compiled code tells its callees by it. */
+  /** The unit at `entry`, which other compiled code calls without a frame. */
+  direct: CompiledUnit | null;
+  /** No other code object has had this number. */
   serial: u32;
   localCount: i32;
   freeCount: i32;
@@ -111,6 +113,7 @@ export class PyCode extends PyObject {
 
   visitContents(): void {
     for (let frame = this.spareFrames; frame; frame = frame.previous) visit(frame);
+    visitUnits(this);
   }
 
   clearContents(): void {

@@ -12,6 +12,7 @@ import { Contents } from "../heap/blocks";
 import { copyBytes, zeroWords } from "../heap/bytes";
 import { clearValueAt, Own, Owned, release, releaseInline, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
+import { callerOf, isCompiledFrame, upToDate } from "../jit/frames";
 import { Continuation } from "../object/continuation";
 import { Deferred, defineType, Status } from "../object/declarations";
 import { allocateObject, newInstance } from "../object/memory";
@@ -68,6 +69,8 @@ export class Frame extends PyObject {
   /** The caller, once the frame has ended but is still referred to. */
   back: Own<Frame | null>;
   extras: Own<FrameExtras | null>;
+  /** While compiled code works in the frame: its other slots. See jit/frames.ts. */
+  spill: usize;
 
   @inline
   get registers(): Vector {
@@ -85,7 +88,7 @@ export class Frame extends PyObject {
   }
 
   visitContents(): void {
-    visitValues(this.registers, this.registerCount);
+    if (!isCompiledFrame(this)) visitValues(this.registers, this.registerCount);
   }
 
   clearContents(): void {
@@ -132,7 +135,7 @@ export class FrameExtras extends PyObject {
 const frameExtrasType = defineType<FrameExtras>("frame_extras");
 
 export function extrasOf(frame: Frame): FrameExtras | null {
-  if (!frame.extras) frame.extras = newInstance<FrameExtras>(frameExtrasType);
+  if (!upToDate(frame).extras) frame.extras = newInstance<FrameExtras>(frameExtrasType);
   // The fast return would leave them for the next call.
   if (frame.returnMode >= <usize>ReturnMode.Count) frame.returnMode = ReturnMode.Finish;
   return frame.extras;
@@ -140,12 +143,12 @@ export function extrasOf(frame: Frame): FrameExtras | null {
 
 /** The line that a frame is at, or 0. */
 export function lineOfFrame(frame: Frame): i32 {
-  return locationAt(frame.code, frame.pc).line;
+  return locationAt(frame.code, upToDate(frame).pc).line;
 }
 
 /** The nearest running frame from `frame` outwards that is not hidden. */
 export function visibleFrame(frame: Frame): Frame | null {
-  while (frame != rootFrame && frame.code.has(CodeFlag.Hidden)) frame = frame.caller;
+  while (frame != rootFrame && frame.code.has(CodeFlag.Hidden)) frame = callerOf(frame);
   return frame == rootFrame ? null : frame;
 }
 
@@ -249,7 +252,7 @@ export function retireFrame(frame: Frame): void {
     if (load<Value>(temporary) != SPENT) write(frame, temporary - changetype<usize>(frame), SPENT);
   }
   if (frame.refcount == 1 && !frame.namespace && !frame.extras) return recycleFrame(frame);
-  if (frame.refcount > 1 && frame.previous) frame.back = retain(visibleFrame(frame.caller));
+  if (frame.refcount > 1 && frame.previous) frame.back = retain(visibleFrame(callerOf(frame)));
   frame.previous = null;
   release(frame);
 }

@@ -11,7 +11,7 @@ import {
   threads,
   wakeDueThreads,
 } from "./threads";
-import { Interrupt, requestInterrupt } from "../heap/interrupts";
+import { Interrupt, interrupts, requestInterrupt, takeInterrupt, TRACE_BIT } from "../heap/interrupts";
 import { staticData } from "../heap/static-data";
 import { startCallImported } from "../object/calls";
 import { Deferred, Status } from "../object/declarations";
@@ -41,8 +41,9 @@ export class Fuel {
   wantsSwitch: bool;
   /** Set while compiled code asks for more. The host clears it to make that code leave. */
   isInCompiledCode: bool;
-  /** Compiled code was told to raise KeyboardInterrupt, and has left that to the interpreter. */
-  isInterruptOwed: bool;
+  /** Compiled code has had the host's answer, and left it to the interpreter to act on. */
+  isAnswerOwed: bool;
+  owedAnswer: i32;
   /** The script has its own handler for Ctrl-C. */
   hasInterruptHandler: bool;
   /** Sticky, so that no `except` can swallow it. No handler or finaliser runs while it is set. */
@@ -91,12 +92,9 @@ function chargeTurn(stepsTaken: i32): i32 {
 /** Asks the host for more. It fails if the run is to be interrupted or terminated. */
 @cold
 export function refuel(): Status {
-  if (fuel.isInterruptOwed) {
-    fuel.isInterruptOwed = false;
-    return raiseWith(KeyboardInterrupt, 0);
-  }
   const stepsTaken = fuel.granted - fuel.remaining;
-  const answer = fuel.isTerminating ? Verdict.Terminate : hostRefuel(stepsTaken);
+  const answer = fuel.isTerminating ? Verdict.Terminate : fuel.isAnswerOwed ? fuel.owedAnswer : hostRefuel(stepsTaken);
+  fuel.isAnswerOwed = false;
   if (answer == Verdict.Terminate) {
     fuel.isTerminating = true;
     grantFuel(-1);
@@ -111,6 +109,22 @@ export function refuel(): Status {
   // A native loop has no safe point at which to wait for the signal.
   if (!fuel.hasInterruptHandler && threads.current == threads.run) return raiseWith(KeyboardInterrupt, 0);
   sendSignal(SIGNAL_INTERRUPT);
+  return true;
+}
+
+/** For compiled code whose fuel has run out. It fails if there is more to do than to go on, which it leaves undone. */
+export function refuelInPlace(): bool {
+  const stepsTaken = fuel.granted - fuel.remaining;
+  const isBusy = (interrupts.waiting & ~Interrupt.Fuel) != 0 || (interrupts.mask & TRACE_BIT) != 0 || fuel.wantsPause;
+  if (isBusy || fuel.isTerminating || fuel.isAnswerOwed || (threads.count && fuel.stepsInTurn < stepsTaken))
+    return false;
+  fuel.isInCompiledCode = true;
+  fuel.owedAnswer = hostRefuel(stepsTaken);
+  fuel.isAnswerOwed = fuel.owedAnswer <= 0 || !fuel.isInCompiledCode;
+  fuel.isInCompiledCode = false;
+  if (fuel.isAnswerOwed) return false;
+  grantFuel(min(fuel.owedAnswer, chargeTurn(stepsTaken)));
+  takeInterrupt(Interrupt.Fuel);
   return true;
 }
 

@@ -15,6 +15,7 @@ import { hasQueuedFinalizations } from "../heap/finalizers";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { Owned } from "../heap/references";
 import { staticData } from "../heap/static-data";
+import { materializeAll } from "../jit/frames";
 import { succeeded } from "../object/attributes";
 import { startCall } from "../object/calls";
 import { wait } from "../object/continuation";
@@ -89,6 +90,7 @@ function startWaitInPlace(): Deferred {
 /** Names the Python function that the innermost native frame is running. */
 function raiseCannotWait(): Raised {
   let called: Frame | null = null;
+  materializeAll();
   for (let frame = thread.frame; frame != thread.underNative && frame != rootFrame; frame = frame.caller) {
     if (!frame.code.has(CodeFlag.Hidden)) called = frame;
   }

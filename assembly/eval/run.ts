@@ -7,14 +7,14 @@ import { DEFAULT_NATIVE_HEADROOM, hasNativeRoom } from "./stack";
 import { thread } from "./thread";
 import { traceInstruction } from "./trace-events";
 import { deliver, divert } from "./transfer";
-import { Op } from "../generated/instructions";
 import { interpret } from "../generated/loop";
 import { collectGarbage, isFullCollectionDue } from "../heap/collector";
 import { CALLBACK_ENTRY, dequeueFinalization, hasQueuedFinalizations } from "../heap/finalizers";
 import { Interrupt, interrupts, requestInterrupt, SAFE_POINT_BIT, takeInterrupt } from "../heap/interrupts";
 import { Owned, release, Value } from "../heap/references";
 import { WeakLink } from "../heap/weak-links";
-import { callUnit, CompiledUnit, mayEnterCompiled } from "../jit/units";
+import { mayEnter, runCompiled, unitAt } from "../jit/entering";
+import { materializeAll } from "../jit/frames";
 import { succeeded } from "../object/attributes";
 import { startCall } from "../object/calls";
 import { begin, wait } from "../object/continuation";
@@ -81,12 +81,14 @@ export function hasSpareStack(): bool {
 /** Runs the top frame, whose mode is Native, to its result. PENDING means that the caller has to save itself. */
 @inline
 export function runFrame(frame: Frame): Owned {
-  const unit = changetype<CompiledUnit>(frame.pc);
-  if (<Op>unit.opcode == Op.EnterCompiled && mayEnterCompiled(frame)) {
-    const result = callUnit(unit, frame);
-    return result == PENDING ? interpretFrame(frame) : result;
-  }
-  return hasSpareStack() ? interpretFrame(frame) : begin(pendingOn(frame));
+  const unit = unitAt(frame.pc);
+  const result = unit && mayEnter(unit, frame) ? runCompiled(unit, frame) : PENDING;
+  return result == PENDING ? finishInInterpreter(frame) : result;
+}
+
+/** The same for a frame that may have calls under way, or have ended already with `thread.result`. */
+export function finishInInterpreter(frame: Frame): Owned {
+  return thread.hasResult || hasSpareStack() ? interpretFrame(frame) : begin(pendingOn(frame));
 }
 
 function interpretFrame(frame: Frame): Owned {
@@ -140,6 +142,7 @@ export function startQueuedFinalizers(): Deferred {
 
 /** Collects cycles. It does not run the finalisers that this queues. */
 export function collectCycles(isFull: bool): i32 {
+  materializeAll();
   trimSpareFrames();
   return collectGarbage(isFull);
 }
@@ -148,6 +151,7 @@ export function collectCycles(isFull: bool): i32 {
 export function serviceInterrupts(frame: Frame, pc: usize): Next {
   frame.pc = pc;
   if (!(load<u16>(pc) & interrupts.mask & SAFE_POINT_BIT)) return traceInstruction(frame);
+  if (takeInterrupt(Interrupt.Deoptimize)) materializeAll();
   if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuel() ? 0 : divert(0);
   if (takeInterrupt(Interrupt.Signal)) return deliver(begin(startInterruptHandler()), ReturnMode.Interrupt, null);
   if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());

@@ -153,7 +153,7 @@ export function endRun(): void {
     if (!outer.isParked) readyThreads.add(outer, true);
     noteCallback();
   } else {
-    run.hasEnded = run.isDoomed = fuel.isTerminating = fuel.isInterruptOwed = false;
+    run.hasEnded = run.isDoomed = fuel.isTerminating = fuel.isAnswerOwed = false;
     threads.signals = 0;
   }
 }

@@ -12,6 +12,7 @@ import { zeroWords } from "../heap/bytes";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { Owned, release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
+import { materializeAll } from "../jit/frames";
 import { allocateBytes } from "../object/memory";
 import { Clock, readClock } from "../system/clocks";
 import { asyncHooks, AsyncHooks } from "../types/generators/asynchronous";
@@ -245,8 +246,8 @@ export function switchThread(next: GreenThread): void {
   if (!next.isParked) leaveQueue(next);
   spreadTermination();
   if (next != leaving) {
-    if (fuel.isInterruptOwed) sendSignal(SIGNAL_INTERRUPT);
-    fuel.isInterruptOwed = false;
+    // Changes and collections find compiled code only through the frames of the thread that is running.
+    materializeAll();
     saveState(leaving);
     loadState(next);
     threads.current = next;

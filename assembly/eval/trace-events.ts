@@ -65,8 +65,9 @@ function instructionBefore(code: PyCode, pc: usize): usize {
 function lastYieldOf(frame: Frame): usize {
   const generator = frame.generator;
   if (!generator) return 0;
-  if (opcodeAt(generator.resumeAt) == Op.YieldFrom) return generator.resumeAt;
-  const before = instructionBefore(frame.code, generator.resumeAt);
+  const resumeAt = uncompiled(generator.resumeAt);
+  if (opcodeAt(resumeAt) == Op.YieldFrom) return resumeAt;
+  const before = instructionBefore(frame.code, resumeAt);
   return opcodeAt(before) == Op.Yield ? before : 0;
 }
 
@@ -213,7 +214,7 @@ function reportLine(frame: Frame, extras: FrameExtras, previous: usize): Status 
   const pc = frame.pc;
   const line = lineOfFrame(frame);
   // A `for` goes back when it reaches its ForNext from the body, which follows the jump that entered the loop.
-  const body = opcodeAt(pc) == Op.ForNext ? uncompiled(changetype<ForNextInstruction>(pc).target) : 0;
+  const body = opcodeAt(pc) == Op.ForNext ? changetype<ForNextInstruction>(pc).target : 0;
   const repeatsFor = body != 0 && previous >= body && previous <= pc;
   if (repeatsFor && tracing.monitored & TraceEvent.Jump) {
     const top = tagInt(offsetAt(frame.code, body) - 2);
@@ -291,7 +292,7 @@ export function traceInstruction(frame: Frame): Next {
   if (isSeen && !reportInstruction(frame)) return divert(0);
   const loop = changetype<ForNextInstruction>(frame.pc);
   // A loop with no body would never stop again if it were let through.
-  if (isSeen && opcodeAt(frame.pc) == Op.ForNext && uncompiled(loop.target) == frame.pc)
+  if (isSeen && opcodeAt(frame.pc) == Op.ForNext && loop.target == frame.pc)
     return divert(begin(executeForNext(readRegister(frame, loop.iterator))));
   return letThrough(frame);
 }

@@ -8,11 +8,11 @@ import { offsetAt, PyCode } from "./code";
 import { extrasOf, Frame, FrameExtras, visibleFrame } from "./frame";
 import { Instruction } from "./link";
 import { Next } from "./operands";
-import { thread } from "./thread";
 import { replaceWatched } from "./trace-events";
 import { interrupts, TRACE_BIT } from "../heap/interrupts";
 import { Own, Owned, release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
+import { callerOf, currentFrame } from "../jit/frames";
 import { succeeded } from "../object/attributes";
 import { call } from "../object/calls";
 import { runtimeModule } from "../object/core-modules";
@@ -93,7 +93,7 @@ export function updateTracing(): void {
 
 /** The frames that are running now may have been entered unseen, and must not be reported as calls. */
 export function adoptFramesFrom(innermost: Frame, wereWatched: bool): Status {
-  for (let frame = visibleFrame(innermost); frame; frame = visibleFrame(frame.caller)) {
+  for (let frame = visibleFrame(innermost); frame; frame = visibleFrame(callerOf(frame!))) {
     const extras = extrasOf(frame);
     if (!extras) return false;
     if (!wereWatched) replaceWatched(extras, 0);
@@ -103,7 +103,7 @@ export function adoptFramesFrom(innermost: Frame, wereWatched: bool): Status {
 }
 
 function adoptRunningFrames(): Status {
-  return adoptFramesFrom(thread.frame, hasListeners());
+  return adoptFramesFrom(currentFrame(), hasListeners());
 }
 
 /** Installs a trace or profile function, or removes it for None. */

@@ -143,18 +143,24 @@ export function divert(result: Owned): Next {
   return deliver(result, ReturnMode.Finish, null);
 }
 
+/** Pops a frame that has returned, or raised if `result` is 0. Gives what its caller gets. */
+@inline
+export function popFrame(frame: Frame, result: Owned): Owned {
+  if (!result || frame.refcount != 1 || frame.generator || frame.instance || frame.namespace || frame.extras) {
+    return endFrame(frame, result);
+  }
+  thread.frame = frame.caller;
+  recycleFrame(frame);
+  return result;
+}
+
 export function returnFrom(frame: Frame, result: Owned): Next {
   const mode = frame.returnMode;
   const chain = takeContinuation(frame);
-  if (result && frame.refcount == 1 && !frame.generator && !frame.instance && !frame.namespace && !frame.extras) {
-    const caller = frame.caller;
-    thread.frame = caller;
-    recycleFrame(frame);
-    if (mode == ReturnMode.Native && !chain) return leaveWith(result);
-    if (mode != ReturnMode.Operator || result == NotImplemented) return deliver(result, mode, chain);
-    return finishBinary(caller, changetype<BinaryInstruction>(caller.pc), result);
-  }
-  return deliver(endFrame(frame, result), mode, chain);
+  result = popFrame(frame, result);
+  if (mode == ReturnMode.Native && !chain) return leaveWith(result);
+  if (mode != ReturnMode.Operator || !result || result == NotImplemented) return deliver(result, mode, chain);
+  return finishBinary(thread.frame, changetype<BinaryInstruction>(thread.frame.pc), result);
 }
 
 /** Unwinds without a new traceback entry for this frame. */

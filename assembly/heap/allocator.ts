@@ -44,17 +44,20 @@ export function refillReserve(): void {
   if (!reserve.block) reserve.block = takeBlock(RESERVE_SIZE, 16, Contents.Bytes);
 }
 
+/** Gives the reserve back to the heap. Fails if that has been done already. */
+export function spendReserve(): bool {
+  const block = reserve.block;
+  reserve.block = null;
+  if (block) returnBlock(block);
+  return block != null;
+}
+
 /** For the runtime's own small records, which it cannot go on without. They may pass the memory limit. */
 export function allocateFromReserve(size: usize): usize {
   const limit = heap.limit;
   heap.limit = usize.MAX_VALUE;
   let address = tryAllocate(size, Contents.Bytes);
-  const block = reserve.block;
-  if (!address && block) {
-    reserve.block = null;
-    returnBlock(block);
-    address = tryAllocate(size, Contents.Bytes);
-  }
+  if (!address && spendReserve()) address = tryAllocate(size, Contents.Bytes);
   heap.limit = limit;
   return address;
 }

@@ -15,6 +15,8 @@ export const enum Interrupt {
   Collect = 2,
   Fuel = 4,
   Signal = 8,
+  /** Compiled code that is under way has assumed something that no longer holds. */
+  Deoptimize = 16,
 }
 
 @unmanaged

@@ -156,6 +156,11 @@ function advancePageState(page: Page): void {
   }
 }
 
+/** Where the page is named that such an allocation comes from. */
+export function currentPageAddress(size: usize, contents: Contents): usize {
+  return currentPages + listFor(size, contents);
+}
+
 @inline
 export function allocateSmall(size: usize, contents: Contents): usize {
   const page = load<Page>(listFor(size, contents), currentPages);

@@ -4,23 +4,30 @@
 import { Access, AttributeTable } from "../eval/caches/attribute-cache";
 import { cachedValue } from "../eval/instructions/attributes";
 import { usesDictSlot } from "../eval/instructions/items";
-import { Contents } from "../heap/blocks";
-import { pageMarkOf, pageOf } from "../heap/pages";
+import { tryAllocate } from "../heap/allocator";
+import { Contents, heap } from "../heap/blocks";
 import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
+import { settle } from "../object/continuation";
 import { Hash, statusResult } from "../object/declarations";
 import { clearError } from "../object/errors";
-import { lookupAddress, versionOf } from "../object/lookup";
-import { allocateObject, newPlainInstance } from "../object/memory";
-import { hashOf } from "../object/protocols";
-import { Slot } from "../object/slots";
-import { isType, objectType, PyType, TypeFlag, typeType } from "../object/type";
-import { ABSENT, cast, hasType, isSmallInt, None, PyObject, untagInt, valueOf } from "../object/value";
-import { dictInsertNew, equalKeys, FIND_FAILED, foldHash, hashDictKey, NOT_FOUND, PyDict } from "../types/dict/dict";
-import { itemCountOf, newList } from "../types/list/list";
-import { PyRangeIterator, rangeIteratorType } from "../types/range/range-iterator";
-import { listIteratorType, newSequenceIterator, PySequenceIterator } from "../types/sequence-iterator";
-import { equalStrings, PyStr, strType } from "../types/str/string";
-import { allocateTuple, PyTuple, tupleType } from "../types/tuple/tuple";
+import { hashOf, quickTruth } from "../object/protocols";
+import { Slot, startSlot } from "../object/slots";
+import { objectType } from "../object/type";
+import { ABSENT, cast, hasType, isSmallInt, None, PyObject, typeOf, valueOf, Vector } from "../object/value";
+import {
+  dictInsertNew,
+  equalKeys,
+  FIND_FAILED,
+  foldHash,
+  hashDictKey,
+  newDict,
+  NOT_FOUND,
+  PyDict,
+} from "../types/dict/dict";
+import { PyDictIterator } from "../types/dict/iterators";
+import { itemCountOf, listFrom, newList } from "../types/list/list";
+import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
+import { PyTuple, tupleType } from "../types/tuple/tuple";
 
 function orDecline(result: Owned): Owned {
   if (!result) clearError();
@@ -79,7 +86,7 @@ export function getPlainItem(dict: Value, key: Value): Value {
 }
 
 export function setPlainItem(container: Value, key: Value, value: Value): Value {
-  if (!usesDictSlot(container, Slot.SetItem)) return 0;
+  if (!usesDictSlot(container, Slot.SetItem) || cast<PyDict>(container).version) return 0;
   const dict = cast<PyDict>(container);
   const hash = plainHash(key);
   const position = findPlain(dict, key, hash);
@@ -100,13 +107,8 @@ export function findCachedMethod(table: AttributeTable, owner: Value): Value {
   return entry.access == Access.Method ? load<Value>(entry.payload) : 0;
 }
 
-export function makeInstance(type: Value): Owned {
-  return orDecline(valueOf(newPlainInstance(cast<PyType>(type))));
-}
-
-/** Its items are for the caller to fill. */
-export function makeTuple(length: i32): Owned {
-  return orDecline(valueOf(allocateTuple(length)));
+export function allocateSlowly(size: usize, contents: Contents): usize {
+  return tryAllocate(size, contents);
 }
 
 /** Its items are for the caller to fill. */
@@ -116,55 +118,58 @@ export function makeList(length: i32): Owned {
   return orDecline(valueOf(list));
 }
 
-export function makeListIterator(list: Value): Owned {
-  return orDecline(valueOf(newSequenceIterator(listIteratorType, list)));
+export function makeListOf(items: Vector, count: i32): Owned {
+  return orDecline(valueOf(listFrom(items, count)));
 }
 
-/** `iter(range(start, stop, step))`, for tagged ints. */
-export function makeRangeIterator(start: Value, stop: Value, step: Value): Owned {
-  const stride = untagInt(step);
-  const span = stride > 0 ? untagInt(stop) - untagInt(start) : untagInt(start) - untagInt(stop);
-  const iterator = stride
-    ? allocateObject<PyRangeIterator>(rangeIteratorType, offsetof<PyRangeIterator>(), Contents.Leaf)
-    : null;
-  if (!iterator) return orDecline(0);
-  iterator.current = untagInt(start);
-  iterator.step = stride;
-  iterator.remaining = span <= 0 ? 0 : stride == 1 ? span : (span - 1) / abs(stride) + 1;
-  return iterator.value;
+/** Has a native iterator that has no more items find that out, and let go of its container. */
+export function finishIterator(iterator: Value): void {
+  settle(startSlot(typeOf(iterator).slot(Slot.Next), Slot.Next, iterator));
 }
 
-export function endIteration(iterator: Value): void {
-  cast<PySequenceIterator>(iterator).finish();
+export function makeDict(): Owned {
+  return orDecline(valueOf(newDict()));
+}
+
+/** The address of the next entry, 0 at the end, or 1 if the dict has changed. */
+export function nextDictEntry(iterator: PyDictIterator): usize {
+  const dict = iterator.dict;
+  if (!dict) return 0;
+  if (dict.length != iterator.expectedLength) return 1;
+  let position = iterator.position;
+  while (position < dict.used && !dict.entry(position).key) position++;
+  if (position >= dict.used) return 0;
+  if (!iterator.remaining) return 1;
+  iterator.position = position + 1;
+  iterator.remaining--;
+  return changetype<usize>(dict.entry(position));
+}
+
+export function concatenatePair(left: PyStr, right: PyStr): Owned {
+  return orDecline(valueOf(concatenateStrings(left, right)));
+}
+
+/** The same, but if it succeeds it consumes `left`, which it may grow where it is. */
+export function extendString(left: PyStr, right: PyStr): Owned {
+  const grown = left.refcount == 1 && changetype<usize>(left) >= heap.start ? tryAppendInPlace(left, right) : null;
+  if (grown) return grown.value;
+  const joined = concatenatePair(left, right);
+  if (joined) releaseInline(left);
+  return joined;
 }
 
 export function areEqualStrings(left: Value, right: Value): bool {
   return equalStrings(cast<PyStr>(left), cast<PyStr>(right));
 }
 
-/** The address of the Python `__init__` of a class that has nothing else unusual about making instances, or 0. */
-export function plainInitializer(value: Value): usize {
-  const type = cast<PyType>(value);
-  if (!isType(value) || type.type != typeType || !versionOf(type)) return 0;
-  const isOrdinary = type.slot(Slot.Construct) == objectType.slot(Slot.Construct) && !type.has(TypeFlag.Abstract);
-  return isOrdinary ? lookupAddress(type, "__init__") : 0;
+export function truthOfValue(value: Value): i32 {
+  return quickTruth(value);
 }
 
-/** Caches keep addresses without owning them. This says whether there is a container at one now. */
-export function isLiveContainer(address: usize): bool {
-  if (!pageMarkOf(address)) return false;
-  const page = pageOf(address);
-  if (page.contents != Contents.Container || address < page.firstSlot) return false;
-  const offset = address - page.firstSlot;
-  return offset % page.slotSize == 0 && offset / page.slotSize < page.capacity && load<u32>(address, 4) != 0;
+export function exponential(x: f64): f64 {
+  return Math.exp(x);
 }
 
-/** The same for a class, which may be too large for a page. */
-export function isLiveClass(address: usize, ancestor: PyType): bool {
-  for (let index = 0; index < ancestor.subclassCount; index++) {
-    const subclass = changetype<PyType>(ancestor.subclasses.at(index));
-    if (subclass.base == ancestor && (changetype<usize>(subclass) == address || isLiveClass(address, subclass)))
-      return true;
-  }
-  return false;
+export function naturalLogarithm(x: f64): f64 {
+  return Math.log(x);
 }

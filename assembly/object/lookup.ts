@@ -2,6 +2,7 @@
 
 import { release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
+import { noteChange } from "../jit/units";
 import { char } from "./declarations";
 import { updateSlotsNamed } from "./slot-dispatch";
 import { Slot } from "./slots";
@@ -66,6 +67,7 @@ function hasForeignAncestor(type: PyType): bool {
 export function invalidateType(type: PyType): void {
   if (!type.version) return;
   type.version = 0;
+  noteChange(type);
   for (let index = 0; index < type.subclassCount; index++)
     invalidateType(changetype<PyType>(type.subclasses.at(index)));
 }

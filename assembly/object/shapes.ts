@@ -8,6 +8,7 @@ import { copyBytes, zeroWords } from "../heap/bytes";
 import { release, releaseInline, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { visit } from "../heap/walk";
+import { noteChange } from "../jit/units";
 import { Status, Truth } from "./declarations";
 import { allocateBytes } from "./memory";
 import { extensionAddress, PyType, TypeFlag } from "./type";
@@ -128,6 +129,7 @@ function addTransition(type: PyType, shape: Shape, name: PyStr): Shape | null {
   shape.firstChild = child;
   if (child.length > type.inlineCapacity && child.length <= MAX_INLINE_CAPACITY && type.has(TypeFlag.Heap)) {
     // Later instances start with room for this many.
+    noteChange(type);
     type.inlineCapacity = child.length;
     type.rootShape = null;
   }

@@ -4,6 +4,7 @@ import { executeNot } from "../eval/instructions/conditions";
 import { usableSize } from "../heap/allocator";
 import { heap } from "../heap/blocks";
 import { isPointer, release, retain, Value } from "../heap/references";
+import { noteChange } from "../jit/units";
 import { getAttribute, succeeded } from "../object/attributes";
 import { callMethod } from "../object/calls";
 import { settle, wait } from "../object/continuation";
@@ -118,6 +119,7 @@ function setClass(self: Value, value: Value): Status {
   if (old == type) return true;
   // A shape belongs to its type, so the attributes move to a dict.
   if (!checkSameLayout(old, type, "__class__") || (old.attributesOffset && !instanceDict(self))) return false;
+  noteChange(old);
   if (isType(self)) invalidateType(cast<PyType>(self));
   // The heap has to look this object up in its side tables when it dies, whatever its class is by then.
   if (old.has(TypeFlag.WeaklyReferenced | TypeFlag.Finalizer)) type.flags |= TypeFlag.WeaklyReferenced;

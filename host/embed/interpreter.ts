@@ -1,4 +1,5 @@
 // One embedded interpreter: how it is made, from the boot image or as a copy, and how it is saved.
+import type { LinkedModule } from "../jit/install.ts";
 import { MemoryAccount } from "../system/memory-account.ts";
 import { MemoryFiles } from "../system/memory-files.ts";
 import {
@@ -40,6 +41,8 @@ interface Origin {
   fill(runtime: Runtime): void;
   /** A fork's, which can keep its functions. */
   references?: Map<number, Reference>;
+  /** Those of the units in its memory. Without them the units are dropped. */
+  compiled?: Iterable<[index: number, linked: LinkedModule]>;
 }
 
 /** The interpreter's own work is under no limit but that on memory. */
@@ -109,9 +112,10 @@ export class Interpreter {
     driver.perform(driver.helper(helper, args, undefined, UNLIMITED), false);
   }
 
-  private adopt({ state, references }: Origin, { modules = {}, argv, env }: ForkOptions): void {
+  private adopt({ state, references, compiled }: Origin, { modules = {}, argv, env }: ForkOptions): void {
     const { bridge, runtime } = this.driver;
-    runtime!.core.dropCompiledCode();
+    if (compiled) runtime!.modules.adopt(compiled);
+    else runtime!.core.dropCompiledCode();
     restoreDescriptors(runtime!.system, state.descriptors);
     bridge.lastReference = state.lastReference;
     this.driver.lastTicket = state.lastTicket;
@@ -168,7 +172,7 @@ export class Interpreter {
 
   fork(own: ForkOptions): Interpreter {
     const state = this.hostState("fork", true);
-    const { core, objects } = this.driver.runtime!;
+    const { core, objects, modules } = this.driver.runtime!;
     const given = Object.entries(own).filter(([, value]) => value !== undefined);
     const limits = mergeLimits(this.inherited.limits!, own.limits);
     const options = { ...this.inherited, ...Object.fromEntries(given), limits };
@@ -181,6 +185,7 @@ export class Interpreter {
         runtime.objects.copyFrom(objects);
       },
       references: new Map(kept),
+      compiled: options.jit === false ? undefined : modules.all,
     });
     if (own.modules) copy.prepare("install_modules", bindModules(own.modules));
     return copy;

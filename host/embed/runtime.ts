@@ -6,6 +6,7 @@ import { answer, type HostBuiltins, hostBuiltins, type Reply } from "../builtins
 import { localOffset } from "../builtins/time.ts";
 import { decodeValue, encodeValue, type HostValue } from "../builtins/values.ts";
 import type { CoreExports, CoreImports } from "../generated/boundary.ts";
+import { LinkedModules } from "../jit/install.ts";
 import type { Jit, JitOptions } from "../jit/jit.ts";
 import type { Platform } from "../system/platform.ts";
 import { System } from "../system/system.ts";
@@ -24,7 +25,7 @@ export const enum Verdict {
 
 export const STEPS_PER_SLICE = 50_000;
 /** A shorter run does not load the JIT. */
-const STEPS_BEFORE_JIT = 500_000;
+const STEPS_BEFORE_JIT = 150_000;
 const NO_BYTES = new Uint8Array(0);
 /** Enough to tidy up after a termination, unless the script has tampered with what does it. */
 const STEPS_TO_RECOVER = 2_000_000;
@@ -62,6 +63,7 @@ export class Runtime {
   /** How to compile hot code, or undefined to interpret only. */
   jitOptions: JitOptions | undefined;
   private readonly instance: Instance;
+  readonly modules: LinkedModules;
   private jit: Jit | undefined;
   private stepsBeforeJit = STEPS_BEFORE_JIT;
   /** What is left of the scheduler's last grant, and what has been taken since it was asked. */
@@ -96,7 +98,7 @@ export class Runtime {
       refuel: (stepsTaken) => (this.piece = this.refuel(stepsTaken)),
       poll: () => this.scheduler(0),
       pendingTicket: () => system.pendingTicket,
-      unitFailed: (unit, pc) => this.withJit((jit) => jit.unitFailed(unit >>> 0, pc >>> 0)),
+      unitFailed: (unit) => this.jitOptions && this.withJit((jit) => jit.unitFailed(unit >>> 0)),
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
         try {
@@ -126,6 +128,7 @@ export class Runtime {
     const wasi_snapshot_preview1 = wasiImports(system, () => this.core.memory.buffer);
     this.instance = Instance.of(assets.core, { krait, wasi_snapshot_preview1 });
     this.core = this.instance.core;
+    this.modules = new LinkedModules(this.core);
   }
 
   /** Nothing may use the runtime or its core afterwards. */
@@ -152,7 +155,7 @@ export class Runtime {
   /** The core may have left the JIT too little stack. It is then asked again later. */
   private withJit<T>(action: (jit: Jit) => T): T | undefined {
     try {
-      return action((this.jit ??= new (this.assets.piece("jit").Jit)(this.core, this.jitOptions!)));
+      return action((this.jit ??= new (this.assets.piece("jit").Jit)(this.core, this.modules, this.jitOptions!)));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
     }

@@ -1,410 +1,298 @@
-// Building in Python's terms: registers, references, guards, and the exits that rebuild the interpreter's state.
+// Building in Python's terms: types, guards, assumptions, steps and calls.
 //
 // An instruction's guards come before its effects, so that a failed one can leave the whole instruction to the
 // interpreter.
 import { LAYOUT } from "../generated/layout.ts";
-import { type Exit, type Kind, type Node, Shape } from "./graph.ts";
-import { Code, type Heap, type Instruction } from "./heap.ts";
-import { type Input, Machine } from "./machine.ts";
-import { type Activation, IN_FRAME, type Register, State } from "./state.ts";
+import { type Advice, Level } from "./advice.ts";
+import type { Code, Instruction } from "./code.ts";
+import { describeState, type Site } from "./exits.ts";
+import { type Exit, Kind, Life, type Node, Shape, Type } from "./graph.ts";
+import type { Heap } from "./heap.ts";
+import { isNumber } from "./machine.ts";
+import { Float, Load, Long, Special, Tag, Word } from "./operations.ts";
+import { Registers } from "./registers.ts";
+import { Flag, Place } from "./state.ts";
+import { force } from "./virtuals.ts";
 
-export const SPENT = 1n;
-const FLOAT_BIAS = 0x2800000000000000n;
+const { address: ADDRESS, types: TYPES, helper: HELPER } = LAYOUT;
+/** What an unboxed float holds while its variable is unbound. */
 export const UNBOUND_FLOAT_BITS = 0x7ff4000000000001n;
+/** Something that has changed this often is not assumed to stay as it is. */
+const MAX_CHANGES = 3;
+const NO_INTERRUPT = 0xff;
 
-/** What earlier attempts at a unit have taught, and how it is being tested. */
-export interface Advice {
-  /** The unit's record in the core. */
-  unit: number;
-  /** The addresses of instructions whose guards failed although their caches stayed the same. */
-  unreliable: Set<number>;
-  /** Those that failed again after that. */
-  hopeless: Set<number>;
-  /** The addresses of calls that cannot be inlined. */
-  notInlined: Set<number>;
-  /** Floats have turned up that cannot be tagged. */
-  checksFloatsEarly: boolean;
-  compilesColdCode: boolean;
-  /** For testing: says whether a guard is to fail, now and then, for no reason. */
-  failsAtRandom?: () => boolean;
-}
+/** Thrown once the code has left for good, to end the building of the instruction. */
+export const UNREACHABLE = Symbol();
 
-/** Thrown where inlined code turns out to need a frame. */
-export class NeedsFrame {
-  constructor(readonly call: Instruction) {}
-}
+/** Thrown when the unit has to be built again from the start. */
+export const RESTART = Symbol();
 
-export const enum Departure {
-  /** An assumption was wrong. */
-  Failure,
-  /** The interpreter has work of its own to do. */
-  Handover,
-  /** A call has raised, or has to wait. */
-  AfterCall,
-}
-
-export class Builder extends Machine {
-  activation: Activation;
+export class Builder extends Registers {
   instruction!: Instruction;
-  /** The instructions that have been built, by address. */
-  readonly seen = new Map<number, Instruction>();
-  /** Values that live as long as the outermost frame, and objects that need no counting at all. */
-  private readonly lasting = new Set<Node>();
-  readonly immortal = new Set<Node>();
-  private readonly codes = new Map<number, Code>();
-  private lastExit?: {
-    exit: Exit;
-    registers: Register[];
-    instruction: Instruction;
-    departure: Departure;
-    state: State;
-  };
+  /** The guess that the next guard is about, and the steps that the instruction has spent. */
+  key = 0;
+  stepsSpent = 0;
+  /** Whether control can reach the point that is being built. */
+  isReachable = true;
+  readonly words: number[] = [];
+  readonly sites: Site[] = [];
+  readonly assumptions = new Set<number>();
+  /** The other code whose addresses the unit has. */
+  readonly inlined = new Set<number>();
+  instructionCount = 0;
+  private lastKey = 0;
+  private readonly classes = new Map<number, number>();
 
   constructor(
-    readonly heap: Heap,
-    readonly outermost: Code,
+    heap: Heap,
+    outermost: Code,
+    isFunction: boolean,
     readonly advice: Advice,
+    readonly codeAt: (address: number) => Code,
   ) {
-    super();
-    this.activation = { code: outermost, base: 0 };
-    this.state = new State(Array<Register>(outermost.registerCount).fill(IN_FRAME));
+    super(heap, outermost, isFunction);
   }
 
-  codeAt(address: number): Code {
-    if (!this.codes.has(address)) this.codes.set(address, new Code(this.heap, address));
-    return this.codes.get(address)!;
+  /** Makes the state that of the start of an instruction. */
+  moveTo(instruction: Instruction, key = instruction.address): void {
+    this.instruction = instruction;
+    this.key = key;
+    this.stepsSpent = 0;
+    this.lastExit = undefined;
   }
 
-  // Values.
-
-  constant(value: bigint | number): Node {
-    const node = this.input(BigInt(value));
-    const address = Number(BigInt.asUintN(32, BigInt(value)));
-    if (node.kind) return node;
-    if (address & 3) node.kind = address & 1 ? "int" : "float";
-    else if (address < LAYOUT.address.heap && address >= LAYOUT.address.characters)
-      node.kind = this.heap.typeOf(address);
-    else node.kind = address < LAYOUT.address.heap ? "uncounted" : "object";
-    return node;
+  get level(): Level {
+    return this.advice.levels.get(this.instruction.address) ?? Level.Confident;
   }
 
-  /** An object that a cache names, after the guards that show it to be alive. */
-  cached(address: number): Node {
-    const node = this.constant(address);
-    node.hint = address;
-    return node;
+  /** Has the unit dropped if a type, a function, a namespace or a variable changes. Fails if it does so often. */
+  assume(address: number, tolerated = MAX_CHANGES): boolean {
+    if (this.assumptions.has(address)) return true;
+    if (this.heap.ask(HELPER.changesOf, address) >= tolerated) return false;
+    this.assumptions.add(address);
+    return true;
   }
 
-  isCounted(value: Node): boolean {
-    if (value.type === "f64" || this.immortal.has(value)) return false;
-    if (value.constant !== undefined) return !(BigInt(value.constant) & 3n) && value.constant >= LAYOUT.address.heap;
-    const kind = this.state.kindOf(value);
-    return kind !== "int" && kind !== "float" && kind !== "uncounted";
+  /** The class at an address that a cache kept, or else with a version that it kept, if it can be assumed. Otherwise 0. */
+  findClass(address: number, version = 0): number {
+    if (address < ADDRESS.heap && !version) return address >= Kind.FirstType ? address : 0;
+    const key = address || -version;
+    let type = this.classes.get(key);
+    if (type === undefined)
+      this.classes.set(key, (type = this.heap.ask(HELPER.findClass, TYPES.object, address, version)));
+    return type && this.assume(type) ? type : 0;
   }
 
-  private isPointer(value: Node): boolean {
-    const kind = this.state.kindOf(value);
-    return kind === "object" || typeof kind === "number";
+  // Guards.
+
+  private exit(key: number): Exit {
+    if (!this.lastExit || this.lastKey !== key) this.lastExit = describeState(this, key);
+    this.lastKey = key;
+    return this.lastExit;
   }
 
-  address(value: Node): Node {
-    return this.pure("i32.wrap_i64", value);
+  /** A guard on something that has had an effect if it holds, or whose failure is no fault of the code's. */
+  require(condition: Node, key = 0): void {
+    const known = this.truthOf(condition);
+    if (known === Kind.False) this.leave(key);
+    if (known === Kind.True) return;
+    const exit = this.exit(key);
+    this.add(Special.guard, condition).exit = exit;
+    this.learnTruth(condition, true);
   }
 
-  typed(value: Node, kind: Kind): Node {
-    this.state.kinds.set(value, kind);
-    return value;
+  guard(condition: Node): void {
+    if (this.advice.failsAtRandom?.()) {
+      const exit = this.exit(0);
+      this.add(Special.guard, this.pure(Word.and, this.load(Load.word, ADDRESS.fuel, 0, Place.Volatile), 7)).exit =
+        exit;
+    }
+    this.require(condition, this.key);
+  }
+
+  /** Leaves the instruction to the interpreter. */
+  leave(key = 0): never {
+    const exit = this.exit(key);
+    this.add(Special.guard).exit = exit;
+    throw UNREACHABLE;
+  }
+
+  fail(): never {
+    return this.leave(this.key);
+  }
+
+  /** Builds something that may turn out to leave for good. */
+  attempt(build: () => void): void {
+    try {
+      build();
+    } catch (thrown) {
+      if (thrown !== UNREACHABLE) throw thrown;
+      this.isReachable = false;
+      this.lastExit = undefined;
+    }
+  }
+
+  spendStep(): void {
+    this.stepsSpent++;
+    const exit = describeState(this, 0);
+    this.add(Special.step).exit = exit;
+    this.lastExit = undefined;
+  }
+
+  checkInterrupts(): void {
+    if (!this.state.mayInterrupt) return;
+    this.require(this.pure(Word.equal, this.load(Load.word, ADDRESS.mask, 0, Place.Volatile), NO_INTERRUPT));
+    this.state.mayInterrupt = false;
+  }
+
+  // Types.
+
+  /** Any value in the form that the core knows. A float that has no tag is left to the interpreter. */
+  tagged(value: Node): Node {
+    if (value.type === Type.Long) return value;
+    if (value.shape === Shape.Virtual) return force(this, value);
+    if (value.operation === Tag.toFloat) return value.a!;
+    const tagged = this.pure(Tag.fromFloat, value);
+    tagged.unboxed = value;
+    tagged.kind = Kind.Float;
+    this.guard(this.pure(Word.and, this.pure(Tag.isFloat, tagged), this.pure(Float.equal, value, value)));
+    return tagged;
+  }
+
+  /** The same for a variable, which may be unbound. */
+  taggedVariable(value: Node): Node {
+    if (
+      value.type !== Type.Float ||
+      (value.shape !== Shape.Phi && value.operation !== Special.select && value.operation !== Long.asFloat)
+    ) {
+      return this.tagged(value);
+    }
+    const isUnbound = this.pure(Long.equal, this.pure(Float.bits, value), this.long(UNBOUND_FLOAT_BITS));
+    const result = this.select(isUnbound, this.nothing, this.tagged(this.select(isUnbound, this.float(0), value)));
+    result.kind = Kind.Float;
+    return result;
+  }
+
+  /** A source, tagged. */
+  value(operand: number): Node {
+    return this.tagged(this.read(operand));
+  }
+
+  /** Ends the use of a source, and gives a reference of its own. `value` must have been asked for already. */
+  take(operand: number): Node {
+    const { value, flag } = this.move(operand);
+    if (!(flag & Flag.Owned)) this.retain(value);
+    return value.type === Type.Long
+      ? value
+      : value.operation === Tag.toFloat
+        ? value.a!
+        : this.pure(Tag.fromFloat, value);
+  }
+
+  /** The address of the type that a value is known to have, or 0. */
+  knownType(value: Node): number {
+    const kind = value.type === Type.Float ? Kind.Float : this.kindOf(value);
+    if (kind === Kind.Object && isNumber(value)) return this.findClass(this.heap.typeOf(value.number));
+    return kind === Kind.Int ? TYPES.int : kind === Kind.Float ? TYPES.float : kind >= Kind.FirstType ? kind : 0;
+  }
+
+  /** The same, or else the type that a cache saw. An int or a float is a tagged one. */
+  likelyType(value: Node, observed: number): number {
+    const kind = this.kindOf(value);
+    if (kind === TYPES.int || kind === TYPES.float) return 0;
+    return this.knownType(value) || (this.level ? 0 : this.findClass(observed));
   }
 
   boolean(condition: Node): Node {
-    const value = this.select(
-      condition,
-      this.constant(LAYOUT.address.true),
-      this.constant(LAYOUT.address.false),
-      "uncounted",
-    );
+    const value = this.select(condition, this.constant(ADDRESS.true), this.constant(ADDRESS.false));
+    if (value.shape === Shape.Constant) return value;
+    value.kind = TYPES.bool;
     value.unboxed = condition;
     return value;
   }
 
-  /** Any value in its tagged form. A float that has none is left to the interpreter. */
-  tagged(value: Node): Node {
-    if (value.type !== "f64") return value;
-    const bits = this.pure("i64.reinterpret_f64", value);
-    const rotated = this.pure("i64.rotl", this.pure("i64.add", bits, FLOAT_BIAS), 4n);
-    const isTagged = this.pure("i32.eq", this.pure("i32.and", this.address(rotated), 3), 2);
-    const isGood = this.pure("i32.and", isTagged, this.pure("f64.eq", value, value));
-    if (value.mayBeUnbound) {
-      const isUnbound = this.pure("i64.eq", bits, UNBOUND_FLOAT_BITS);
-      this.guard(this.pure("i32.or", isGood, isUnbound));
-      return this.select(isUnbound, 0n, rotated, "uncounted");
-    }
-    this.guard(isGood);
-    rotated.unboxed = value;
-    return this.typed(rotated, "float");
-  }
-
-  untagFloat(value: Node): Node {
-    return this.pure("f64.reinterpret_i64", this.pure("i64.sub", this.pure("i64.rotr", value, 4n), FLOAT_BIAS));
-  }
-
-  hasTag(value: Node, tag: number): Node {
-    return this.pure("i32.eq", this.pure("i32.and", this.address(value), 3), tag);
+  private check(value: Node, kind: Kind, test: typeof Tag.isInt): Node {
+    const known = this.kindOf(value);
+    if (value.type !== Type.Long || (known !== Kind.Unknown && known !== Kind.Uncounted)) this.fail();
+    this.guard(this.pure(test, value));
+    return this.learn(value, kind);
   }
 
   asInt(value: Node): Node {
-    const tagged = this.tagged(value);
-    if (this.state.kindOf(tagged) !== "int") this.guard(this.pure("i32.and", this.address(tagged), 1));
-    return tagged.constant === undefined ? this.typed(tagged, "int") : tagged;
+    return this.kindOf(value) === Kind.Int ? value : this.check(value, Kind.Int, Tag.isInt);
   }
 
   asFloat(value: Node): Node {
-    if (value.type === "f64") return value;
-    if (value.unboxed?.type === "f64") return value.unboxed;
-    if (this.state.kindOf(value) !== "float") this.guard(this.hasTag(value, 2));
-    return this.untagFloat(value.constant === undefined ? this.typed(value, "float") : value);
+    if (value.type === Type.Float) return value;
+    if (this.kindOf(value) !== Kind.Float) this.check(value, Kind.Float, Tag.isFloat);
+    return value.unboxed ?? this.pure(Tag.toFloat, value);
   }
 
-  /** The address of a value that must be an object. */
   asObject(value: Node): Node {
-    const tagged = this.tagged(value);
-    if (!this.isPointer(tagged)) this.guard(this.hasTag(tagged, 0));
-    if (!this.isPointer(tagged) && tagged.constant === undefined) this.typed(tagged, "object");
-    return this.address(tagged);
+    return this.isObject(value) ? value : this.check(value, Kind.Object, Tag.isObject);
   }
 
+  /** The type of a value that must be an object. */
   typeOf(value: Node): Node {
-    const kind = this.state.kindOf(value);
-    return typeof kind === "number" ? this.input(kind) : this.load("i32", this.asObject(value), LAYOUT.object.type);
+    const type = this.knownType(this.asObject(value));
+    return type ? this.word(type) : this.load(Load.word, this.address(value), LAYOUT.object.type, Place.Type);
   }
 
-  /** The address of a value that must have exactly this static type. */
+  /** A value that must be an object of exactly this type, which is static or has been assumed. It may be virtual. */
   asType(value: Node, type: number): Node {
-    const tagged = this.tagged(value);
-    this.guard(this.pure("i32.eq", this.typeOf(tagged), type));
-    return this.address(tagged.constant === undefined ? this.typed(tagged, type) : tagged);
+    if (this.kindOf(value) === type) return value;
+    this.guard(this.pure(Word.equal, this.typeOf(value), type));
+    return this.learn(value, type);
   }
 
-  guardVersion(value: Node, version: number): void {
-    this.guard(this.pure("i32.eq", this.load("i32", this.typeOf(this.tagged(value)), LAYOUT.type.version), version));
+  is(value: Node, address: number): Node {
+    if (value.type !== Type.Long) return this.word(0);
+    const kind = this.kindOf(value);
+    const differs =
+      kind === Kind.Int || kind === Kind.Float || (kind >= Kind.FirstType && kind !== this.heap.typeOf(address));
+    return differs ? this.word(0) : this.pure(Long.equal, value, address);
   }
 
-  // References.
+  // Calls.
 
-  private count(shape: Shape.Retain | Shape.Release, value: Node): void {
-    if (!this.isCounted(value)) return;
-    this.add(shape === Shape.Retain ? "retain" : "release", shape, "void", [
-      this.isPointer(value) ? this.address(value) : value,
-    ]);
-  }
-
-  retain(value: Node): void {
-    this.count(Shape.Retain, value);
-  }
-
-  /** Gives a register a reference of its own. */
-  own(index: number): void {
-    const { value, isOwned } = this.state.registers[index];
-    if (isOwned) return;
-    this.retain(value!);
-    this.state.registers[index] = { value, isOwned: true, isStored: false };
-  }
-
-  /** Comes before anything that can free an object, and so take a borrowed value's lender away. */
-  secureBorrowed(): void {
-    const { registers } = this.state;
-    registers.forEach(({ value, isOwned }, index) => {
-      if (isOwned || !this.isCounted(value!) || this.lasting.has(value!)) return;
-      if (!registers.some((other) => other.value === value && other.isOwned)) this.own(index);
-    });
-  }
-
-  /** Ends a reference that no register has any longer. One that borrows the same value takes it over. */
-  release(value: Node): void {
-    if (!this.isCounted(value)) return;
-    const { registers } = this.state;
-    const heir = registers.findIndex((each) => each.value === value && !each.isOwned);
-    if (heir >= 0) return void (registers[heir] = { value, isOwned: true, isStored: false });
-    this.secureBorrowed();
-    this.count(Shape.Release, value);
-    this.state.mayInterrupt = true;
-  }
-
-  // Registers. An index is among the state's, and an operand is as the current code has it.
-
-  indexOf(operand: number): number {
-    return this.activation.base + this.activation.code.registerOf(operand);
-  }
-
-  isTemporary(index: number): boolean {
-    const { code, base } = this.activation;
-    return index - base >= code.localCount;
-  }
-
-  valueAt(index: number): Node {
-    const register = this.state.registers[index];
-    if (register.value) return register.value;
-    const value = this.reload("i64", this.frame, LAYOUT.frame.registers + index * 8);
-    this.state.registers[index] = { ...register, value };
-    return value;
-  }
-
-  read(operand: number): Node {
-    const { code, caller } = this.activation;
-    if (code.registerOf(operand) < code.registerCount) return this.valueAt(this.indexOf(operand));
-    const constant = this.constant(code.constantOf(operand));
-    const type = constant.kind === "object" ? this.heap.typeOf(Number(constant.constant)) : Infinity;
-    if (type < LAYOUT.address.heap) constant.kind = type;
-    if (!caller) this.lasting.add(constant);
-    return constant;
-  }
-
-  /** Empties a temporary, and gives what it held. */
-  vacate(index: number): Register {
-    this.valueAt(index);
-    const register = this.state.registers[index];
-    // A call may run the collector before the frame is next brought up to date.
-    if (register.isStored && this.isCounted(register.value!))
-      this.put(this.frame, LAYOUT.frame.registers + index * 8, SPENT);
-    this.state.registers[index] = { value: this.constant(SPENT), isOwned: true, isStored: true };
-    return register;
-  }
-
-  /** Ends the use of a source, and gives it as a register would hold it. */
-  move(operand: number): Register {
-    if (operand & 1) return { ...this.vacate(this.indexOf(operand)), isStored: false };
-    return { value: this.read(operand), isOwned: false, isStored: false };
-  }
-
-  /** Ends the use of a source, and gives a reference of its own. `tagged` must have been asked for already. */
-  take(operand: number): Node {
-    const { value, isOwned } = this.move(operand);
-    if (!isOwned) this.retain(value!);
-    return this.tagged(value!);
-  }
-
-  drop({ value, isOwned }: Register): void {
-    if (isOwned) this.release(value!);
-  }
-
-  consume(...operands: number[]): void {
-    for (const operand of operands) if (operand & 1) this.drop(this.vacate(this.indexOf(operand)));
-  }
-
-  /** Ends an instruction: consumes its sources, and writes its result if there is a destination. */
-  complete(destination: number, value: Node, isOwned: boolean, ...sources: number[]): void {
-    const { registers } = this.state;
-    // The result waits in a spare register, where it is secured like any other if a source's end could free it.
-    registers.push({ value, isOwned, isStored: false });
-    this.consume(...sources);
-    const result = registers.pop()!;
-    if (destination) this.assign(this.indexOf(destination), result);
-    else this.drop(result);
-  }
-
-  assign(index: number, register: Register): void {
-    if (!this.isTemporary(index)) this.valueAt(index);
-    const old = this.state.registers[index];
-    this.state.registers[index] = register;
-    if (!this.isTemporary(index)) this.drop(old);
-  }
-
-  /** Brings registers of the outermost frame up to date. */
-  flush(indexes: number[]): void {
-    const { registers } = this.state;
-    const stale = indexes.filter((index) => !registers[index].isStored);
-    for (const index of stale) this.tagged(registers[index].value!);
-    for (const index of stale) {
-      this.own(index);
-      const value = registers[index].value!;
-      this.put(this.frame, LAYOUT.frame.registers + index * 8, this.tagged(value));
-      registers[index] = { value, isOwned: true, isStored: true };
-    }
-  }
-
-  /** Comes before anything that can run Python, which may look at the frame's locals and its line. */
-  prepareToCall(registerCount = this.activation.code.localCount): void {
-    let { activation } = this;
-    while (activation.caller?.caller) activation = activation.caller;
-    if (activation.caller) throw new NeedsFrame(activation.call!);
-    this.flush(Array.from({ length: registerCount }, (_, index) => index));
-    this.secureBorrowed();
-    this.put(this.frame, LAYOUT.frame.pc, this.instruction.address);
-  }
-
-  /** Checks the result of a helper that may have run Python. */
-  afterCall(result: Node): Node {
-    this.forgetLoads();
-    this.state.mayInterrupt = true;
-    this.guard(this.pure("i64.ne", result, 0n), Departure.AfterCall);
+  /** The result of a helper that runs no Python, and gives 0 to leave the instruction to the interpreter. */
+  callLeaf(helper: number, ...inputs: Node[]): Node {
+    const result = this.call(helper, Type.Long, ...inputs);
+    this.require(this.pure(Long.notEqual, result, 0), this.key);
     return result;
   }
 
-  // Exits.
-
-  guard(condition: Node, departure = Departure.Failure): void {
-    if (condition.constant || this.state.checked.has(condition)) return;
-    const exit = this.exit(departure);
-    this.add("guard", Shape.Guard, "void", [condition]).exit = exit;
-    if (condition.constant === undefined) this.state.checked.add(condition);
-    // A helper that has succeeded may have had its effect.
-    const checksHelper = condition.inputs[0]?.shape === Shape.Call;
-    if (departure !== Departure.Failure || checksHelper || !this.advice.failsAtRandom?.()) return;
-    this.add("guard", Shape.Guard, "void", [this.pure("i32.and", this.reload("i32", LAYOUT.address.fuel), 7)]).exit =
-      exit;
+  /** Comes before `callOut`, and before anything is put above the registers for it. */
+  prepareToCall(): void {
+    this.secure(Life.Lasting);
+    const exit = describeState(this, 0, true);
+    this.add(Special.announce).exit = exit;
+    this.lastExit = undefined;
   }
 
-  leave(departure: Departure): void {
-    const exit = this.exit(departure);
-    this.add("leave", Shape.Guard, "void").exit = exit;
+  /** Calls a helper that can run Python. The instruction is then the interpreter's to finish, if it has to leave. */
+  callOut(helper: number, ...inputs: Node[]): Node {
+    this.addDepth(this.activation.depth);
+    const result = this.call(helper, Type.Long, ...inputs);
+    this.add(Special.confirm, result);
+    this.addDepth(-this.activation.depth);
+    this.forgetAll();
+    this.state.mayInterrupt = false;
+    return result;
   }
 
-  private exit(departure: Departure): Exit {
-    const { instruction, state, lastExit } = this;
-    const { registers } = state;
-    const isSame =
-      lastExit?.state === state && lastExit.instruction === instruction && lastExit.departure === departure;
-    const differs = (register: Register, index: number): boolean =>
-      register !== lastExit!.registers[index] && !(register.isStored && lastExit!.registers[index]?.isStored);
-    if (isSame && registers.length === lastExit.registers.length && !registers.some(differs)) return lastExit.exit;
-    const exit: Exit = { id: this.nodeCount++, nodes: [] };
-    const outer = this.nodes;
-    this.nodes = exit.nodes;
-    const frame = this.writeBack(this.activation);
-    const place: Input[] = [frame, instruction.address];
-    const result =
-      departure === Departure.Failure
-        ? this.call("failUnit", ...place, this.advice.unit)
-        : this.call(departure === Departure.Handover ? "leaveUnit" : "leaveAfterCall", ...place);
-    this.add("return", Shape.Return, "void", [result]);
-    this.nodes = outer;
-    this.lastExit = { exit, registers: [...registers], instruction, departure, state };
-    return exit;
+  private addDepth(change: number): void {
+    if (!change) return;
+    const depth = this.load(Load.word, this.frame, LAYOUT.frame.depth, Place.Volatile);
+    this.put(this.frame, LAYOUT.frame.depth, this.pure(Word.add, depth, change));
   }
 
-  /** Makes an activation's frame, and those of its callers, what the interpreter would have. Gives the frame. */
-  private writeBack({ code, base, caller, call, returnMode }: Activation): Node {
-    const { registers } = this.state;
-    let frame = this.frame;
-    if (caller) {
-      const [callee, instance] = registers.slice(base + code.registerCount).map(({ value, isOwned }, index) => {
-        if (index < 2 && !isOwned) this.add("retain", Shape.Retain, "void", [value!]);
-        return value!;
-      });
-      frame = this.call("restoreInlined", this.writeBack(caller), call!.address, callee, returnMode!, instance);
-    }
-    // A new frame has its cells already.
-    const end = caller ? code.localCount - code.field("freeCount") : 0;
-    for (let index = 0; index < code.registerCount; index++) {
-      const { value, isOwned, isStored } = registers[base + index];
-      const offset = LAYOUT.frame.registers + index * 8;
-      if (caller && index >= end && index < code.localCount) {
-        if (isOwned && this.isCounted(value!)) this.add("release", Shape.Release, "void", [value!]);
-      } else if (isStored) continue;
-      else if (value!.type === "f64") this.call("putFloat", frame, offset, value!);
-      else if (isOwned || !this.isCounted(value!)) this.put(frame, offset, value!);
-      else this.call("putBorrowed", frame, offset, value!);
-    }
-    return frame;
+  /** Puts values side by side above the registers, from the byte `start` on. Gives the address of byte 0. */
+  putAbove(start: number, values: Node[]): Node {
+    const top = this.state.values.length;
+    const [base, offset] = [this.slotBase(top), this.slotOffset(top)];
+    values.forEach((value, index) => this.put(base, offset + start + index * 8, value));
+    this.slotCount = Math.max(this.slotCount, top + start / 8 + values.length);
+    return this.pure(Word.add, base, offset);
   }
 }

@@ -1,71 +1,64 @@
-// Writes a graph out as a Wasm module.
-import { type Exit, type Graph, type Node, Shape } from "./graph.ts";
-import { type Helper, signatureOf } from "./helpers.ts";
-import { allocateLocals, isFolded } from "./passes.ts";
-import { encodeModule, TYPE_CODES, unsigned } from "./wasm.ts";
+// Writes a graph out as the body of a Wasm function.
+//
+// Values get their locals on the way, and give them back after their last use: engines take time and stack for each.
+import { LAYOUT } from "../generated/layout.ts";
+import { type Exit, type Graph, type Node, Shape, Type } from "./graph.ts";
+import { Word } from "./operations.ts";
+import { type FunctionBody, type Import, Opcode, signed, writeSigned, writeUnsigned } from "./wasm.ts";
 
-const enum Code {
-  Unreachable = 0x00,
-  Block = 0x02,
-  Loop = 0x03,
-  If = 0x04,
-  End = 0x0b,
-  Branch = 0x0c,
-  BranchIf = 0x0d,
-  Return = 0x0f,
-  Call = 0x10,
-  Drop = 0x1a,
-  Get = 0x20,
-  Set = 0x21,
-  Tee = 0x22,
-  Load = 0x28,
-  Store = 0x36,
-  Constant = 0x41,
-  IsZero = 0x45,
-  Add = 0x6a,
-  Subtract = 0x6b,
-  And = 0x71,
-  Wrap = 0xa7,
-}
-
-/** After the parameter come two locals for counting references. */
+const { address: ADDRESS, helper: HELPER } = LAYOUT;
+/** After the frame come two locals for counting references and for allocating. */
+const FRAME = 0;
 const OBJECT = 1;
-const COUNT = 2;
+const SCRATCH = 2;
+/** The outermost blocks end where the code leaves after a call, and where it leaves with a site. */
+const AFTER_CALL = 0;
+const AT_SITE = 1;
 
-class Emitter {
+class Emitter implements FunctionBody {
   readonly code: number[] = [];
-  readonly helpers: Helper[] = [];
+  readonly imports: Import[] = [];
+  readonly locals: Type[] = [Type.Word, Type.Word];
+  readonly unlikely: number[] = [];
   /** The open blocks, outermost first. */
-  private readonly open: (Node | Exit | null)[] = [];
+  private readonly open: (Node | undefined)[] = [];
+  private readonly free: Record<number, number[]> = { [Type.Word]: [], [Type.Long]: [], [Type.Float]: [] };
+  /** For each open loop, the values from before it that it is the last to use. */
+  private readonly outliving: Node[][] = [];
+  /** By local: how many loops were open when it was taken. */
+  private readonly loopDepths: number[] = [];
+  /** The exit whose guards are branching to a block of its own. */
+  private shared: Exit | undefined;
 
-  constructor(private readonly body: Node[]) {
-    const exits = new Set<Exit>();
-    const collect = (nodes: Node[]): void => {
-      for (const { exit, edge } of nodes) {
-        if (exit) exits.add(exit);
-        if (edge) collect(edge.nodes);
-      }
-    };
-    collect(body);
-    for (const exit of exits) this.begin(Code.Block, exit);
+  constructor(
+    private readonly body: Node[],
+    private readonly sites: number,
+  ) {
+    const { code } = this;
+    this.begin(Opcode.Block, Type.Void);
+    this.begin(Opcode.Block, Type.Word);
     this.openLabels(0);
-    body.forEach((node, index) => this.statement(node, index));
-    this.code.push(Code.Unreachable);
-    for (const exit of [...exits].reverse()) {
-      this.end();
-      for (const node of exit.nodes) this.statement(node);
-    }
-    this.code.push(Code.Unreachable, Code.End);
+    for (let index = 0; index < body.length; index++) this.statement(body[index], index);
+    code.push(Opcode.Unreachable, Opcode.End);
+    this.callHelper(HELPER.leaveUnit, [Type.Word], Type.Long);
+    code.push(Opcode.Return, Opcode.End);
+    this.callHelper(HELPER.leaveAfterCall, [], Type.Long);
+    code.push(Opcode.End);
   }
 
-  private begin(opcode: Code, owner: Node | Exit | null): void {
-    this.code.push(opcode, TYPE_CODES.void);
+  private begin(opcode: Opcode, type: Type, owner?: Node): void {
+    this.code.push(opcode, type);
     this.open.push(owner);
   }
 
   private end(): void {
-    this.code.push(Code.End);
+    this.code.push(Opcode.End);
     this.open.pop();
+  }
+
+  /** Comes just before an `if` or a `br_if` that is seldom taken. */
+  private seldom(): void {
+    this.unlikely.push(this.code.length);
   }
 
   /** Opens a block for each label in the loop, or the function, that starts here. It ends where the label stands. */
@@ -73,116 +66,305 @@ class Emitter {
     const labels: Node[] = [];
     for (let index = start, depth = 0; index < this.body.length && depth >= 0; index++) {
       const { shape } = this.body[index];
-      depth += Number(shape === Shape.Loop) - Number(shape === Shape.EndLoop);
-      if (shape === Shape.Label && !depth) labels.push(this.body[index]);
+      if (shape === Shape.Loop) depth++;
+      else if (shape === Shape.EndLoop) depth--;
+      else if (shape === Shape.Label && !depth) labels.push(this.body[index]);
     }
-    for (const label of labels.reverse()) this.begin(Code.Block, label);
+    for (const label of labels.reverse()) this.begin(Opcode.Block, Type.Void, label);
   }
 
-  private indexed(opcode: Code, index: number): void {
-    if (index < 0x80) this.code.push(opcode, index);
-    else this.code.push(opcode, ...unsigned(index));
+  private indexed(opcode: Opcode, index: number): void {
+    if (index < 0x80) return void this.code.push(opcode, index);
+    this.code.push(opcode);
+    writeUnsigned(this.code, index);
   }
 
-  private branch(opcode: Code, target: Node | Exit): void {
-    this.indexed(opcode, this.open.length - 1 - this.open.lastIndexOf(target));
+  private branch(opcode: Opcode, block: number): void {
+    this.indexed(opcode, this.open.length - 1 - block);
   }
 
-  private call(helper: Helper): void {
-    if (!this.helpers.includes(helper)) this.helpers.push(helper);
-    this.indexed(Code.Call, this.helpers.indexOf(helper));
+  private word(number: number): void {
+    this.code.push(Opcode.Word);
+    writeSigned(this.code, number | 0);
+  }
+
+  private access(opcode: Opcode, offset: number): void {
+    this.code.push(opcode, 0);
+    writeUnsigned(this.code, offset);
+  }
+
+  private callHelper(index: number, parameters: Type[], result: Type): void {
+    let position = 0;
+    while (position < this.imports.length && this.imports[position].index !== index) position++;
+    this.imports[position] ??= { index, parameters, result };
+    this.indexed(Opcode.Call, position);
+  }
+
+  private claimLocal(node: Node): void {
+    node.local = this.free[node.type].pop() ?? this.locals.push(node.type);
+    this.loopDepths[node.local] = this.outliving.length;
+  }
+
+  private define(node: Node): void {
+    this.claimLocal(node);
+    this.indexed(Opcode.Set, node.local);
+  }
+
+  private endUse(node: Node): void {
+    if (--node.uses) return;
+    // A value from before a loop is needed again on the next pass.
+    const depth = this.loopDepths[node.local];
+    if (depth < this.outliving.length) this.outliving[depth].push(node);
+    else this.free[node.type].push(node.local);
   }
 
   private value(node: Node): void {
-    if (isFolded(node)) this.compute(node);
-    else this.indexed(Code.Get, node.shape === Shape.Parameter ? 0 : node.local);
+    const { code } = this;
+    if (node.local > 0) {
+      this.indexed(Opcode.Get, node.local);
+      this.endUse(node);
+    } else if (node.shape === Shape.Parameter) {
+      code.push(Opcode.Get, FRAME);
+    } else if (node.shape !== Shape.Constant) {
+      this.compute(node);
+    } else if (node.type === Type.Word) {
+      this.word(node.number);
+    } else if (node.wide === undefined) {
+      code.push(Opcode.Long);
+      writeSigned(code, node.number);
+    } else {
+      code.push(Opcode.Long, ...signed(node.wide));
+    }
   }
 
   private compute(node: Node): void {
-    for (const input of node.inputs) this.value(input);
-    for (const byte of node.code) this.code.push(byte);
+    this.value(node.a!);
+    if (node.b) this.value(node.b);
+    if (node.c) this.value(node.c);
+    const template = node.operation.code;
+    for (let index = 0; index < template.length; index++) this.code.push(template[index]);
+    if (node.shape !== Shape.Pure) writeUnsigned(this.code, node.number);
   }
 
-  private count({ shape, inputs: [reference] }: Node): void {
-    const mayBeTagged = reference.type === "i64";
-    this.value(reference);
-    if (mayBeTagged) {
-      this.code.push(Code.Wrap, Code.Tee, OBJECT, Code.Constant, 3, Code.And, Code.IsZero);
-      this.begin(Code.If, null);
+  private count(node: Node): void {
+    const { code } = this;
+    const mayBeTagged = node.a!.type === Type.Long;
+    this.value(node.a!);
+    if (mayBeTagged)
+      code.push(
+        Opcode.Narrow,
+        Opcode.Tee,
+        OBJECT,
+        Opcode.Word,
+        3,
+        Opcode.And,
+        Opcode.IsZero,
+        Opcode.If,
+        Type.Void,
+        Opcode.Get,
+        OBJECT,
+      );
+    else code.push(Opcode.Tee, OBJECT);
+    code.push(Opcode.Get, OBJECT, Opcode.Load, 0, 0, Opcode.Word, 1);
+    if (node.shape === Shape.Retain) {
+      code.push(Opcode.Add, Opcode.Store, 0, 0);
     } else {
-      this.code.push(Code.Set, OBJECT);
+      code.push(Opcode.Subtract, Opcode.Tee, SCRATCH, Opcode.Store, 0, 0, Opcode.Get, SCRATCH, Opcode.IsZero);
+      this.seldom();
+      code.push(Opcode.If, Type.Void, Opcode.Get, OBJECT);
+      this.callHelper(HELPER.destroy, [Type.Word], Type.Void);
+      code.push(Opcode.End);
     }
-    this.code.push(Code.Get, OBJECT, Code.Get, OBJECT, Code.Load, 0, 0, Code.Constant, 1);
-    if (shape === Shape.Retain) {
-      this.code.push(Code.Add, Code.Store, 0, 0);
-    } else {
-      this.code.push(Code.Subtract, Code.Tee, COUNT, Code.Store, 0, 0, Code.Get, COUNT, Code.IsZero);
-      this.code.push(Code.If, TYPE_CODES.void, Code.Get, OBJECT);
-      this.call("destroy");
-      this.code.push(Code.End);
-    }
-    if (mayBeTagged) this.end();
+    if (mayBeTagged) code.push(Opcode.End);
   }
 
-  private jump({ inputs: [condition], edge }: Node): void {
+  private allocate(node: Node): void {
+    const { code } = this;
+    this.word(node.number);
+    code.push(
+      Opcode.Load,
+      0,
+      0,
+      Opcode.Tee,
+      SCRATCH,
+      Opcode.Load,
+      0,
+      LAYOUT.page.firstFree,
+      Opcode.Tee,
+      OBJECT,
+      Opcode.IsZero,
+    );
+    this.seldom();
+    code.push(Opcode.If, Type.Word);
+    for (const input of node.inputs!) this.value(input);
+    this.callHelper(HELPER.allocateSlowly, [Type.Word, Type.Word], Type.Word);
+    code.push(Opcode.Else, Opcode.Get, SCRATCH, Opcode.Get, OBJECT, Opcode.Load, 0, 0);
+    code.push(Opcode.Store, 0, LAYOUT.page.firstFree, Opcode.Get, OBJECT, Opcode.End);
+    this.define(node);
+  }
+
+  private call(node: Node): void {
+    const { a: condition, b: otherwise, type } = node;
+    if (condition) {
+      this.value(condition);
+      if (!otherwise) this.seldom();
+      this.code.push(Opcode.If, type);
+    }
+    const parameters: Type[] = [];
+    for (const input of node.inputs!) {
+      this.value(input);
+      parameters.push(input.type);
+    }
+    this.callHelper(node.number, parameters, type);
+    if (otherwise) {
+      this.code.push(Opcode.Else);
+      this.value(otherwise);
+    }
+    if (condition) this.code.push(Opcode.End);
+    if (node.uses) this.define(node);
+    else if (type !== Type.Void) this.code.push(Opcode.Drop);
+  }
+
+  private takeExit({ site, stores }: Exit): void {
+    for (let index = 0; index < stores.length; index++) this.compute(stores[index]);
+    this.word(this.sites + site * 4);
+    this.branch(Opcode.Branch, AT_SITE);
+  }
+
+  private failure(condition: Node): void {
+    if (condition.operation === Word.not && condition.local < 0) return this.value(condition.a!);
+    this.value(condition);
+    this.code.push(Opcode.IsZero);
+  }
+
+  /** Guards that share an exit branch to a block that has it once. */
+  private guard(node: Node): void {
+    const { code } = this;
+    const exit = node.exit!;
+    if (exit.guards > 1 && !this.shared) {
+      this.shared = exit;
+      this.begin(Opcode.Block, Type.Void);
+      this.begin(Opcode.Block, Type.Void);
+    }
+    if (node.a) {
+      this.failure(node.a);
+      this.seldom();
+    }
+    if (this.shared) {
+      code.push(node.a ? Opcode.BranchIf : Opcode.Branch, 0);
+      if (--exit.guards) return;
+      this.shared = undefined;
+      code.push(Opcode.Branch, 1);
+      this.end();
+    } else {
+      this.begin(node.a ? Opcode.If : Opcode.Block, Type.Void);
+    }
+    this.takeExit(exit);
+    this.end();
+  }
+
+  private step(exit: Exit): void {
+    const { code } = this;
+    code.push(Opcode.Word, 0, Opcode.Word, 0);
+    this.access(Opcode.Load, ADDRESS.fuel);
+    code.push(Opcode.Word, 1, Opcode.Subtract, Opcode.Tee, SCRATCH);
+    this.access(Opcode.Store, ADDRESS.fuel);
+    code.push(Opcode.Get, SCRATCH, Opcode.Word, 0, Opcode.Less);
+    this.seldom();
+    this.begin(Opcode.If, Type.Void);
+    this.callHelper(HELPER.refuelInPlace, [], Type.Word);
+    code.push(Opcode.BranchIf, 0);
+    this.takeExit(exit);
+    this.end();
+  }
+
+  private jump({ a: condition, edge }: Node): void {
     const { nodes, values, target } = edge!;
-    if (condition) this.value(condition);
-    if (condition && !nodes.length && !values.length) return this.branch(Code.BranchIf, target!);
-    if (condition) this.begin(Code.If, null);
-    for (const node of nodes) this.statement(node);
-    for (const value of values) this.value(value);
-    for (let index = values.length - 1; index >= 0; index--) this.indexed(Code.Set, target!.phis[index].local);
-    this.branch(Code.Branch, target!);
+    const block = this.open.lastIndexOf(target);
+    const phis = target!.inputs!;
+    if (condition) {
+      this.value(condition);
+      if (!nodes.length && !phis.length) return this.branch(Opcode.BranchIf, block);
+      this.begin(Opcode.If, Type.Void);
+    }
+    for (let index = 0; index < nodes.length; index++) this.statement(nodes[index], 0);
+    const needed = phis.filter((phi) => phi.uses);
+    for (const phi of needed) this.value(values[phi.number]);
+    for (const phi of needed.reverse()) {
+      if (phi.local < 0) {
+        // One more use, which ends at its label or with its loop, keeps the local while edges still set it.
+        phi.uses++;
+        this.claimLocal(phi);
+        this.loopDepths[phi.local] = 0;
+      }
+      this.indexed(Opcode.Set, phi.local);
+    }
+    this.branch(Opcode.Branch, block);
     if (condition) this.end();
   }
 
-  private helperCall(node: Node): void {
-    node.inputs.forEach((input, index) => {
-      this.value(input);
-      if (node.isConditional && !index) this.begin(Code.If, null);
-    });
-    this.call(node.helper as Helper);
-    if (node.useCount) this.indexed(Code.Set, node.local);
-    else if (signatureOf(node.helper as Helper).result !== "void") this.code.push(Code.Drop);
-    if (node.isConditional) this.end();
+  private releasePhis(label: Node): void {
+    for (const phi of label.inputs!) {
+      if (phi.local < 0 || phi.inputs!.at(-1) !== label) continue;
+      this.loopDepths[phi.local] = this.outliving.length;
+      this.endUse(phi);
+    }
   }
 
-  private statement(node: Node, index = 0): void {
+  private statement(node: Node, index: number): void {
     switch (node.shape) {
       case Shape.Pure:
-      case Shape.Load:
-        if (isFolded(node)) return;
+        // A value with one use is computed there, so what only an exit needs costs nothing.
+        if (node.uses < 2) return;
         this.compute(node);
-        return this.indexed(Code.Set, node.local);
-      case Shape.Effect:
+        return this.define(node);
+      case Shape.Load:
+        if (!node.uses) return;
+        this.compute(node);
+        return this.define(node);
+      case Shape.Store:
         return this.compute(node);
       case Shape.Call:
-        return this.helperCall(node);
+        return this.call(node);
       case Shape.Retain:
       case Shape.Release:
         return this.count(node);
+      case Shape.Allocate:
+        return this.allocate(node);
       case Shape.Guard:
-        this.compute(node);
-        if (node.inputs.length) this.code.push(Code.IsZero);
-        return this.branch(node.inputs.length ? Code.BranchIf : Code.Branch, node.exit!);
+        return this.guard(node);
+      case Shape.Step:
+        return this.step(node.exit!);
+      case Shape.Announce:
+        this.code.push(Opcode.Get, FRAME);
+        this.word(this.sites + node.exit!.site * 4 + 1);
+        return this.access(Opcode.Store, LAYOUT.frame.pc);
+      case Shape.Confirm:
+        this.value(node.a!);
+        this.code.push(Opcode.IsLongZero);
+        this.seldom();
+        return this.branch(Opcode.BranchIf, AFTER_CALL);
       case Shape.Jump:
         return this.jump(node);
       case Shape.Loop:
-        this.begin(Code.Loop, node);
+        this.begin(Opcode.Loop, Type.Void, node);
+        this.outliving.push([]);
         return this.openLabels(index + 1);
       case Shape.Label:
+        this.releasePhis(node);
+        return this.end();
       case Shape.EndLoop:
+        for (const each of this.outliving.pop()!) this.free[each.type].push(each.local);
+        this.releasePhis(this.open.at(-1)!);
         return this.end();
       case Shape.Return:
-        this.compute(node);
-        this.code.push(Code.Return);
+        this.value(node.a!);
+        this.code.push(Opcode.Return);
     }
   }
 }
 
-export function emitModule(graph: Graph): { bytes: Uint8Array<ArrayBuffer>; helpers: Helper[] } {
-  const locals = allocateLocals(graph, COUNT + 1);
-  const { code, helpers } = new Emitter(graph.body);
-  const imports = helpers.map((helper): [string, ReturnType<typeof signatureOf>] => [helper, signatureOf(helper)]);
-  return { bytes: encodeModule(imports, ["i32", "i32", ...locals], code), helpers };
+/** `sites` is the address that the unit's sites are going to have. */
+export function emitFunction({ body }: Graph, sites: number): FunctionBody {
+  return new Emitter(body, sites);
 }

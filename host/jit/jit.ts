@@ -1,15 +1,16 @@
 // Decides what to compile, installs it, and drops it when its guards keep failing.
 //
 // Nothing counts calls or loops. Instead the run is sampled each time that it asks for fuel, which is at the start of a
-// function or of a loop's pass. Code is compiled once that would have saved about as much as it costs,
-// and only while compiling stays a small share of the run's time.
+// function or of a loop's pass. Code is compiled once it has taken about as long as compiling it will.
 import type { CoreExports } from "../generated/boundary.ts";
 import { LAYOUT } from "../generated/layout.ts";
-import type { Advice } from "./builder.ts";
-import { buildGraph, estimateGain } from "./compile.ts";
-import { emitModule } from "./emit.ts";
-import { describeGraph } from "./graph.ts";
-import { Code, Heap, type Instruction } from "./heap.ts";
+import { isColdKey, Level } from "./advice.ts";
+import { Code, CodeFlag } from "./code.ts";
+import { CALL, type Compiled, compileUnit } from "./compile.ts";
+import { FAILURES, signatureOf } from "./exits.ts";
+import { Heap } from "./heap.ts";
+import type { LinkedModules } from "./install.ts";
+import { MAX_PARAMETERS } from "./rules/functions.ts";
 
 export interface JitOptions {
   /** Compile everything as early as possible, for testing. */
@@ -20,55 +21,58 @@ export interface JitOptions {
   failureSeed?: number;
 }
 
-const { address: ADDRESS, code: CODE, frame: FRAME } = LAYOUT;
-const SAMPLE_STEPS = 2000;
+const { address: ADDRESS, code: CODE, frame: FRAME, helper: HELPER, unit: UNIT } = LAYOUT;
+const SAMPLE_STEPS = 1500;
 /** While only compiled code is running, samples get this far apart. */
-const MAX_SAMPLE_STEPS = 16_000;
+const MAX_SAMPLE_STEPS = 24_000;
 /** Code is not even decoded before it has taken this many. */
-const STEPS_BEFORE_PROFILING = 40_000;
-// Rough costs in nanoseconds. The first unit also pays for the engine's warming up to the compiler itself.
-const UNIT_COST = 1.5e6;
-const INSTRUCTION_COST = 1e5;
-const FIRST_UNIT_COST = 10e6;
-/** Compiling may take this share of a run's time, or the larger one for code that it is sure to speed up a lot. */
-const TIME_SHARE = 0.1;
-const GENEROUS_TIME_SHARE = 0.5;
+const STEPS_BEFORE_PROFILING = 6000;
+// Rough costs in nanoseconds.
+const UNIT_COST = 6e5;
+const INSTRUCTION_COST = 4e4;
+const SAVING_PER_INSTRUCTION = 3;
+/** Compiling may take this share of a run's time. */
+const TIME_SHARE = 0.25;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
-const STEPS_OF_TOLERABLE_FAILURE = 200_000;
-const MAX_ATTEMPTS = 8;
-const MAX_INSTRUCTIONS = 3000;
+const STEPS_OF_TOLERABLE_FAILURE = 40_000;
+const MAX_ATTEMPTS = 10;
+const MAX_INSTRUCTIONS = 6000;
 /** An engine needs about 75 KB for a module, however small. */
 const MAX_UNITS = 1000;
-/** Generators, coroutines and async generators start by leaving their frame. */
-const RESUMABLE_FLAGS = 0x2a0;
-const FUNCTION_START = -1;
+const DROPPED = 0xffffffff;
+
+interface Unit extends Compiled {
+  readonly tableIndex: number;
+  readonly profile: Profile;
+  readonly start: number;
+  checkedAt: number;
+}
 
 /** A place where compiled code can be entered. */
 interface Entry {
-  steps: number;
-  /** The nanoseconds that compiling would save at each step. */
+  /** The nanoseconds that compiling it would have saved so far. */
   saving: number;
-  isSureGain: boolean;
   attempts: number;
-  unit?: { address: number; seen: Map<number, Instruction>; checkedAt: number };
+  unit?: Unit;
 }
 
 interface Profile {
-  code: Code;
-  entries: Map<number, Entry>;
-  advice: Omit<Advice, "unit">;
-  /** Kept until the code object dies, since a unit that has been dropped may still be running. */
-  tableIndexes: number[];
+  readonly code: Code;
+  readonly entries: Map<number, Entry>;
+  /** The keys of `levels` that are about this code. */
+  readonly keys: Set<number>;
+  checksFloatsEarly: boolean;
 }
 
 export class Jit {
   private readonly heap: Heap;
+  /** By the serial number of their code, as is the next. */
   private readonly profiles = new Map<number, Profile>();
-  /** Steps by the serial number of code that has no profile yet. */
+  /** The steps of code that has no profile yet. */
   private readonly warmth = new Map<number, number>();
-  private readonly owners = new Map<number, { profile: Profile; start: number }>();
-  private readonly freeIndexes: number[] = [];
-  private unitCount = 0;
+  /** By address. One that has been dropped stays until it cannot be running. */
+  private readonly units = new Map<number, Unit>();
+  private readonly levels = new Map<number, Level>();
   private steps = 0;
   private readonly began = performance.now();
   private compilingTime = 0;
@@ -77,7 +81,8 @@ export class Jit {
   private random: number;
 
   constructor(
-    private readonly core: CoreExports,
+    core: CoreExports,
+    private readonly modules: LinkedModules,
     private readonly options: JitOptions,
   ) {
     this.heap = new Heap(core);
@@ -90,12 +95,12 @@ export class Jit {
     heap.refresh();
     this.steps += steps;
     const frame = heap.word(ADDRESS.frame);
-    const code = heap.word(frame + FRAME.code);
-    const isInterpreted = heap.view.getUint8(ADDRESS.isInCompiledCode)
-      ? this.sampleCompiled()
-      : code !== 0 && this.sampleInterpreted(code, heap.word(frame + FRAME.pc), Math.min(steps, 2 * SAMPLE_STEPS));
+    let isWanted = false;
+    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled();
+    else if (!(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code))
+      isWanted = this.sampleFrame(frame, Math.min(steps, 2 * SAMPLE_STEPS));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
-    this.interval = isInterpreted ? SAMPLE_STEPS : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
+    this.interval = isWanted ? SAMPLE_STEPS : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
     // An even beat could keep in step with the program, and never see part of it.
     return this.interval + (this.nextRandom() % 64);
   }
@@ -106,152 +111,186 @@ export class Jit {
   }
 
   /** An engine swaps in its optimised code only at a call, so a long loop is left and entered again now and then. */
-  private sampleCompiled(): false {
-    if (++this.compiledSamples % 32 === 0) this.heap.view.setUint8(ADDRESS.isInCompiledCode, 0);
-    return false;
+  private sampleCompiled(): void {
+    const count = ++this.compiledSamples;
+    if (count % (count < 256 ? 16 : 256) === 0) this.heap.setByte(ADDRESS.isInCompiledCode, 0);
   }
 
-  private sampleInterpreted(address: number, pc: number, steps: number): boolean {
-    const profile = this.profileOf(address, steps);
-    if (!profile) return true;
-    const { code, entries } = profile;
-    const index = code.indexes.get(pc) ?? -1;
-    const isFirstVisit = !entries.has(FUNCTION_START);
-    const loop = code.loopAround(index);
-    // Time in a loop counts for the function too, once it has been seen to be called.
-    const starts = loop === undefined ? [FUNCTION_START] : isFirstVisit ? [loop] : [FUNCTION_START, loop];
-    let isWanted = false;
-    for (const start of starts) {
-      if (!entries.has(start))
-        entries.set(start, {
-          steps: 0,
-          attempts: 0,
-          ...estimateGain(code, start === FUNCTION_START ? undefined : start),
-        });
-      const entry = entries.get(start)!;
-      if (entry.unit || entry.attempts >= MAX_ATTEMPTS) continue;
-      isWanted = true;
-      entry.steps += steps;
-      const cost =
-        (UNIT_COST + INSTRUCTION_COST * code.instructions.length) * (1 + entry.attempts) +
-        (this.unitCount ? 0 : FIRST_UNIT_COST);
-      if (this.options.isEager ? entry.steps < 2 << entry.attempts : entry.steps * entry.saving < cost) continue;
-      const allowed = (performance.now() - this.began) * (entry.isSureGain ? GENEROUS_TIME_SHARE : TIME_SHARE);
-      if (!this.options.isEager && this.compilingTime + cost / 1e6 > allowed) continue;
-      const began = performance.now();
-      this.compile(profile, start, entry);
-      this.compilingTime += performance.now() - began;
-      for (const other of entries.values()) other.steps = 0;
-    }
-    return isWanted;
-  }
-
-  private profileOf(address: number, steps: number): Profile | undefined {
+  private sampleFrame(frame: number, steps: number): boolean {
     const { heap } = this;
+    const address = heap.word(frame + FRAME.code);
     const serial = heap.word(address + CODE.serial);
-    if (!serial || this.profiles.has(serial)) return this.profiles.get(serial);
-    heap.view.setUint8(address + CODE.isKnownToHost, 1);
-    this.warmth.set(serial, (this.warmth.get(serial) ?? 0) + steps);
-    if (this.warmth.get(serial)! < STEPS_BEFORE_PROFILING && !this.options.isEager) return undefined;
-    const advice = {
-      unreliable: new Set<number>(),
-      hopeless: new Set<number>(),
-      notInlined: new Set<number>(),
-      checksFloatsEarly: false,
-      compilesColdCode: false,
-      failsAtRandom: this.options.failureSeed ? () => this.nextRandom() % 4 === 0 : undefined,
-    };
-    this.profiles.set(serial, { code: new Code(heap, address), entries: new Map(), advice, tableIndexes: [] });
-    return this.profiles.get(serial);
+    if (!serial) return false;
+    if (!this.profiles.has(serial) && !this.options.isEager) {
+      heap.setByte(address + CODE.isKnownToHost, 1);
+      this.warmth.set(serial, (this.warmth.get(serial) ?? 0) + steps);
+      if (this.warmth.get(serial)! < STEPS_BEFORE_PROFILING) return true;
+    }
+    const profile = this.profileOf(address);
+    const { code } = profile;
+    const index = code.indexAt(heap.word(frame + FRAME.pc)) ?? 0;
+    const starts = this.startsFor(profile, index);
+    if (!starts.length) return false;
+    const entry = this.entryAt(profile, starts[0]);
+    const { loop } = code.instructions[index];
+    const size = code.instructions.length;
+    entry.saving += steps * SAVING_PER_INSTRUCTION * Math.min(loop ? loop.last - loop.first + 2 : size + 4, 30);
+    const cost = (UNIT_COST + INSTRUCTION_COST * size) * (1 + entry.attempts / 2);
+    if (this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost) return true;
+    const began = performance.now();
+    if (!this.options.isEager && this.compilingTime > (began - this.began) * TIME_SHARE) return true;
+    for (const start of code.isResumable ? starts : starts.slice(0, 1))
+      this.compile(profile, start, heap.word(frame + FRAME.globals));
+    this.compilingTime += performance.now() - began;
+    return true;
+  }
+
+  private profileOf(address: number): Profile {
+    const serial = this.heap.word(address + CODE.serial);
+    let profile = this.profiles.get(serial);
+    if (profile) return profile;
+    this.heap.setByte(address + CODE.isKnownToHost, 1);
+    this.profiles.set(
+      serial,
+      (profile = { code: new Code(this.heap, address), entries: new Map(), keys: new Set(), checksFloatsEarly: false }),
+    );
+    return profile;
+  }
+
+  private entryAt({ entries }: Profile, start: number): Entry {
+    let entry = entries.get(start);
+    if (!entry) entries.set(start, (entry = { saving: 0, attempts: 0 }));
+    if (entry.unit && this.heap.word(entry.unit.address + UNIT.stackSize) === DROPPED) {
+      this.report(entry.unit.profile, start, "dropped: something that it assumed has changed");
+      entry.unit = undefined;
+    }
+    return entry;
+  }
+
+  /** The entries that would cover an instruction and have no unit, best first. */
+  private startsFor(profile: Profile, index: number): number[] {
+    const { code } = profile;
+    const { instructions } = code;
+    const starts: number[] = [];
+    for (let loop = instructions[index].loop; loop; loop = loop.outer)
+      if (!instructions[loop.header].isCold) starts.unshift(loop.header);
+    if (code.isResumable) {
+      // A generator is entered wherever it goes on from.
+      const places = instructions
+        .filter((each) => each.family.positions.resumeAt && this.hasRun(code, each.index))
+        .map((each) => each.index + 1);
+      starts.splice(
+        0,
+        Infinity,
+        ...new Set([...places.slice(0, 8), ...(places.includes(starts.at(-1)!) ? [] : starts.slice(-1))]),
+      );
+    } else if (code.has(CodeFlag.Optimized) && code.parameterCount <= MAX_PARAMETERS) {
+      const first = instructions.find(({ family }) => family.adapts);
+      // An instruction outside any loop that has looked at its operands has run twice.
+      if (!starts.length || (first && !first.loop && !first.isCold)) starts.unshift(CALL);
+    }
+    return starts.filter((start) => {
+      const entry = this.entryAt(profile, start);
+      return !entry.unit && entry.attempts < MAX_ATTEMPTS;
+    });
+  }
+
+  /** A guess, from the last instruction before it that counts its runs. */
+  private hasRun({ instructions }: Code, index: number): boolean {
+    while (index >= 0 && !instructions[index].family.adapts) index--;
+    return index < 0 || !instructions[index].isCold;
   }
 
   private report({ code }: Profile, start: number, message: string): void {
-    this.options.log?.(`jit: ${code.name}${start === FUNCTION_START ? "" : `, loop at ${start * 2}`}: ${message}`);
+    const place =
+      start === CALL
+        ? ""
+        : `, ${code.loops.some(({ header }) => header === start) ? "loop" : "resuming"} at ${start * 2 + 2}`;
+    this.options.log?.(`jit: ${code.name}${place}: ${message}`);
   }
 
-  private obstacle({ code }: Profile, start: number): string | undefined {
-    if (this.unitCount >= MAX_UNITS) return "there is too much compiled code already";
-    if (code.instructions.length > MAX_INSTRUCTIONS) return "it is too long";
-    if (start === FUNCTION_START) return code.field("flags") & RESUMABLE_FLAGS ? "it makes a generator" : undefined;
-    const body = code.instructions.slice(start, code.loops.get(start)! + 1);
-    const yields = body.some(({ family }) => family.startsWith("Yield"));
-    return yields && body.length < 16 && !this.options.isEager ? "it yields too soon to gain" : undefined;
+  /** Frees the code of units that have been dropped, once none can be running. */
+  private sweep(): void {
+    if (this.heap.word(ADDRESS.stackTop) !== this.heap.word(ADDRESS.stack)) return;
+    for (const unit of this.units.values())
+      if (this.heap.word(unit.address + UNIT.stackSize) === DROPPED) this.forgetUnit(unit);
   }
 
-  private compile(profile: Profile, start: number, entry: Entry): void {
-    const { heap, core } = this;
-    const obstacle = this.obstacle(profile, start);
-    entry.attempts = obstacle ? MAX_ATTEMPTS : entry.attempts + 1;
-    if (obstacle) return this.report(profile, start, `not compiled: ${obstacle}`);
+  private forgetUnit({ address, tableIndex }: Unit): void {
+    this.modules.unlink(tableIndex);
+    this.units.delete(address);
+  }
+
+  private compile(profile: Profile, start: number, globals: number): void {
+    const { heap, options } = this;
+    const { code, checksFloatsEarly } = profile;
+    const entry = this.entryAt(profile, start);
     const began = performance.now();
-    const code = (profile.code = new Code(heap, profile.code.address));
-    const address = heap.helper("newUnit")(code.address, code.instructions[Math.max(start, 0)].address, 0) >>> 0;
-    heap.refresh();
-    if (!address) return;
+    entry.saving = 0;
+    entry.attempts++;
+    this.sweep();
+    let compiled: Compiled | undefined;
     try {
-      profile.advice.compilesColdCode = entry.attempts > 2;
-      const graph = buildGraph(heap, code, start === FUNCTION_START ? undefined : start, {
-        ...profile.advice,
-        unit: address,
+      if (this.modules.all.size >= MAX_UNITS) throw new RangeError("there is too much compiled code already");
+      if (code.instructions.length > MAX_INSTRUCTIONS) throw new RangeError("it is too long");
+      const failsAtRandom = options.failureSeed ? () => this.nextRandom() % 4 === 0 : undefined;
+      compiled = compileUnit(heap, {
+        ...{ code, start, globals, codeAt: (address) => this.profileOf(address).code },
+        advice: { levels: this.levels, compilesColdCode: entry.attempts > 3, checksFloatsEarly, failsAtRandom },
+        showGraph: options.logsGraphs ? (text) => this.report(profile, start, `\n${text}`) : undefined,
       });
-      if (this.options.logsGraphs) this.report(profile, start, `\n${describeGraph(graph)}`);
-      const { bytes, helpers } = emitModule(graph);
-      const imports = Object.fromEntries(helpers.map((helper) => [helper, heap.helper(helper)]));
-      const { run } = new WebAssembly.Instance(new WebAssembly.Module(bytes), {
-        core: { ...imports, memory: core.memory },
-      }).exports;
-      const index = this.freeIndexes.pop() ?? core.table.grow(1);
-      core.table.set(index, run);
-      heap.setWord(address + LAYOUT.unit.entry, index);
-      profile.tableIndexes.push(index);
-      this.unitCount++;
-      entry.unit = { address, seen: graph.seen, checkedAt: this.steps };
-      this.owners.set(address, { profile, start });
-      this.route(code, start, address);
-      this.report(profile, start, `compiled to ${bytes.length} bytes in ${(performance.now() - began).toFixed(1)} ms`);
+      if (!compiled) return;
+      const tableIndex = this.modules.link({ module: new WebAssembly.Module(compiled.bytes), bytes: compiled.bytes });
+      heap.setWord(compiled.address + UNIT.entry, tableIndex);
+      this.units.set(
+        compiled.address,
+        (entry.unit = { ...compiled, tableIndex, profile, start, checkedAt: this.steps }),
+      );
     } catch (error) {
+      if (compiled) heap.ask(HELPER.free, compiled.address);
       // The engine may forbid compiling, or be short of stack. In a test, any other cause is a fault to be seen.
-      if (this.options.isEager && !(error instanceof RangeError)) throw error;
+      if (options.isEager && !(error instanceof RangeError)) throw error;
       entry.attempts = MAX_ATTEMPTS;
-      this.report(profile, start, `not compiled: ${String(error)}`);
+      return this.report(profile, start, `not compiled: ${(error as Error).message}`);
     }
+    heap.ask(HELPER.installUnit, compiled.address);
+    const size = `${compiled.instructionCount} instructions to ${compiled.bytes.length} bytes`;
+    if (options.log) this.report(profile, start, `compiled ${size} in ${(performance.now() - began).toFixed(1)} ms`);
   }
 
-  /** Points calls, or a loop's jumps, at an address. */
-  private route(code: Code, start: number, address: number): void {
-    if (start === FUNCTION_START) return this.heap.setWord(code.address + CODE.entry, address);
-    for (const { fields, index, targetAddress } of code.instructions) {
-      if (fields.target === start && index >= start) this.heap.setWord(targetAddress, address);
-    }
-  }
-
-  /** A unit's guards have failed often, last at `pc` of the frame that is now running. */
-  unitFailed(address: number, pc: number): void {
-    const { profile, start } = this.owners.get(address) ?? {};
-    const entry = profile?.entries.get(start!);
-    if (!profile || entry?.unit?.address !== address) return;
-    const isRare = this.steps - entry.unit.checkedAt > STEPS_OF_TOLERABLE_FAILURE;
-    entry.unit.checkedAt = this.steps;
-    if (isRare) return;
+  /** A unit's guards have failed often. */
+  unitFailed(address: number): void {
     const { heap } = this;
-    const { code, advice } = profile;
     heap.refresh();
-    const before = entry.unit.seen.get(pc);
-    const running = new Code(heap, heap.word(heap.word(ADDRESS.frame) + FRAME.code));
-    const now = running.instructions.find((each) => each.address === pc)!;
-    // A cache that has only moved on, to a new version or to a table, deserves another try.
-    const hasMovedOn =
-      before?.fields.version !== now.fields.version || (before?.form !== now.form && now.form.endsWith("Polymorphic"));
-    if (!before?.isCold && (!hasMovedOn || entry.attempts > 3)) {
-      advice.checksFloatsEarly ||= advice.hopeless.has(pc);
-      (advice.unreliable.has(pc) ? advice.hopeless : advice.unreliable).add(pc);
+    const unit = this.units.get(address);
+    // One that came with a fork is compiled again from what this run has seen.
+    if (!unit) return void heap.ask(HELPER.dropUnit, address);
+    if (heap.word(address + UNIT.stackSize) === DROPPED) return;
+    const { profile, start, sites, siteAddress, checkedAt } = unit;
+    unit.checkedAt = this.steps;
+    if (this.steps - checkedAt > STEPS_OF_TOLERABLE_FAILURE) return;
+    const entry = this.entryAt(profile, start);
+    const failures = sites.map(({ position }) => heap.word(siteAddress + (position + FAILURES) * 4));
+    const most = Math.max(...failures);
+    const culprits = new Map(sites.filter((_, index) => failures[index] * 8 > most).map((site) => [site.key, site]));
+    for (const [key, { instruction, activation, signature }] of culprits) {
+      // A cache that has learnt something since deserves another try.
+      const hasMovedOn =
+        key === instruction.address && entry.attempts <= 3 && signature !== signatureOf(heap, instruction);
+      const cause = [
+        "guards fail",
+        "a guard before the loop fails",
+        "a variable changes its type",
+        "new code is reached",
+      ][key & 3];
+      this.report(profile, start, `dropped: ${cause} at ${instruction.form} in ${activation.code.name}`);
+      if (isColdKey(key) || hasMovedOn) continue;
+      const level = (this.levels.get(key) ?? Level.Confident) + 1;
+      profile.checksFloatsEarly ||= level > Level.General;
+      this.levels.set(key, level);
+      this.profileOf(activation.code.address).keys.add(key);
     }
-    this.report(
-      profile,
-      start!,
-      `dropped: ${before?.isCold ? "new code reached" : "guards fail"} at ${now.form} in ${running.name}`,
-    );
-    this.route(code, start!, code.instructions[Math.max(start!, 0)].address);
+    heap.ask(HELPER.dropUnit, address);
     entry.unit = undefined;
   }
 
@@ -259,12 +298,8 @@ export class Jit {
     const profile = this.profiles.get(serial);
     this.warmth.delete(serial);
     this.profiles.delete(serial);
-    for (const index of profile?.tableIndexes ?? []) {
-      this.core.table.set(index, null);
-      this.freeIndexes.push(index);
-      this.unitCount--;
-    }
-    for (const [address, owner] of profile ? this.owners : [])
-      if (owner.profile === profile) this.owners.delete(address);
+    if (!profile) return;
+    for (const key of profile.keys) this.levels.delete(key);
+    for (const unit of this.units.values()) if (unit.profile === profile) this.forgetUnit(unit);
   }
 }

@@ -1,145 +1,217 @@
 // Adding machine operations to a graph. Constants are folded, and what is already known is not computed again.
-import { type Kind, Node, Shape, type Type } from "./graph.ts";
-import { type Helper, signatureOf } from "./helpers.ts";
-import { State } from "./state.ts";
-import { LOADS, type Operation, OPERATIONS, signed, STORES, unsigned } from "./wasm.ts";
+import { type Block, type Graph, Kind, type LoopFacts, Node, type Operation, Shape, Type } from "./graph.ts";
+import { Long, Special, Store, Word } from "./operations.ts";
+import { Place, State } from "./state.ts";
 
-/** A number stands for an i32 constant, and a bigint for an i64. */
-export type Input = Node | number | bigint;
+/** A number stands for a constant of the type that the operation takes. */
+export type Input = Node | number;
 
-const SELECT = [0x1b];
+export const isNumber = (node: Node): boolean => node.shape === Shape.Constant && node.wide === undefined;
 
-function fold(operation: Operation, [left, right]: Node[]): Input | undefined {
-  if (operation === "i32.wrap_i64" && left.name === "i64.extend_i32_u") return left.inputs[0];
-  if (left.constant === undefined || (right && right.constant === undefined)) return undefined;
-  if (operation === "i32.wrap_i64") return Number(BigInt.asIntN(32, left.constant as bigint));
-  if (operation === "i64.shr_s") return (left.constant as bigint) >> (right.constant as bigint);
-  if (operation === "i64.eq" || operation === "i32.eq") return Number(left.constant === right.constant);
-  if (operation === "i64.ne" || operation === "i32.ne") return Number(left.constant !== right.constant);
-  return operation === "i32.eqz" || operation === "i64.eqz" ? Number(!left.constant) : undefined;
-}
-
-export class Machine {
-  readonly body: Node[] = [];
-  /** Where nodes go: the body, an edge or an exit. */
+export class Machine implements Graph {
+  body: Node[] = [];
+  readonly loops: LoopFacts[] = [];
+  /** Where nodes go: the body, or an edge. */
   nodes = this.body;
-  state = new State([]);
+  state = new State();
   nodeCount = 0;
-  readonly frame = this.detached("frame", Shape.Parameter, "i32");
-  private readonly constants = new Map<number | bigint, Node>();
+  private readonly root = this.state.block;
+  readonly frame = this.make(Special.frame);
+  private readonly wordConstants = new Map<number, Node>();
+  private readonly longConstants = new Map<number | bigint, Node>();
+  private epochCount = 0;
 
-  detached(name: string, shape: Shape, type: Type, inputs: Node[] = []): Node {
-    return new Node(this.nodeCount++, name, shape, type, inputs);
+  /** A node that is in no list. */
+  make(operation: Operation, a?: Node, b?: Node, c?: Node): Node {
+    return new Node(this.nodeCount++, operation, a, b, c, this.state.block);
   }
 
-  add(name: string, shape: Shape, type: Type, inputs: Input[] = [], code: number[] = []): Node {
-    const node = this.detached(
-      name,
-      shape,
-      type,
-      inputs.map((input) => this.input(input)),
-    );
-    node.code = code;
+  add(operation: Operation, a?: Node, b?: Node, c?: Node): Node {
+    const node = new Node(this.nodeCount++, operation, a, b, c, this.state.block);
     this.nodes.push(node);
     return node;
   }
 
-  input(input: Input): Node {
-    if (typeof input === "object") return input;
-    const isWord = typeof input === "number";
-    const constant = isWord ? input | 0 : BigInt.asIntN(64, input);
-    let node = this.constants.get(constant);
-    if (!node) {
-      node = this.detached("constant", Shape.Pure, isWord ? "i32" : "i64");
-      node.constant = constant;
-      node.code = [isWord ? 0x41 : 0x42, ...signed(BigInt(constant))];
-      this.constants.set(constant, node);
-    }
+  protected newConstant(type: Type): Node {
+    const node = new Node(-1, Special.constant, undefined, undefined, undefined, this.root);
+    node.type = type;
+    return node;
+  }
+
+  word(number: number): Node {
+    let node = this.wordConstants.get(number >>> 0);
+    if (!node) this.wordConstants.set(((node = this.newConstant(Type.Word)).number = number >>> 0), node);
+    return node;
+  }
+
+  long(number: number | bigint): Node {
+    if (typeof number === "bigint" && Number.isSafeInteger(Number(number))) number = Number(number);
+    let node = this.longConstants.get(number);
+    if (node) return node;
+    this.longConstants.set(number, (node = this.newConstant(Type.Long)));
+    if (typeof number === "bigint") node.wide = BigInt.asIntN(64, number);
+    else node.number = number;
     return node;
   }
 
   float(number: number): Node {
-    return this.pure("f64.reinterpret_i64", new BigInt64Array(Float64Array.of(number).buffer)[0]);
+    return this.pure(Long.asFloat, this.long(new BigInt64Array(Float64Array.of(number).buffer)[0]));
+  }
+
+  private input(input: Input, type: Type): Node {
+    if (typeof input !== "number") return input;
+    return type === Type.Word ? this.word(input) : type === Type.Long ? this.long(input) : this.float(input);
+  }
+
+  dominates(block: Block): boolean {
+    return this.state.block.chain[block.depth] === block;
   }
 
   pure(operation: Operation, left: Input, right?: Input): Node {
-    const inputs = right === undefined ? [this.input(left)] : [this.input(left), this.input(right)];
-    const folded = fold(operation, inputs);
-    if (folded !== undefined) return this.input(folded);
-    const key = `${operation} ${inputs[0].id} ${inputs[1]?.id}`;
-    let node = this.state.computed.get(key);
-    if (!node) {
-      const [opcode, type] = OPERATIONS[operation];
-      this.state.computed.set(key, (node = this.add(operation, Shape.Pure, type, inputs, [opcode])));
+    const a = typeof left === "number" ? this.input(left, operation.operand) : left;
+    const b = typeof right === "number" ? this.input(right, operation.operand) : right;
+    let owner = a;
+    if (a.shape === Shape.Constant) {
+      if (operation.fold && isNumber(a) && (!b || isNumber(b))) {
+        const folded = operation.fold(a.number, b ? b.number : 0);
+        if (Number.isSafeInteger(folded)) return this.input(folded, operation.type);
+      }
+      owner = b ?? a;
+    } else if (operation === Long.narrow && a.operation === Word.widen) {
+      return a.a!;
     }
+    for (let user = owner.firstUser; user; user = user.nextUser) {
+      if (user.operation === operation && user.a === a && user.b === b && this.dominates(user.block)) return user;
+    }
+    const node = this.add(operation, a, b);
+    node.nextUser = owner.firstUser;
+    return (owner.firstUser = node);
+  }
+
+  not(condition: Node): Node {
+    return this.pure(Word.not, condition);
+  }
+
+  /** For conditions that are 0 or 1, as is the next. */
+  both(left: Node, right: Node): Node {
+    if (isNumber(left)) return left.number ? right : left;
+    if (isNumber(right)) return right.number ? left : right;
+    return this.pure(Word.and, left, right);
+  }
+
+  either(left: Node, right: Node): Node {
+    if (isNumber(left)) return left.number ? left : right;
+    if (isNumber(right)) return right.number ? right : left;
+    return this.pure(Word.or, left, right);
+  }
+
+  select(condition: Node, whenTrue: Node, whenFalse: Node): Node {
+    const known = this.truthOf(condition);
+    if (known !== Kind.Unknown || whenTrue === whenFalse) return known === Kind.True ? whenTrue : whenFalse;
+    const node = this.add(Special.select, whenTrue, whenFalse, condition);
+    node.type = whenTrue.type;
     return node;
   }
 
-  select(condition: Node, whenTrue: Input, whenFalse: Input, kind?: Kind): Node {
-    if (condition.constant !== undefined) return this.input(condition.constant ? whenTrue : whenFalse);
-    const node = this.add("select", Shape.Pure, this.input(whenTrue).type, [whenTrue, whenFalse, condition], SELECT);
-    node.kind = kind;
+  // Facts.
+
+  kindOf(node: Node): number {
+    for (let fact = node.facts; fact; fact = fact.next) if (this.dominates(fact.block)) return fact.kind;
+    return node.kind;
+  }
+
+  learn(node: Node, kind: number): Node {
+    if (node.shape !== Shape.Constant) node.facts = { kind, block: this.state.block, next: node.facts };
     return node;
   }
 
-  /** A load that is not remembered, of something that helpers change. */
-  reload(width: keyof typeof LOADS, base: Input, offset = 0): Node {
-    return this.add(
-      `load.${width}+${offset}`,
-      Shape.Load,
-      width === "i64" ? width : "i32",
-      [base],
-      [LOADS[width], 0, ...unsigned(offset)],
-    );
+  /** Kind.True, Kind.False or Kind.Unknown. */
+  truthOf(condition: Node): Kind {
+    if (condition.shape === Shape.Constant) return condition.number ? Kind.True : Kind.False;
+    if (condition.operation !== Word.not) return this.kindOf(condition);
+    const inverse = this.truthOf(condition.a!);
+    return inverse === Kind.Unknown ? inverse : Kind.True + Kind.False - inverse;
   }
 
-  /** Loads of one `place` may overlap, and those of different places never do. */
-  load(width: keyof typeof LOADS, base: Input, offset = 0, place = `${width}+${offset}`): Node {
-    const key = `${place}:${this.input(base).id}`;
-    let node = this.state.loaded.get(key);
-    if (!node) this.state.loaded.set(key, (node = this.reload(width, base, offset)));
+  learnTruth(condition: Node, isTrue: boolean): void {
+    if (condition.operation === Word.not) this.learnTruth(condition.a!, !isTrue);
+    else this.learn(condition, isTrue ? Kind.True : Kind.False);
+  }
+
+  // Memory.
+
+  load(operation: Operation, address: Input, offset: number, place: Place): Node {
+    const base = typeof address === "number" ? this.word(address) : address;
+    const epoch = this.state.epochs[place];
+    for (let user = place ? base.firstUser : undefined; user; user = user.nextUser) {
+      if (user.operation !== operation || user.number !== offset || user.place !== place) continue;
+      if (user.epoch === epoch && this.dominates(user.block)) return user.substitute ?? user;
+    }
+    return this.remember(this.add(operation, base), offset, place);
+  }
+
+  private remember(load: Node, offset: number, place: Place): Node {
+    load.number = offset;
+    load.place = place;
+    load.epoch = this.state.epochs[place];
+    if (!place) return load;
+    load.nextUser = load.a!.firstUser;
+    return (load.a!.firstUser = load);
+  }
+
+  /** Says what a load would give. */
+  knowContents(operation: Operation, base: Node, offset: number, place: Place, value: Node): void {
+    this.remember(this.make(operation, base), offset, place).substitute = value;
+  }
+
+  storeOf(base: Node, offset: number, value: Node): Node {
+    const operation = value.type === Type.Long ? Store.long : value.type === Type.Word ? Store.word : Store.float;
+    const node = this.make(operation, base, value);
+    node.number = offset;
     return node;
   }
 
-  /** A store that no remembered load can see. */
-  put(base: Input, offset: number, value: Input): void {
-    const width = this.input(value).type as keyof typeof STORES;
-    this.add(`store.${width}+${offset}`, Shape.Effect, "void", [base, value], [STORES[width], 0, ...unsigned(offset)]);
+  /** A store that no earlier load has seen the old contents of. */
+  put(base: Node, offset: number, value: Node): void {
+    this.nodes.push(this.storeOf(base, offset, value));
   }
 
-  store(base: Input, offset: number, value: Input, place = `${this.input(value).type}+${offset}`): void {
+  /** A store that `load` would read back. */
+  store(load: Operation, base: Node, offset: number, place: Place, value: Node): void {
     this.put(base, offset, value);
-    this.forgetPlace(place);
-    this.state.loaded.set(`${place}:${this.input(base).id}`, this.input(value));
+    this.forget(place);
+    this.knowContents(load, base, offset, place, value);
   }
 
-  forgetPlace(place: string): void {
-    const prefix = `${place}:`;
-    for (const key of this.state.loaded.keys()) if (key.startsWith(prefix)) this.state.loaded.delete(key);
+  newEpoch(): number {
+    return ++this.epochCount;
   }
 
-  forgetLoads(): void {
-    this.state.loaded = new Map();
+  forget(first: Place, end = first + 1): void {
+    this.state.epochs.fill(++this.epochCount, first, end);
   }
 
-  call(helper: Helper, ...inputs: Input[]): Node {
-    const node = this.add(helper, Shape.Call, signatureOf(helper).result, inputs);
-    node.helper = helper;
+  forgetAll(): void {
+    this.forget(Place.Type, Place.Count);
+  }
+
+  // Calls.
+
+  call(helper: number, result: Type, ...inputs: Node[]): Node {
+    return this.callIf(undefined, undefined, helper, result, ...inputs);
+  }
+
+  callIf(
+    condition: Node | undefined,
+    otherwise: Node | undefined,
+    helper: number,
+    result: Type,
+    ...inputs: Node[]
+  ): Node {
+    const node = this.add(Special.call, condition, otherwise);
+    node.number = helper;
+    node.type = result;
+    node.inputs = inputs;
     return node;
-  }
-
-  callIf(condition: Node, helper: Helper, ...inputs: Input[]): void {
-    const node = this.add(`${helper} if`, Shape.Call, "void", [condition, ...inputs]);
-    node.helper = helper;
-    node.isConditional = true;
-  }
-
-  /** Runs `build` with its nodes going to another list, in another state. */
-  within<T>(nodes: Node[], state: State, build: () => T): T {
-    const saved = [this.nodes, this.state] as const;
-    [this.nodes, this.state] = [nodes, state];
-    const result = build();
-    [this.nodes, this.state] = saved;
-    return result;
   }
 }

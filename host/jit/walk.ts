@@ -1,158 +1,218 @@
 // Follows a function's bytecode from an entry point, building each instruction in turn.
-import { type InstructionDeclaration, INSTRUCTIONS } from "../compiler/bytecode/instructions.ts";
-import { LAYOUT } from "../generated/layout.ts";
-import { type Builder, Departure, NeedsFrame } from "./builder.ts";
-import { type Node, Shape } from "./graph.ts";
-import type { Instruction } from "./heap.ts";
-import { buildInstruction, needsNoFrame } from "./instructions/dispatch.ts";
-import { type Arrival, beginLoop, type Carriage, depart, enterLoop, type LoopHeader, mergeAtLabel } from "./merge.ts";
+import type { Builder } from "./builder.ts";
+import type { Instruction, Loop } from "./code.ts";
+import { Kind, type Node } from "./graph.ts";
+import {
+  advancingFields,
+  type Arrival,
+  beginLoop,
+  type Carried,
+  carriedLocal,
+  depart,
+  endLoop,
+  forceLocals,
+  type LoopHeader,
+  mergeAtLabel,
+  narrow,
+  onEdge,
+  repeatLoop,
+} from "./merge.ts";
+import { buildInstruction } from "./rules/dispatch.ts";
+import { Flag } from "./state.ts";
 
 /** A unit ends where it reaches this size, and leaves the rest to the interpreter. */
-const MAX_NODES = 12_000;
-const NO_INTERRUPT = 0xff;
-
-function operandsOfKind(instruction: Instruction, ...kinds: string[]): number[] {
-  const { operands }: InstructionDeclaration = INSTRUCTIONS[instruction.family];
-  return Object.entries(operands).flatMap(([name, kind]) => {
-    if (!kinds.includes(kind)) return [];
-    if (kind === "sources" || kind === "destinations") return instruction.list;
-    const operand = instruction.fields[name];
-    return kind === "pair" ? [operand, operand + 8] : operand ? [operand] : [];
-  });
-}
-
-/** The operands that an instruction changes. */
-export function writtenBy(instruction: Instruction): number[] {
-  const changesInPlace = ["Drop", "Unbind", "MakeCell", "YieldFrom"].includes(instruction.family);
-  return [
-    ...operandsOfKind(instruction, "destination", "result", "pair", "destinations", changesInPlace ? "register" : ""),
-    ...operandsOfKind(instruction, "source", "optional", "sources").filter((operand) => operand & 1),
-  ];
-}
-
-function resultOf({ form }: Instruction): Carriage {
-  return form.endsWith("Int") || form === "ForNextRange" ? "int" : form.endsWith("Float") ? "float" : "tagged";
-}
+const MAX_INSTRUCTIONS = 1500;
 
 export class Walker {
-  /** Whether control can reach the point that is being built. */
-  isReachable = true;
-  /** For an inlined function, its returns. */
-  readonly returns: Arrival[] = [];
-  /** The instruction to build next, if the current one has done the work of those between. */
-  skipTo = 0;
   private readonly arrivals = new Map<number, Arrival[]>();
-  private readonly loops: { header: LoopHeader; last: number }[] = [];
+  private readonly open = new Map<Loop, LoopHeader>();
+  /** The loops around the entry that are going to be built. */
+  private readonly awaited: Loop[] = [];
+  private readonly instructions: Instruction[];
 
-  constructor(readonly builder: Builder) {}
+  constructor(
+    readonly builder: Builder,
+    /** How many loops the call is in. */
+    private readonly outerLoops = 0,
+    /** For an inlined function: builds a return. */
+    readonly onReturn?: (source: number) => void,
+  ) {
+    this.instructions = builder.activation.code.instructions;
+  }
+
+  get loopDepth(): number {
+    return this.outerLoops + this.open.size;
+  }
 
   /**
-   * An entry inside a loop builds the rest of that pass, and then the whole loop from its header, and so on outwards.
-   * That way each loop is entered only at its header.
+   * An entry inside a loop builds the rest of that pass. With `repeats` it then builds the whole loop from its header,
+   * and so on outwards, so that each is entered only there. Without, it leaves at the end of the pass.
    */
-  walkFrom(entry: number): void {
-    const { code } = this.builder.activation;
-    for (let start = entry; ;) {
-      const outer = code.loopAround(start, start);
-      const end = outer === undefined ? code.instructions.length - 1 : code.loops.get(outer)!;
-      for (let index = start; index <= end; index++) this.visit(code.instructions[index]);
-      if (outer === undefined) return;
-      if (this.isReachable) this.jump(end + 1);
-      start = outer;
+  walkFrom(entry: number, repeats: boolean): void {
+    const around: Loop[] = [];
+    for (let loop = this.instructions[entry].loop; loop; loop = loop.outer) around.push(loop);
+    // The loops that start here are entered in the usual way.
+    while (around[0]?.header === entry && around[0].first === entry) around.shift();
+    let start = entry;
+    for (const loop of around) {
+      if (repeats || loop.header === entry) this.awaited.push(loop);
     }
+    for (const loop of around) {
+      const isFor = this.instructions[loop.header].family.name === "ForNext";
+      this.walk(start, isFor ? loop.last - 1 : loop.last);
+      if (this.builder.isReachable) this.jump(isFor ? loop.last : loop.last + 1);
+      if (this.awaited.includes(loop)) this.walkLoop(loop);
+      else if (isFor && this.arrive(loop.last)) this.builder.attempt(() => this.builder.leave());
+      start = loop.last + 1;
+    }
+    this.walk(start, this.instructions.length - 1);
+    if (this.arrivals.size) throw new RangeError("it jumps into a loop");
   }
 
-  /** Goes to an instruction, or with a condition branches off to it. `onEdge` builds what only that path does. */
-  jump(target: number, condition?: Node, onEdge?: () => void): void {
+  /** Goes to a later instruction, or with a condition branches off to it. `onTheWay` builds what only that path does. */
+  jump(target: number, condition?: Node, onTheWay?: () => void): void {
     const { builder } = this;
-    if (condition?.constant === 0) return;
-    if (condition?.constant !== undefined) condition = undefined;
-    const arrival = depart(builder, condition);
-    if (onEdge) builder.within(arrival.edge.nodes, arrival.state, onEdge);
-    const loop = this.loops.find(({ header }) => header.first.index === target);
-    if (loop) {
-      builder.within(arrival.edge.nodes, arrival.state, () => this.checkFuel(loop.header.first));
-      enterLoop(builder, loop.header, arrival);
-    } else {
-      this.arrivals.set(target, [...(this.arrivals.get(target) ?? []), arrival]);
-    }
-    if (!condition) this.isReachable = false;
+    const known = condition ? builder.truthOf(condition) : Kind.True;
+    if (known === Kind.False) return;
+    const arrival = depart(builder, known === Kind.True ? undefined : condition);
+    if (onTheWay) onEdge(builder, arrival, onTheWay);
+    if (!this.arrivals.get(target)?.push(arrival)) this.arrivals.set(target, [arrival]);
   }
 
-  leave(departure: Departure): void {
-    this.builder.leave(departure);
-    this.isReachable = false;
+  /** Builds a `Loop` instruction. */
+  goBack({ target, loop: innermost }: Instruction): void {
+    const { builder } = this;
+    let loop = innermost;
+    while (loop && loop.header !== target) loop = loop.outer;
+    const header = loop && this.open.get(loop);
+    if (!header && !this.awaited.includes(loop!)) builder.leave();
+    builder.spendStep();
+    if (header && loop!.first === target) repeatLoop(builder, header);
+    else this.jump(target);
   }
 
-  /** Whether another path leads to an instruction. */
-  isTarget(index: number): boolean {
-    return this.builder.activation.code.instructions.some(({ fields }) => fields.target === index);
-  }
-
-  private checkFuel(header: Instruction): void {
+  /** Builds an instruction in several ways, each where its condition holds and no earlier one does. The last needs none. */
+  choose(ways: [condition: Node | undefined, build: () => void][]): void {
     const { builder } = this;
     const { instruction } = builder;
-    builder.instruction = header;
-    builder.callIf(builder.pure("i32.lt_s", builder.reload("i32", LAYOUT.address.fuel), 0), "refuelInPlace");
-    this.checkInterrupts();
-    builder.instruction = instruction;
+    const ends: Arrival[] = [];
+    for (const [condition, build] of ways) {
+      const known = condition ? builder.truthOf(condition) : Kind.True;
+      if (known === Kind.False) continue;
+      const otherwise = known === Kind.True ? undefined : depart(builder, builder.not(condition!));
+      builder.attempt(build);
+      if (builder.isReachable) ends.push(depart(builder));
+      if (!otherwise) break;
+      builder.moveTo(instruction);
+      mergeAtLabel(builder, [otherwise]);
+    }
+    this.rejoin(instruction, ends);
   }
 
-  private checkInterrupts(): void {
-    const { builder } = this;
-    builder.guard(builder.pure("i32.eq", builder.reload("i32", LAYOUT.address.mask), NO_INTERRUPT), Departure.Handover);
-    builder.state.mayInterrupt = false;
+  /** Brings together the paths on which an instruction has been finished. */
+  rejoin({ index }: Instruction, ends: Arrival[]): void {
+    this.builder.isReachable = false;
+    if (!ends.length) return;
+    this.builder.moveTo(this.instructions[index + 1]);
+    mergeAtLabel(this.builder, ends);
   }
 
-  private visit(instruction: Instruction): void {
+  /** Brings together the paths that lead to an instruction, and says whether there are any. */
+  private arrive(index: number): boolean {
     const { builder } = this;
-    const { code, caller, call } = builder.activation;
-    const { index } = instruction;
-    builder.instruction = instruction;
-    if (this.arrivals.has(index)) {
-      if (this.isReachable) this.jump(index);
-      mergeAtLabel(builder, this.arrivals.get(index)!);
-      this.arrivals.delete(index);
-      this.isReachable = true;
-    }
-    if (this.isReachable && index >= this.skipTo) {
-      this.skipTo = 0;
-      if (instruction.isSafePoint && builder.state.mayInterrupt) this.checkInterrupts();
-      if (code.loops.has(index)) {
-        if (caller) throw new NeedsFrame(call!);
-        this.beginLoop(index, code.loops.get(index)!);
-      }
-      builder.seen.set(instruction.address, instruction);
-      if (builder.nodeCount > MAX_NODES) this.leave(Departure.Handover);
-      else buildInstruction(this, instruction);
-    }
-    while (this.loops.at(-1)?.last === index) {
-      if (this.isReachable) this.jump(index + 1);
-      builder.add("end", Shape.EndLoop, "void");
-      this.loops.pop();
-    }
+    builder.moveTo(this.instructions[index]);
+    if (!this.arrivals.has(index)) return builder.isReachable;
+    if (builder.isReachable) this.jump(index);
+    mergeAtLabel(builder, this.arrivals.get(index)!);
+    this.arrivals.delete(index);
+    return true;
   }
 
-  /** Decides, from the forms of a loop's instructions, how each register that it writes is carried. */
-  private beginLoop(first: number, last: number): void {
-    const { builder } = this;
-    const { code } = builder.activation;
-    const body = code.instructions.slice(first, last + 1);
-    // A loop that calls keeps its locals in the frame anyway.
-    const hasCalls = !body.every((each) => needsNoFrame(builder, each));
-    const speculates = !builder.advice.unreliable.has(body[0].address);
-    const carried = new Map<number, Carriage>();
-    for (const each of body) {
-      for (const index of writtenBy(each).map((operand) => code.registerOf(operand))) {
-        const isItem = each.index === last && each.family === "ForNext";
-        const result = speculates ? resultOf(each) : "tagged";
-        if (index >= code.localCount) carried.set(index, isItem ? "tagged" : "frame");
-        else if (hasCalls && !isItem) carried.set(index, "frame");
-        else carried.set(index, (carried.get(index) ?? result) === result ? result : "tagged");
+  private walk(first: number, last: number): void {
+    for (let index = first; index <= last; index++) {
+      const instruction = this.instructions[index];
+      const loop = instruction.opens?.find((each) => each.last <= last && !this.open.has(each));
+      if (loop) {
+        // A `for` is entered by a jump to its header, and never at its first instruction.
+        if (this.builder.isReachable) this.jump(index);
+        this.walkLoop(loop);
+        index = loop.last;
+      } else if (this.arrive(index)) {
+        this.build(instruction);
       }
     }
-    const read = body.flatMap((each) => operandsOfKind(each, "source", "optional", "sources", "register"));
-    const registers = read.map((operand) => code.registerOf(operand)).filter((index) => index < code.registerCount);
-    this.loops.push({ header: beginLoop(builder, carried, new Set(registers)), last });
+  }
+
+  private build(instruction: Instruction): void {
+    const { builder } = this;
+    builder.attempt(() => {
+      if (++builder.instructionCount > MAX_INSTRUCTIONS) builder.leave();
+      if (instruction.isSafePoint) builder.checkInterrupts();
+      buildInstruction(this, instruction);
+      if (builder.isReachable) this.narrowResults(instruction);
+    });
+  }
+
+  private narrowResults({ written, index, target, family }: Instruction): void {
+    const { builder } = this;
+    const { code, kinds } = builder.activation;
+    for (let position = 0; position < written.length; position++) {
+      const local = code.registerOf(written[position]);
+      if (!kinds[local] || family.name === "Unbind") continue;
+      builder.moveTo(this.instructions[family.name === "ForNext" ? target : index + 1]);
+      narrow(builder, carriedLocal(builder, local), false);
+      builder.flush(builder.activation.base + local);
+    }
+  }
+
+  /** The locals that a loop assigns to. It also empties each temporary that the loop writes before it reads it. */
+  private carriedBy({ first, last }: Loop): Carried[] {
+    const { builder } = this;
+    const { code, base } = builder.activation;
+    const seen: boolean[] = [];
+    const carried: Carried[] = [];
+    const inOrder = this.instructions.slice(first, last + 1).flatMap((each) => {
+      // The last instruction of a `for` is the first to run.
+      const headers = each.opens?.filter((loop) => loop.last <= last).map((loop) => this.instructions[loop.header]);
+      return [...(headers ?? []), each];
+    });
+    for (const instruction of inOrder) {
+      if (!builder.isFunction)
+        for (const source of instruction.sources)
+          if (code.registerOf(source) >= code.localCount) seen[code.registerOf(source)] = true;
+      for (const operand of instruction.written) {
+        const register = code.registerOf(operand);
+        if (seen[register]) continue;
+        seen[register] = true;
+        if (register < code.localCount) carried.push(carriedLocal(builder, register));
+        else if (!builder.isFunction) builder.set(base + register, builder.spent, Flag.Owned);
+      }
+    }
+    return carried;
+  }
+
+  private walkLoop(loop: Loop): void {
+    const { builder } = this;
+    const first = this.instructions[loop.header];
+    const isFor = first.family.name === "ForNext";
+    if (!this.arrive(loop.header)) return;
+    for (const target of this.arrivals.keys()) {
+      if (target >= loop.first && target <= loop.last) throw new RangeError("it jumps into a loop");
+    }
+    let header: LoopHeader | undefined;
+    builder.attempt(() => {
+      const carried = this.carriedBy(loop);
+      forceLocals(builder);
+      if (isFor) carried.push(...advancingFields(builder, builder.read(first.get("iterator"))));
+      header = beginLoop(builder, carried);
+    });
+    if (!header) return;
+    this.open.set(loop, header);
+    if (isFor) this.build(first);
+    this.walk(loop.first, isFor ? loop.last - 1 : loop.last);
+    if (isFor && this.arrive(loop.last)) builder.attempt(() => repeatLoop(builder, header!));
+    if (builder.isReachable) this.jump(loop.last + 1);
+    this.open.delete(loop);
+    endLoop(builder, header);
   }
 }

@@ -1,48 +1,32 @@
 // Wasm's binary format, as far as compiled code needs it.
-import type { Type } from "./graph.ts";
+import { Type } from "./graph.ts";
 
-export const TYPE_CODES: Record<Type, number> = { i32: 0x7f, i64: 0x7e, f64: 0x7c, void: 0x40 };
-
-function family<Name extends string>(first: number, result: Type, names: Name[]): Record<Name, [number, Type]> {
-  return Object.fromEntries(names.map((name, index) => [name, [first + index, result]])) as never;
-}
-
-/** Each operation's opcode and result. */
-export const OPERATIONS = {
-  ...family(0x45, "i32", ["i32.eqz", "i32.eq", "i32.ne", "i32.lt_s", "i32.lt_u", "i32.gt_s"]),
-  ...family(0x50, "i32", ["i64.eqz", "i64.eq", "i64.ne", "i64.lt_s", "i64.lt_u", "i64.gt_s", "i64.gt_u", "i64.le_s"]),
-  ...family(0x58, "i32", ["i64.le_u", "i64.ge_s"]),
-  ...family(0x61, "i32", ["f64.eq", "f64.ne", "f64.lt", "f64.gt", "f64.le", "f64.ge"]),
-  ...family(0x6a, "i32", ["i32.add", "i32.sub", "i32.mul"]),
-  ...family(0x71, "i32", ["i32.and", "i32.or", "i32.xor", "i32.shl"]),
-  ...family(0x79, "i64", [
-    "i64.clz",
-    "i64.ctz",
-    "i64.popcnt",
-    "i64.add",
-    "i64.sub",
-    "i64.mul",
-    "i64.div_s",
-    "i64.div_u",
-  ]),
-  ...family(0x83, "i64", ["i64.and", "i64.or", "i64.xor", "i64.shl", "i64.shr_s", "i64.shr_u", "i64.rotl", "i64.rotr"]),
-  ...family(0x99, "f64", ["f64.abs", "f64.neg"]),
-  ...family(0x9f, "f64", ["f64.sqrt", "f64.add", "f64.sub", "f64.mul", "f64.div"]),
-  ...family(0xa7, "i32", ["i32.wrap_i64"]),
-  ...family(0xad, "i64", ["i64.extend_i32_u"]),
-  ...family(0xb0, "i64", ["i64.trunc_f64_s"]),
-  ...family(0xb9, "f64", ["f64.convert_i64_s"]),
-  ...family(0xbd, "i64", ["i64.reinterpret_f64"]),
-  ...family(0xbf, "f64", ["f64.reinterpret_i64"]),
-};
-
-export type Operation = keyof typeof OPERATIONS;
-
-export const LOADS = { i32: 0x28, i64: 0x29, u8: 0x2d };
-export const STORES = { i32: 0x36, i64: 0x37 };
-
-export function unsigned(number: number): number[] {
-  return number < 0x80 ? [number] : [(number & 0x7f) | 0x80, ...unsigned(number >>> 7)];
+export const enum Opcode {
+  Unreachable = 0x00,
+  Block = 0x02,
+  Loop = 0x03,
+  If = 0x04,
+  Else = 0x05,
+  End = 0x0b,
+  Branch = 0x0c,
+  BranchIf = 0x0d,
+  Return = 0x0f,
+  Call = 0x10,
+  Drop = 0x1a,
+  Get = 0x20,
+  Set = 0x21,
+  Tee = 0x22,
+  Load = 0x28,
+  Store = 0x36,
+  Word = 0x41,
+  Long = 0x42,
+  IsZero = 0x45,
+  Less = 0x48,
+  IsLongZero = 0x50,
+  Add = 0x6a,
+  Subtract = 0x6b,
+  And = 0x71,
+  Narrow = 0xa7,
 }
 
 export function signed(number: bigint): number[] {
@@ -50,32 +34,70 @@ export function signed(number: bigint): number[] {
   return number >= -64n && number < 64n ? [low] : [low | 0x80, ...signed(number >> 7n)];
 }
 
-export interface Signature {
+export function writeUnsigned(bytes: number[], number: number): void {
+  for (; number >= 0x80; number >>>= 7) bytes.push((number & 0x7f) | 0x80);
+  bytes.push(number);
+}
+
+/** For any safe integer. */
+export function writeSigned(bytes: number[], number: number): void {
+  for (; number < -64 || number >= 64; number = Math.floor(number / 128)) bytes.push((number & 0x7f) | 0x80);
+  bytes.push(number & 0x7f);
+}
+
+/** A function of the core, by its index in the core's table, which is also its name as an import. */
+export interface Import {
+  index: number;
   parameters: Type[];
   result: Type;
 }
 
-const list = (items: number[][]): number[] => unsigned(items.length).concat(...items);
-const name = (text: string): number[] => [text.length, ...Array.from(text, (letter) => letter.charCodeAt(0))];
-const section = (id: number, contents: number[]): number[] => [id, ...unsigned(contents.length)].concat(contents);
+export interface FunctionBody {
+  imports: Import[];
+  locals: Type[];
+  code: number[];
+  /** The positions in `code` of the branches that are seldom taken, in order. */
+  unlikely: number[];
+}
 
-/** A module that imports the memory and some functions from "core", and exports one function as "run". */
-export function encodeModule(imports: [string, Signature][], locals: Type[], code: number[]): Uint8Array<ArrayBuffer> {
-  const signatures: Signature[] = [...imports.map(([, each]) => each), { parameters: ["i32"], result: "i64" }];
-  const types = signatures.map(({ parameters, result }) => [
-    0x60,
-    ...list(parameters.map((type) => [TYPE_CODES[type]])),
-    ...list(result === "void" ? [] : [[TYPE_CODES[result]]]),
-  ]);
-  const functions = imports.map(([field], index) => [...name("core"), ...name(field), 0, ...unsigned(index)]);
-  const body = list(locals.map((type) => [1, TYPE_CODES[type]])).concat(code);
-  return Uint8Array.from(
-    [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-      section(1, list(types)),
-      section(2, list([[...name("core"), ...name("memory"), 2, 0, 0], ...functions])),
-      section(3, list([unsigned(imports.length)])),
-      section(7, list([[...name("run"), 0, ...unsigned(imports.length)]])),
-      section(10, [1, ...unsigned(body.length)].concat(body)),
-    ),
+function sized(contents: number[], count = contents.length): number[] {
+  const bytes: number[] = [];
+  writeUnsigned(bytes, count);
+  return bytes.concat(contents);
+}
+
+const name = (text: string): number[] => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
+const CORE = name("core");
+const MEMORY = [...CORE, ...name("memory"), 2, 0, 0];
+const HINTS = name("metadata.code.branch_hint");
+const RUN = name("run");
+
+/** A module that imports the memory and its functions from "core", and exports one function as "run". */
+export function encodeModule({ imports, locals, code, unlikely }: FunctionBody): Uint8Array<ArrayBuffer> {
+  const types: number[] = [];
+  const imported = [...MEMORY];
+  imports.forEach(({ index, parameters, result }, position) => {
+    types.push(0x60, parameters.length, ...parameters, ...(result === Type.Void ? [0] : [1, result]));
+    imported.push(...CORE, ...name(String(index)), 0, position);
+  });
+  types.push(0x60, 1, Type.Word, 1, Type.Long);
+  const declarations: number[] = [];
+  writeUnsigned(declarations, locals.length);
+  for (const type of locals) declarations.push(1, type);
+  const hints = [...HINTS, 1, imports.length];
+  writeUnsigned(hints, unlikely.length);
+  for (const position of unlikely) {
+    writeUnsigned(hints, declarations.length + position);
+    hints.push(1, 0);
+  }
+  const bodyStart = [1, ...sized(declarations, declarations.length + code.length)];
+  const start = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
+    ...[1, sized(sized(types, imports.length + 1)), 2, sized(sized(imported, imports.length + 1))],
+    ...[3, 2, 1, imports.length, 7, sized([1, ...RUN, 0, imports.length]), 0, sized(hints)],
+    ...[10, sized(bodyStart, bodyStart.length + code.length)],
   );
+  const bytes = new Uint8Array(start.length + code.length);
+  bytes.set(start);
+  bytes.set(code, start.length);
+  return bytes;
 }

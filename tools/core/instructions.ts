@@ -94,6 +94,32 @@ export class Family {
     return `${steps.join("")} return instruction.following;`;
   }
 
+  /** What the instruction does when it is due to specialise. */
+  private adapting(specialize: ts.FunctionDeclaration | undefined): string {
+    const steps = this.operands
+      .filter(([name]) => this.declaration.cache?.includes(`${name}Type`))
+      .map(([name, kind]) => {
+        const value = `read(frame, instruction.${name})`;
+        return `instruction.${name}Type = ${kind === "optional" ? `!${value} ? 0 : ` : ""}observedType(${value});`;
+      });
+    if (specialize) steps.push(`${this.call(specialize)};`);
+    return steps.length ? `if (isDueToSpecialize(instruction)) { ${steps.join(" ")} } ` : "";
+  }
+
+  /** `handleX` is `executeX` for compiled code, which has no frame to give it. Also gives its entry in the layout. */
+  compiledHandler(project: Project): [source: string, description: string] | undefined {
+    const execute = project.exports.get(`execute${this.name}`) as ts.FunctionDeclaration | undefined;
+    const names = execute?.parameters.map(({ name }) => name.getText()) ?? [];
+    if (!execute || names.includes("frame") || names.includes("instruction")) return undefined;
+    const parameters = execute.parameters.map((each) => each.getText()).join(", ");
+    const operands = names.join(", ");
+    return [
+      `@inline function defer${this.name}(${parameters}): Deferred { ${returning(execute, `execute${this.name}(${operands})`)} }\n` +
+        `function handle${this.name}(${parameters}): Owned { return outcomeOf(begin(defer${this.name}(${operands}))); }`,
+      `text.add("${this.name}: [").addInteger(handle${this.name}.index).add(", '${names.join("', '")}'], ");`,
+    ];
+  }
+
   /** Also says whether there is a `finishX`. */
   handlers(project: Project): [string, boolean] {
     const { name, struct } = this;
@@ -112,7 +138,7 @@ export class Family {
         : "",
       `@inline function evaluate${name}(${parameters}): Deferred { ${returning(execute, this.call(execute))} }`,
       run(
-        (specialize ? `if (isDueToSpecialize(instruction)) ${this.call(specialize)}; ` : "") +
+        this.adapting(specialize) +
           `const result = begin(evaluate${name}(frame, instruction)); if (!result || result == PENDING) return divert(result); ` +
           (own
             ? `return complete${name}(frame, instruction, result);`
@@ -140,6 +166,7 @@ export function instructionsSource(project: Project): string {
   const finishes = FAMILIES.filter((_, index) => handlers[index][1]).map(
     ({ name, struct }) => `case Op.${name}: return finish${name}(frame, changetype<${struct}>(frame.pc), result);`,
   );
+  const compiled = FAMILIES.map((family) => family.compiledHandler(project)).filter((each) => each !== undefined);
   const packKinds = ({ operands }: Family): number =>
     operands.reduce((word, [, kind], index) => word + (KINDS.indexOf(kind) + 1) * 16 ** index, 0);
   return [
@@ -153,6 +180,10 @@ export function instructionsSource(project: Project): string {
     table("genericFormOf", (family) => FAMILIES.indexOf(family)),
     ...FAMILIES.map((family) => family.structSource),
     ...handlers.map(([source]) => source),
+    ...compiled.map(([source]) => source),
+    'export function describeHandlers(text: StringBuilder): void { text.add("handlers: { ");',
+    ...compiled.map(([, description]) => description),
+    'text.add("},"); }',
     "export function finishInstruction(frame: Frame, result: Owned): Next {",
     `switch (genericFormOf(changetype<Instruction>(frame.pc).opcode)) {\n${finishes.join("\n")}\n}`,
     "return unreachable(); }",

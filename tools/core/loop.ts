@@ -1,31 +1,15 @@
-// Generates the interpreter's loop: one switch, into which each @fastPath function is pasted. `step` is the same switch
-// without the loop, which compiled code calls for the instructions that it has no code of its own for.
+// Generates the interpreter's loop: one switch, into which each @fastPath function is pasted.
 import MagicString from "magic-string";
 import ts from "typescript";
 import { OPCODES } from "./instructions.ts";
 import type { Project } from "./project.ts";
 import { calleeName, decoratorsOf, SourceError, walk } from "./syntax.ts";
 
-/** What a fast path's returns become, as statements, in the function that it is pasted into. */
-interface Jumps {
-  next(pc: string): string;
-  transfer(pc: string): string;
-  switchTo(frame: string, pc: string): string;
-}
-
-const IN_LOOP: Jumps = {
-  next: (pc) => `pc = ${pc}; continue;`,
-  transfer: (pc) => `pc = ${pc}; break;`,
-  switchTo: (frame, pc) => `pc = ${pc}; frame = ${frame}; continue;`,
-};
-const IN_STEP: Jumps = {
-  next: (pc) => `return ${pc};`,
-  transfer: (pc) => `return ${pc};`,
-  switchTo: (_, pc) => `return ${pc};`,
-};
+/** Goes on wherever a function outside the loop says. */
+const transfer = (pc: string): string => `pc = ${pc}; break;`;
 
 /** `decline` runs the generic handler. */
-function paste(declaration: ts.FunctionDeclaration, form: string, decline: string, jumps: Jumps): string {
+function paste(declaration: ts.FunctionDeclaration, form: string, decline: string): string {
   const body = declaration.body!;
   const text = new MagicString(body.getText());
   const edit = (start: number, end: number, replacement: string): void =>
@@ -38,10 +22,10 @@ function paste(declaration: ts.FunctionDeclaration, form: string, decline: strin
     }
     const value = node.expression!;
     const operands = ts.isCallExpression(value) ? value.arguments.map((each) => each.getText()) : [];
-    let jump = jumps.next(value.getText());
+    let jump = `pc = ${value.getText()}; continue;`;
     if (value.getText() === "DECLINE") jump = decline;
-    else if (calleeName(value) === "transfer") jump = jumps.transfer(operands[0]);
-    else if (calleeName(value) === "switchTo") jump = jumps.switchTo(operands[0], operands[1]);
+    else if (calleeName(value) === "transfer") jump = transfer(operands[0]);
+    else if (calleeName(value) === "switchTo") jump = `pc = ${operands[1]}; frame = ${operands[0]}; continue;`;
     edit(node.getStart(), node.end, `{ ${jump} }`);
     return false;
   });
@@ -56,25 +40,20 @@ export function loopSource(project: Project): string {
     const forms = decoratorsOf(declaration).find(({ name }) => name === "fastPath")?.operands ?? [];
     for (const form of forms) fastPaths.set(form.getText().replace("Op.", ""), declaration);
   }
-  const cases = (jumps: Jumps): string[] =>
-    OPCODES.map(({ name, family }) => {
-      const generic = jumps.transfer(`run${family.name}(frame, changetype<${family.struct}>(pc))`);
-      const fastPath = fastPaths.get(name);
-      return `case Op.${name}: { ${fastPath ? paste(fastPath, name, generic, jumps) : generic} }`;
-    });
+  const cases = OPCODES.map(({ name, family }) => {
+    const generic = transfer(`run${family.name}(frame, changetype<${family.struct}>(pc))`);
+    const fastPath = fastPaths.get(name);
+    return `case Op.${name}: { ${fastPath ? paste(fastPath, name, generic) : generic} }`;
+  });
   return [
     "export function interpret(frame: Frame, pc: usize): void {",
     "while (true) {",
     "switch (<u32>load<u16>(pc) & interrupts.mask) {",
-    ...cases(IN_LOOP),
+    ...cases,
     "default: pc = serviceInterrupts(frame, pc);",
     "}",
     "if (!pc) return;",
     "frame = thread.frame;",
     "} }",
-    "export function step(frame: Frame, pc: usize): Next {",
-    "switch (<u32>load<u8>(pc)) {",
-    ...cases(IN_STEP),
-    "} return unreachable(); }",
   ].join("\n");
 }

@@ -4,6 +4,10 @@
 // Each attempt doubles the next wait, so a site that never settles costs little.
 
 import { Instruction } from "../link";
+import { isPointer, Value } from "../../heap/references";
+import { typeOf } from "../../object/value";
+import { floatType } from "../../types/float/float";
+import { intType } from "../../types/int/int";
 
 /** The low four bits are the number of attempts, and the rest is the wait. */
 @inline
@@ -19,4 +23,11 @@ export function isDueToSpecialize(instruction: Instruction): bool {
   }
   instruction.countdown = <u16>(((<u32>16) << countdown) | min(countdown + 1, MAX_BACKOFF));
   return true;
+}
+
+/** What a cache tells the JIT of an operand: its type, which may die, or 1 for a number that has no tag. */
+@inline
+export function observedType(value: Value): u32 {
+  const type = typeOf(value);
+  return isPointer(value) && (type == intType || type == floatType) ? 1 : changetype<u32>(type);
 }

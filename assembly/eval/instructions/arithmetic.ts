@@ -1,5 +1,6 @@
 // Binary and unary operators. Tagged numbers hold no reference, so their fast paths consume nothing.
 
+import { observedType } from "../caches/adaptive";
 import { claimFrame, Frame, ReturnMode, SPENT } from "../frame";
 import { enterCallee, isReadyToCall } from "./calls";
 import { DECLINE, Next, putRegister, read, transfer, write } from "../operands";
@@ -274,6 +275,7 @@ export function startReflectedOperator(frame: Frame): Deferred {
 function negate(frame: Frame, instruction: UnaryInstruction): Next {
   const value = read(frame, instruction.value);
   if (instruction.operator || isPointer(value) || value == tagInt(MIN_SMALL_INT)) return DECLINE;
+  instruction.valueType = observedType(value);
   write(frame, instruction.destination, isSmallInt(value) ? 2 - value : tagFloat(-untagFloat(value)));
   return instruction.following;
 }

@@ -292,7 +292,9 @@ function storeNew(frame: Frame, instruction: StoreAttributeInstruction): Next {
 export function cachedField(entry: AttributeEntry, owner: Value, name: PyStr): usize {
   const attributes = changetype<Attributes>(<usize>owner + entry.guardOffset);
   if (entry.access == Access.Overflow) return attributes.values.skip(entry.payload).address;
-  const position = entry.access == Access.Dictionary ? dictFindString(attributes.dict, name) : NOT_FOUND;
+  // A dict with a version may be a namespace, whose changes compiled code has to be told of.
+  const isPlainDict = entry.access == Access.Dictionary && !attributes.dict.version;
+  const position = isPlainDict ? dictFindString(attributes.dict, name) : NOT_FOUND;
   return position < 0 ? 0 : attributes.dict.entry(position).valueAddress;
 }
 

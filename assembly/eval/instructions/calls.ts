@@ -1,6 +1,7 @@
 // Calls and returns.
 
 import { startFunction } from "../arguments";
+import { observedType } from "../caches/adaptive";
 import { PyCode } from "../code";
 import { claimFrame, Frame, hasRoomAbove, linkFrame, recycleFrame, ReturnMode } from "../frame";
 import { checkOperand } from "./variables";
@@ -138,7 +139,7 @@ class KnownFunctions {
 
 const known = staticData<KnownFunctions>();
 
-function keepForEver(native: PyNativeFunction): bool {
+export function keepForEver(native: PyNativeFunction): bool {
   if (!hasType(native.self, moduleType) || native.definition.kind != <u8>NativeKind.Function) return false;
   if (!known.functions) known.functions = newDict();
   const key = tagInt(changetype<usize>(native.definition));
@@ -146,6 +147,15 @@ function keepForEver(native: PyNativeFunction): bool {
   if (kept == ABSENT && dictSet(known.functions!, key, native.value)) return true;
   clearError();
   return kept == native.value;
+}
+
+/** For the JIT: `receiver` is the code that was last called, and `entry` is how often that has changed. */
+@inline
+export function noteCallee(instruction: CallInstruction, callee: PyFunction): void {
+  if (instruction.receiver != changetype<u32>(callee.code)) {
+    instruction.receiver = changetype<u32>(callee.code);
+    instruction.entry++;
+  }
 }
 
 export function specializeCall(
@@ -158,13 +168,15 @@ export function specializeCall(
   const count = instruction.count;
   const isPlain = !keywords && !self;
   let form = Op.CallNative;
-  // For the JIT: what was called, and the tags of the first two arguments.
   instruction.known = <u32>callee;
-  instruction.tags = count ? ((<u32>items[0]) & 3) | (count > 1 ? ((<u32>items[1]) & 3) << 2 : 0) : 0;
+  instruction.firstType = count ? observedType(items[0]) : 0;
+  instruction.secondType = count > 1 ? observedType(items[1]) : 0;
   if (hasType(callee, functionType)) {
+    noteCallee(instruction, cast<PyFunction>(callee));
     const isDirect = !keywords && cast<PyFunction>(callee).code.directArity == count + <i32>(self != 0);
     form = isDirect ? Op.CallPython : Op.CallPythonGeneral;
   } else if (hasType(callee, boundMethodType)) {
+    instruction.entry = instruction.receiver = 0;
     form = Op.CallPythonGeneral;
   } else if (isType(callee) && cast<PyType>(callee).has(TypeFlag.Heap)) {
     form = Op.CallClass;
@@ -185,6 +197,7 @@ function callPython(frame: Frame, instruction: CallInstruction): Next {
   const callee = read(frame, instruction.callee);
   const self = read(frame, instruction.self);
   if (!isReadyToCall(frame, callee, instruction.count + <i32>(self != 0))) return DECLINE;
+  noteCallee(instruction, cast<PyFunction>(callee));
   const next = claimFrame(cast<PyFunction>(keep(frame, instruction.callee, callee)), cast<PyFunction>(callee).code);
   let parameters = next.registers;
   if (self) {
@@ -233,6 +246,7 @@ export function callPythonGenerally(frame: Frame, instruction: CallInstruction):
     callee = cast<PyBoundMethod>(callee).callable;
   }
   if (!hasType(callee, functionType)) return runCall(frame, instruction);
+  noteCallee(instruction, cast<PyFunction>(callee));
   const next = enterFunction(frame, instruction, cast<PyFunction>(callee), self);
   return next ? next : divert(0);
 }
@@ -338,12 +352,15 @@ function callLength(frame: Frame, instruction: CallInstruction): Next {
 
 /** `isinstance` where nothing can override it: 1, 0, or -1 for "ask the builtin". */
 export function quickIsInstance(subject: Value, classes: Value): i32 {
-  const type = typeOf(subject);
+  return quickIsSubclass(typeOf(subject), classes);
+}
+
+export function quickIsSubclass(type: PyType, classes: Value): i32 {
   if (type.value == classes) return 1;
   if (hasType(classes, tupleType)) {
     for (let index = 0; index < itemCountOf(classes); index++) {
       const each = cast<PyTuple>(classes).items[index];
-      const answer = isType(each) ? quickIsInstance(subject, each) : -1;
+      const answer = isType(each) ? quickIsSubclass(type, each) : -1;
       if (answer) return answer;
     }
     return 0;

@@ -1,5 +1,6 @@
 // Comparisons, tests and jumps.
 
+import { observedType } from "../caches/adaptive";
 import { Frame } from "../frame";
 import { spendStep } from "../fuel";
 import { areSmallFloats, isExactAsFloat, taggedToFloat } from "./arithmetic";
@@ -7,7 +8,6 @@ import { usesDictSlot } from "./items";
 import { consume, consumeSource, DECLINE, Next, read, transfer, write } from "../operands";
 import { divert } from "../transfer";
 import {
-  CompareInstruction,
   IsInstruction,
   JumpIfCompareInstruction,
   JumpIfContainsInstruction,
@@ -23,7 +23,7 @@ import { Deferred, Truth, truthResult } from "../../object/declarations";
 import { orderSatisfies, outcomesOf, startCompare, startCompareTruth } from "../../object/operators";
 import { quickTruth, startContains, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { boolValue, cast, False, hasType, isSmallInt, True, untagFloat } from "../../object/value";
+import { boolValue, cast, False, hasType, isSmallInt, None, True, untagFloat } from "../../object/value";
 import { dictLocate, dictType, FIND_FAILED, NOT_FOUND, PyDict } from "../../types/dict/dict";
 import { setContains } from "../../types/set/methods";
 import { isExactSet, PySet } from "../../types/set/set";
@@ -45,8 +45,12 @@ function loop(frame: Frame, instruction: LoopInstruction): Next {
 @fastPath(Op.JumpIf)
 function jumpIf(frame: Frame, instruction: JumpIfInstruction): Next {
   const value = read(frame, instruction.value);
-  const truth = quickTruth(value);
-  if (truth < 0) return DECLINE;
+  let truth = <i32>(value == True);
+  if (value != True && value != False) {
+    if (value != None) instruction.valueType = observedType(value);
+    truth = quickTruth(value);
+    if (truth < 0) return DECLINE;
+  }
   consume(frame, instruction.value, value);
   if (truth == instruction.expected) return instruction.target;
   return instruction.following;
@@ -85,6 +89,7 @@ function jumpIfInTable(frame: Frame, instruction: JumpIfContainsInstruction): Ne
   const container = read(frame, instruction.container);
   const item = read(frame, instruction.item);
   let found: Truth = 0;
+  instruction.containerType = observedType(container);
   frame.pc = instruction.address;
   if (hasType(container, dictType)) {
     const position = dictLocate(cast<PyDict>(container), item);
@@ -118,11 +123,6 @@ export function executeContains(item: Value, container: Value, expected: i32): D
 export function floatOutcome(left: f64, right: f64): u32 {
   const position = <u32>(left >= right) + <u32>(left > right);
   return 1 << position;
-}
-
-/** There is no other form. This only tells the JIT what is compared. */
-export function specializeCompare(instruction: CompareInstruction, left: Value, right: Value): void {
-  instruction.tags = ((<u32>left) & 3) | (((<u32>right) & 3) << 2);
 }
 
 export function executeCompare(left: Value, right: Value, operator: i32): Deferred {

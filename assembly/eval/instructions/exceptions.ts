@@ -87,7 +87,7 @@ export function executeJumpUnlessMatches(exception: Value, classes: Value): Trut
   return <Truth>matches;
 }
 
-function specialMethodName(method: i32): PyStr {
+export function specialMethodName(method: i32): PyStr {
   return method == 0 ? "__enter__" : method == 1 ? "__exit__" : method == 2 ? "__aenter__" : "__aexit__";
 }
 

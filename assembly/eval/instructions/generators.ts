@@ -33,6 +33,7 @@ import {
 import { Contents } from "../../heap/blocks";
 import { zeroWords } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
+import { callerOf, currentFrame } from "../../jit/frames";
 import { startGetOptionalAttribute, succeeded } from "../../object/attributes";
 import { startCall, startCallMethod } from "../../object/calls";
 import { begin, wait } from "../../object/continuation";
@@ -58,7 +59,8 @@ import { asyncHooks } from "../../types/generators/asynchronous";
 import { listAppendOwned, newList } from "../../types/list/list";
 import { tupleFrom, tupleOf } from "../../types/tuple/tuple";
 
-export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Next {
+/** Pops a frame, and gives the generator that now owns it. */
+export function makeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Owned {
   const code = frame.code;
   const type = code.has(CodeFlag.Coroutine)
     ? coroutineType
@@ -66,24 +68,30 @@ export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorIns
       ? asyncGeneratorType
       : generatorType;
   const generator = allocateObject<PyGenerator>(type, offsetof<PyGenerator>(), Contents.Container);
-  if (!generator) return divert(0);
+  if (!generator) return 0;
   zeroWords(changetype<usize>(generator) + 8, offsetof<PyGenerator>() - 8);
   generator.frame = frame;
-  generator.resumeAt = instruction.following;
+  generator.resumeAt = instruction.resumeAt ? instruction.resumeAt : instruction.following;
   generator.code = retain(code);
   generator.name = retain(frame.callee.name);
   generator.qualifiedName = retain(frame.callee.qualifiedName);
   frame.generator = generator;
   thread.frame = frame.caller;
   frame.previous = null;
-  if (type == coroutineType && asyncHooks.originDepth) generator.origin = describeOrigin(thread.frame);
+  if (type == coroutineType && asyncHooks.originDepth) generator.origin = describeOrigin(currentFrame());
+  return generator.value;
+}
+
+export function executeMakeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Next {
+  const generator = makeGenerator(frame, instruction);
+  if (!generator) return divert(0);
   const mode = frame.returnMode;
   if (mode >= <usize>ReturnMode.Count && !frame.instance) {
-    writeResult(thread.frame, changetype<CallInstruction>(thread.frame.pc).destination, generator.value);
+    writeResult(thread.frame, changetype<CallInstruction>(thread.frame.pc).destination, generator);
     return mode;
   }
   const chain = takeContinuation(frame);
-  return deliver(resultForCaller(frame, generator.value), mode, chain);
+  return deliver(resultForCaller(frame, generator), mode, chain);
 }
 
 @inline
@@ -100,11 +108,18 @@ export function passYielded(frame: Frame, value: Owned): Next {
   return deliver(value, frame.returnMode, takeContinuation(frame));
 }
 
+/** Gives the caller's frame. */
+@inline
+export function suspendAtYield(frame: Frame, instruction: YieldInstruction): Frame {
+  const resumeAt = instruction.resumeAt ? instruction.resumeAt : instruction.following;
+  return suspendGenerator(frame, GeneratorState.Suspended, resumeAt, instruction.destination);
+}
+
 @fastPath(Op.Yield)
 function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
   const value = take(frame, instruction.value);
   frame.pc = instruction.address;
-  const caller = suspendGenerator(frame, GeneratorState.Suspended, instruction.following, instruction.destination);
+  const caller = suspendAtYield(frame, instruction);
   if (frame.returnMode != ReturnMode.ForNext) {
     if (frame.returnMode == ReturnMode.Native && !frame.continuation) return transfer(leaveWith(value));
     return transfer(passYielded(frame, value));
@@ -212,7 +227,7 @@ export function executeGetYieldFromIterator(frame: Frame, iterable: Value): Defe
 function describeOrigin(caller: Frame): Owned {
   using places = newList();
   let frame = visibleFrame(caller);
-  for (; places && frame && places.length < asyncHooks.originDepth; frame = visibleFrame(frame!.caller)) {
+  for (; places && frame && places.length < asyncHooks.originDepth; frame = visibleFrame(callerOf(frame!))) {
     const place = tupleOf(frame.code.filename.value, tagInt(lineOfFrame(frame)), frame.code.name.value);
     if (!listAppendOwned(places, valueOf(place))) break;
   }

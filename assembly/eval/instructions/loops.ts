@@ -6,13 +6,7 @@ import { GeneratorState, generatorType, PyGenerator, startSend, wakeGenerator } 
 import { isForwardDictIterator } from "./tables";
 import { consumeSource, DECLINE, keep, Next, read, readRegister, switchTo, transfer, write } from "../operands";
 import { divert } from "../transfer";
-import {
-  ForNextInstruction,
-  GetIteratorInstruction,
-  Op,
-  UnpackInstruction,
-  UnpackStarInstruction,
-} from "../../generated/instructions";
+import { ForNextInstruction, Op, UnpackInstruction, UnpackStarInstruction } from "../../generated/instructions";
 import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { begin, wait } from "../../object/continuation";
 import { Deferred } from "../../object/declarations";
@@ -20,7 +14,7 @@ import { raise } from "../../object/errors";
 import { isIterable, raiseNotIterator, startIterate, startNext } from "../../object/iteration";
 import { Slot, startSlot } from "../../object/slots";
 import { TypeFlag } from "../../object/type";
-import { ABSENT, cast, hasType, None, PENDING, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { ABSENT, cast, hasType, None, PENDING, PyObject, typeName, typeOf, valueOf, Vector } from "../../object/value";
 import { dictType } from "../../types/dict/dict";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { isExactSequence, itemCountOf, itemsOf, listFrom, listType, PyList, startListOf } from "../../types/list/list";
@@ -38,11 +32,6 @@ import { newTuple, PyTuple } from "../../types/tuple/tuple";
 export function executeGetIterator(iterable: Value): Deferred {
   if (hasType(iterable, listType)) return valueOf(newSequenceIterator(listIteratorType, iterable));
   return startIterate(iterable);
-}
-
-/** There is no other form. This only tells the JIT what is iterated. */
-export function specializeGetIterator(instruction: GetIteratorInstruction, iterable: Value): void {
-  instruction.type = changetype<u32>(typeOf(iterable));
 }
 
 export function executeForNext(iterator: Value): Deferred {
@@ -64,6 +53,7 @@ export function finishForNext(frame: Frame, instruction: ForNextInstruction, ite
 }
 
 export function specializeForNext(instruction: ForNextInstruction, iterator: Value): void {
+  if (<Op>instruction.opcode == Op.ForNextCompiled) return;
   const type = typeOf(iterator);
   let form = Op.ForNext;
   if (type == rangeIteratorType) form = Op.ForNextRange;
@@ -153,6 +143,7 @@ export function writeUnpacked(frame: Frame, list: usize, count: i32, items: Vect
 function unpackStored(frame: Frame, instruction: UnpackInstruction): Next {
   const sequence = read(frame, instruction.iterable);
   if (!isExactSequence(sequence) || itemCountOf(sequence) != instruction.count) return DECLINE;
+  instruction.iterableType = changetype<u32>(cast<PyObject>(sequence).type);
   // A destination may hold the only other reference to the sequence.
   keep(frame, instruction.iterable, sequence);
   writeUnpacked(frame, instruction.list, instruction.count, itemsOf(sequence));
@@ -165,8 +156,7 @@ function startUnpackIterator(iterable: Value): Deferred {
   return raise(TypeError, `cannot unpack non-iterable ${typeName(iterable)} object`);
 }
 
-export function executeUnpack(instruction: UnpackInstruction, iterable: Value): Deferred {
-  const count: i32 = instruction.count;
+export function executeUnpack(iterable: Value, count: i32): Deferred {
   using iterator = wait(startUnpackIterator(iterable));
   using items: PyTuple | null = iterator ? newTuple(count) : null;
   if (!items) return 0;

@@ -15,7 +15,8 @@ import {
   StoreGlobalInstruction,
   StoreNameInstruction,
 } from "../../generated/instructions";
-import { releaseInline, retain, Value } from "../../heap/references";
+import { isPointer, releaseInline, retain, Value } from "../../heap/references";
+import { compiled, noteRebinding } from "../../jit/units";
 import { startImportAttribute } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, Raised, Status } from "../../object/declarations";
@@ -128,7 +129,7 @@ class NamespaceCache {
 function specializeName(frame: Frame, instruction: Instruction, name: PyStr, inGlobals: Op, inBuiltins: Op): void {
   const cache = changetype<NamespaceCache>(instruction.address + offsetof<LoadGlobalInstruction>("version"));
   const builtins = frame.callee.builtins;
-  if (frame.globals.type != dictType || !hasType(builtins, dictType)) return;
+  if (frame.globals.type != dictType || !hasType(builtins, dictType) || name == "__builtins__") return;
   const isGlobal = dictFindString(frame.globals, name) >= 0;
   const dict = isGlobal ? frame.globals : cast<PyDict>(builtins);
   const position = isGlobal || dict == interpreter.builtins ? dictFindString(dict, name) : NOT_FOUND;
@@ -177,6 +178,7 @@ function storeCached(frame: Frame, instruction: StoreGlobalInstruction, form: Op
   if (frame.globals.version != instruction.version) return DECLINE;
   if (form == Op.StoreNameGlobal && !isAtModuleLevel(frame)) return DECLINE;
   const old = load<Value>(instruction.valueAddress);
+  if (isPointer(old) && compiled.stack) noteRebinding(instruction.valueAddress);
   store<Value>(instruction.valueAddress, take(frame, instruction.value));
   releaseInline(old);
   return instruction.following;

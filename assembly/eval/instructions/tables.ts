@@ -25,6 +25,7 @@ import { startDictMerge } from "../../types/dict/update";
 import { AttributeError, TypeError } from "../../types/exceptions/hierarchy";
 import { startSetUpdate } from "../../types/set/algebra";
 import { newSet, PySet, setAdd, setType } from "../../types/set/set";
+import { tupleType } from "../../types/tuple/tuple";
 
 export function executeBuildSet(items: Vector, count: i32): PySet | null {
   using set = newSet(setType);
@@ -88,6 +89,7 @@ function nextEntry(frame: Frame, instruction: ForNextInstruction): Next {
     return instruction.target;
   }
   // A pair that would only be taken apart again is never made. An entry starts with its key and its value.
+  unpack.iterableType = changetype<u32>(tupleType);
   writeUnpacked(frame, unpack.list, 2, changetype<Vector>(entry));
   return unpack.following;
 }

@@ -5,9 +5,10 @@ import { startCode } from "../../eval/arguments";
 import { codeType, PyCode } from "../../eval/code";
 import { Frame, visibleFrame } from "../../eval/frame";
 import { startImportAtLevel } from "../../eval/imports";
-import { interpreter, thread } from "../../eval/thread";
+import { interpreter } from "../../eval/thread";
 import { Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
+import { currentFrame } from "../../jit/frames";
 import { succeeded } from "../../object/attributes";
 import { startCallImported, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
@@ -55,7 +56,7 @@ class Compilation {
 export const compilation = staticData<Compilation>();
 
 function inheritedFutureFlags(): i32 {
-  const frame = visibleFrame(thread.frame);
+  const frame = visibleFrame(currentFrame());
   return frame ? frame.code.flags & FUTURE_FLAGS : 0;
 }
 
@@ -154,7 +155,7 @@ function startCodeOf(source: Value, mode: PyStr): Deferred {
 }
 
 function startInScope(source: Value, mode: PyStr, globals: Value, locals: Value, closure: PyTuple | null): Deferred {
-  const frame: Frame | null = visibleFrame(thread.frame);
+  const frame: Frame | null = visibleFrame(currentFrame());
   if (globals == None && !frame) return raise(SystemError, "globals and locals cannot be NULL");
   using scope: PyDict = retain(globals == None ? frame!.globals : cast<PyDict>(globals));
   using namespace: Owned = locals != None ? retain(locals) : globals != None ? retain(globals) : localsOfFrame(frame!);

@@ -3,9 +3,9 @@
 import { Frame, registerOffset, rootFrame } from "../../eval/frame";
 import { Instruction, instructionAfter } from "../../eval/link";
 import { read } from "../../eval/operands";
-import { thread } from "../../eval/thread";
 import { CallInstruction, fixedSizeOf, Op, OperandKind, operandKindsOf } from "../../generated/instructions";
 import { Value } from "../../heap/references";
+import { callerOf, currentFrame } from "../../jit/frames";
 import { partialType } from "../functools/partial";
 import { keywordCountOf } from "../../object/calls";
 import { cast, hasType } from "../../object/value";
@@ -81,7 +81,7 @@ function flowsToAwait(frame: Frame, pc: usize, register: u32): bool {
     if (isCall(pc)) return isAwaitableArgument(frame, pc, register | 1);
     if (opcode == Op.GetAwaitable) return !isInList;
     if (opcode == Op.Yield) {
-      const caller = frame.caller;
+      const caller = callerOf(frame);
       return caller != rootFrame && <Op>changetype<Instruction>(caller.pc).opcode == Op.CallStar
         ? takesAwaitables(calleeAt(caller, caller.pc))
         : false;
@@ -96,7 +96,7 @@ function flowsToAwait(frame: Frame, pc: usize, register: u32): bool {
 }
 
 export function isResultAwaited(callable: Value): bool {
-  const frame = thread.frame;
+  const frame = currentFrame();
   if (frame == rootFrame || !isCall(frame.pc)) return false;
   // A native such as `sum` may be what is calling.
   const callee = calleeAt(frame, frame.pc);

@@ -1,9 +1,9 @@
 // The part of `sys` that looks at frames and exceptions, and its hooks.
 
 import { Frame, visibleFrame } from "../../eval/frame";
-import { thread } from "../../eval/thread";
 import { setTraceFunction, tracing, updateTracing } from "../../eval/tracing";
 import { clearValueAt, Owned, retain, Value } from "../../heap/references";
+import { callerOf, currentFrame } from "../../jit/frames";
 import { sysModule } from "./module";
 import { isCallable, startCallImported, startCallSpread } from "../../object/calls";
 import { settle } from "../../object/continuation";
@@ -16,8 +16,8 @@ import { PyStr } from "../../types/str/string";
 import { PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 function frameAtDepth(depth: i32): Frame | null {
-  let frame = visibleFrame(thread.frame);
-  for (; frame && depth > 0; depth--) frame = visibleFrame(frame.caller);
+  let frame = visibleFrame(currentFrame());
+  for (; frame && depth > 0; depth--) frame = visibleFrame(callerOf(frame));
   return frame;
 }
 

@@ -8,6 +8,7 @@ import { Contents, heap } from "../../heap/blocks";
 import { IMMORTAL_COUNT, isPointer, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { forEachObject } from "../../heap/walk";
+import { materializeAll } from "../../jit/frames";
 import { ending } from "../system/exit";
 import { startCallImported, startCallSpread, startCallVector, startImportAttribute } from "../../object/calls";
 import { settle, wait } from "../../object/continuation";
@@ -24,8 +25,6 @@ import { addToModule, PyModule } from "../../types/module";
 import { internOwned } from "../../types/str/intern";
 import { PyStr, strType } from "../../types/str/string";
 import { isTuple, PyTuple, tupleFrom } from "../../types/tuple/tuple";
-
-
 
 /** The interpreter's own state and settings. */
 export const sysModule = defineModule("sys");
@@ -68,6 +67,8 @@ function getrecursionlimit(): i32 {
 @method
 function setrecursionlimit(limit: i32): Status {
   if (limit < 1) return raise(ValueError, "recursion limit must be greater or equal than 1");
+  // Compiled code has checked the old limit for the calls that it has inlined.
+  materializeAll();
   const depth = thread.frame.depth;
   if (depth >= limit) {
     return raise(

@@ -3,8 +3,8 @@
 import { encodeUtf8 } from "../../codecs/utf8";
 import { visibleFrame } from "../../eval/frame";
 import { fuel } from "../../eval/fuel";
-import { thread } from "../../eval/thread";
 import { Owned, release, retain, Value } from "../../heap/references";
+import { currentFrame } from "../../jit/frames";
 import {
   getOptionalAttribute,
   startBind,
@@ -142,7 +142,7 @@ function fillCell(cell: Value, name: PyStr, contents: Value): Status {
 /** Turns the copy of the namespace into the class's dict, and fills the cells that its methods share. */
 function completeDict(type: PyType, base: PyType): Status {
   const dict = type.dict;
-  const frame = visibleFrame(thread.frame);
+  const frame = visibleFrame(currentFrame());
   using classCell = dictTakeString(dict, "__classcell__");
   using dictCell = dictTakeString(dict, "__classdictcell__");
   const isComplete =

@@ -1,7 +1,7 @@
 import { LocalKind } from "../../eval/code";
 import { Frame, rootFrame } from "../../eval/frame";
-import { thread } from "../../eval/thread";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { currentFrame } from "../../jit/frames";
 import { getOptionalAttribute, startBind, startGenericGetAttribute } from "../../object/attributes";
 import { startCall } from "../../object/calls";
 import { Deferred, defineType, Raised, Status } from "../../object/declarations";
@@ -107,7 +107,7 @@ function constructEmpty(type: PyType, args: Vector, count: i32, keywords: Keywor
 function initialize(self: PySuper, args: Vector, count: i32, keywords: Keywords): Status {
   if (keywords) return raise(TypeError, "super() takes no keyword arguments");
   if (count > 2) return raise(TypeError, `super() expected at most 2 arguments, got ${count}`);
-  if (!count) return bindToFrame(self, thread.frame);
+  if (!count) return bindToFrame(self, currentFrame());
   if (!isType(args[0])) return raise(TypeError, `super() argument 1 must be a type, not ${typeName(args[0])}`);
   return bindSuper(self, args[0], count == 2 ? args[1] : None);
 }

@@ -11,6 +11,7 @@ import { Contents } from "../../heap/blocks";
 import { copyBytes, zeroWords } from "../../heap/bytes";
 import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { visitInline } from "../../heap/walk";
+import { noteChange } from "../../jit/units";
 import { defineType, Hash, Raised, showStr, Status, Truth } from "../../object/declarations";
 import { raise, raiseMemoryError, takeError } from "../../object/errors";
 import { nextVersion } from "../../object/lookup";
@@ -93,6 +94,7 @@ export class PyDict extends PyObject {
     const allocation = this.allocation;
     const entries = this.entries;
     const end = entries + this.used * ENTRY_SIZE;
+    endVersion(this);
     zeroWords(changetype<usize>(this) + 8, offsetof<PyDict>() - 8);
     for (let entry = entries; entry < end; entry += ENTRY_SIZE) {
       releaseInline(changetype<DictEntry>(entry).key);
@@ -111,6 +113,13 @@ export const dictType = defineType<PyDict>(
 @inline
 export function isDict(value: Value): bool {
   return hasTypeFlag(value, TypeFlag.Dict);
+}
+
+@inline
+function endVersion(dict: PyDict): void {
+  if (!dict.version) return;
+  dict.version = 0;
+  noteChange(dict);
 }
 
 export function newDict(): PyDict | null {
@@ -324,7 +333,7 @@ export function rebuildDict(dict: PyDict, capacity: i64, gap: i32 = 0): Status {
   dict.mask = <u32>slotCount - 1;
   dict.room = <i32>room - gap;
   dict.used = gap;
-  dict.version = 0;
+  endVersion(dict);
   for (let address = oldEntries; address < oldEnd; address += ENTRY_SIZE) {
     const entry = changetype<DictEntry>(address);
     if (entry.key) placeEntry(dict, entry.key, entry.value, entry.hash, false);
@@ -339,7 +348,7 @@ function insertKey(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
   placeEntry(dict, retain(key), retain(value), hash, true);
   dict.length++;
   // No value has moved, so only a cache of a builtin that the new key hides can be wrong.
-  if (dict.version && (!isStr(key) || dictFindString(interpreter.builtins, cast<PyStr>(key)) >= 0)) dict.version = 0;
+  if (dict.version && (!isStr(key) || dictFindString(interpreter.builtins, cast<PyStr>(key)) >= 0)) endVersion(dict);
   return true;
 }
 
@@ -355,6 +364,7 @@ function storeKey(dict: PyDict, key: Value, value: Value, hash: Hash): Status {
   if (position < 0) return position == NOT_FOUND && insertKey(dict, key, value, hash);
   const entry = dict.entry(position);
   const old = entry.value;
+  if (dict.version) noteChange(entry.valueAddress);
   entry.value = retain(value);
   releaseInline(old);
   return true;
@@ -382,7 +392,7 @@ export function dictRemoveAt(dict: PyDict, position: i32): Owned {
   const value = entry.value;
   entry.key = entry.value = entry.hash = 0;
   dict.length--;
-  dict.version = 0;
+  endVersion(dict);
   release(key);
   return value;
 }
@@ -432,7 +442,7 @@ export function moveDictItem(dict: PyDict, position: i32, toEnd: bool): Status {
   if (toEnd) dict.used++;
   else dict.entry(0).hash = target;
   fillEntry(dict, target, key, value, hash, true);
-  dict.version = 0;
+  endVersion(dict);
   return true;
 }
 
@@ -456,7 +466,7 @@ export function fillEmptyDict(dict: PyDict, source: PyDict): Status {
     dict.mask = source.mask;
     dict.used = source.used;
     dict.room = source.room;
-    dict.version = 0;
+    endVersion(dict);
     for (let position = 0; position < dict.used; position++) {
       retain(dict.entry(position).key);
       retain(dict.entry(position).value);

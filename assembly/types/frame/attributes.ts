@@ -5,6 +5,7 @@ import { extrasOf, Frame, FrameExtras, lineOfFrame, visibleFrame } from "../../e
 import { GeneratorState } from "../../eval/generator";
 import { PyTraceback, tracebackType } from "../../eval/transfer";
 import { clearObjectAt, release, retain, Value } from "../../heap/references";
+import { callerOf, upToDate } from "../../jit/frames";
 import { Deferred, showRepr, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { newInstance } from "../../object/memory";
@@ -23,7 +24,7 @@ function lineOrNone(line: i32): Value {
 
 @getter("f_back")
 function getBack(self: Frame): Value {
-  return orNone(self.previous ? visibleFrame(self.caller) : self.back);
+  return orNone(self.previous ? visibleFrame(callerOf(self)) : self.back);
 }
 
 @getter("f_code")
@@ -48,7 +49,7 @@ function getGenerator(self: Frame): Value {
 
 @getter("f_lasti")
 function getOffset(self: Frame): i32 {
-  return offsetAt(self.code, self.pc);
+  return offsetAt(self.code, upToDate(self).pc);
 }
 
 @getter("f_lineno")

@@ -4,6 +4,7 @@ import { CodeFlag, LocalKind } from "../../eval/code";
 import { extrasOf, Frame, rootFrame } from "../../eval/frame";
 import { thread } from "../../eval/thread";
 import { Owned, release, retain, Value } from "../../heap/references";
+import { currentFrame, upToDate } from "../../jit/frames";
 import { succeeded } from "../../object/attributes";
 import { startCallImported } from "../../object/calls";
 import { settle } from "../../object/continuation";
@@ -20,7 +21,7 @@ import { equalStrings, PyStr } from "../str/string";
 
 /** Where a local's value is kept: in its register, or in the cell there. */
 function placeOf(frame: Frame, index: i32): usize {
-  const value = frame.registers[index];
+  const value = upToDate(frame).registers[index];
   const isShared = (frame.code.localKinds.at(index) & (LocalKind.Cell | LocalKind.Free)) != 0;
   if (isShared && hasType(value, cellType)) return <usize>value + offsetof<PyCell>("contents");
   return frame.registers.skip(index).address;
@@ -109,7 +110,7 @@ function setLocal(frame: Frame, name: PyStr, value: Value): Truth {
 /** The frame that called the native that is running. */
 export function callingFrame(): Frame | null {
   if (thread.frame == rootFrame) return raise(SystemError, "there is no current frame");
-  return thread.frame;
+  return currentFrame();
 }
 
 /** Return the current scope's variables: in a function, as a new dict. */

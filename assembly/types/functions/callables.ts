@@ -7,6 +7,7 @@ import { interpreter, thread } from "../../eval/thread";
 import { Contents } from "../../heap/blocks";
 import { LayoutFlag, Own, Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
+import { currentFrame } from "../../jit/frames";
 import { startCallVector } from "../../object/calls";
 import { Deferred, defineType } from "../../object/declarations";
 import { raise } from "../../object/errors";
@@ -60,7 +61,7 @@ export const functionType = defineType<PyFunction>(
 export function builtinsFor(globals: PyDict): Value {
   const builtins = dictGetString(globals, "__builtins__");
   if (builtins) return isInstance(builtins, moduleType) ? cast<PyModule>(builtins).dict.value : builtins;
-  return thread.frame == rootFrame ? interpreter.builtins.value : thread.frame.callee.builtins;
+  return thread.frame == rootFrame ? interpreter.builtins.value : currentFrame().callee.builtins;
 }
 
 /** Where `__builtins__` and `__name__` are in the globals of the last function made, while they have this version. */

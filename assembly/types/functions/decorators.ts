@@ -1,6 +1,7 @@
 // The attributes of staticmethod and classmethod. Their struct and binding are in callables.ts.
 
 import { Owned, retain, Value } from "../../heap/references";
+import { dropDependents } from "../../jit/units";
 import { getAttribute, getOptionalAttribute, raiseNoAttribute, setAttribute } from "../../object/attributes";
 import { startCallVector } from "../../object/calls";
 import { Deferred, showRepr, Status, Truth } from "../../object/declarations";
@@ -21,6 +22,7 @@ function copyAttribute(self: PyMethodDecorator, source: Value, name: PyStr): Sta
 
 @slot(Slot.Initialize, staticMethodType, classMethodType)
 function initialize(self: PyMethodDecorator, function_: Value): Status {
+  if (self.callable) dropDependents(0);
   replaceValueAt(changetype<usize>(self) + offsetof<PyMethodDecorator>("callable"), function_);
   return (
     copyAttribute(self, function_, "__module__") &&

@@ -2,6 +2,7 @@
 
 import { CodeFlag, codeType, PyCode } from "../../eval/code";
 import { clearValueAt, release, retain, Value } from "../../heap/references";
+import { noteChange } from "../../jit/units";
 import { wait } from "../../object/continuation";
 import { Deferred, Status } from "../../object/declarations";
 import { raise, warn } from "../../object/errors";
@@ -22,6 +23,7 @@ import { emptyTuple, isTuple, PyTuple, tupleType } from "../tuple/tuple";
 
 /** Puts a borrowed object in one of a function's Own fields. None and 0 empty it. */
 function setField(self: PyFunction, offset: usize, value: Value): Status {
+  noteChange(self);
   const field = changetype<usize>(self) + offset;
   const old = load<PyObject>(field);
   store<usize>(field, value == None ? 0 : <usize>retain(value));

@@ -1,6 +1,7 @@
 // The behaviour of property. Its struct is in callables.ts.
 
 import { Owned, release, retain, Value } from "../../heap/references";
+import { dropDependents } from "../../jit/units";
 import { getOptionalAttribute, setAttribute, succeeded } from "../../object/attributes";
 import { startCall, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
@@ -64,6 +65,7 @@ function initialize(
   fdel: Value = None,
   doc: Value = None,
 ): Status {
+  if (self.getter) dropDependents(0);
   setField(self, offsetof<PyProperty>("getter"), fget);
   setField(self, offsetof<PyProperty>("setter"), fset);
   setField(self, offsetof<PyProperty>("deleter"), fdel);

@@ -4,6 +4,7 @@ import { rootFrame } from "../../eval/frame";
 import { startGetOptionalItem } from "../../eval/instructions/namespaces";
 import { interpreter, thread } from "../../eval/thread";
 import { Owned, retain, Value } from "../../heap/references";
+import { currentFrame } from "../../jit/frames";
 import { settle } from "../../object/continuation";
 import { toIndex } from "../../object/conversions";
 import { raise } from "../../object/errors";
@@ -21,7 +22,7 @@ import { emptyTuple, PyTuple, tupleOf } from "../tuple/tuple";
 
 /** A builtin as the script sees it now. Finding it can run Python, so do so before reading an iterator's state. */
 export function builtinNamed(name: PyStr): Owned {
-  const builtins = thread.frame == rootFrame ? interpreter.builtins.value : thread.frame.callee.builtins;
+  const builtins = thread.frame == rootFrame ? interpreter.builtins.value : currentFrame().callee.builtins;
   const found = settle(startGetOptionalItem(builtins, name.value));
   if (found == ABSENT) return raise(AttributeError, name);
   return found;

@@ -36,7 +36,10 @@ export interface InstructionDeclaration {
   readonly operands: Readonly<Record<string, OperandKind>>;
   /** Control never passes to the next instruction. */
   readonly ends?: true;
-  /** Words of inline cache. They exist only in the core's executable form. */
+  /**
+   * Words of inline cache. They exist only in the core's executable form. One that is named after an operand, such as
+   * `leftType`, gets that operand's type whenever the instruction specialises.
+   */
   readonly cache?: readonly string[];
   /** The forms that the instruction rewrites itself to. They share its operands and cache. */
   readonly specializations?: readonly string[];
@@ -51,9 +54,10 @@ export const SPECIAL_METHODS = ["__enter__", "__exit__", "__aenter__", "__aexit_
 /** What asked for an awaitable, which decides the wording of the error. */
 export const AWAIT_REASONS = ["await", "__aenter__", "__aexit__"] as const;
 
-const attributeCache = ["version", "guardOffset", "guard", "payload", "detail"];
-const namespaceCache = ["version", "builtinsVersion", "valueAddress"];
-const methodCache = ["version", "method"];
+const attributeCache = ["version", "guardOffset", "guard", "payload", "detail"] as const;
+const namespaceCache = ["version", "builtinsVersion", "valueAddress"] as const;
+const methodCache = ["version", "method"] as const;
+const operandTypes = ["leftType", "rightType"] as const;
 
 export const INSTRUCTIONS = {
   // Registers and cells.
@@ -141,7 +145,7 @@ export const INSTRUCTIONS = {
     specializations: ["LoadSuperMethodCached"],
   },
   /** Looks up one of `SPECIAL_METHODS` on the type, for `with`. */
-  LoadSpecial: { operands: { destination: "pair", owner: "source", method: "integer" } },
+  LoadSpecial: { operands: { destination: "pair", owner: "source", method: "integer" }, cache: ["ownerType"] },
   StoreAttribute: {
     operands: { owner: "source", name: "name", value: "source" },
     cache: attributeCache,
@@ -150,12 +154,12 @@ export const INSTRUCTIONS = {
   DeleteAttribute: { operands: { owner: "source", name: "name" } },
   LoadItem: {
     operands: { destination: "destination", container: "source", key: "source" },
-    cache: methodCache,
+    cache: [...methodCache, "containerType", "keyType"],
     specializations: ["LoadItemList", "LoadItemTuple", "LoadItemString", "LoadItemDict", "LoadItemPython"],
   },
   StoreItem: {
     operands: { container: "source", key: "source", value: "source" },
-    cache: [],
+    cache: ["containerType", "keyType"],
     specializations: ["StoreItemList", "StoreItemDict"],
   },
   DeleteItem: { operands: { container: "source", key: "source" } },
@@ -166,7 +170,7 @@ export const INSTRUCTIONS = {
 
   Binary: {
     operands: { destination: "destination", left: "source", right: "source", operator: "integer" },
-    cache: methodCache,
+    cache: [...methodCache, ...operandTypes],
     specializations: [
       "AddInt",
       "SubtractInt",
@@ -186,28 +190,33 @@ export const INSTRUCTIONS = {
       "BinaryPython",
     ],
   },
-  Unary: { operands: { destination: "destination", value: "source", operator: "integer" } },
-  Not: { operands: { destination: "destination", value: "source" } },
+  Unary: { operands: { destination: "destination", value: "source", operator: "integer" }, cache: ["valueType"] },
+  Not: { operands: { destination: "destination", value: "source" }, cache: ["valueType"] },
   Compare: {
     operands: { destination: "destination", left: "source", right: "source", operator: "integer" },
-    cache: ["tags"],
-    specializations: [],
+    cache: operandTypes,
   },
   /** `expected` is 1 for `is` and 0 for `is not`; likewise in `Contains`. */
   Is: { operands: { destination: "destination", left: "source", right: "source", expected: "integer" } },
-  Contains: { operands: { destination: "destination", item: "source", container: "source", expected: "integer" } },
+  Contains: {
+    operands: { destination: "destination", item: "source", container: "source", expected: "integer" },
+    cache: ["containerType"],
+  },
 
   // Control. Only `Loop` and `ForNext` may jump backwards, and each spends one step.
 
   Jump: { operands: { target: "target" }, ends: true, specializations: ["EnterCompiled"] },
   Loop: { operands: { target: "target" }, ends: true },
   /** Each conditional jump is taken when the truth of its test equals `expected`. */
-  JumpIf: { operands: { target: "target", value: "source", expected: "integer" } },
+  JumpIf: { operands: { target: "target", value: "source", expected: "integer" }, cache: ["valueType"] },
   JumpIfIs: { operands: { target: "target", left: "source", right: "source", expected: "integer" } },
-  JumpIfContains: { operands: { target: "target", item: "source", container: "source", expected: "integer" } },
+  JumpIfContains: {
+    operands: { target: "target", item: "source", container: "source", expected: "integer" },
+    cache: ["containerType"],
+  },
   JumpIfCompare: {
     operands: { target: "target", left: "source", right: "source", operator: "integer", expected: "integer" },
-    cache: ["outcomes"],
+    cache: ["outcomes", ...operandTypes],
     specializations: [
       "JumpIfLessInt",
       "JumpIfLessEqualInt",
@@ -219,15 +228,16 @@ export const INSTRUCTIONS = {
       "JumpIfEqualString",
     ],
   },
-  GetIterator: { operands: { destination: "destination", iterable: "source" }, cache: ["type"], specializations: [] },
+  GetIterator: { operands: { destination: "destination", iterable: "source" }, cache: ["iterableType"] },
   /**
    * Stands at the bottom of its loop. With an item, it writes it and jumps to the body. Without, it releases the
    * iterator, leaves the destination untouched and goes on.
    */
   ForNext: {
     operands: { destination: "destination", iterator: "register", target: "target" },
-    cache: [],
+    cache: ["iteratorType", "unit"],
     specializations: [
+      "ForNextCompiled",
       "ForNextRange",
       "ForNextList",
       "ForNextTuple",
@@ -245,7 +255,7 @@ export const INSTRUCTIONS = {
   /** The last of `items` are named by `keywords`. `self` is the second half of a pair, or nothing. */
   Call: {
     operands: { destination: "result", callee: "source", self: "optional", keywords: "keywords", items: "sources" },
-    cache: ["known", "entry", "receiver", "tags"],
+    cache: ["known", "entry", "receiver", "calleeType", "selfType", "firstType", "secondType"],
     specializations: [
       "CallKnownMethod",
       "CallKnownFunction",
@@ -295,7 +305,7 @@ export const INSTRUCTIONS = {
   /** Like `DictUpdate`, for the keywords of a call to `callee`: a repeated key is an error. */
   DictMerge: { operands: { dict: "source", mapping: "source", callee: "source" } },
   /** Writes the destinations from left to right, and only once every item is in hand. */
-  Unpack: { operands: { iterable: "source", items: "destinations" } },
+  Unpack: { operands: { iterable: "source", items: "destinations" }, cache: ["iterableType"] },
   /** The destination at index `before` gets a list of the items that are left over. */
   UnpackStar: { operands: { iterable: "source", before: "integer", items: "destinations" } },
 
@@ -315,9 +325,9 @@ export const INSTRUCTIONS = {
   // Generators and coroutines.
 
   /** Returns a generator, coroutine or async generator that owns the frame and starts at the next instruction. */
-  MakeGenerator: { operands: {} },
+  MakeGenerator: { operands: {}, cache: ["resumeAt"] },
   /** The destination gets what is sent in. In an async generator this is `yield`, never `await`. */
-  Yield: { operands: { destination: "result", value: "source" } },
+  Yield: { operands: { destination: "result", value: "source" }, cache: ["resumeAt"] },
   /**
    * The whole of `yield from` or `await`. `value` is a temporary that holds None beforehand and the result afterwards.
    * The iterator, also a temporary, is released at the end.

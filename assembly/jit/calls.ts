@@ -1,0 +1,181 @@
+// The calls from compiled code that can run Python. Each gives 0 if the code cannot go on: see `leaveAfterCall`.
+
+import { claimFrame, Frame, hasRoomAbove, linkFrame, ReturnMode, stockFrame } from "../eval/frame";
+import { fuel, refuelInPlace } from "../eval/fuel";
+import { GeneratorState, PyGenerator, startSend, wakeGenerator } from "../eval/generator";
+import { makeGenerator } from "../eval/instructions/generators";
+import { finishInInterpreter, runFrame, runUnlessPaused } from "../eval/run";
+import { raiseRecursionError, thread } from "../eval/thread";
+import { popFrame } from "../eval/transfer";
+import { MakeGeneratorInstruction, Op } from "../generated/instructions";
+import { tryAllocate } from "../heap/allocator";
+import { Contents } from "../heap/blocks";
+import { interrupts, OPCODE_MASK } from "../heap/interrupts";
+import { Owned, release, releaseInline, retain, Value } from "../heap/references";
+import { callUnit, hasRoomFor } from "./entering";
+import { isCompiledFrame, ShadowFrame } from "./frames";
+import { compiled, CompiledUnit } from "./units";
+import { keywordCountOf, startCallVector } from "../object/calls";
+import { begin } from "../object/continuation";
+import { Deferred } from "../object/declarations";
+import { errorOccurred, raiseMemoryError } from "../object/errors";
+import { rejectInitializerResult } from "../object/slot-dispatch";
+import { ABSENT, cast, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
+
+/** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
+@inline
+export const OWNS_CALLEE: u32 = 1 << 16;
+@inline
+export const COUNT_SHIFT: u32 = 24;
+const OWNED_ARGUMENTS: u32 = OWNS_CALLEE - 1;
+
+function reconsider(result: Owned): Owned {
+  if (result == PENDING) result = runUnlessPaused();
+  if (result && result != PENDING && isCompiledFrame(thread.frame)) {
+    if (interrupts.mask == OPCODE_MASK || (fuel.remaining < 0 && refuelInPlace())) return result;
+  }
+  thread.result = result;
+  return 0;
+}
+
+/** For what a `start...` function gave. */
+@inline
+export function outcomeOf(result: Owned): Owned {
+  if (result & ~PENDING && isCompiledFrame(thread.frame) && interrupts.mask == OPCODE_MASK) return result;
+  return reconsider(result);
+}
+
+/** For what running a frame gave. */
+@inline
+function outcomeOfRun(result: Owned): Owned {
+  if (result != PENDING) return outcomeOf(result);
+  thread.result = result;
+  return 0;
+}
+
+function callWithFrame(shadow: ShadowFrame, terms: u32): Owned {
+  const code = shadow.callee.code;
+  const items = shadow.asFrame.registers;
+  if (!hasRoomAbove(thread.frame) || (!code.spareFrames && !stockFrame(code))) {
+    releaseLent(shadow, terms);
+    return errorOccurred() ? 0 : raiseRecursionError();
+  }
+  const frame = claimFrame(terms & OWNS_CALLEE ? shadow.callee : retain(shadow.callee), code);
+  for (let index = 0; index < <i32>(terms >> COUNT_SHIFT); index++) {
+    frame.registers[index] = (terms >> index) & 1 ? items[index] : retain(items[index]);
+  }
+  frame.pc = code.entry;
+  linkFrame(frame, thread.frame, ReturnMode.Native);
+  if (fuel.remaining < 0) refuelInPlace();
+  const first = changetype<MakeGeneratorInstruction>(frame.pc);
+  if (<Op>first.opcode != Op.MakeGenerator || interrupts.mask != OPCODE_MASK) return runFrame(frame);
+  const generator = makeGenerator(frame, first);
+  return generator ? generator : popFrame(frame, 0);
+}
+
+@inline
+function releaseLent(shadow: ShadowFrame, terms: u32): void {
+  for (let owned = terms & OWNED_ARGUMENTS; owned; owned &= owned - 1) {
+    releaseInline(shadow.asFrame.registers[ctz(owned)]);
+  }
+  if (terms & OWNS_CALLEE) releaseInline(shadow.callee);
+}
+
+/** Gives the result of the call, 0, or PENDING if its frame is still to be run. */
+@inline
+function callShadow(shadow: ShadowFrame, terms: u32): Owned {
+  const unit = changetype<CompiledUnit>(shadow.callee.code.direct);
+  const caller = thread.frame;
+  const depth = caller.depth + 1;
+  if (!changetype<usize>(unit) || fuel.remaining <= 0 || !hasRoomFor(unit, changetype<usize>(shadow), depth)) {
+    return callWithFrame(shadow, terms);
+  }
+  fuel.remaining--;
+  for (let lent = unit.rebound & ~terms; lent; lent &= lent - 1) retain(shadow.asFrame.registers[ctz(lent)]);
+  terms &= ~unit.rebound;
+  shadow.real = null;
+  shadow.previous = caller;
+  shadow.asFrame.depth = depth;
+  thread.frame = shadow.asFrame;
+  const result = callUnit(unit, shadow.asFrame, changetype<usize>(shadow));
+  releaseLent(shadow, terms);
+  if (result == PENDING) return finishInInterpreter(changetype<Frame>(shadow.real));
+  thread.frame = caller;
+  return result;
+}
+
+/** Calls the function that compiled code has put in a shadow frame, with a value for each of its parameters. */
+export function invoke(shadow: ShadowFrame, terms: u32): Owned {
+  return outcomeOfRun(callShadow(shadow, terms));
+}
+
+/** The same for the method of an operator's left operand. */
+export function invokeOperator(shadow: ShadowFrame, terms: u32): Owned {
+  const result = invoke(shadow, terms);
+  if (result && result != NotImplemented) return result;
+  if (result) thread.result = result;
+  compiled.resultMode = ReturnMode.Operator;
+  return 0;
+}
+
+/** The same for `__init__`. It consumes the instance, which is the first argument and the result. */
+export function invokeInitializer(shadow: ShadowFrame, terms: u32): Owned {
+  const instance = shadow.asFrame.registers[0];
+  const result = callShadow(shadow, terms);
+  if (result == None) return outcomeOf(instance);
+  if (result == PENDING) thread.pendingFrame.instance = cast<PyObject>(instance);
+  else release(instance);
+  return outcomeOfRun(result && result != PENDING ? rejectInitializerResult(result) : result);
+}
+
+// A native may keep the address of its arguments while it is suspended, so they cannot stay on compiled code's stack.
+
+@inline
+function startWithPair(entry: u32, self: Value, first: Value, second: Value, count: i32): Deferred {
+  using items: usize = tryAllocate(16, Contents.Bytes);
+  if (!items) return raiseMemoryError();
+  store<Value>(items, first);
+  store<Value>(items, second, 8);
+  return call_indirect<Deferred>(entry, self, items, count, 0);
+}
+
+export function callNativeEntry(entry: u32, self: Value, first: Value, second: Value, count: i32): Owned {
+  return outcomeOf(begin(startWithPair(entry, self, first, second, count)));
+}
+
+@inline
+function startWithCopy(callee: Value, self: Value, items: Vector, count: i32, keywords: Keywords): Deferred {
+  using copy: usize = tryAllocate((count + 1) << 3, Contents.Bytes);
+  if (!copy) return raiseMemoryError();
+  for (let index: i32 = 0; index < count; index++) store<Value>(copy + (index << 3), items[index]);
+  return startCallVector(callee, self, changetype<Vector>(copy), count - keywordCountOf(keywords), keywords);
+}
+
+export function callAnything(callee: Value, self: Value, items: Vector, count: i32, keywords: Keywords): Owned {
+  return outcomeOf(begin(startWithCopy(callee, self, items, count, keywords)));
+}
+
+@inline
+function send(generator: PyGenerator): Owned {
+  if (generator.state >= GeneratorState.Running || !hasRoomAbove(thread.frame)) {
+    return outcomeOf(begin(startSend(generator, None)));
+  }
+  const frame = wakeGenerator(generator, None);
+  frame.pc = generator.resumeAt;
+  linkFrame(frame, thread.frame, ReturnMode.Native);
+  if (fuel.remaining < 0) refuelInPlace();
+  return outcomeOfRun(runFrame(frame));
+}
+
+/** Gives the next item, or ABSENT. */
+export function resumeGenerator(generator: Value): Owned {
+  return send(cast<PyGenerator>(generator));
+}
+
+/** Gives ABSENT if the coroutine finishes without waiting. */
+export function awaitCoroutine(coroutine: Value): Owned {
+  const result = resumeGenerator(coroutine);
+  if (result == ABSENT || !result) return result;
+  thread.result = result;
+  return 0;
+}

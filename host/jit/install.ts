@@ -1,0 +1,41 @@
+// The modules of a core's units. All else about a unit is in the core's memory, so a copy of that needs only these.
+import type { CoreExports } from "../generated/boundary.ts";
+
+export interface LinkedModule {
+  readonly module: WebAssembly.Module;
+  /** For saving it. */
+  readonly bytes?: Uint8Array;
+}
+
+export class LinkedModules {
+  /** By their places in the core's table. */
+  readonly all = new Map<number, LinkedModule>();
+  private readonly freeIndexes: number[] = [];
+
+  constructor(private readonly core: CoreExports) {}
+
+  /** Links a module to the core's memory and helpers, and puts its function in the table. Gives its place there. */
+  link(linked: LinkedModule, index = this.freeIndexes.pop() ?? this.core.table.length): number {
+    const { memory, table } = this.core;
+    const imports: WebAssembly.ModuleImports = { memory };
+    for (const { name, kind } of WebAssembly.Module.imports(linked.module)) {
+      if (kind === "function") imports[name] = table.get(Number(name));
+    }
+    const { run } = new WebAssembly.Instance(linked.module, { core: imports }).exports;
+    if (index >= table.length) table.grow(index + 1 - table.length);
+    table.set(index, run);
+    this.all.set(index, linked);
+    return index;
+  }
+
+  unlink(index: number): void {
+    this.core.table.set(index, null);
+    this.all.delete(index);
+    this.freeIndexes.push(index);
+  }
+
+  /** For a core whose memory is a copy of the one that these were linked to. */
+  adopt(modules: Iterable<[index: number, linked: LinkedModule]>): void {
+    for (const [index, linked] of modules) this.link(linked, index);
+  }
+}

@@ -1,0 +1,165 @@
+// Binary and unary operators. Ints stay tagged, and floats are unboxed.
+import { BINARY_OPERATORS } from "../../compiler/bytecode/instructions.ts";
+import { LAYOUT } from "../../generated/layout.ts";
+import type { Builder } from "../builder.ts";
+import type { Instruction } from "../code.ts";
+import { Kind, Life, type Node, type Operation, Type } from "../graph.ts";
+import { isNumber } from "../machine.ts";
+import { Float, Long, Tag, Word } from "../operations.ts";
+import { Flag } from "../state.ts";
+import { callOperator } from "./calls.ts";
+import type { Rule, Rules } from "./dispatch.ts";
+import * as integers from "./integers.ts";
+
+const { types: TYPES, helper: HELPER } = LAYOUT;
+/** A specialised form that has declined this often has met operands that it does not suit. */
+const UNSETTLED_ATTEMPTS = 6;
+
+type Operator = (typeof BINARY_OPERATORS)[number];
+
+const ON_INTS: Partial<Record<Operator, (builder: Builder, left: Node, right: Node) => Node>> = {
+  ...{
+    "+": integers.add,
+    "-": integers.subtract,
+    "*": integers.multiply,
+    "//": integers.floorDivide,
+    "%": integers.remainder,
+  },
+  ...{ "<<": integers.shiftLeft, ">>": integers.shiftRight, "&": integers.and, "|": integers.or, "^": integers.xor },
+};
+const ON_FLOATS: Partial<Record<Operator, Operation>> = {
+  "+": Float.add,
+  "-": Float.subtract,
+  "*": Float.multiply,
+  "/": Float.divide,
+};
+
+export const isNumeric = (type: number): boolean => type === TYPES.int || type === TYPES.float;
+export const isFloat = (builder: Builder, value: Node): boolean => builder.knownType(value) === TYPES.float;
+
+/** A float, or an int that a float holds exactly. Unless `type` says which, it may be either. */
+export function asNumber(builder: Builder, value: Node, type = 0): Node {
+  if (value.type !== Type.Long) return builder.asFloat(value);
+  type = builder.knownType(value) || type;
+  if (type && type !== TYPES.int) return builder.asFloat(value);
+  if (type) builder.guard(integers.isWithin(builder, builder.asInt(value), 53));
+  const converted = builder.pure(Long.toFloat, type ? integers.untag(builder, value) : builder.pure(Tag.toInt, value));
+  if (type) return converted;
+  const isInt = builder.pure(Tag.isInt, value);
+  builder.guard(
+    builder.either(builder.both(isInt, integers.isWithin(builder, value, 53)), builder.pure(Tag.isFloat, value)),
+  );
+  builder.learn(value, Kind.Uncounted);
+  return builder.select(isInt, converted, builder.pure(Tag.toFloat, value));
+}
+
+export function completeNumber(builder: Builder, destination: number, number: Node, ...sources: number[]): void {
+  if (builder.advice.checksFloatsEarly) builder.tagged(number);
+  builder.complete(destination, number, Flag.Owned, ...sources);
+}
+
+export function finite(builder: Builder, number: Node): Node {
+  builder.guard(builder.pure(Float.less, builder.pure(Float.absolute, number), Infinity));
+  return number;
+}
+
+function power(builder: Builder, left: Node, right: Node, leftType: number, rightType: number): Node | undefined {
+  const exponent = isNumber(right) && right.kind === Kind.Int ? right.low : NaN;
+  if (leftType === TYPES.int && rightType === TYPES.int) {
+    if (!(exponent >= 2 && exponent <= 4)) return undefined;
+    let result = builder.asInt(left);
+    for (let count = 1; count < exponent; count++) result = integers.multiply(builder, result, left);
+    return result;
+  }
+  const base = asNumber(builder, left, leftType);
+  if (exponent === 2) return finite(builder, builder.pure(Float.multiply, base, base));
+  return finite(builder, builder.call(HELPER.raiseToPower, Type.Float, base, asNumber(builder, right, rightType)));
+}
+
+function onNumbers(
+  builder: Builder,
+  instruction: Instruction,
+  operator: Operator,
+  leftType: number,
+  rightType: number,
+): Node | undefined {
+  const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  if (operator === "**") return power(builder, left, right, leftType, rightType);
+  const areInts = leftType === TYPES.int && rightType === TYPES.int;
+  if (areInts && operator !== "/") return ON_INTS[operator]?.(builder, builder.asInt(left), builder.asInt(right));
+  const operation = ON_FLOATS[operator];
+  if (!operation) return undefined;
+  // The low bits of `method` say which operands have been ints. Those may be floats at other times.
+  const mixed = builder.level ? 3 : instruction.form.endsWith("Float") ? instruction.get("method") : 0;
+  const [x, y] = [
+    asNumber(builder, left, mixed & 1 ? 0 : leftType),
+    asNumber(builder, right, mixed & 2 ? 0 : rightType),
+  ];
+  if (operator === "/") builder.guard(builder.pure(Float.notEqual, y, 0));
+  else if (!isFloat(builder, left) && !isFloat(builder, right))
+    builder.guard(builder.not(builder.pure(Word.and, builder.pure(Tag.isInt, left), builder.pure(Tag.isInt, right))));
+  return builder.pure(operation, x, y);
+}
+
+function addStrings(builder: Builder, instruction: Instruction): void {
+  const [destination, source, other] = [
+    instruction.get("destination"),
+    instruction.get("left"),
+    instruction.get("right"),
+  ];
+  const [left, right] = [source, other].map((operand) => builder.asType(builder.read(operand), TYPES.str));
+  const { values } = builder.state;
+  const index = builder.indexOf(source);
+  // `text += more` can grow the string where it is, unless a register is borrowing it.
+  const isLastUse =
+    (source & 1 || source === destination) && values.indexOf(left) === values.lastIndexOf(left) && left !== right;
+  const grows = isLastUse && builder.get(index).flag & Flag.Owned && builder.isCounted(left);
+  // Another load of the same string may be borrowing it too.
+  if (grows) builder.secure(Life.Stable);
+  const result = builder.callLeaf(
+    grows ? HELPER.extendString : HELPER.concatenatePair,
+    builder.address(left),
+    builder.address(right),
+  );
+  result.kind = TYPES.str;
+  if (grows) builder.set(index, source & 1 ? builder.spent : builder.nothing, Flag.Owned);
+  builder.complete(destination, result, Flag.Owned, source, other);
+}
+
+/** The types to expect of two operands. A number's survives one failure if either is a float. */
+export function operandTypes(builder: Builder, instruction: Instruction): [number, number] {
+  const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  const [seenLeft, seenRight] = [instruction.get("leftType"), instruction.get("rightType")];
+  const { form, family, attempts } = instruction;
+  if (form !== family.name && attempts >= UNSETTLED_ATTEMPTS && form !== "BinaryPython") return [0, 0];
+  const known: [number, number] = [builder.likelyType(left, seenLeft), builder.likelyType(right, seenRight)];
+  if (!builder.level) return known;
+  const types: [number, number] = [known[0] || seenLeft, known[1] || seenRight];
+  return types.includes(TYPES.float) && types.every(isNumeric) ? types : [0, 0];
+}
+
+const binary: Rule = (builder, instruction, walker) => {
+  if (instruction.form === "BinaryPython") return callOperator(walker, instruction);
+  const operator = BINARY_OPERATORS[instruction.get("operator") % BINARY_OPERATORS.length];
+  const [leftType, rightType] = operandTypes(builder, instruction);
+  if (leftType === TYPES.str && rightType === TYPES.str && operator === "+") return addStrings(builder, instruction);
+  const result =
+    isNumeric(leftType) && isNumeric(rightType) && onNumbers(builder, instruction, operator, leftType, rightType);
+  if (!result) return false;
+  completeNumber(builder, instruction.get("destination"), result, instruction.get("left"), instruction.get("right"));
+};
+
+const unary: Rule = (builder, instruction) => {
+  const source = instruction.get("value");
+  const value = builder.read(source);
+  const type = builder.level ? 0 : builder.likelyType(value, instruction.get("valueType"));
+  const operator = instruction.get("operator");
+  let result: Node;
+  if (type === TYPES.float && !operator) result = builder.pure(Float.negate, builder.asFloat(value));
+  else if (type === TYPES.int && operator !== 1)
+    result = integers.subtract(builder, builder.constant(operator ? -1 : 1), builder.asInt(value));
+  else return false;
+  completeNumber(builder, instruction.get("destination"), result, source);
+};
+
+export const ARITHMETIC: Rules = { Binary: binary, Unary: unary };

@@ -1,0 +1,378 @@
+// Attributes and methods, from the entries of assembly/eval/caches/attribute-cache.ts.
+//
+// An entry's type is assumed to stay as it is, so its methods are constants, and a guard only has to tell the object.
+import { LAYOUT } from "../../generated/layout.ts";
+import type { Builder } from "../builder.ts";
+import type { Instruction } from "../code.ts";
+import { Kind, Life, type Node, Shape } from "../graph.ts";
+import { isNumber } from "../machine.ts";
+import { Load, Long, Word } from "../operations.ts";
+import { owned } from "../registers.ts";
+import { attributePlace, Flag, Place, variablePlace } from "../state.ts";
+import { leadsTo, longField, setRawField, wordField } from "../virtuals.ts";
+import type { Walker } from "../walk.ts";
+import { callFunction, CANDIDATES } from "./calls.ts";
+import { buildGenerally, type Rule, type Rules } from "./dispatch.ts";
+import { definition, loadVariable, present, replaceAt, replaceField } from "./variables.ts";
+
+const { access: ACCESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } = LAYOUT;
+const TABLE_SIZE = 16;
+const ENTRY_SIZE = 32;
+/** With more entries than these, a helper searches the table. */
+const MAX_COMPARED = 6;
+const MAX_WAYS = 3;
+/** The size of an instance that has only a shape and values. */
+const INSTANCE_SIZE = 16;
+
+type Entry = Record<"type" | "guardOffset" | "guard" | "payload" | "detail" | "access", number>;
+
+const ACCESS_BY_FORM: Partial<Record<string, number>> = {
+  ...{ LoadAttributeSlot: ACCESS.slot, LoadAttributeModule: ACCESS.module, LoadAttributeClass: ACCESS.classValue },
+  ...{ LoadAttributeProperty: ACCESS.property, LoadMethodCached: ACCESS.method, LoadMethodModule: ACCESS.module },
+  ...{ StoreAttributeSlot: ACCESS.slot, StoreAttributeNew: ACCESS.newSlot },
+};
+
+/** The entries that still hold, and that the owner could match. For a class as the owner, `guard` is its address. */
+function entriesOf(builder: Builder, instruction: Instruction, owner: Node): Entry[] {
+  const { heap } = builder;
+  const { form } = instruction;
+  const known = builder.knownType(owner);
+  const entries: Entry[] = [];
+  const consider = (address: number, access: number): void => {
+    const version = heap.word(address);
+    if (!version || (known && heap.word(known + LAYOUT.type.version) !== version)) return;
+    const type = builder.findClass(0, version);
+    const guardOffset = heap.word(address + 4);
+    const guard =
+      type && heap.hasFlag(type, FLAG.type) ? builder.findClass(0, heap.word(address + 8)) : heap.word(address + 8);
+    const entry = {
+      type,
+      guardOffset,
+      guard,
+      payload: heap.word(address + 12),
+      detail: heap.word(address + 16),
+      access,
+    };
+    if (
+      type &&
+      (guard || guardOffset === LAYOUT.list.length) &&
+      (owner.shape !== Shape.Virtual || builder.truthOf(matches(builder, owner, entry)) !== Kind.False)
+    )
+      entries.push(entry);
+  };
+  if (ACCESS_BY_FORM[form]) consider(instruction.addressOf("version"), ACCESS_BY_FORM[form]);
+  for (let index = 0; form.endsWith("Polymorphic") && index < TABLE_SIZE; index++) {
+    const address = instruction.get("payload") + 8 + index * ENTRY_SIZE;
+    consider(address, heap.word(address + LAYOUT.entry.access));
+  }
+  return entries;
+}
+
+/** The entry's second guard, for an owner that has its type. */
+function hasLayout(builder: Builder, owner: Node, { type, guardOffset, guard }: Entry): Node {
+  if (guardOffset === LAYOUT.object.type) return builder.word(1);
+  if (builder.heap.hasFlag(type, FLAG.type)) return builder.pure(Long.equal, owner, guard);
+  const isFixed = type === TYPES.module || builder.heap.hasFlag(type, FLAG.tuple);
+  if (type === TYPES.module && isNumber(owner))
+    return builder.word(Number(builder.heap.word(owner.number + guardOffset) === guard));
+  return builder.pure(
+    Word.equal,
+    wordField(builder, owner, guardOffset, isFixed && guardOffset <= 12 ? Place.Immutable : Place.Shape),
+    guard,
+  );
+}
+
+function matches(builder: Builder, owner: Node, entry: Entry): Node {
+  return builder.both(builder.pure(Word.equal, builder.typeOf(owner), entry.type), hasLayout(builder, owner, entry));
+}
+
+function guardEntry(builder: Builder, owner: Node, entry: Entry): void {
+  builder.guard(hasLayout(builder, builder.asType(owner, entry.type), entry));
+}
+
+/** Checks that one of the entries matches, and gives what `outcome` has for that one. */
+function selectBy(builder: Builder, owner: Node, entries: Entry[], outcome: (entry: Entry) => Node): Node {
+  if (entries.every(({ type }) => type === entries[0].type)) builder.asType(owner, entries[0].type);
+  const tests = entries.map((entry) => matches(builder, owner, entry));
+  builder.guard(tests.reduce((any, each) => builder.either(any, each)));
+  return entries
+    .slice(1)
+    .reduce((chosen, entry, index) => builder.select(tests[index + 1], outcome(entry), chosen), outcome(entries[0]));
+}
+
+/** Builds the instruction once for each entry. At a cautious level, any other owner goes to the handler. */
+function buildEach(
+  walker: Walker,
+  instruction: Instruction,
+  owner: Node,
+  entries: Entry[],
+  build: (entry: Entry) => boolean | void,
+): void {
+  const { builder } = walker;
+  const generally = (): void => buildGenerally(builder, instruction, walker);
+  const checked = (entry: Entry): void => {
+    guardEntry(builder, owner, entry);
+    if (build(entry) === false) generally();
+  };
+  if (entries.length === 1 && !builder.level) return checked(entries[0]);
+  const ways = entries.map((entry): [Node | undefined, () => void] => [
+    matches(builder, owner, entry),
+    () => {
+      builder.learn(owner, entry.type);
+      checked(entry);
+    },
+  ]);
+  walker.choose([...ways, [undefined, builder.level ? generally : () => builder.fail()]]);
+}
+
+/** Whether a slot can be empty although the shape is right, as one of `__slots__` can. */
+function mayBeEmpty({ heap }: Builder, { type }: Entry): boolean {
+  const hasOnlyShape =
+    heap.word(type + LAYOUT.type.attributesOffset) && heap.word(type + LAYOUT.type.basicSize) === INSTANCE_SIZE;
+  return !hasOnlyShape && !heap.hasFlag(type, FLAG.tuple);
+}
+
+function overflowValues(builder: Builder, owner: Node, { guardOffset }: Entry): Node {
+  return wordField(builder, builder.tagged(owner), guardOffset + 4, Place.Shape);
+}
+
+function classValue(builder: Builder, { payload, access }: Entry): Node | undefined {
+  const { heap } = builder;
+  const value = heap.value(payload);
+  const type = typeof value === "number" && value && !(value & 3) ? heap.typeOf(value) : TYPES.int;
+  const isDescriptor = !!heap.slot(type, SLOT.descriptorGet);
+  if (!value || (access === ACCESS.classValue && (isDescriptor || !builder.findClass(type)))) return undefined;
+  // Only a plain value can be replaced without a change to its class, and only by another.
+  const isPlain = heap.hasFlag(type, FLAG.immutable) && !isDescriptor;
+  return isPlain && access === ACCESS.classValue
+    ? builder.load(Load.long, payload, 0, variablePlace(payload))
+    : definition(builder, value);
+}
+
+function moduleValue(
+  builder: Builder,
+  instruction: Instruction,
+  owner: Node,
+  { guard, payload, detail }: Entry,
+): Node | undefined {
+  if (isNumber(owner) && builder.assume(guard)) {
+    const address = builder.heap.ask(HELPER.findVariable, guard, instruction.get("name"));
+    return address > 1 ? loadVariable(builder, address) : undefined;
+  }
+  builder.guard(builder.pure(Word.equal, builder.load(Load.word, guard, LAYOUT.dict.version, Place.Type), detail));
+  return builder.load(Load.long, payload, 0, variablePlace(payload));
+}
+
+/** The value that a matching entry stands for, borrowed, or undefined if it takes more than a load. */
+function valueFor(builder: Builder, instruction: Instruction, owner: Node, entry: Entry): Node | undefined {
+  const { access, payload } = entry;
+  if (access === ACCESS.slot) {
+    const value = longField(
+      builder,
+      owner,
+      payload,
+      builder.heap.hasFlag(entry.type, FLAG.tuple) ? Place.Immutable : attributePlace(payload),
+    );
+    return mayBeEmpty(builder, entry) ? present(builder, value) : value;
+  }
+  if (access === ACCESS.overflow)
+    return builder.load(Load.long, overflowValues(builder, owner, entry), payload * 8, attributePlace(payload * 8));
+  if (access === ACCESS.module) return moduleValue(builder, instruction, owner, entry);
+  return access === ACCESS.classValue || access === ACCESS.unbound ? classValue(builder, entry) : undefined;
+}
+
+const LOADED: number[] = [
+  ACCESS.slot,
+  ACCESS.overflow,
+  ACCESS.dictionary,
+  ACCESS.classValue,
+  ACCESS.unbound,
+  ACCESS.module,
+];
+
+function areAll(builder: Builder, entries: Entry[], access: number): boolean {
+  return (
+    entries.length > 1 &&
+    entries.length <= MAX_COMPARED &&
+    !builder.level &&
+    entries.every((entry) => entry.access === access && entry.guardOffset <= 8)
+  );
+}
+
+const isSearched = (entries: Entry[]): boolean =>
+  entries.length > MAX_WAYS || entries.some(({ access }) => access === ACCESS.dictionary);
+
+function searchTable(builder: Builder, instruction: Instruction): Node {
+  const table = builder.word(instruction.get("payload"));
+  return builder.callLeaf(
+    HELPER.findAttribute,
+    table,
+    builder.value(instruction.get("owner")),
+    builder.word(instruction.get("name")),
+  );
+}
+
+const loadAttribute: Rule = (builder, instruction, walker) => {
+  const [destination, source] = [instruction.get("destination"), instruction.get("owner")];
+  const owner = builder.read(source);
+  const entries = entriesOf(builder, instruction, owner);
+  const finish = (value: Node | undefined): boolean | void =>
+    !!value && builder.complete(destination, value, Flag.Borrowed, source);
+  if (!entries.length) return false;
+  if (areAll(builder, entries, ACCESS.slot) && owner.shape !== Shape.Virtual) {
+    const offset = selectBy(builder, owner, entries, ({ payload }) => builder.word(payload));
+    const value = isNumber(offset)
+      ? longField(builder, owner, offset.number, attributePlace(offset.number))
+      : builder.load(Load.long, builder.pure(Word.add, builder.address(owner), offset), 0, Place.Volatile);
+    return finish(entries.some((entry) => mayBeEmpty(builder, entry)) ? present(builder, value) : value);
+  }
+  if (isSearched(entries))
+    return entries.every(({ access }) => LOADED.includes(access)) && finish(searchTable(builder, instruction));
+  if (entries.every(({ access }) => access === ACCESS.getter)) return false;
+  buildEach(walker, instruction, owner, entries, (entry) => {
+    if (entry.access !== ACCESS.property) return finish(valueFor(builder, instruction, owner, entry));
+    const getter = builder.heap.value(entry.payload);
+    return !!getter && callFunction(walker, { callee: builder.constant(getter), given: [source], destination });
+  });
+};
+
+/** Fills a pair. With `binds`, the owner becomes its `self`. */
+function completePair(
+  builder: Builder,
+  instruction: Instruction,
+  callable: Node | undefined,
+  binds: boolean,
+): boolean | void {
+  if (!callable) return false;
+  const [destination, source] = [instruction.get("destination"), instruction.get("owner")];
+  const self = binds ? builder.move(source) : owned(builder.nothing);
+  builder.complete(destination, callable, Flag.Borrowed, binds ? 0 : source);
+  builder.assign(destination + 8, self);
+}
+
+const loadMethod: Rule = (builder, instruction, walker) => {
+  const owner = builder.read(instruction.get("owner"));
+  const entries = entriesOf(builder, instruction, owner);
+  if (!entries.length) return false;
+  const methodOf = ({ payload }: Entry): Node => definition(builder, builder.heap.value(payload));
+  const binds = entries.every(({ access, payload }) => access === ACCESS.method && builder.heap.value(payload));
+  if (binds && areAll(builder, entries, ACCESS.method)) {
+    const callable = selectBy(builder, owner, entries, methodOf);
+    if (!isNumber(callable)) {
+      callable.life = Life.Stable;
+      if (entries.every((entry) => methodOf(entry).kind === TYPES.function)) callable.kind = TYPES.function;
+      CANDIDATES.set(
+        callable,
+        entries.map((entry) => [methodOf(entry), entry.type]),
+      );
+    }
+    return completePair(builder, instruction, callable, true);
+  }
+  if (binds && (isSearched(entries) || builder.level) && instruction.form.endsWith("Polymorphic")) {
+    const object = builder.asObject(builder.tagged(owner));
+    return completePair(
+      builder,
+      instruction,
+      builder.callLeaf(HELPER.findCachedMethod, builder.word(instruction.get("payload")), object),
+      true,
+    );
+  }
+  if (isSearched(entries)) {
+    const isLoaded = entries.every(
+      ({ access, payload }) => LOADED.includes(access) && (access !== ACCESS.dictionary || !payload),
+    );
+    return isLoaded && completePair(builder, instruction, searchTable(builder, instruction), false);
+  }
+  buildEach(walker, instruction, owner, entries, (entry) => {
+    const isMethod = entry.access === ACCESS.method;
+    if (isMethod && !builder.heap.value(entry.payload)) return false;
+    return completePair(
+      builder,
+      instruction,
+      isMethod ? methodOf(entry) : valueFor(builder, instruction, owner, entry),
+      isMethod,
+    );
+  });
+};
+
+const loadSuperMethod: Rule = (builder, instruction) => {
+  // The low bit of `method` marks a class as the owner.
+  const method = instruction.get("method");
+  const type =
+    instruction.form === "LoadSuperMethodCached" &&
+    !(method & 1) &&
+    !builder.level &&
+    builder.findClass(0, instruction.get("version"));
+  const [callee, start] = [instruction.get("callee"), instruction.get("start")];
+  const owner = builder.read(instruction.get("owner"));
+  if (!type || (builder.knownType(owner) || type) !== type) return false;
+  builder.guard(builder.pure(Long.equal, builder.value(callee), TYPES.super));
+  builder.guard(builder.pure(Long.equal, builder.value(start), instruction.get("startAddress")));
+  builder.asType(owner, type);
+  builder.consume(callee);
+  builder.consume(start);
+  completePair(builder, instruction, definition(builder, method), true);
+};
+
+const loadSpecial: Rule = (builder, instruction) => {
+  const owner = builder.read(instruction.get("owner"));
+  const type = builder.level ? 0 : builder.likelyType(owner, instruction.get("ownerType"));
+  const method =
+    type > LAYOUT.address.heap ? builder.heap.ask(HELPER.findContextMethod, type, instruction.get("method")) : 0;
+  if (!method || method & 3 || builder.heap.typeOf(method) !== TYPES.function) return false;
+  builder.asType(owner, type);
+  completePair(builder, instruction, builder.constant(method), true);
+};
+
+function addAttribute(
+  builder: Builder,
+  owner: Node,
+  { payload, guardOffset }: Entry,
+  shape: Node,
+  source: number,
+): void {
+  if (owner.shape === Shape.Virtual && !leadsTo(builder, builder.read(source), owner)) {
+    replaceField(builder, owner, payload, attributePlace(payload), source);
+    return setRawField(builder, owner, guardOffset, Place.Shape, shape);
+  }
+  builder.value(source);
+  const object = builder.tagged(owner);
+  builder.store(Load.long, builder.address(object), payload, attributePlace(payload), builder.take(source));
+  setRawField(builder, object, guardOffset, Place.Shape, shape);
+}
+
+const storeAttribute: Rule = (builder, instruction, walker) => {
+  const [target, source] = [instruction.get("owner"), instruction.get("value")];
+  const owner = builder.read(target);
+  const entries = entriesOf(builder, instruction, owner);
+  const store = (entry: Entry, shape = builder.word(entry.detail)): boolean | void => {
+    const { access, payload } = entry;
+    if (access === ACCESS.slot) replaceField(builder, owner, payload, attributePlace(payload), source);
+    else if (access === ACCESS.newSlot) addAttribute(builder, owner, entry, shape, source);
+    else if (access === ACCESS.overflow && builder.value(source))
+      replaceAt(builder, overflowValues(builder, owner, entry), payload * 8, attributePlace(payload * 8), source);
+    else return false;
+    builder.consume(target);
+  };
+  if (!entries.length) return false;
+  const [first] = entries;
+  if (
+    areAll(builder, entries, first.access) &&
+    first.access !== ACCESS.dictionary &&
+    entries.every(({ payload, guardOffset }) => payload === first.payload && guardOffset === first.guardOffset)
+  ) {
+    return store(
+      first,
+      selectBy(builder, owner, entries, ({ detail }) => builder.word(detail)),
+    );
+  }
+  return !isSearched(entries) && buildEach(walker, instruction, owner, entries, store);
+};
+
+export const ATTRIBUTES: Rules = {
+  LoadAttribute: loadAttribute,
+  LoadMethod: loadMethod,
+  LoadSuperMethod: loadSuperMethod,
+  LoadSpecial: loadSpecial,
+  StoreAttribute: storeAttribute,
+};

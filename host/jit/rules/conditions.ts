@@ -1,0 +1,222 @@
+// Truth, identity, comparison and membership, as values and as jumps.
+import { LAYOUT } from "../../generated/layout.ts";
+import type { Builder } from "../builder.ts";
+import type { FieldName, Instruction } from "../code.ts";
+import { Kind, type Node, Shape, Type } from "../graph.ts";
+import { LENGTH } from "../heap.ts";
+import { isNumber } from "../machine.ts";
+import { Float, FLOAT_COMPARISONS, INT_COMPARISONS, Load, Long, Tag, Word } from "../operations.ts";
+import { Flag, Place } from "../state.ts";
+import { asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
+import { lengthOf } from "./containers.ts";
+import type { Rule, Rules } from "./dispatch.ts";
+
+const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, str: STR } = LAYOUT;
+const [EQUAL, NOT_EQUAL] = [2, 3];
+/** A constant with more items than this is searched by the handler. */
+const MAX_COMPARED = 10;
+
+/** Gives a condition, or undefined with no effect. */
+type Test = (builder: Builder, instruction: Instruction) => Node | undefined;
+
+export function truthOf(builder: Builder, value: Node, observed: number): Node | undefined {
+  const { heap } = builder;
+  const known = builder.knownType(value);
+  const type = builder.likelyType(value, observed);
+  if (known === TYPES.none) return builder.word(0);
+  if (known === TYPES.bool) return value.unboxed ?? builder.is(value, ADDRESS.true);
+  if (type === TYPES.float) return builder.pure(Float.notEqual, builder.asFloat(value), 0);
+  if (type === TYPES.int) return builder.pure(Long.notEqual, builder.asInt(value), 1);
+  if (!builder.level && !known && (!observed || type === TYPES.bool || type === TYPES.none)) {
+    const isTrue = builder.is(value, ADDRESS.true);
+    builder.guard(
+      builder.either(isTrue, builder.either(builder.is(value, ADDRESS.false), builder.is(value, ADDRESS.none))),
+    );
+    builder.learn(value, Kind.Uncounted);
+    return isTrue;
+  }
+  const isSized = !!type && heap.hasFlag(type, LAYOUT.flag.storesLength);
+  if (type && !isSized && (heap.slot(type, SLOT.truth) || heap.slot(type, SLOT.length))) return undefined;
+  if (known) return isSized ? builder.pure(Word.notEqual, lengthOf(builder, value), 0) : builder.word(1);
+  if (!type || !isSized) {
+    // An object of any class that cannot be false is true, and None is false.
+    const isNone = builder.is(value, ADDRESS.none);
+    const isExpected = type
+      ? builder.either(isNone, builder.pure(Word.equal, builder.typeOf(value), type))
+      : builder.word(0);
+    const answer = builder.callIf(builder.not(isExpected), builder.not(isNone), HELPER.truthOfValue, Type.Word, value);
+    builder.guard(builder.pure(Word.below, answer, 2));
+    return answer;
+  }
+  const isExpected = builder.pure(Word.equal, builder.typeOf(value), type);
+  builder.guard(builder.either(isExpected, builder.is(value, ADDRESS.none)));
+  return builder.both(isExpected, builder.pure(Word.notEqual, lengthOf(builder, value), 0));
+}
+
+const truth: Test = (builder, instruction) =>
+  truthOf(builder, builder.read(instruction.get("value")), instruction.get("valueType"));
+
+export function identical(builder: Builder, left: Node, right: Node): Node {
+  if (left.shape === Shape.Virtual || right.shape === Shape.Virtual) return builder.word(Number(left === right));
+  if (isNumber(right) && builder.isObject(right)) return builder.is(left, right.number);
+  return builder.pure(Long.equal, builder.tagged(left), builder.tagged(right));
+}
+
+const identity: Test = (builder, instruction) =>
+  identical(builder, builder.read(instruction.get("left")), builder.read(instruction.get("right")));
+
+/** A number that is a character's code if the string is that one character, and one byte wide. */
+function singleCharacter(builder: Builder, text: Node): Node {
+  if (text.unboxed) return text.unboxed;
+  const address = builder.address(text);
+  if (isNumber(text))
+    return builder.word(
+      builder.heap.word(text.number + LENGTH) === 1 && !builder.heap.byte(text.number + STR.shift)
+        ? builder.heap.byte(text.number + STR.data)
+        : 256,
+    );
+  const misfit = builder.pure(
+    Word.or,
+    builder.pure(Word.subtract, lengthOf(builder, text), 1),
+    builder.load(Load.byte, address, STR.shift, Place.Immutable),
+  );
+  return builder.select(misfit, builder.word(256), builder.load(Load.byte, address, STR.data, Place.Immutable));
+}
+
+const isCharacter = (builder: Builder, text: Node): boolean =>
+  !!text.unboxed || (isNumber(text) && singleCharacter(builder, text).number < 256);
+
+function equalStrings(builder: Builder, left: Node, right: Node): Node {
+  if (isCharacter(builder, left) || isCharacter(builder, right))
+    return builder.pure(Word.equal, singleCharacter(builder, left), singleCharacter(builder, right));
+  const isSame = builder.pure(Long.equal, left, right);
+  const isInterned = (text: Node): Node =>
+    isNumber(text)
+      ? builder.word(builder.heap.byte(text.number + STR.isInterned))
+      : builder.load(Load.byte, builder.address(text), STR.isInterned, Place.Type);
+  const isSettled = builder.either(isSame, builder.both(isInterned(left), isInterned(right)));
+  const mayMatch = builder.both(
+    builder.not(isSettled),
+    builder.pure(Word.equal, lengthOf(builder, left), lengthOf(builder, right)),
+  );
+  return builder.callIf(mayMatch, isSame, HELPER.areEqualStrings, Type.Word, left, right);
+}
+
+const comparison: Test = (builder, instruction) => {
+  const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  const [leftType, rightType] = operandTypes(builder, instruction);
+  const operator = instruction.get("operator");
+  if (leftType === TYPES.int && rightType === TYPES.int)
+    return builder.pure(INT_COMPARISONS[operator], builder.asInt(left), builder.asInt(right));
+  if (isNumeric(leftType) && isNumeric(rightType)) {
+    const expected = (type: number): number => (builder.level || type === TYPES.int ? 0 : type);
+    return builder.pure(
+      FLOAT_COMPARISONS[operator],
+      asNumber(builder, left, expected(leftType)),
+      asNumber(builder, right, expected(rightType)),
+    );
+  }
+  if (!leftType || leftType !== rightType) return undefined;
+  const isEquality = operator === EQUAL || operator === NOT_EQUAL;
+  const isPlain =
+    leftType === TYPES.bool ||
+    builder.heap.slot(leftType, SLOT.equal + operator - EQUAL) ===
+      builder.heap.slot(TYPES.object, SLOT.equal + operator - EQUAL);
+  if (leftType === TYPES.str && !isEquality && (isCharacter(builder, left) || isCharacter(builder, right))) {
+    const [x, y] = [left, right].map((text) => singleCharacter(builder, builder.asType(text, TYPES.str)));
+    builder.guard(builder.pure(Word.below, builder.pure(Word.or, x, y), 256));
+    return builder.pure(INT_COMPARISONS[operator], builder.pure(Word.widen, x), builder.pure(Word.widen, y));
+  }
+  // The default `!=` asks `==`.
+  const asksPython =
+    builder.heap.slot(leftType, SLOT.equal) !== builder.heap.slot(TYPES.object, SLOT.equal) && leftType !== TYPES.bool;
+  if (!isEquality || (leftType !== TYPES.str && (!isPlain || asksPython))) return undefined;
+  const isEqual = (leftType === TYPES.str ? equalStrings : identical)(
+    builder,
+    builder.asType(left, leftType),
+    builder.asType(right, leftType),
+  );
+  return operator === EQUAL ? isEqual : builder.not(isEqual);
+};
+
+/** For a constant string of narrow characters, or a short constant tuple of ints or of such characters. */
+function isAmongConstants(builder: Builder, item: Node, container: Node): Node | undefined {
+  const { heap } = builder;
+  const length = heap.word(container.number + LENGTH);
+  const isText = container.kind === TYPES.str;
+  if (length > (isText ? 256 : MAX_COMPARED) || (isText && heap.byte(container.number + STR.shift))) return undefined;
+  const items = isText
+    ? []
+    : Array.from({ length }, (_, index) =>
+        builder.constant(heap.value(container.number + LAYOUT.tuple.items + index * 8)),
+      );
+  const any = (tests: Node[]): Node => tests.reduce((all, each) => builder.either(all, each), builder.word(0));
+  if (!isText && items.every(({ kind }) => kind === Kind.Int))
+    return any(items.map((each) => builder.pure(Long.equal, builder.asInt(item), each)));
+  if (!items.every(({ kind }) => kind === TYPES.str)) return undefined;
+  builder.asType(item, TYPES.str);
+  if (!isText) return any(items.map((each) => equalStrings(builder, item, each)));
+  const character = singleCharacter(builder, item);
+  builder.guard(builder.pure(Word.below, character, 256));
+  const masks = [0n, 0n, 0n, 0n];
+  for (let index = 0; index < length; index++) {
+    const code = heap.byte(container.number + STR.data + index);
+    masks[code >> 6] |= 1n << BigInt(code & 63);
+  }
+  const mask = masks.reduceRight(
+    (above, each, index) =>
+      builder.select(builder.pure(Word.below, character, index * 64 + 64), builder.long(each), above),
+    builder.long(0),
+  );
+  return builder.pure(Tag.isInt, builder.pure(Long.shiftRight, mask, builder.pure(Word.widen, character)));
+}
+
+const membership: Test = (builder, instruction) => {
+  if (builder.level) return undefined;
+  const [item, container] = [builder.read(instruction.get("item")), builder.read(instruction.get("container"))];
+  if (isNumber(container) && (container.kind === TYPES.tuple || container.kind === TYPES.str))
+    return isAmongConstants(builder, item, container);
+  if (builder.likelyType(container, instruction.get("containerType")) !== TYPES.dict) return undefined;
+  const value = builder.callLeaf(HELPER.getPlainItem, builder.asType(container, TYPES.dict), builder.tagged(item));
+  return builder.pure(Long.notEqual, value, ADDRESS.absent);
+};
+
+function expecting(builder: Builder, instruction: Instruction, condition: Node): Node {
+  const isExpected = instruction.family.positions.expected
+    ? instruction.get("expected")
+    : instruction.family.name !== "Not";
+  return isExpected ? condition : builder.not(condition);
+}
+
+const asJump =
+  (test: Test, ...sources: FieldName[]): Rule =>
+  (builder, instruction, walker) => {
+    const condition = test(builder, instruction);
+    if (!condition) return false;
+    for (const name of sources) builder.consume(instruction.get(name));
+    walker.jump(instruction.target, expecting(builder, instruction, condition));
+  };
+
+const asValue =
+  (test: Test): Rule =>
+  (builder, instruction) => {
+    const condition = test(builder, instruction);
+    if (!condition) return false;
+    builder.complete(
+      instruction.get("destination"),
+      builder.boolean(expecting(builder, instruction, condition)),
+      Flag.Owned,
+      ...instruction.sources,
+    );
+  };
+
+export const CONDITIONS: Rules = {
+  JumpIf: asJump(truth, "value"),
+  Not: asValue(truth),
+  JumpIfIs: asJump(identity, "left", "right"),
+  Is: asValue(identity),
+  JumpIfCompare: asJump(comparison, "left", "right"),
+  Compare: asValue(comparison),
+  JumpIfContains: asJump(membership, "item", "container"),
+  Contains: asValue(membership),
+};

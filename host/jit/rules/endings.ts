@@ -1,0 +1,68 @@
+// Returning, yielding and awaiting.
+import { LAYOUT } from "../../generated/layout.ts";
+import type { Builder } from "../builder.ts";
+import type { Instruction } from "../code.ts";
+import { type Node, Type } from "../graph.ts";
+import { Special } from "../operations.ts";
+import { owned } from "../registers.ts";
+import { Flag } from "../state.ts";
+import type { Rules } from "./dispatch.ts";
+
+const { types: TYPES, helper: HELPER } = LAYOUT;
+/** Coroutines and async generators. */
+const COROUTINE_FLAGS = 0x280;
+
+function endWith(builder: Builder, result: Node): void {
+  builder.add(Special.return, result);
+  builder.isReachable = false;
+}
+
+function returnFromFunction(builder: Builder, source: number): void {
+  const value = builder.value(source);
+  const spare = builder.reserve([{ value, flag: builder.move(source).flag }]);
+  builder.dropRange(0, builder.outermost.registerCount);
+  builder.own(spare);
+  endWith(builder, value);
+}
+
+/** Leaves the frame as the interpreter would have it just after taking the value, for the core to pop or suspend. */
+function stopInFrame(builder: Builder, instruction: Instruction): void {
+  const { values } = builder.state;
+  const { registerCount } = builder.outermost;
+  for (let index = 0; index < registerCount; index++) {
+    const value = builder.taggedVariable(values[index]);
+    if (value !== values[index]) builder.set(index, value, Flag.Owned);
+  }
+  const result = builder.take(instruction.get("value"));
+  for (let index = 0; index < registerCount; index++) {
+    builder.own(index);
+    builder.flush(index, true);
+  }
+  builder.put(builder.frame, LAYOUT.frame.pc, builder.word(instruction.address));
+  endWith(builder, result);
+}
+
+export const ENDINGS: Rules = {
+  Return(builder, instruction, walker) {
+    if (walker.onReturn) walker.onReturn(instruction.get("value"));
+    else if (builder.isFunction) returnFromFunction(builder, instruction.get("value"));
+    else stopInFrame(builder, instruction);
+  },
+  Yield: (builder, instruction) => (builder.isFunction ? builder.leave() : stopInFrame(builder, instruction)),
+  /** Only the awaiting of a coroutine, which often finishes at once. */
+  YieldFrom(builder, instruction) {
+    const [sent, operand] = [instruction.get("value"), instruction.get("iterator")];
+    const coroutine = builder.read(operand);
+    if (
+      builder.level ||
+      builder.read(sent).number !== LAYOUT.address.none ||
+      !builder.activation.code.has(COROUTINE_FLAGS)
+    )
+      builder.leave();
+    builder.asType(coroutine, TYPES.coroutine);
+    builder.prepareToCall();
+    builder.callOut(HELPER.awaitCoroutine, coroutine);
+    builder.assign(sent, owned(builder.call(HELPER.takeGeneratorResult, Type.Long, builder.address(coroutine))));
+    builder.consume(operand | 1);
+  },
+};

@@ -1,0 +1,267 @@
+// Jumps, iterators and `for`. An iterator that compiled code makes for itself is virtual, so it lives in registers.
+import { LAYOUT } from "../../generated/layout.ts";
+import { type Builder, UNREACHABLE } from "../builder.ts";
+import { Life, type Node, Shape, Type } from "../graph.ts";
+import { isNumber } from "../machine.ts";
+import { Load, Long, Word } from "../operations.ts";
+import { borrowed, type Held, owned } from "../registers.ts";
+import { Flag, Place } from "../state.ts";
+import {
+  blueprint,
+  type Field,
+  fieldIndex,
+  longField,
+  makeTuple,
+  makeVirtual,
+  raw,
+  setRawField,
+  valueField,
+} from "../virtuals.ts";
+import { itemAt, lengthOf } from "./containers.ts";
+import { callHandler, type Rule, type Rules } from "./dispatch.ts";
+import { bounded, isWithin, tag, untag } from "./integers.ts";
+
+const { address: ADDRESS, types: TYPES, helper: HELPER, form: FORM } = LAYOUT;
+const { range: RANGE, rangeIterator: COUNTER, iterator: ITERATOR, enumerate: ENUMERATE, zip: ZIP } = LAYOUT;
+/** A range is taken to have no more bits than this, which spares arithmetic on its items from checks. */
+const USUAL_BITS = 30;
+const MOST_BITS = 60;
+
+const advancing = (offset: number, form: number = FORM.long): Field => ({ offset, form, advances: true });
+const pointerTo = (offset: number): Field => ({ offset, form: FORM.pointer });
+const ITERATOR_TYPES = new Map<number, number>([
+  [TYPES.list, TYPES.listIterator],
+  [TYPES.tuple, TYPES.tupleIterator],
+  [TYPES.str, TYPES.asciiIterator],
+]);
+const SEQUENCE_TYPES = new Map([...ITERATOR_TYPES].map(([sequence, iterator]) => [iterator, sequence]));
+const DICT_ITERATORS: number[] = [TYPES.dictKeyIterator, TYPES.dictValueIterator, TYPES.dictItemIterator];
+
+const isContainer = ({ heap }: Builder, type: number): boolean => heap.hasFlag(type, LAYOUT.flag.container);
+
+/** Checks the ints that `range` is given, and makes it. */
+export function makeRange(builder: Builder, start: Node, stop: Node, step: Node): Node {
+  const bits = builder.level ? MOST_BITS : USUAL_BITS;
+  for (const bound of [start, stop, step]) builder.guard(isWithin(builder, builder.asInt(bound), bits));
+  const isDownward = step.high < 0;
+  if (!isDownward && step.low < 1) builder.guard(builder.pure(Long.greater, step, 1));
+  const [from, to] = (isDownward ? [stop, start] : [start, stop]).map((bound) => untag(builder, bound));
+  const stride = isDownward ? builder.pure(Long.subtract, 0, untag(builder, step)) : untag(builder, step);
+  const span = builder.pure(Long.subtract, to, from);
+  let length = builder.select(builder.pure(Long.greater, span, 0), span, builder.long(0));
+  if (!isNumber(stride) || stride.number !== 1)
+    length = builder.pure(Long.divide, builder.pure(Long.add, length, builder.pure(Long.subtract, stride, 1)), stride);
+  const fields = [RANGE.start, RANGE.stop, RANGE.step, RANGE.length].map(valueField);
+  const range = makeVirtual(
+    builder,
+    blueprint(TYPES.range, RANGE.length + 8, fields, isContainer(builder, TYPES.range)),
+    [start, stop, step, tag(builder, length, 0)].map(owned),
+  );
+  range.low = Math.max(isDownward ? stop.low + 1 : start.low, -(2 ** bits));
+  range.high = Math.min(isDownward ? start.high : stop.high, 2 ** bits);
+  return range;
+}
+
+export function iterateRange(builder: Builder, range: Node, isReversed = false): Node {
+  const field = (offset: number): Node => untag(builder, longField(builder, range, offset, Place.Immutable));
+  let [first, step] = [field(RANGE.start), field(RANGE.step)];
+  if (isReversed) {
+    first = builder.pure(
+      Long.add,
+      first,
+      builder.pure(Long.multiply, builder.pure(Long.subtract, field(RANGE.length), 1), step),
+    );
+    step = builder.pure(Long.subtract, 0, step);
+  }
+  const fields = [advancing(COUNTER.current), { offset: COUNTER.step, form: FORM.long }, advancing(COUNTER.remaining)];
+  const contents = [first, step, field(RANGE.length)].map((each) => raw(builder, each));
+  const iterator = makeVirtual(builder, blueprint(TYPES.rangeIterator, COUNTER.remaining + 8, fields, false), contents);
+  [iterator.low, iterator.high] = [range.low, range.high];
+  return iterator;
+}
+
+/** Checks that `iterate` can be used on a value. Gives false, with no effect, if that is not to be expected. */
+export function checkIterable(builder: Builder, value: Node, observed: number): boolean {
+  const type = builder.level ? 0 : builder.likelyType(value, observed);
+  if (!ITERATOR_TYPES.has(type)) return value.shape === Shape.Virtual && type === TYPES.range;
+  builder.asType(builder.tagged(value), type);
+  if (type === TYPES.str)
+    builder.guard(builder.load(Load.byte, builder.address(value), LAYOUT.str.isAscii, Place.Immutable));
+  return true;
+}
+
+/** A virtual iterator over a source, which this may consume. */
+export function iterate(builder: Builder, source: number): Node {
+  const type = builder.knownType(builder.read(source));
+  if (type === TYPES.range) return iterateRange(builder, builder.read(source));
+  const plan = blueprint(ITERATOR_TYPES.get(type)!, ITERATOR.index + 8, [
+    valueField(ITERATOR.sequence),
+    advancing(ITERATOR.index),
+  ]);
+  return makeVirtual(builder, plan, [builder.move(source), raw(builder, 0)]);
+}
+
+export function makeEnumerate(builder: Builder, source: number, start: Node): Node {
+  const fields = [valueField(ENUMERATE.source), advancing(ENUMERATE.index, FORM.value), pointerTo(ENUMERATE.pair)];
+  const plan = blueprint(TYPES.enumerate, LAYOUT.constant.enumerateSize, fields);
+  const made = makeVirtual(builder, plan, [owned(iterate(builder, source)), owned(start), owned(builder.nothing)]);
+  made.low = Math.max(start.low, -(2 ** USUAL_BITS));
+  return made;
+}
+
+export function makeZip(builder: Builder, sources: number[]): Node {
+  const iterators = makeTuple(
+    builder,
+    sources.map((source) => owned(iterate(builder, source))),
+  );
+  const row = makeTuple(
+    builder,
+    sources.map(() => owned(builder.constant(ADDRESS.none))),
+  );
+  const fields = [
+    pointerTo(ZIP.sources),
+    pointerTo(ZIP.row),
+    valueField(ZIP.callable),
+    { offset: ZIP.isStrict, form: FORM.word },
+  ];
+  return makeVirtual(builder, blueprint(TYPES.zip, LAYOUT.constant.zipSize, fields), [
+    owned(iterators),
+    owned(row),
+    owned(builder.nothing),
+    raw(builder, 0),
+  ]);
+}
+
+/**
+ * Builds the part of a step that can leave or end the loop, and gives what builds the rest. One inside another
+ * iterator spends the steps that the core's would.
+ */
+function step(
+  builder: Builder,
+  iterator: Node,
+  type: number,
+  endIf: (condition: Node) => void,
+  isInner = false,
+): () => Held {
+  const field = (offset: number): Node => longField(builder, iterator, offset, Place.Iterator);
+  const advance = (offset: number, change: Node | number): void =>
+    setRawField(builder, iterator, offset, Place.Iterator, builder.pure(Long.add, field(offset), change));
+  if (type === TYPES.rangeIterator) {
+    endIf(builder.pure(Long.equal, field(COUNTER.remaining), 0));
+    if (isInner) builder.spendStep();
+    return () => {
+      const item = tag(builder, field(COUNTER.current), iterator.low, iterator.high);
+      advance(COUNTER.current, field(COUNTER.step));
+      advance(COUNTER.remaining, -1);
+      return owned(item);
+    };
+  }
+  if (type === TYPES.enumerate) {
+    const source = field(ENUMERATE.source);
+    const take = step(builder, source, source.kind, endIf, true);
+    return () => {
+      const count = bounded(builder, field(ENUMERATE.index), iterator.low, 2 ** MOST_BITS);
+      const index = fieldIndex(builder, iterator, ENUMERATE.index);
+      builder.set(index, bounded(builder, builder.pure(Long.add, count, 2)), Flag.Owned);
+      builder.flush(index);
+      return owned(makeTuple(builder, [owned(count), take()]));
+    };
+  }
+  if (type === TYPES.zip) {
+    const sources = field(ZIP.sources);
+    const inner = sources.inputs!.slice(1);
+    const takes = inner.map((source) => step(builder, source, source.kind, endIf, true));
+    return () =>
+      owned(
+        makeTuple(
+          builder,
+          takes.map((take) => take()),
+        ),
+      );
+  }
+  const sequenceType = SEQUENCE_TYPES.get(type)!;
+  if (isInner && sequenceType === TYPES.str) builder.spendStep();
+  // An exhausted iterator's sequence is address 0, which reads as empty.
+  const sequence = builder.learn(field(ITERATOR.sequence), sequenceType);
+  endIf(
+    builder.pure(Long.greaterOrEqual, field(ITERATOR.index), builder.pure(Word.widen, lengthOf(builder, sequence))),
+  );
+  return () => {
+    const item = itemAt(builder, sequence, sequenceType, builder.address(field(ITERATOR.index)));
+    advance(ITERATOR.index, 1);
+    return borrowed(item);
+  };
+}
+
+function stepDict(builder: Builder, iterator: Node, type: number, endIf: (condition: Node) => void): Held {
+  const entry = builder.call(HELPER.nextDictEntry, Type.Word, builder.address(iterator));
+  builder.require(builder.pure(Word.notEqual, entry, 1));
+  endIf(builder.not(entry));
+  const part = (offset: number): Held => borrowed(builder.load(Load.long, entry, offset, Place.Volatile));
+  return type === TYPES.dictItemIterator
+    ? owned(makeTuple(builder, [part(0), part(8)]))
+    : part(type === TYPES.dictKeyIterator ? 0 : 8);
+}
+
+const forNext: Rule = (builder, instruction, walker) => {
+  if (instruction.loop?.header !== instruction.index) builder.leave();
+  const operand = instruction.get("iterator");
+  const iterator = builder.read(operand);
+  const isVirtual = iterator.shape === Shape.Virtual;
+  const type = builder.level && !isVirtual ? 0 : builder.likelyType(iterator, instruction.get("iteratorType"));
+  const isStored = SEQUENCE_TYPES.has(type) || DICT_ITERATORS.includes(type);
+  const isBuilt =
+    isStored || type === TYPES.rangeIterator || (isVirtual && (type === TYPES.enumerate || type === TYPES.zip));
+  const endIf = (condition: Node): void => {
+    walker.jump(instruction.index + 1, condition, () => {
+      if (isStored && !isVirtual) {
+        builder.secure(Life.Stable);
+        builder.callIf(
+          builder.pure(Word.notEqual, builder.load(Load.word, builder.address(iterator), 0, Place.Volatile), 1),
+          undefined,
+          HELPER.finishIterator,
+          Type.Void,
+          iterator,
+        );
+        builder.forget(Place.Iterator);
+      }
+      builder.consume(operand | 1);
+    });
+    if (!builder.isReachable) throw UNREACHABLE;
+  };
+  let item: Held;
+  if (isBuilt) {
+    builder.asType(iterator, type);
+    builder.spendStep();
+    item = DICT_ITERATORS.includes(type)
+      ? stepDict(builder, iterator, type, endIf)
+      : step(builder, iterator, type, endIf)();
+  } else {
+    if (type === TYPES.generator) builder.asType(iterator, type);
+    if (type === TYPES.generator) builder.prepareToCall();
+    item = owned(
+      type === TYPES.generator ? builder.callOut(HELPER.resumeGenerator, iterator) : callHandler(builder, instruction),
+    );
+    endIf(builder.pure(Long.equal, item.value, ADDRESS.absent));
+  }
+  builder.complete(instruction.get("destination"), item.value, item.flag);
+};
+
+const getIterator: Rule = (builder, instruction) => {
+  const [destination, source] = [instruction.get("destination"), instruction.get("iterable")];
+  const value = builder.read(source);
+  if (checkIterable(builder, value, instruction.get("iterableType")))
+    return builder.complete(destination, iterate(builder, source), Flag.Owned, source);
+  const type = builder.likelyType(value, instruction.get("iterableType"));
+  if (type !== TYPES.generator && type !== TYPES.enumerate && type !== TYPES.zip && type !== TYPES.rangeIterator)
+    return false;
+  builder.asType(value, type);
+  builder.assign(destination, builder.move(source));
+};
+
+export const LOOPS: Rules = {
+  Jump: (builder, { target, index }, walker) => (target > index ? walker.jump(target) : builder.leave()),
+  Loop: (_, instruction, walker) => walker.goBack(instruction),
+  GetIterator: getIterator,
+  ForNext: forNext,
+};
