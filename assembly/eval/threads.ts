@@ -6,7 +6,7 @@
 import { Frame } from "./frame";
 import { beginTurn, fuel, requestSwitch, shortenGrant } from "./fuel";
 import { initializeThreadState, thread, ThreadState } from "./thread";
-import { TraceEvent, tracing, updateTracing } from "./tracing";
+import { letThrough, TraceEvent, tracing, updateTracing } from "./tracing";
 import { allocateFromReserve, free } from "../heap/allocator";
 import { zeroWords } from "../heap/bytes";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
@@ -16,6 +16,8 @@ import { materializeAll } from "../jit/frames";
 import { allocateBytes } from "../object/memory";
 import { Clock, readClock } from "../system/clocks";
 import { asyncHooks, AsyncHooks } from "../types/generators/asynchronous";
+
+
 
 export const MAIN_IDENTITY: i64 = 1;
 export const NO_DEADLINE: i64 = i64.MAX_VALUE;
@@ -47,6 +49,8 @@ export class GreenThread {
   /** The ticket that it waits for. Waking that ticket clears it. */
   ticket: u32;
   isInTraceCallback: bool;
+  /** The events of its next instruction have been reported already. */
+  isLetThrough: bool;
   isParked: bool;
   /** Its wait is one that the host is expected to end. */
   awaitsHost: bool;
@@ -224,6 +228,7 @@ function saveState(leaving: GreenThread): void {
   leaving.tracedFrame = tracing.frame;
   leaving.tracedEvent = tracing.event;
   leaving.isInTraceCallback = tracing.isInCallback;
+  leaving.isLetThrough = tracing.passed != null && changetype<usize>(tracing.passed) == thread.frame.pc;
 }
 
 function loadState(next: GreenThread): void {
@@ -238,6 +243,7 @@ function loadState(next: GreenThread): void {
   tracing.event = next.tracedEvent;
   tracing.isInCallback = next.isInTraceCallback;
   updateTracing();
+  if (next.isLetThrough) letThrough(thread.frame);
 }
 
 /** Makes a thread the current one. The one before is freed if it has ended, unless a call still has to report that. */

@@ -48,6 +48,20 @@ def add():
 
 run_all(*[add] * 5)
 print(total)
+
+
+def count_events():
+    events = []
+    sys.setprofile(lambda frame, event, _: frame.f_code.co_name == "<lambda>" and events.append(event))
+    for _ in range(1000):
+        (lambda: None)()
+    sys.setprofile(None)
+    counts.append((events.count("call"), events.count("return")))
+
+
+counts = []
+run_all(count_events, count_events)
+print(counts)
 sys.setswitchinterval(0.005)
 
 # A thread that keeps taking a lock does not starve another.
