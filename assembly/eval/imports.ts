@@ -6,7 +6,7 @@ import { startGetOptionalItem } from "./instructions/namespaces";
 import { interpreter } from "./thread";
 import { Owned, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
-import { startGetOptionalAttribute } from "../object/attributes";
+import { startGetOptionalAttribute, succeeded } from "../object/attributes";
 import { startCallImported, startCallMethod, startCallSpread } from "../object/calls";
 import { wait } from "../object/continuation";
 import { char, Deferred } from "../object/declarations";
@@ -20,6 +20,8 @@ import { ImportError, TypeError, ValueError } from "../types/exceptions/hierarch
 import { moduleType, PyModule } from "../types/module";
 import { isStr, PyStr, strType, substring } from "../types/str/string";
 import { PyTuple, tupleOf, tupleType } from "../types/tuple/tuple";
+
+
 
 @unmanaged
 class Importing {
@@ -43,7 +45,19 @@ export function startImportModule(name: PyStr): Deferred {
   const module = dictGetString(interpreter.modules, name);
   if (module && module != None && !isInitializing(module)) return retain(module);
   if (!importing.machinery) return startLoadForBoot(name);
+  return module && module != None ? startAwaitModule(name) : startFindAndLoad(name);
+}
+
+function startFindAndLoad(name: PyStr): Deferred {
   return startCallMethod(importing.machinery, "_find_and_load", name.value, importing.builtin);
+}
+
+/** Waits for any other thread that is running the module's body, unless that one is waiting for this. */
+function startAwaitModule(name: PyStr): Deferred {
+  const waited = wait(startCallMethod(importing.machinery, "_lock_unlock_module", name.value));
+  if (!succeeded(waited)) return 0;
+  const module = dictGetString(interpreter.modules, name);
+  return module && module != None ? retain(module) : startFindAndLoad(name);
 }
 
 function firstDot(name: PyStr): i32 {

@@ -48,7 +48,8 @@ export class PyBuffered extends PyLayer {
   canWrite: bool;
   /** An operation is waiting for the raw stream, so the buffer must be left alone. */
   isBusy: bool;
-  /** The identity of the thread whose operation that is. */
+  isClosing: bool;
+  /** The identity of the thread that is doing either. */
   user: i64;
 
   @inline
@@ -106,7 +107,7 @@ function raiseReentrant(self: PyBuffered): Raised {
 /** Waits while another thread is using the buffer. Gives None. */
 export function startAwaitBuffer(self: PyBuffered): Deferred {
   let woken: Value = None;
-  while (woken && self.isBusy && self.user != threads.current.identity) {
+  while (woken && (self.isBusy || self.isClosing) && self.user != threads.current.identity) {
     woken = wait(startPark(bufferWaiters, NO_DEADLINE));
   }
   return woken;
@@ -114,11 +115,11 @@ export function startAwaitBuffer(self: PyBuffered): Deferred {
 
 /** Claims the buffer of a stream that must be open. `action` is for the message. */
 export function claimBuffer(self: PyBuffered, action: PyStr): BufferClaim | null {
+  if ((self.isBusy || self.isClosing) && !settle(startAwaitBuffer(self))) return null;
   if (!self.isReady) return raiseLayerNotReady(self);
   const isClosed = isStreamClosed(self.inner);
   if (isClosed < 0) return null;
   if (isClosed && !self.unread) return raise(ValueError, `${action} closed file`);
-  if (self.isBusy && !settle(startAwaitBuffer(self))) return null;
   if (self.isBusy) return raiseReentrant(self);
   self.isBusy = true;
   self.user = threads.current.identity;
@@ -236,8 +237,13 @@ function flushReader(self: PyBuffered): Owned {
 /** Flush the stream, and close the raw stream even if that fails. */
 @method(bufferedReaderType, bufferedWriterType, bufferedRandomType)
 function close(self: PyBuffered): Status {
+  if (!settle(startAwaitBuffer(self))) return false;
   if (self.isBusy) return raiseReentrant(self);
+  self.isClosing = true;
+  self.user = threads.current.identity;
   const isDone = closeLayer(self);
+  self.isClosing = false;
+  bufferWaiters.wakeAll();
   if (!self.isBusy) dropBuffer(self);
   return isDone;
 }

@@ -80,3 +80,19 @@ for thread in threads:
 for thread in threads:
     thread.join()
 print(bytes(sorted(shared.raw.written)))
+
+
+class SlowToClose(Sink):
+    def close(self):
+        closing.set()
+        time.sleep(0.02)
+        super().close()
+
+
+closing, shared = threading.Event(), io.BufferedWriter(SlowToClose())
+threading.Thread(target=shared.close).start()
+closing.wait()
+try:
+    shared.write(b"lost")
+except ValueError as error:
+    print(error)
