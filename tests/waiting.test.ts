@@ -142,9 +142,11 @@ def wait(value):
     "sum(range(15_000_000))",
     "max(itertools.islice(itertools.count(), 5_000_000))",
     "numbers.sort()",
+    "assert json.loads(json.dumps([numbers, {'a': 'b'}])) == [numbers, {'a': 'b'}]",
+    "assert repr(numbers).count(',') == len(set(numbers)) - 1",
   ])("lets the event loop turn during %s", async (source) => {
     using session = await start();
-    await session.run("import host, itertools\nnumbers = [n * 7919 % 1000003 for n in range(1_000_000)]");
+    await session.run("import host, itertools, json\nnumbers = [n * 7919 % 1000003 for n in range(1_000_000)]");
     expect(await session.run(`before = host.turns()\n${source}\nhost.turns() - before`)).toBeGreaterThan(2);
   });
 
@@ -279,6 +281,7 @@ threads = [threading.Thread(target=guarded, args=[action]) for action in actions
       await expect(stopped).rejects.toBeInstanceOf(krait.LimitError);
       const after = `
 is_stuck = False
+assert task.cancelled()
 del task
 gc.collect()
 import stuck

@@ -164,9 +164,14 @@ export function takeStepFromGrant(): bool {
   return remaining > 0;
 }
 
-/** Spends a step, and pauses if the host asks. Gives None. */
-export function startSpendStep(): Deferred {
+function startLastStep(): Deferred {
   return spendFuel(1) ? startPauseIfAsked() : 0;
+}
+
+/** `spendFuel(1)` for a native that can wait, and so let the host have its pause. Gives None. */
+@inline
+export function startSpendStep(): Deferred {
+  return takeStepFromGrant() ? None : startLastStep();
 }
 
 /** For a native loop whose time a script can make long. A step is about as much work as a few instructions. */

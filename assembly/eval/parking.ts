@@ -13,7 +13,7 @@ import { thread } from "./thread";
 import { hasSignalToHandle, NO_DEADLINE, parkThread, ThreadQueue, threads, unparkThread, wakeThread } from "./threads";
 import { hasQueuedFinalizations } from "../heap/finalizers";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
-import { Owned } from "../heap/references";
+import { Owned, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { materializeAll } from "../jit/frames";
 import { succeeded } from "../object/attributes";
@@ -24,6 +24,8 @@ import { raise } from "../object/errors";
 import { None } from "../object/value";
 import { Clock, readClock } from "../system/clocks";
 import { RuntimeError } from "../types/exceptions/hierarchy";
+
+
 
 @unmanaged
 class Parking {
@@ -65,6 +67,14 @@ export function startPauseIfAsked(): Deferred {
   if (hasQueuedFinalizations()) requestInterrupt(Interrupt.Finalize);
   if (wantsSwitch) requestSwitch();
   return statusResult(succeeded(rested));
+}
+
+/** `startPauseIfAsked`, which then gives back the value that it has taken over. */
+export function startPauseWith(value: Owned): Deferred {
+  using held: Value = value;
+  const paused = wait(startPauseIfAsked());
+  if (!paused) return 0;
+  return held;
 }
 
 export function failWaitOfRun(): void {

@@ -1,4 +1,4 @@
-import { spendFuel } from "../eval/fuel";
+import { startSpendStep } from "../eval/fuel";
 import { retain, Value } from "../heap/references";
 import { wait } from "../object/continuation";
 import { Deferred, defineModule } from "../object/declarations";
@@ -10,6 +10,7 @@ import { IndexError, RuntimeError } from "../types/exceptions/hierarchy";
 import { listAppendOwned, PyList } from "../types/list/list";
 import { listRemoveAt } from "../types/list/methods";
 import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../types/sequences/order";
+
 
 /** Binary heaps kept in lists. */
 export const heapqModule = defineModule("_heapq");
@@ -98,7 +99,8 @@ function startPushAndPop(heap: PyList, item: Value, isMax: bool): Deferred {
 
 function startArrange(heap: PyList, isMax: bool): Deferred {
   for (let root: i32 = (heap.length >> 1) - 1; root >= 0; root--) {
-    const sunk = wait(spendFuel(1) ? startSink(heap, root, isMax) : 0);
+    const spent = wait(startSpendStep());
+    const sunk = wait(spent ? startSink(heap, root, isMax) : 0);
     if (!sunk) return 0;
   }
   return None;

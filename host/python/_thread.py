@@ -27,10 +27,11 @@ _stack_size = 0
 class _ThreadHandle:
     """The life of one thread."""
 
-    __slots__ = ("_ident", "_is_daemon", "_is_done", "_running")
+    __slots__ = ("_era", "_ident", "_is_daemon", "_is_done", "_running")
 
     def __init__(self) -> None:
         self._ident = 0
+        self._era: int | None = None
         self._is_daemon = True
         self._is_done = False
         # Held from the thread's start to its end.
@@ -41,7 +42,7 @@ class _ThreadHandle:
         return self._ident
 
     def is_done(self) -> bool:
-        return self._is_done
+        return self._is_done or self._era not in (None, _era)
 
     def _set_done(self) -> None:
         if not self._ident:
@@ -52,7 +53,7 @@ class _ThreadHandle:
     def join(self, timeout: float | None = None, /) -> None:
         if not self._ident:
             raise RuntimeError("thread not started")
-        if self._is_done:
+        if self.is_done():
             return
         if self._ident == get_ident():
             raise RuntimeError("Cannot join current thread")
@@ -71,6 +72,8 @@ class _ThreadHandle:
 _handles: dict[_ThreadHandle, None] = {}
 # For each thread but the main one, weak references to the locals that it has used.
 _locals: dict[int, dict[int, Any]] = {}
+# Rises with each termination, which ends the threads of the era before however many they are.
+_era = 0
 _is_shut_down = False
 
 
@@ -119,7 +122,7 @@ def _start(handle: _ThreadHandle, is_daemon: bool, function: Any, args: tuple[An
             del _handles[handle]
             handle._set_done()
 
-    handle._is_daemon = is_daemon
+    handle._is_daemon, handle._era = is_daemon, _era
     _handles[handle] = None
     try:
         handle._ident = _spawn(run)
@@ -207,11 +210,12 @@ def _end_daemons() -> None:
 
 def _forget_threads() -> None:
     """The core has ended every thread but the main one."""
-    for ident in tuple(_locals):
-        _forget_locals(ident)
-    while _handles:
-        _handles.popitem()[0]._is_done = True
+    global _era
+    _era += 1
+    _handles.clear()
     if threading := _sys.modules.get("threading"):
         threading._limbo.clear()
-        for ident in threading._active.keys() - {get_ident()}:
-            del threading._active[ident]
+        threading._active.clear()
+        threading._active[get_ident()] = threading._main_thread
+    for ident in tuple(_locals):
+        _forget_locals(ident)

@@ -7,7 +7,6 @@ import sys
 from _waiting import (  # type: ignore[attr-defined]
     _await_change,
     _callback_count,
-    _discard,
     _heed,
     _rest_in,
     _take_due,
@@ -149,15 +148,13 @@ def _forget_tasks(native: Any) -> None:
     native._running_loops.clear()
     native._running_tasks.clear()
     sys.set_asyncgen_hooks(None, None)
-    for task in native._live_tasks():
-        task._log_destroy_pending = False
-        _discard(task.get_coro())
+    native._discard_tasks()
 
 
 def _recover() -> None:
     """A termination has unwound every thread, and has run no `finally` on the way."""
     _forget_imports()
     _futures.clear()
-    _thread._forget_threads()  # type: ignore[attr-defined]
     if "_asyncio" in sys.modules:
         _forget_tasks(sys.modules["_asyncio"])
+    _thread._forget_threads()  # type: ignore[attr-defined]

@@ -1,7 +1,8 @@
 // Writing a document. Nesting takes no recursion: each container that is being written has a Level on a stack.
 
-import { spendFuel } from "../../eval/fuel";
+import { fuel, spendFuel } from "../../eval/fuel";
 import { chargeForScan } from "../../eval/limits";
+import { startPauseWith } from "../../eval/parking";
 import { free } from "../../heap/allocator";
 import { zeroWords } from "../../heap/bytes";
 import { isPointer, Own, Owned, releaseInline, retain, Value } from "../../heap/references";
@@ -16,23 +17,7 @@ import { errorMatches, errorOccurred, raise, restoreWithNote, takeError } from "
 import { allocateBytes, newInstance, reallocateBytes } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import {
-  ABSENT,
-  cast,
-  clearValues,
-  False,
-  hasType,
-  isSmallInt,
-  None,
-  PyObject,
-  tagInt,
-  True,
-  typeName,
-  typeOf,
-  untagInt,
-  valueOf,
-  Vector,
-} from "../../object/value";
+import { ABSENT, cast, clearValues, False, hasType, isSmallInt, None, PyObject, tagInt, True, typeName, typeOf, untagInt, valueOf, Vector } from "../../object/value";
 import { dictDelete, dictSet, dictType, isDict, PyDict } from "../../types/dict/dict";
 import { BaseException, RecursionError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { floatValue, isFloat } from "../../types/float/float";
@@ -40,21 +25,14 @@ import { floatRepr } from "../../types/float/text";
 import { nativeFunctionType, PyNativeFunction } from "../../types/functions/callables";
 import { isInt } from "../../types/int/int";
 import { intToDecimal, maxStrDigits } from "../../types/int/text";
-import {
-  isExactSequence,
-  isList,
-  itemCountOf,
-  itemsOf,
-  listAppendOwned,
-  newList,
-  PyList,
-  startListOf,
-} from "../../types/list/list";
+import { isExactSequence, isList, itemCountOf, itemsOf, listAppendOwned, newList, PyList, startListOf } from "../../types/list/list";
 import { startSortList } from "../../types/list/sort";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
 import { equalStrings, isStr, PyStr } from "../../types/str/string";
 import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
 import { qualifiedTypeName } from "../../types/type-names";
+
+
 
 const enum Quoting {
   /** By calling `encoder`. */
@@ -168,6 +146,7 @@ class Writing {
   indentation: i64;
   /** Whether a failure is the innermost level's own, and not that of one of its values. */
   isBetweenValues: bool;
+  isPausing: bool;
 
   @inline
   level(index: i32): Level {
@@ -375,9 +354,13 @@ function closeLevel(writing: Writing, level: Level): void {
   writing.pop();
 }
 
-/** Writes on from `first`, which it consumes. It gives ABSENT at the end, or a borrowed object for `default`, or 0. */
+/**
+ * Writes on from `first`, which it consumes. It gives ABSENT at the end, or a borrowed object for `default`, or 0. If it
+ * `isPausing`, it gives the value to go on from.
+ */
 function writeOn(writing: Writing, first: Owned): Value {
   const output = writing.output;
+  writing.isPausing = false;
   for (let next = first; next;) {
     {
       using value: Value = next;
@@ -398,6 +381,8 @@ function writeOn(writing: Writing, first: Owned): Value {
       next = nextValue(writing, level);
       if (next == ABSENT) closeLevel(writing, level);
     }
+    writing.isPausing = fuel.hostWantsPause;
+    if (writing.isPausing) return next;
   }
   return 0;
 }
@@ -432,7 +417,7 @@ function encode(self: PyJsonEncoder, obj: Value, currentIndentLevel: Index): Def
   writing.indentation = min<i64>(max<i64>(currentIndentLevel, 0), i32.MAX_VALUE);
   let unknown: Value = writeOn(writing, retain(obj));
   while (unknown && unknown != ABSENT) {
-    const replacement = wait(startCall(self.fallback, unknown));
+    const replacement = wait(writing.isPausing ? startPauseWith(unknown) : startCall(self.fallback, unknown));
     unknown = writeOn(writing, replacement);
   }
   if (!unknown) return notePlaces(writing);

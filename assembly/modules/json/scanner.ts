@@ -1,8 +1,9 @@
 // Reading a document. Nesting takes no recursion: the items of all open arrays and objects wait in one list, and a
 // container is made, at its full size, when it closes.
 
-import { spendFuel } from "../../eval/fuel";
+import { fuel, spendFuel } from "../../eval/fuel";
 import { chargeForScan } from "../../eval/limits";
+import { startPauseWith } from "../../eval/parking";
 import { free } from "../../heap/allocator";
 import { copyBytes, zeroWords } from "../../heap/bytes";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
@@ -31,6 +32,8 @@ import { listAppend, listAppendOwned, newList, PyList } from "../../types/list/l
 import { hashString, PyStr, substring } from "../../types/str/string";
 import { equalRuns } from "../../types/text/characters";
 import { pairOf, tupleOf } from "../../types/tuple/tuple";
+
+
 
 /** Past this, reading and writing raise RecursionError, at about the depth where CPython's stack runs out. */
 export const MAX_JSON_DEPTH = 50000;
@@ -340,12 +343,13 @@ function closingBracket(reading: Reading): u32 {
   return reading.isObject ? char("}") : char("]");
 }
 
-/** Reads on from `value`, which it consumes, or from the start for 0. It stops at the end, or at a value for a hook. */
+/** Reads on from `value`, which it consumes, or from the start for 0. It stops at the end, for a hook, or to pause. */
 function readOn(reading: Reading, value: Owned): Owned {
   reading.hook = 0;
+  const start = reading.position;
   while (true) {
     if (value) {
-      if (reading.hook || !reading.depth) return value;
+      if (reading.hook || !reading.depth || (fuel.hostWantsPause && reading.position != start)) return value;
       if (!listAppendOwned(reading.pending, value) || !spendFuel(1)) return 0;
       const delimiter = reading.peek();
       if (delimiter == closingBracket(reading)) {
@@ -398,9 +402,9 @@ function scanOnce(self: PyJsonScanner, string: Value, idx: Index): Deferred {
   using reading: Reading = changetype<Reading>(newReading(self, cast<PyStr>(string), <i32>idx));
   if (!changetype<usize>(reading)) return 0;
   let value: Owned = readOn(reading, 0);
-  while (value && reading.hook) {
+  while (value && (reading.hook != 0 || reading.depth != 0)) {
     using argument: Value = value;
-    const result = wait(startCall(reading.hook, argument));
+    const result = wait(reading.hook ? startCall(reading.hook, argument) : startPauseWith(retain(argument)));
     value = result ? readOn(reading, result) : 0;
   }
   chargeForScan(reading.position - <i32>idx);

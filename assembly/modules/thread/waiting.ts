@@ -1,4 +1,3 @@
-import { discardGenerator, isGeneratorLike, PyGenerator } from "../../eval/generator";
 import { deadlineAfter, parking } from "../../eval/parking";
 import { thread } from "../../eval/thread";
 import { NO_DEADLINE } from "../../eval/threads";
@@ -9,19 +8,13 @@ import { wait } from "../../object/continuation";
 import { toInt64 } from "../../object/conversions";
 import { Deferred, defineModule } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
-import { cast, None, tagInt } from "../../object/value";
+import { None, tagInt } from "../../object/value";
 import { Nanoseconds } from "../../system/clocks";
-import {
-  announceChange,
-  dueTickets,
-  heedTicket,
-  outside,
-  startAwaitChange,
-  startAwaitTicket,
-} from "../../system/tickets";
+import { announceChange, dueTickets, heedTicket, outside, startAwaitChange, startAwaitTicket } from "../../system/tickets";
 import { ValueError } from "../../types/exceptions/hierarchy";
 import { PyFunction } from "../../types/functions/callables";
 import { newTuple } from "../../types/tuple/tuple";
+
 
 /** Waiting for the host. host/python/_waiting.py has the rest. */
 export const waitingModule = defineModule("_waiting");
@@ -88,14 +81,8 @@ function restIn(rest: PyFunction): void {
   if (!parking.rest) parking.rest = retain(rest.value);
 }
 
-/** End a suspended coroutine without running any of it. */
-@method("_discard")
-function discard(coroutine: Value): void {
-  if (isGeneratorLike(coroutine)) discardGenerator(cast<PyGenerator>(coroutine));
-}
-
 /** Drops what dying objects are owed, and what that makes die. */
-export function dropFinalizers(): void {
+function dropFinalizers(): void {
   while (hasQueuedFinalizations()) release(<Value>(dequeueFinalization() & ~CALLBACK_ENTRY));
 }
 

@@ -1,6 +1,6 @@
 // A dict's methods and operators.
 
-import { spendFuel } from "../../eval/fuel";
+import { spendFuel, startSpendStep } from "../../eval/fuel";
 import { usableSize } from "../../heap/allocator";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { succeeded } from "../../object/attributes";
@@ -13,35 +13,8 @@ import { equals } from "../../object/operators";
 import { enterRepr, leaveRepr, startRepr, startSetItem } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import {
-  ABSENT,
-  boolValue,
-  cast,
-  hasType,
-  Keywords,
-  MISSING,
-  None,
-  NotImplemented,
-  tagInt,
-  valueOf,
-  Vector,
-} from "../../object/value";
-import {
-  dictFind,
-  dictInsertNew,
-  dictLocate,
-  dictRemoveAt,
-  dictSet,
-  dictSetHashed,
-  dictType,
-  FIND_FAILED,
-  hashDictKey,
-  isDict,
-  lastDictPosition,
-  newDict,
-  NOT_FOUND,
-  PyDict,
-} from "./dict";
+import { ABSENT, boolValue, cast, hasType, Keywords, MISSING, None, NotImplemented, tagInt, valueOf, Vector } from "../../object/value";
+import { dictFind, dictInsertNew, dictLocate, dictRemoveAt, dictSet, dictSetHashed, dictType, FIND_FAILED, hashDictKey, isDict, lastDictPosition, newDict, NOT_FOUND, PyDict } from "./dict";
 import { copyDict, iteratesAsDict, startDictMerge, startDictUpdate, startUpdateFromArguments } from "./update";
 import { KeyError } from "../exceptions/hierarchy";
 import { startSource, startTake } from "../sequences/stepping";
@@ -49,6 +22,8 @@ import { hasStoredHashes, nextStoredKey, storedHashAt, storedKeyAt } from "../se
 import { newBuilder, StringBuilder } from "../str/builder";
 import { PyStr } from "../str/string";
 import { PyTuple, tupleOf } from "../tuple/tuple";
+
+
 
 @slot(Slot.Construct, dictType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyDict | null {
@@ -209,7 +184,8 @@ export function startRepresentDict(self: PyDict): Deferred {
     using key: Value = retain(self.entry(position).key);
     using value: Value = retain(self.entry(position).value);
     if (text.length > 1) text.add(", ");
-    let shown = wait(text.text && spendFuel(1) ? startRepr(key) : 0);
+    let shown = wait(text.text ? startSpendStep() : 0);
+    shown = wait(shown ? startRepr(key) : 0);
     text.addOwned(cast<PyStr | null>(shown)).add(": ");
     shown = wait(text.text ? startRepr(value) : 0);
     text.addOwned(cast<PyStr | null>(shown));

@@ -1,6 +1,6 @@
 // Sorting a list: its keys, and its safety from the code that keys and comparisons run.
 
-import { spendFuel } from "../../eval/fuel";
+import { startSpendStep } from "../../eval/fuel";
 import { startQueuedFinalizers } from "../../eval/run";
 import { copyBytes } from "../../heap/bytes";
 import { hasQueuedFinalizations } from "../../heap/finalizers";
@@ -72,7 +72,8 @@ function startSortWithKey(items: Vector, count: i32, key: Value, reverse: bool):
   using keys = newList(count);
   if (!keys) return 0;
   for (let index = 0; index < count; index++) {
-    const result = wait(spendFuel(1) ? startCallOne(key, items[index]) : 0);
+    const spent = wait(startSpendStep());
+    const result = wait(spent ? startCallOne(key, items[index]) : 0);
     if (!listAppendOwned(keys, result)) return 0;
   }
   return startSortByKeys(items, keys.items, count, reverse);

@@ -1,6 +1,6 @@
 // What lists and tuples have in common.
 
-import { spendFuel } from "../../eval/fuel";
+import { spendFuel, startSpendStep } from "../../eval/fuel";
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
 import { isPointer, Owned, retain, Value } from "../../heap/references";
@@ -11,23 +11,7 @@ import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
 import { orderSatisfies, startCompare, startEquals } from "../../object/operators";
 import { enterRepr, leaveRepr, startRepr } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import {
-  boolValue,
-  cast,
-  copyValues,
-  False,
-  hasType,
-  isSmallInt,
-  None,
-  NotImplemented,
-  PyObject,
-  tagInt,
-  True,
-  typeName,
-  untagInt,
-  valueOf,
-  Vector,
-} from "../../object/value";
+import { boolValue, cast, copyValues, False, hasType, isSmallInt, None, NotImplemented, PyObject, tagInt, True, typeName, untagInt, valueOf, Vector } from "../../object/value";
 import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { isList, itemCountOf, itemsOf, listType, newList } from "../list/list";
 import { ORDER_UNKNOWN, quickOrder } from "./order";
@@ -36,6 +20,8 @@ import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { equalStrings, PyStr, strType } from "../str/string";
 import { allocateTuple, emptyTuple, isTuple, tupleType } from "../tuple/tuple";
+
+
 
 function kindName(sequence: Value): PyStr {
   return isList(sequence) ? "list" : "tuple";
@@ -247,7 +233,8 @@ function represent(self: Value): Deferred {
   for (let index = 0; text.text && index < itemCountOf(self); index++) {
     using item: Value = retain(itemsOf(self)[index]);
     if (index) text.addCharacter(char(",")).addCharacter(char(" "));
-    if (!spendFuel(1)) text.fail();
+    const spent = wait(text.text ? startSpendStep() : 0);
+    if (!spent) text.fail();
     else if (isSmallInt(item)) text.addInteger(untagInt(item));
     else {
       const shown = wait(text.text ? startRepr(item) : 0);

@@ -1,6 +1,6 @@
 // Union, intersection and differences. Which operand is walked decides the order of the result, and follows CPython.
 
-import { spendFuel } from "../../eval/fuel";
+import { spendFuel, startSpendStep } from "../../eval/fuel";
 import { releaseInline, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Hash, Status, statusResult, Truth } from "../../object/declarations";
@@ -11,24 +11,9 @@ import { isInstance, PyType } from "../../object/type";
 import { ABSENT, cast, hasType, None, valueOf } from "../../object/value";
 import { dictFind, dictType, FIND_FAILED, isDict, PyDict } from "../dict/dict";
 import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
-import {
-  compactSet,
-  fillFreshSet,
-  frozenSetType,
-  hashSetElement,
-  isAnySet,
-  isExactSet,
-  moveSetContents,
-  newSet,
-  PySet,
-  reserveSet,
-  SET_BLOCK,
-  setAddHashed,
-  setAddInline,
-  setContainsHashed,
-  setDiscardHashed,
-  setType,
-} from "./set";
+import { compactSet, fillFreshSet, frozenSetType, hashSetElement, isAnySet, isExactSet, moveSetContents, newSet, PySet, reserveSet, SET_BLOCK, setAddHashed, setAddInline, setContainsHashed, setDiscardHashed, setType } from "./set";
+
+
 
 /** Whether a value is a set or a dict whose keys can be read with their hashes, in place of iterating it. */
 export function hasStoredHashes(value: Value): bool {
@@ -95,11 +80,12 @@ function changeByTable(set: PySet, table: Value, operator: Slot): Status {
 function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferred {
   if (isExactSequence(iterable)) {
     for (let index = 0; index < itemCountOf(iterable); index++) {
-      const item = retain(itemsOf(iterable)[index]);
+      const item: Value = retain(itemsOf(iterable)[index]);
       const hash = hashSetElement(item);
-      const isChanged = hash != -1 && changeKey(set, item, hash, operator);
+      const isChanged: bool = hash != -1 && changeKey(set, item, hash, operator);
       releaseInline(item);
-      if (!isChanged || !spendFuel(1)) return 0;
+      const spent = wait(isChanged ? startSpendStep() : 0);
+      if (!spent) return 0;
     }
     return None;
   }
