@@ -56,6 +56,45 @@ print(made.value)
 `;
 const PLACES = ["nested calls", "generator", "operator", "property", "eval", "sort key", "import"];
 
+const NATIVES = `
+import heapq, json, sys, threading
+
+class Item:
+    def __init__(self, value): self.value = value
+    def __lt__(self, other): return self.value < other.value
+    def __eq__(self, other): return self.value == other.value
+    def __repr__(self): return str(self.value)
+
+ordered = list(range(601))
+numbers = [n * 97 % 601 for n in ordered]
+items = list(map(Item, numbers))
+heap = items[:]
+heapq.heapify(heap)
+document = {"rows": [{"n": n, "empty": []} for n in numbers]}
+print(
+    sorted(numbers) == ordered,
+    repr(sorted(items)) == repr(ordered),
+    [item.value for _, item in sorted((item.value // 100, item) for item in items)] == ordered,
+    [heapq.heappop(heap).value for _ in items] == ordered,
+    json.loads(json.dumps(document)) == eval(repr(document)) == document,
+    items.index(Item(5)) == numbers.index(5),
+    len(set(numbers)) == 601,
+    sum(range(5000)) == 12497500,
+)
+
+def work(name):
+    for n in range(50):
+        log.append(name)
+        sum(range(n * 5))
+
+log = []
+sys.setswitchinterval(0.00005)
+threads = [threading.Thread(target=work, args=name) for name in "ab"]
+for thread in threads: thread.start()
+for thread in threads: thread.join()
+print("".join(log))
+`;
+
 describe.each(BUILDS)("the %s build", (build) => {
   const assets = loadAssets(dirname(commandPath(build)));
 
@@ -88,6 +127,25 @@ describe.each(BUILDS)("the %s build", (build) => {
     }
     expect(outcome).toEqual({ state: "returned", value: null });
     expect([...pausedIn].sort()).toEqual(["-", ...PLACES].sort());
+    expect(seen.output).toBe(plain.seen.output);
+    if (build === "debug") expect(runtime.audit(false)).toEqual({ faults: 0, text: "" });
+  });
+
+  test.each([1, 5, 100])("pauses inside natives and threads every %i steps, with no effect on the script", (steps) => {
+    const plain = start();
+    expect(plain.run(NATIVES).state).toBe("returned");
+    expect(plain.seen.output).toMatch(/^(True ){7}True\n[ab]*ba[ab]*\n$/);
+
+    const { runtime, seen, run } = start();
+    run(NATIVES.split("\n")[1]);
+    let pauses = 0;
+    let hasPaused = true;
+    runtime.scheduler = () => (hasPaused ? ((hasPaused = false), steps) : Verdict.Pause);
+    for (let outcome = run(NATIVES); outcome.state === "paused"; outcome = runtime.resume()) {
+      hasPaused = true;
+      pauses++;
+    }
+    expect(pauses).toBeGreaterThan(20_000 / (steps + 1));
     expect(seen.output).toBe(plain.seen.output);
     if (build === "debug") expect(runtime.audit(false)).toEqual({ faults: 0, text: "" });
   });

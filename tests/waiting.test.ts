@@ -73,19 +73,20 @@ const WAITS = {
 describe.each(BUILDS)("the %s build", (build) => {
   const krait = createRequire(import.meta.url)(join(dirname(commandPath(build)), "index.js")) as typeof Krait;
 
-  /** `host.later(value, milliseconds)` is async. `host.turns()` counts the turns of the event loop. */
+  /** `host.later(value)` is async. `host.turns()` counts the turns of the event loop. */
   async function start(options: Krait.PythonOptions = {}) {
-    const seen = { output: "", turns: 0, running: 0, mostRunning: 0 };
+    const seen = { output: "", turns: 0 };
     let ticker = setImmediate(function tick() {
       seen.turns++;
       ticker = setImmediate(tick);
     });
-    async function later(value: unknown, milliseconds = 1) {
-      seen.mostRunning = Math.max(seen.mostRunning, ++seen.running);
-      await delay(milliseconds);
-      seen.running--;
-      return value;
-    }
+    const arrivals: (() => void)[] = [];
+    /** Gives the value back only once `count` calls are under way together. */
+    const meet = (value: unknown, count: number) =>
+      new Promise((resolve) => {
+        if (arrivals.push(() => resolve(value)) === count) arrivals.splice(0).forEach((arrive) => arrive());
+      });
+    const later = (value?: unknown) => delay(1, value);
     const python = await krait.createPython({
       stdout: (text) => (seen.output += text),
       stderr: (text) => (seen.output += text),
@@ -93,6 +94,8 @@ describe.each(BUILDS)("the %s build", (build) => {
       modules: {
         host: {
           later,
+          meet,
+          never: () => new Promise(() => {}),
           turns: () => seen.turns,
           callBack: (callback: () => unknown) => later(0).then(() => callback()),
         },
@@ -152,14 +155,11 @@ def wait(value):
 
   test("overlaps host calls in gather, and in threads", async () => {
     using session = await start();
-    const gathered = "import asyncio, host\nasync def one(n): return await host.later(n, 30 - n)\n";
+    const gathered = "import asyncio, host\nasync def one(n): return await host.meet(n, 5)\n";
     expect(await session.run(`${gathered}await asyncio.gather(*map(one, range(5)))`)).toEqual([0, 1, 2, 3, 4]);
-    expect(session.seen.mostRunning).toBe(5);
     const threaded =
-      "async def main(): return await asyncio.gather(*(asyncio.to_thread(host.later, n, 200) for n in 'abc'))";
-    session.seen.mostRunning = 0;
+      "async def main(): return await asyncio.gather(*(asyncio.to_thread(host.meet, n, 3) for n in 'abc'))";
     expect(await session.run(`${threaded}\nasyncio.run(main())`)).toEqual(["a", "b", "c"]);
-    expect(session.seen.mostRunning).toBe(3);
   });
 
   test("times out and cancels a task that awaits the host", async () => {
@@ -167,7 +167,7 @@ def wait(value):
     const source = `
 import asyncio, host
 async def slow():
-    try: await host.later(1, 500)
+    try: await host.never()
     finally: print("finally")
 try: await asyncio.wait_for(slow(), 0.01)
 except TimeoutError: print("timed out")
@@ -177,7 +177,7 @@ task.cancel()
 await asyncio.wait([task])
 task.cancelled()`;
     expect(await session.run(source)).toBe(true);
-    expect(session.seen).toMatchObject({ output: "finally\ntimed out\nfinally\n", running: 2 });
+    expect(session.seen.output).toBe("finally\ntimed out\nfinally\n");
   });
 
   test("wakes the loop when a callback from the host sets a future", async () => {
@@ -206,9 +206,9 @@ with ThreadPoolExecutor(3) as pool: results = [pool.submit(input), pool.submit(i
 import asyncio, threading, time
 counts = [0, 0]
 def count():
-    while True: counts[0] += 1; time.sleep(0.001); print(end="t")
+    while True: time.sleep(0.001); print(end="t"); counts[0] += 1
 async def count_too():
-    while True: counts[1] += 1; await asyncio.sleep(0.001); print(end="a")
+    while True: await asyncio.sleep(0.001); print(end="a"); counts[1] += 1
 threading.Thread(target=count).start()
 task = asyncio.create_task(count_too())
 await asyncio.sleep(0)`);
@@ -216,8 +216,9 @@ await asyncio.sleep(0)`);
     const { output } = session.seen;
     await delay(30);
     expect(session.seen.output).toBe(output);
-    const after = await session.run<number[]>("await asyncio.sleep(0.05)\ncounts");
-    expect(after.map((count, index) => count > before[index])).toEqual([true, true]);
+    const goOn = "while counts[0] == before[0] or counts[1] == before[1]: await asyncio.sleep(0.001)";
+    await session.run(goOn, { inputs: { before }, limits: { timeoutMs: 10_000 } });
+    expect(session.seen.output).not.toBe(output);
   });
 
   test("switches threads at the same steps on every run", async () => {

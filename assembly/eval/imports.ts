@@ -21,8 +21,6 @@ import { moduleType, PyModule } from "../types/module";
 import { isStr, PyStr, strType, substring } from "../types/str/string";
 import { PyTuple, tupleOf, tupleType } from "../types/tuple/tuple";
 
-
-
 @unmanaged
 class Importing {
   /** `importlib._bootstrap`, or 0 until the boot has installed it. */

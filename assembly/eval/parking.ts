@@ -25,8 +25,6 @@ import { None } from "../object/value";
 import { Clock, readClock } from "../system/clocks";
 import { RuntimeError } from "../types/exceptions/hierarchy";
 
-
-
 @unmanaged
 class Parking {
   /** The empty function, from host/python/_waiting.py. */

@@ -17,8 +17,6 @@ import { allocateBytes } from "../object/memory";
 import { Clock, readClock } from "../system/clocks";
 import { asyncHooks, AsyncHooks } from "../types/generators/asynchronous";
 
-
-
 export const MAIN_IDENTITY: i64 = 1;
 export const NO_DEADLINE: i64 = i64.MAX_VALUE;
 

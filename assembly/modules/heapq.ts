@@ -11,7 +11,6 @@ import { listAppendOwned, PyList } from "../types/list/list";
 import { listRemoveAt } from "../types/list/methods";
 import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../types/sequences/order";
 
-
 /** Binary heaps kept in lists. */
 export const heapqModule = defineModule("_heapq");
 

@@ -108,7 +108,9 @@ class socket:
         self._timeout = _default_timeout
 
     def __del__(self) -> None:
-        socket.close(self)
+        # It keeps its number, which a dropped event loop's own finaliser may still ask for.
+        if self._number in _ends:
+            close(self._number)
 
     def fileno(self) -> int:
         return self._number

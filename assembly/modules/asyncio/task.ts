@@ -1,11 +1,47 @@
 // `asyncio.Task`: a future that drives a coroutine, one step for each callback of the loop.
 
 import { fuel } from "../../eval/fuel";
-import { coroutineType, discardGenerator, isGeneratorLike, PyGenerator, startSend, startThrow, takeGeneratorResult } from "../../eval/generator";
+import {
+  coroutineType,
+  discardGenerator,
+  isGeneratorLike,
+  PyGenerator,
+  startSend,
+  startThrow,
+  takeGeneratorResult,
+} from "../../eval/generator";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
-import { addFutureWaiter, checkInitialized, discardFutureWaiter, futureResult, FutureState, futureType, PyFuture, replaceValue, setCancelMessage, startAddDoneCallback, startCallSoon, startCancelFuture, startFinalizeFuture, startInitializeFuture, startSetFutureException, startSetFutureResult, takeCancellation, toFlag } from "./future";
-import { asyncioModule, asyncioState, cancelledErrorClass, enterTask, invalidStateErrorClass, leaveTask, startCallWithKeyword, swapCurrentTask } from "./module";
+import {
+  addFutureWaiter,
+  checkInitialized,
+  discardFutureWaiter,
+  futureResult,
+  FutureState,
+  futureType,
+  PyFuture,
+  replaceValue,
+  setCancelMessage,
+  startAddDoneCallback,
+  startCallSoon,
+  startCancelFuture,
+  startFinalizeFuture,
+  startInitializeFuture,
+  startSetFutureException,
+  startSetFutureResult,
+  takeCancellation,
+  toFlag,
+} from "./future";
+import {
+  asyncioModule,
+  asyncioState,
+  cancelledErrorClass,
+  enterTask,
+  invalidStateErrorClass,
+  leaveTask,
+  startCallWithKeyword,
+  swapCurrentTask,
+} from "./module";
 import { copyCurrentContext } from "../contextvars";
 import { finishCleanUp } from "../io/support";
 import { succeeded } from "../../object/attributes";
@@ -17,12 +53,23 @@ import { newInstance } from "../../object/memory";
 import { startStr, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { isInstance, TypeFlag } from "../../object/type";
-import { ABSENT, cast, False, hasType, isSmallInt, None, orNone, PyObject, tagInt, True, untagInt, valueOf } from "../../object/value";
+import {
+  ABSENT,
+  cast,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  orNone,
+  PyObject,
+  tagInt,
+  True,
+  untagInt,
+  valueOf,
+} from "../../object/value";
 import { KeyboardInterrupt, RuntimeError, StopIteration, SystemExit } from "../../types/exceptions/hierarchy";
 import { isException, PyException, PyStopIteration } from "../../types/exceptions/structs";
 import { listAppend, newList, PyList } from "../../types/list/list";
-
-
 
 @unmanaged
 export class PyTask extends PyFuture {

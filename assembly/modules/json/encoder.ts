@@ -17,7 +17,23 @@ import { errorMatches, errorOccurred, raise, restoreWithNote, takeError } from "
 import { allocateBytes, newInstance, reallocateBytes } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { ABSENT, cast, clearValues, False, hasType, isSmallInt, None, PyObject, tagInt, True, typeName, typeOf, untagInt, valueOf, Vector } from "../../object/value";
+import {
+  ABSENT,
+  cast,
+  clearValues,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  typeOf,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
 import { dictDelete, dictSet, dictType, isDict, PyDict } from "../../types/dict/dict";
 import { BaseException, RecursionError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { floatValue, isFloat } from "../../types/float/float";
@@ -25,14 +41,21 @@ import { floatRepr } from "../../types/float/text";
 import { nativeFunctionType, PyNativeFunction } from "../../types/functions/callables";
 import { isInt } from "../../types/int/int";
 import { intToDecimal, maxStrDigits } from "../../types/int/text";
-import { isExactSequence, isList, itemCountOf, itemsOf, listAppendOwned, newList, PyList, startListOf } from "../../types/list/list";
+import {
+  isExactSequence,
+  isList,
+  itemCountOf,
+  itemsOf,
+  listAppendOwned,
+  newList,
+  PyList,
+  startListOf,
+} from "../../types/list/list";
 import { startSortList } from "../../types/list/sort";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
 import { equalStrings, isStr, PyStr } from "../../types/str/string";
 import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
 import { qualifiedTypeName } from "../../types/type-names";
-
-
 
 const enum Quoting {
   /** By calling `encoder`. */

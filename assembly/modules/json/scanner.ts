@@ -33,8 +33,6 @@ import { hashString, PyStr, substring } from "../../types/str/string";
 import { equalRuns } from "../../types/text/characters";
 import { pairOf, tupleOf } from "../../types/tuple/tuple";
 
-
-
 /** Past this, reading and writing raise RecursionError, at about the depth where CPython's stack runs out. */
 export const MAX_JSON_DEPTH = 50000;
 

@@ -10,11 +10,17 @@ import { Deferred, defineModule } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
 import { None, tagInt } from "../../object/value";
 import { Nanoseconds } from "../../system/clocks";
-import { announceChange, dueTickets, heedTicket, outside, startAwaitChange, startAwaitTicket } from "../../system/tickets";
+import {
+  announceChange,
+  dueTickets,
+  heedTicket,
+  outside,
+  startAwaitChange,
+  startAwaitTicket,
+} from "../../system/tickets";
 import { ValueError } from "../../types/exceptions/hierarchy";
 import { PyFunction } from "../../types/functions/callables";
 import { newTuple } from "../../types/tuple/tuple";
-
 
 /** Waiting for the host. host/python/_waiting.py has the rest. */
 export const waitingModule = defineModule("_waiting");

@@ -13,8 +13,35 @@ import { equals } from "../../object/operators";
 import { enterRepr, leaveRepr, startRepr, startSetItem } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { ABSENT, boolValue, cast, hasType, Keywords, MISSING, None, NotImplemented, tagInt, valueOf, Vector } from "../../object/value";
-import { dictFind, dictInsertNew, dictLocate, dictRemoveAt, dictSet, dictSetHashed, dictType, FIND_FAILED, hashDictKey, isDict, lastDictPosition, newDict, NOT_FOUND, PyDict } from "./dict";
+import {
+  ABSENT,
+  boolValue,
+  cast,
+  hasType,
+  Keywords,
+  MISSING,
+  None,
+  NotImplemented,
+  tagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
+import {
+  dictFind,
+  dictInsertNew,
+  dictLocate,
+  dictRemoveAt,
+  dictSet,
+  dictSetHashed,
+  dictType,
+  FIND_FAILED,
+  hashDictKey,
+  isDict,
+  lastDictPosition,
+  newDict,
+  NOT_FOUND,
+  PyDict,
+} from "./dict";
 import { copyDict, iteratesAsDict, startDictMerge, startDictUpdate, startUpdateFromArguments } from "./update";
 import { KeyError } from "../exceptions/hierarchy";
 import { startSource, startTake } from "../sequences/stepping";
@@ -22,8 +49,6 @@ import { hasStoredHashes, nextStoredKey, storedHashAt, storedKeyAt } from "../se
 import { newBuilder, StringBuilder } from "../str/builder";
 import { PyStr } from "../str/string";
 import { PyTuple, tupleOf } from "../tuple/tuple";
-
-
 
 @slot(Slot.Construct, dictType)
 function construct(type: PyType, args: Vector, count: i32, keywords: Keywords): PyDict | null {

@@ -22,8 +22,6 @@ import { startCallOne } from "../sequences/stepping";
 import { strType } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
 
-
-
 /** The capacity of a list whose items are away being sorted. Any change to the list replaces it. */
 const BEING_SORTED = -1;
 

@@ -11,7 +11,23 @@ import { errorOccurred, raise, raiseMemoryError } from "../../object/errors";
 import { orderSatisfies, startCompare, startEquals } from "../../object/operators";
 import { enterRepr, leaveRepr, startRepr } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { boolValue, cast, copyValues, False, hasType, isSmallInt, None, NotImplemented, PyObject, tagInt, True, typeName, untagInt, valueOf, Vector } from "../../object/value";
+import {
+  boolValue,
+  cast,
+  copyValues,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  NotImplemented,
+  PyObject,
+  tagInt,
+  True,
+  typeName,
+  untagInt,
+  valueOf,
+  Vector,
+} from "../../object/value";
 import { IndexError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { isList, itemCountOf, itemsOf, listType, newList } from "../list/list";
 import { ORDER_UNKNOWN, quickOrder } from "./order";
@@ -20,8 +36,6 @@ import { clampPosition, PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { equalStrings, PyStr, strType } from "../str/string";
 import { allocateTuple, emptyTuple, isTuple, tupleType } from "../tuple/tuple";
-
-
 
 function kindName(sequence: Value): PyStr {
   return isList(sequence) ? "list" : "tuple";

@@ -11,9 +11,24 @@ import { isInstance, PyType } from "../../object/type";
 import { ABSENT, cast, hasType, None, valueOf } from "../../object/value";
 import { dictFind, dictType, FIND_FAILED, isDict, PyDict } from "../dict/dict";
 import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
-import { compactSet, fillFreshSet, frozenSetType, hashSetElement, isAnySet, isExactSet, moveSetContents, newSet, PySet, reserveSet, SET_BLOCK, setAddHashed, setAddInline, setContainsHashed, setDiscardHashed, setType } from "./set";
-
-
+import {
+  compactSet,
+  fillFreshSet,
+  frozenSetType,
+  hashSetElement,
+  isAnySet,
+  isExactSet,
+  moveSetContents,
+  newSet,
+  PySet,
+  reserveSet,
+  SET_BLOCK,
+  setAddHashed,
+  setAddInline,
+  setContainsHashed,
+  setDiscardHashed,
+  setType,
+} from "./set";
 
 /** Whether a value is a set or a dict whose keys can be read with their hashes, in place of iterating it. */
 export function hasStoredHashes(value: Value): bool {
