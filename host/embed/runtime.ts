@@ -251,6 +251,8 @@ export class Runtime {
 
   /** Checks every reference count. The text has a line for each object that is wrong, or for each that is alive. */
   audit(listsAll: boolean): { faults: number; text: string } {
+    // Nothing in the heap accounts for the frames of a thread, so any that are left end here.
+    if (this.core.threadCount()) this.core.abandon();
     const faults = this.core.auditHeap(Number(listsAll));
     return { faults, text: this.auditLines.splice(0).join("") };
   }

@@ -1,7 +1,5 @@
 """What the native futures and tasks seldom need."""
 
-from _weakrefset import WeakSet as _WeakSet
-
 # The native part of this module.
 from _asyncio import (  # type: ignore[attr-defined]
     _live_tasks,
@@ -10,6 +8,7 @@ from _asyncio import (  # type: ignore[attr-defined]
     _use_errors,
     get_running_loop,
 )
+from _weakrefset import WeakSet as _WeakSet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

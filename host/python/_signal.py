@@ -49,7 +49,7 @@ def getsignal(signalnum: int, /) -> Any:
 
 def signal(signalnum: int, handler: Any, /) -> Any:
     """Set a signal's handler, and return the old one."""
-    if _thread.get_ident() != _thread._get_main_thread_ident():
+    if _thread.get_ident() != _thread._get_main_thread_ident():  # type: ignore[attr-defined]
         raise ValueError("signal only works in main thread of the main interpreter")
     previous = getsignal(signalnum)
     if not callable(handler) and handler not in (SIG_DFL, SIG_IGN):
@@ -71,7 +71,7 @@ def raise_signal(signalnum: int, /) -> None:
         import posix
 
         posix._exit(128 + signalnum)
-    _thread.interrupt_main(signalnum)
+    _thread.interrupt_main(signalnum)  # type: ignore[arg-type]
 
 
 def strsignal(signalnum: int, /) -> str | None:
