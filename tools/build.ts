@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build, type BuildOptions } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
-import { cached } from "./cache.ts";
+import { cached, hashOf } from "./cache.ts";
 import { buildEntries } from "./entries.ts";
 import { bootImage, layoutSource, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
@@ -15,9 +15,19 @@ const PIECES: Record<keyof Pieces, string> = {
   bzip2: "host/builtins/bzip2/streams.ts",
   compiler: "host/builtins/compiler.ts",
   zlib: "host/builtins/zlib.ts",
+  packages: "host/packages/gather.ts",
   unicode: "host/builtins/unicode-database.ts",
   jit: "host/jit/jit.ts",
 };
+
+const COMMAND = {
+  krait: "host/cli/main.ts",
+  command: "host/cli/command.ts",
+  install: "host/cli/install.ts",
+  fetcher: "host/cli/fetcher.ts",
+};
+/** What a cached module depends on. */
+const COMPILER_INPUTS = ["host/compiler", "host/builtins/compiler.ts", "host/builtins/code.ts", "tools/unicode"];
 
 const BOUNDARY_PATH = "host/generated/boundary.ts";
 const LAYOUT_PATH = "host/generated/layout.ts";
@@ -56,9 +66,9 @@ try {
     platform: "node",
     target: "node20",
     minify: !values.debug,
-    define: { DEBUG: String(values.debug) },
+    define: { DEBUG: String(values.debug), COMPILER: JSON.stringify(hashOf(COMPILER_INPUTS)) },
   };
-  await build({ ...bundling, entryPoints: { krait: "host/cli/main.ts", command: "host/cli/command.ts", ...PIECES } });
+  await build({ ...bundling, entryPoints: { ...COMMAND, ...PIECES } });
 
   // The engine would take an old cache for new code of the same length.
   for (const name of readdirSync(directory)) if (name.endsWith(".cache")) rmSync(join(directory, name));

@@ -25,10 +25,14 @@ export function filesIn(path: string): string[] {
 }
 
 /** `inputs` are files and folders. The versions of packages always count. */
-export async function cached<T>(name: string, inputs: string[], make: () => T | Promise<T>): Promise<T> {
+export function hashOf(inputs: string[]): string {
   const hash = createHash("sha256");
   for (const file of ["package-lock.json", ...inputs].flatMap(filesIn)) hash.update(file).update(readFileSync(file));
-  const path = join(FOLDER, `${name}-${hash.digest("hex").slice(0, 24)}`);
+  return hash.digest("hex").slice(0, 24);
+}
+
+export async function cached<T>(name: string, inputs: string[], make: () => T | Promise<T>): Promise<T> {
+  const path = join(FOLDER, `${name}-${hashOf(inputs)}`);
   if (existsSync(path)) {
     utimesSync(path, new Date(), new Date());
     return deserialize(readFileSync(path)) as T;

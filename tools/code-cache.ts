@@ -40,7 +40,8 @@ const recorder: Pieces["compiler"] = {
 };
 
 function run(args: string[], assets: Assets): void {
-  if (command.exports.execute(["-E", ...args], () => assets)) throw new Error(`krait ${args.join(" ")} failed`);
+  if (command.exports.execute(["-IB", ...args], () => assets, directory))
+    throw new Error(`krait ${args.join(" ")} failed`);
 }
 
 async function embed(wasmModule?: WebAssembly.Module): Promise<void> {

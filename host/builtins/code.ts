@@ -22,6 +22,12 @@ export function generatedName([source, ...rest]: CompileRequest): string | undef
   return JSON.stringify(rest) + String.fromCharCode.apply(null, source as unknown as number[]);
 }
 
+/** The name of a request in `Assets.compiledModules`, if it is for a source file's bytes, as an import's is. */
+function moduleName([source, isDecoded, [filename, ...options], digits]: CompileRequest): string | undefined {
+  const isFile = source instanceof Uint8Array && !isDecoded && filename.endsWith(".py");
+  return isFile ? [filename, ...options, digits].join("\0") : undefined;
+}
+
 export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
   function withCompiler<Result>(work: (compiler: Compiler) => Result): Result {
     const compiler = assets.piece("compiler");
@@ -46,9 +52,20 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
       const name = generatedName(request);
       const ready = name && assets.generated?.read(name);
       if (ready) return new Marshalled(ready);
+      const [module, source] = [moduleName(request), request[0] as Uint8Array];
+      const kept = module && assets.compiledModules?.find(module, source);
+      if (kept) {
+        // A run takes as many steps either way, so that a limit on them stops it at the same point.
+        meter.spend(kept.steps);
+        return new Marshalled(kept.reply);
+      }
+      const { spent } = meter;
       const { code, report } = withCompiler((compiler) => compiler.compileForCore(lookupName, ...request));
-      if (!report) return code && new Marshalled(code);
-      return marshalledPair(code ?? encodeValue(null), encodeValue(report));
+      const reply = report
+        ? marshalledPair(code ?? encodeValue(null), encodeValue(report))
+        : code && new Marshalled(code);
+      if (module && code) assets.compiledModules?.keep(module, source, reply!.bytes, meter.spent - spent);
+      return reply;
     },
     nodeClasses,
     tokenize: (...request: Parameters<Compiler["tokenizeLines"]>) =>

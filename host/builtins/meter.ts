@@ -7,6 +7,8 @@ const MAX_WORKING_BYTES = 1 << 30;
 const TICKS_PER_STEP = 4;
 
 export class Meter {
+  /** The steps that have been spent through this meter. */
+  spent = 0;
   private held = 0;
 
   /** `spendSteps` is the core's. It fails, with an exception set, if the run is to be interrupted or terminated. */
@@ -17,7 +19,9 @@ export class Meter {
 
   /** Throws if the work is to stop. The core's memory may grow meanwhile, which empties every view of it. */
   spend = (steps: number): void => {
-    if (!this.spendSteps(steps > 0 ? Math.min(steps, 1 << 30) : 0)) throw new PythonException("SystemError", []);
+    const whole = steps > 0 ? Math.min(steps, 1 << 30) | 0 : 0;
+    this.spent += whole;
+    if (!this.spendSteps(whole)) throw new PythonException("SystemError", []);
   };
 
   /** For memory that is in use until the builtin returns. */

@@ -12,10 +12,14 @@ export interface HostObject {
   run(input: Uint8Array, ...operands: never[]): [steps: number, result: HostValue];
   /** For work that cannot be cut into short runs. It is set before the first, and `input` is empty after a call. */
   spend?: Meter["spend"];
+  /** For what is still under way when the object dies. */
+  close?(): void;
 }
 
 /** An object, or the message of a ValueError. A piece has its own copy of PythonException, so it cannot throw one. */
 export type Made = HostObject | string;
+
+export type Maker = (...options: never[]) => Made;
 
 /** A kind, and what it is made from. */
 type Recipe = [kind: string, ...options: never[]];
@@ -23,6 +27,8 @@ type Recipe = [kind: string, ...options: never[]];
 const MAX_STEPS = 1 << 28;
 
 export class HostObjects {
+  /** The kinds that reach outside, which an interpreter has only if it is given them. */
+  readonly granted = new Map<string, Maker>();
   private readonly live = new Map<number, HostObject>();
   private lastHandle = 0;
 
@@ -33,7 +39,12 @@ export class HostObjects {
   ) {}
 
   drop(handle: number): void {
+    this.live.get(handle)?.close?.();
     this.live.delete(handle);
+  }
+
+  dropAll(): void {
+    for (const handle of this.live.keys()) this.drop(handle);
   }
 
   get count(): number {
@@ -50,7 +61,7 @@ export class HostObjects {
   }
 
   private make([kind, ...options]: Recipe): HostObject {
-    let maker: (...options: never[]) => Made = () => "the host has no such kind of object";
+    let maker: Maker = this.granted.get(kind) ?? (() => "the host has no such kind of object");
     if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];
     else if (kind === "bzip" || kind === "bunzip") maker = this.assets.piece("bzip2")[kind];
     const made = maker(...options);
@@ -78,6 +89,7 @@ export class HostObjects {
       runObject: (handle: number, address: number, size: number, operands: never[]) => {
         const object = this.live.get(handle)!;
         const [steps, result] = object.run(this.bytesAt(address, size), ...operands);
+        if (typeof target !== "number") object.close?.();
         // A script picks the operands, and must not gain fuel by a count that is no count.
         return [steps > 0 ? Math.min(Math.ceil(steps), MAX_STEPS) : 0, result];
       },

@@ -58,8 +58,11 @@ export function systemBuiltins(system: System, meter: Meter): HostBuiltins {
     processId: () => platform.processId,
     processorCount: () => platform.processorCount(),
     terminalSize(descriptor: number) {
-      if (!descriptors.get(descriptor).file.isTerminal()) throw new SystemError("ENOTTY");
-      return platform.terminalSize(descriptor);
+      const { file } = descriptors.get(descriptor);
+      if (!file.isTerminal()) throw new SystemError("ENOTTY");
+      // It may be a duplicate of a standard stream, or /dev/tty.
+      const stream = platform.streams.findLastIndex((each) => each.isTerminal());
+      return platform.terminalSize(platform.streams.includes(file) ? platform.streams.indexOf(file) : stream);
     },
     duplicate: (descriptor: number, copy?: number) => descriptors.add(descriptors.get(descriptor), copy),
     pipe: () => openPipe().map((end) => descriptors.add(end)),

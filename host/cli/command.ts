@@ -1,4 +1,5 @@
 // The command.
+import { existsSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import type { HostValue } from "../builtins/values.ts";
 import type { Assets } from "../embed/assets.ts";
@@ -6,14 +7,20 @@ import { hashKeyFor } from "../embed/hash-key.ts";
 import { Budget, LimitError, MemoryAccount } from "../embed/limits.ts";
 import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
 import type { JitOptions } from "../jit/jit.ts";
+import { requestMaker } from "../network/requests.ts";
 import { loadAssets } from "../node.ts";
+import { runBundle } from "../node/scripts.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
+import { CompiledFiles } from "./compiled-files.ts";
 import { holdsDirectories, standardInput } from "./files.ts";
 import { dieOfInterrupt, doze, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
+import { cacheFolder, packagesFolder } from "./locations.ts";
+import { startTransfer } from "./network.ts";
 import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
 import { inSandbox } from "./sandbox.ts";
+import { terminalMaker } from "./terminal.ts";
 
 export { loadAssets };
 
@@ -80,13 +87,16 @@ function jitOptionsFor({ jit, extras }: Options): JitOptions | undefined {
 
 /** For host/python/_main.py. */
 function settingsFor(options: Options): HostValue {
-  const { isSandboxed } = options;
+  const { isSandboxed, flags } = options;
+  const packages = isSandboxed || flags.no_site || flags.no_user_site ? [] : [packagesFolder()].filter(existsSync);
   return Object.entries({
     argv: options.argv,
     originalArgv: ["krait", ...(isSandboxed ? options.argv : process.argv.slice(2))],
     executable: isSandboxed ? "" : process.argv[1],
     flags: Object.entries(options.flags),
     holdsDirectories: holdsDirectories || isSandboxed,
+    packages,
+    streamEncoding: options.streamEncoding,
     unbuffered: options.unbuffered,
     warnings: options.warnings,
     extras: [...options.extras],
@@ -101,10 +111,17 @@ function flushHeldOutput(runtime: Runtime): void {
   runtime.call("_system", "flush_held_output");
 }
 
-function run(given: Options, assets: Assets): number {
+function run(given: Options, assets: Assets, directory: string): number {
   const memory = new MemoryAccount(given.limits.maxMemoryBytes);
   const [inside, options] = given.isSandboxed ? inSandbox(platform, given, memory) : [{ ...platform, memory }, given];
-  const runtime = new Runtime(assets, inside).restore(hashKeyFor(options.hashSeed));
+  const compiledModules = options.isSandboxed ? undefined : new CompiledFiles(cacheFolder(), options.writesCache);
+  const runtime = new Runtime({ ...assets, compiledModules }, inside).restore(hashKeyFor(options.hashSeed));
+  const { granted } = runtime.objects;
+  granted.set(
+    "http",
+    requestMaker(options.isSandboxed ? [] : ["*"], (request) => startTransfer(request, directory)),
+  );
+  if (!options.isSandboxed) granted.set("terminal", terminalMaker);
   memory.watch(runtime.core);
   const budget = Object.keys(options.limits).length ? new Budget(options.limits).enforce(runtime.core, memory) : null;
   if (budget) excuseInput(inside.streams, budget);
@@ -130,12 +147,12 @@ function run(given: Options, assets: Assets): number {
 }
 
 /** Gives the exit status. */
-export function execute(args: string[], load: () => Assets): number {
+export function execute(args: string[], load: () => Assets, directory: string): number {
   try {
     const options = readOptions(args, process.env);
     if (options.kind === "help") say(stdout, HELP);
     else if (options.kind === "version") say(stdout, `Python ${PYTHON_VERSION} (Krait ${KRAIT_VERSION})\n`);
-    else return run(options, load());
+    else return run(options, load(), directory);
     return Status.Success;
   } catch (error) {
     if (error instanceof LimitError) {
@@ -148,8 +165,13 @@ export function execute(args: string[], load: () => Assets): number {
   }
 }
 
-export function main(directory: string): never {
-  const status = execute(process.argv.slice(2), () => loadAssets(directory));
+export function main(directory: string): void {
+  const args = process.argv.slice(2);
+  if (args[0] === "install" || args[0] === "uninstall") {
+    const installer = runBundle<typeof import("./install.ts")>(directory, "install").exports;
+    return void installer.main(args, directory).then((status) => (process.exitCode = status));
+  }
+  const status = execute(args, () => loadAssets(directory), directory);
   if (status === Status.Interrupted) dieOfInterrupt();
   process.exit(status === Status.Interrupted ? 130 : status);
 }

@@ -12,6 +12,7 @@ import {
 } from "../system/platform.ts";
 import { loadBuiltin, nodeBinding } from "../node/builtins.ts";
 import { failIfInterrupted, sleep } from "./interrupts.ts";
+import { isEmulating, readKeys } from "./terminal.ts";
 
 const BIG = { bigint: true } as const;
 const MAX_RETRY_DELAY_MS = 20;
@@ -86,7 +87,9 @@ export class NodeFile implements OpenFile {
     const mayPark = this.descriptor === 0 && standardInput.isShared() && !this.isSeekable();
     // Node makes the descriptor non-blocking when its stream is first asked for, and puts that back at exit.
     if (mayPark) void process.stdin;
-    return this.blocking(() => fs.readSync(this.descriptor, target, 0, target.length, position), mayPark);
+    const read = (into: Uint8Array): number =>
+      this.blocking(() => fs.readSync(this.descriptor, into, 0, into.length, position), mayPark);
+    return isEmulating() && this.isTerminal() ? readKeys(target, read) : read(target);
   }
 
   write(source: Uint8Array, position: number | null): number {

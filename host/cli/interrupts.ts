@@ -3,6 +3,7 @@ import { type Bindings, nodeBinding } from "../node/builtins.ts";
 import { SystemError } from "../system/errors.ts";
 
 const POLL_INTERVAL_MS = 20;
+let isKeyPending = false;
 let watchdog: Bindings["contextify"] | undefined;
 
 /** On a runtime without the watchdog, Ctrl-C ends the process. */
@@ -13,6 +14,7 @@ export function watchForInterrupts(): void {
 
 /** Whether Ctrl-C was pressed since this was last asked. */
 export function takeInterrupt(): boolean {
+  if (isKeyPending) return !(isKeyPending = false);
   if (!watchdog?.watchdogHasPendingSigint()) return false;
   watchdog.stopSigintWatchdog();
   watchdog.startSigintWatchdog();
@@ -25,9 +27,14 @@ export function dieOfInterrupt(): void {
   process.kill(process.pid, "SIGINT");
 }
 
+/** For a Ctrl-C that arrived as a key. */
+export function interruptSelf(): void {
+  isKeyPending = true;
+}
+
 /** For just before a wait, which only a later Ctrl-C would end. */
 export function failIfInterrupted(): void {
-  if (watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
+  if (isKeyPending || watchdog?.watchdogHasPendingSigint()) throw new SystemError("EINTR");
 }
 
 /** Blocks for as long as is asked, or until it is time to look for Ctrl-C again. */

@@ -14,12 +14,18 @@ export const HELP = `${USAGE}
   -X option    dev, int_max_str_digits=N, warn_default_encoding; liveobjects in the debug build
   -E           ignore the PYTHON variables
   -P           do not import from the script's folder; also PYTHONSAFEPATH
-  -I           both -E and -P
+  -s           do not import from the folder of installed packages; also PYTHONNOUSERSITE
+  -I           all of -E, -P and -s
+  -B           do not save compiled modules
   -q           prompt without a greeting
   -V           print the version
   -h           print this
   --no-jit     interpret only
   --jit-eager  compile everything as early as possible
+
+Packages (see krait install -h):
+  krait install NAME-OR-WHEEL ...  install pure-Python wheels and their dependencies
+  krait uninstall NAME ...         remove them
 
 For a script that is not trusted:
   --sandbox                hide your files and environment; the script gets files in memory
@@ -28,6 +34,7 @@ For a script that is not trusted:
   --max-memory SIZE        stop at SIZE bytes, such as 64M or 1.5G, with status 137
 
 PYTHONPATH adds folders to import from. PYTHONHASHSEED fixes the hashes of strings.
+PYTHONIOENCODING sets the standard streams' encoding. PYTHONSTARTUP is run before the first prompt.
 `;
 
 export class UsageError extends Error {}
@@ -39,9 +46,11 @@ export interface Options {
   /** The fields of `sys.flags` that differ from the default. */
   flags: Record<string, number | boolean>;
   unbuffered: boolean;
+  writesCache: boolean;
   warnings: string[];
   extras: Map<string, string | true>;
   path?: string;
+  streamEncoding?: string;
   hashSeed?: number;
   jit: "default" | "off" | "eager";
   isSandboxed: boolean;
@@ -51,7 +60,6 @@ export interface Options {
 
 /** The fields of `sys.flags` that each letter adds one to. */
 const COUNTED: Record<string, string[]> = {
-  B: [],
   b: ["bytes_warning"],
   d: ["debug"],
   E: ["ignore_environment"],
@@ -97,6 +105,7 @@ function applyLetter(options: Options, letter: string, value: string): boolean {
     return false;
   }
   if (letter === "u") options.unbuffered = true;
+  else if (letter === "B") options.writesCache = false;
   else if (letter === "W") options.warnings.push(value);
   else if (letter === "X")
     options.extras.set(value.split("=")[0], value.includes("=") ? value.slice(value.indexOf("=") + 1) : true);
@@ -138,7 +147,9 @@ function applyVariables(options: Options, variables: Record<string, string | und
   const level = (name: string): number =>
     /^\d+$/.test(variables[name] ?? "") ? Number(variables[name]) : variables[name] ? 1 : 0;
   options.path = variables.PYTHONPATH;
+  options.streamEncoding = variables.PYTHONIOENCODING;
   options.unbuffered ||= level("PYTHONUNBUFFERED") > 0;
+  if (level("PYTHONNOUSERSITE")) flags.no_user_site ??= 1;
   options.warnings.unshift(...(variables.PYTHONWARNINGS?.split(",").filter(Boolean) ?? []));
   if (level("PYTHONOPTIMIZE")) flags.optimize = Math.max(Number(flags.optimize ?? 0), level("PYTHONOPTIMIZE"));
   if (variables.PYTHONINSPECT) flags.inspect ??= 1;
@@ -172,6 +183,7 @@ export function readOptions(words: string[], environment: Record<string, string 
     argv: [],
     flags: {},
     unbuffered: false,
+    writesCache: true,
     warnings: [],
     extras: new Map(),
     jit: "default",

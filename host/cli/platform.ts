@@ -1,4 +1,5 @@
 // What the command shows Python: the user's files, streams and environment.
+import type { WriteStream } from "node:tty";
 import { loadBuiltin } from "../node/builtins.ts";
 import { SystemError } from "../system/errors.ts";
 import { Clock, type Platform } from "../system/platform.ts";
@@ -9,6 +10,8 @@ import { sleep } from "./interrupts.ts";
 let realTimeOffset = 0n;
 /** The two are compared at most once in a millisecond. */
 let nextComparison = 0n;
+
+const screens: (WriteStream & { _refreshSize?(): void })[] = [];
 
 function now(clock: Clock): bigint {
   if (clock === Clock.Process || clock === Clock.Thread) {
@@ -34,8 +37,11 @@ export function nodePlatform(): Platform {
     processorCount: () => loadBuiltin("node:os").availableParallelism(),
     terminalSize(descriptor) {
       const tty = loadBuiltin("node:tty");
-      if (descriptor > 2 || !tty.isatty(descriptor)) throw new SystemError("ENOTTY");
-      return new tty.WriteStream(descriptor).getWindowSize();
+      if (descriptor < 0 || !tty.isatty(descriptor)) throw new SystemError("ENOTTY");
+      // A stream keeps a descriptor of its own, and learns of a new size only in the event loop.
+      const screen = (screens[descriptor] ??= new tty.WriteStream(descriptor));
+      screen._refreshSize?.();
+      return screen.getWindowSize();
     },
     exit: (status) => process.exit(status),
     now,

@@ -1,3 +1,4 @@
+import type { CompiledModules } from "../builtins/compiled-modules.ts";
 import type { Archive } from "../system/archive.ts";
 
 /** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
@@ -6,6 +7,7 @@ export interface Pieces {
   compiler: typeof import("../builtins/compiler.ts");
   zlib: typeof import("../builtins/zlib.ts");
   jit: typeof import("../jit/jit.ts");
+  packages: typeof import("../packages/gather.ts");
   unicode: typeof import("../builtins/unicode-database.ts");
 }
 
@@ -18,5 +20,6 @@ export interface Assets {
   sources: Archive;
   /** Marshalled code for source that the library writes as it is imported, such as the methods of its dataclasses. */
   generated?: Archive;
+  compiledModules?: CompiledModules;
   piece<Name extends keyof Pieces>(name: Name): Pieces[Name];
 }

@@ -421,6 +421,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     this.bridge.connect(undefined);
     this.account.watch(undefined);
     runtime?.system.descriptors.closeAll();
+    runtime?.objects.dropAll();
     onEnd?.();
     if (!this.hasCrashed) runtime?.retire();
     if (audit?.faults) throw new Error(`reference counts are wrong:\n${audit.text}`);

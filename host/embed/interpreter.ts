@@ -1,5 +1,6 @@
 // One embedded interpreter: how it is made, from the boot image or as a copy, and how it is saved.
 import type { LinkedModule } from "../jit/install.ts";
+import { requestMaker, startTransfer } from "../network/requests.ts";
 import { MemoryAccount } from "../system/memory-account.ts";
 import { MemoryFiles } from "../system/memory-files.ts";
 import {
@@ -75,7 +76,8 @@ export class Interpreter {
     const files = (this.memoryFiles = origin?.files(account) ?? new MemoryFiles(account));
     for (const [path, data] of Object.entries(options.files ?? {})) files.write(path, data);
     if (mounts?.length && !surroundings.mountFolders) throw new TypeError("the option mounts needs Node");
-    this.inherited = { stdout, stderr, stdin, limits, modules, mounts, jit };
+    const allowHosts = [...(options.allowHosts ?? [])];
+    this.inherited = { stdout, stderr, stdin, limits, modules, mounts, jit, allowHosts };
     this.platform = new EmbeddedPlatform(
       mounts?.length ? surroundings.mountFolders!(files, mounts) : files,
       account,
@@ -86,6 +88,10 @@ export class Interpreter {
       origin?.state.age,
     );
     const runtime = new Runtime(assets, this.platform, { offerPrompt: (text: string) => streams.offerPrompt(text) });
+    runtime.objects.granted.set(
+      "http",
+      requestMaker(allowHosts, (request) => startTransfer(request, driver)),
+    );
     if (origin) origin.fill(runtime);
     else runtime.restore(hashKeyFor(options.hashSeed));
     account.watch(runtime.core);
@@ -107,7 +113,7 @@ export class Interpreter {
     });
   }
 
-  private prepare(helper: string, ...args: unknown[]): void {
+  prepare(helper: string, ...args: unknown[]): void {
     const { driver } = this;
     driver.perform(driver.helper(helper, args, undefined, UNLIMITED), false);
   }
@@ -146,7 +152,7 @@ export class Interpreter {
       if (driver.hasWaits || [...bridge.references.values()].some(isPending))
         return "a thread or a task is waiting for the host";
       if (canCopyObjects ? !objects.canBeCopied : objects.count)
-        return `the script holds a ${canCopyObjects ? "bz2" : "hashlib, hmac, zlib or bz2"} object, whose state is outside Python: delete it first`;
+        return `the script holds an HTTP response or a ${canCopyObjects ? "bz2" : "hashlib, hmac, zlib or bz2"} object, whose state is outside Python: delete it first`;
       return obstacleToSaving(system);
     };
     // It may be only garbage that is in the way.

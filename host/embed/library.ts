@@ -6,6 +6,7 @@ import { PythonError } from "./errors.ts";
 import { Interpreter } from "./interpreter.ts";
 import { LimitError } from "./limits.ts";
 import { CALL_OPTIONS, checkOptions, FORK_OPTIONS, PYTHON_OPTIONS, RUN_OPTIONS } from "./options.ts";
+import { createWithPackages } from "./packages.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type {
   CallContext,
@@ -168,9 +169,11 @@ function currentCall(): CallContext {
 }
 
 export function libraryFor(surroundings: Surroundings) {
-  async function create(options: PythonOptions): Promise<Interpreter> {
+  async function create(options: PythonOptions, signal?: AbortSignal): Promise<Interpreter> {
     checkOptions(options, PYTHON_OPTIONS);
-    return Interpreter.create(surroundings, await surroundings.loadAssets(options.wasmModule), options);
+    const assets = await surroundings.loadAssets(options.wasmModule);
+    if (options.packages?.length) return createWithPackages(surroundings, assets, options, signal);
+    return Interpreter.create(surroundings, assets, options);
   }
 
   async function createPython(options: PythonOptions = {}): Promise<Python> {
@@ -180,7 +183,7 @@ export function libraryFor(surroundings: Surroundings) {
   async function run<T>(code: string, options: PythonOptions & RunOptions = {}): Promise<T> {
     checkOptions(options, { ...PYTHON_OPTIONS, ...RUN_OPTIONS });
     const { inputs, filename, signal, ...rest } = options;
-    const interpreter = await create(rest);
+    const interpreter = await create(rest, signal);
     try {
       return await new PythonInterpreter(interpreter).run<T>(code, { inputs, filename, signal });
     } finally {

@@ -1,4 +1,5 @@
 // Checks the library's options. A misspelt one throws, since it could otherwise leave a script less confined than meant.
+import { isHostPattern } from "../network/requests.ts";
 import type { CallSettings, PythonOptions } from "./types.ts";
 
 type Check = [description: string, accepts: (value: unknown) => boolean];
@@ -7,6 +8,7 @@ const isText = (value: unknown): boolean => typeof value === "string";
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 const isRecord = (value: unknown): value is object => isObject(value) && !(Symbol.iterator in value);
+const isBytes = (value: unknown): boolean => isObject(value) && "byteLength" in value;
 
 const RECORD: Check = ["an object", isRecord];
 const STREAMS: Record<string, Check> = {
@@ -24,6 +26,10 @@ export const FORK_OPTIONS: Record<string, Check> = {
   modules: RECORD,
   files: RECORD,
   mounts: ["an array", Array.isArray],
+  allowHosts: [
+    'an array of hosts such as "example.com", "*.example.com" or "localhost:8080"',
+    (value) => Array.isArray(value) && value.every(isHostPattern),
+  ],
   env: [
     "an object of strings, with no = in a name",
     (value) => isRecord(value) && Object.entries(value).every(isVariable),
@@ -34,7 +40,13 @@ export const FORK_OPTIONS: Record<string, Check> = {
 
 export const PYTHON_OPTIONS: Record<string, Check> = {
   ...FORK_OPTIONS,
-  snapshot: ["a Uint8Array or an ArrayBuffer", (value) => isObject(value) && "byteLength" in value],
+  snapshot: ["a Uint8Array or an ArrayBuffer", isBytes],
+  packages: [
+    "an array of requirements, paths, URLs and bytes",
+    (value) => Array.isArray(value) && value.every((each) => isText(each) || each instanceof URL || isBytes(each)),
+  ],
+  packageIndex: ["a string", isText],
+  onPackageProgress: ["a function", isFunction],
   hashSeed: ["a whole number from 0 to 4294967295", (value) => typeof value === "number" && value >>> 0 === value],
   wasmModule: ["a WebAssembly.Module", (value) => value instanceof WebAssembly.Module],
 };

@@ -18,4 +18,5 @@ export interface Surroundings {
   sleep(milliseconds: number): void;
   /** Where there are real files. */
   mountFolders?(files: MemoryFiles, mounts: Mount[]): FileSystem;
+  readFile?(place: string | URL): Uint8Array;
 }

@@ -39,6 +39,17 @@ export interface Mount {
   writable?: boolean;
 }
 
+/** A requirement such as `"rich>=13"`, the path or URL of a wheel, or a wheel's bytes. */
+export type PackageSource = string | URL | Uint8Array | ArrayBuffer;
+
+export interface PackageProgress {
+  /** Of the wheel that is being downloaded. */
+  name: string;
+  /** In bytes. */
+  received: number;
+  size: number | undefined;
+}
+
 /** What a fork can have of its own. It inherits what is left out. */
 export interface ForkOptions extends Streams {
   limits?: Limits;
@@ -48,6 +59,8 @@ export interface ForkOptions extends Streams {
   files?: Record<string, string | Uint8Array>;
   /** Node only. */
   mounts?: Mount[];
+  /** The hosts that `urllib` may reach: `"example.com"`, `"*.example.com"`, `"localhost:8080"` or `"*"`. The default is none. */
+  allowHosts?: string[];
   /** `os.environ`. The default is empty. */
   env?: Record<string, string | undefined>;
   /** `sys.argv`. */
@@ -59,6 +72,11 @@ export interface ForkOptions extends Streams {
 export interface PythonOptions extends ForkOptions {
   /** Start from what `snapshot()` gave, in the same build of Krait. */
   snapshot?: Uint8Array | ArrayBuffer;
+  /** Pure-Python wheels to install, with their dependencies. */
+  packages?: PackageSource[];
+  /** The URL of the simple index in which packages are looked up. The default is PyPI's. */
+  packageIndex?: string;
+  onPackageProgress?: (progress: PackageProgress) => void;
   /** As PYTHONHASHSEED, from 0 to 4294967295. The default is random. A snapshot keeps its own. */
   hashSeed?: number;
   /** The package's `core.wasm`, compiled already. */

@@ -2,9 +2,11 @@
 
 interface Builtins {
   "node:crypto": typeof import("node:crypto");
+  "node:fs": typeof import("node:fs");
   "node:os": typeof import("node:os");
   "node:tty": typeof import("node:tty");
   "node:v8": typeof import("node:v8");
+  "node:worker_threads": typeof import("node:worker_threads");
 }
 
 export interface Bindings {

@@ -1,4 +1,5 @@
 // The library on Node. It is a bundle of its own, so that the engine need not compile it each time.
+import { readFileSync } from "node:fs";
 import type { Assets } from "../embed/assets.ts";
 import { libraryFor } from "../embed/library.ts";
 import { loadAssets, loadCore } from "../node.ts";
@@ -20,5 +21,6 @@ export function load(directory: string): ReturnType<typeof libraryFor> {
     nextTurn: (callback) => void setImmediate(callback),
     sleep: (milliseconds) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds),
     mountFolders,
+    readFile: (place) => readFileSync(place),
   });
 }

@@ -1,6 +1,7 @@
 """The rare parts of `compile`: source in other encodings, warnings and errors."""
 
 import builtins
+import sys
 
 import _system
 
@@ -57,7 +58,8 @@ def decode(source: bytes, filename: str) -> str:
     lines = source[: failure.start + 1].splitlines()
     number = len(lines)
     offset = len(lines[-1][:-1].decode()) + 1
-    place = "" if filename.startswith("<") else f" in file {filename}"
+    is_script = filename == getattr(sys.modules.get("__main__"), "__file__", None)
+    place = f" in file {filename}" if is_script else ""
     message = (
         f"Non-UTF-8 code starting with '\\x{source[failure.start]:02x}'{place} on line {number}, "
         "but no encoding declared; see https://peps.python.org/pep-0263/ for details"

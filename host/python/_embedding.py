@@ -83,6 +83,10 @@ def start_copy(argv: list[str] | None, has_new_environment: bool) -> None:
         generator.seed()
 
 
+def use_packages(folder: str) -> None:
+    sys.path.append(folder)
+
+
 def collect() -> None:
     import gc
 

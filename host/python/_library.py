@@ -19,13 +19,36 @@ class LibraryLoader(SourceFileLoader):
         return _library_code(path.removeprefix(_ROOT)) or super().get_code(fullname)
 
 
-class _PlatformLoader(LibraryLoader):
+def _adapt_platform(module: Any) -> None:
     """`platform` takes any implementation that it does not know for CPython, unless its cache has the answer."""
+    version, build, compiler = (part.strip("()[]") for part in sys.version.split())
+    module._sys_version_cache[sys.version] = ("Krait", version, "", "", build, "", compiler)
 
+
+def _adapt_pager(module: Any) -> None:
+    """PAGER names a program, which cannot be run."""
+
+    def get_pager() -> Any:
+        import os
+
+        is_terminal = all(hasattr(file, "isatty") and file.isatty() for file in (sys.stdin, sys.stdout))
+        return module.tty_pager if is_terminal and os.getenv("TERM") not in ("dumb", "emacs") else module.plain_pager
+
+    module.get_pager = get_pager
+
+
+# What is done to a few of CPython's modules once they have run.
+_ADAPTERS = {
+    "_pyrepl/pager.py": _adapt_pager,
+    "http/client.py": lambda module: __import__("_http").adapt(module),
+    "platform.py": _adapt_platform,
+}
+
+
+class _AdaptingLoader(LibraryLoader):
     def exec_module(self, module: Any) -> None:
         super().exec_module(module)
-        version, build, compiler = (part.strip("()[]") for part in sys.version.split())
-        module._sys_version_cache[sys.version] = ("Krait", version, "", "", build, "", compiler)
+        _ADAPTERS[self.path.removeprefix(_ROOT)](module)
 
 
 class LibraryFinder(FileFinder):
@@ -40,7 +63,7 @@ class LibraryFinder(FileFinder):
             return None
         path = _ROOT + file
         folders = [path.rpartition("/")[0]] if file.endswith("/__init__.py") else None
-        loader = (_PlatformLoader if file == "platform.py" else LibraryLoader)(fullname, path)
+        loader = (_AdaptingLoader if file in _ADAPTERS else LibraryLoader)(fullname, path)
         return spec_from_file_location(fullname, path, loader=loader, submodule_search_locations=folders)
 
 

@@ -32,10 +32,21 @@ def start(is_unbuffered: bool = False) -> None:
     _system.create_standard_streams(is_unbuffered)
 
 
+def _set_stream_encoding(encoding: str, errors: str = "") -> None:
+    import codecs
+
+    name = codecs.lookup(encoding or "utf-8").name
+    streams: tuple[Any, ...] = sys.stdin, sys.stdout, sys.stderr
+    for stream in streams:
+        stream.reconfigure(encoding=name, errors=stream.errors if stream is sys.stderr else errors or "strict")
+
+
 def _configure(settings: dict[str, Any]) -> None:
     start(settings["unbuffered"])
     if not settings["holdsDirectories"]:
         _posix.disown_directory_descriptors()
+    if settings["streamEncoding"]:
+        _set_stream_encoding(*settings["streamEncoding"].split(":", 1))
     sys.argv = list(settings["argv"])
     sys.orig_argv = list(settings["originalArgv"])
     sys.executable = sys._base_executable = settings["executable"]  # type: ignore[attr-defined]
@@ -45,7 +56,7 @@ def _configure(settings: dict[str, Any]) -> None:
         _sys.set_flags(dict(settings["flags"]))
         _system.set_optimization(sys.flags.optimize)
         sys.set_int_max_str_digits(sys.flags.int_max_str_digits)
-    sys.path[:0] = settings["path"]
+    sys.path[:] = *settings["path"], *sys.path, *settings["packages"]
     if sys.warnoptions:
         __import__("warnings")
 
@@ -85,7 +96,7 @@ def run_source(source: str | bytes, filename: str) -> None:
     if isinstance(source, bytes) and b"\0" in source:
         import _compiling
 
-        raise _compiling.null_byte_error(source.decode(errors="replace"), filename)
+        raise _compiling.null_byte_error(_compiling.decode(source, filename), filename)
     _system.run_program(compile(source, filename, "exec"), namespace)
 
 
@@ -122,6 +133,7 @@ def _run_input(_: str) -> None:
     import _prompt
 
     _prompt.greet()
+    _prompt.run_startup_file()
     _prompt.interact()
 
 

@@ -21,7 +21,7 @@ def complete(module: Any) -> None:
     global _posix
     _posix = module
     vars(module).update(F_OK=0, X_OK=1, W_OK=2, R_OK=4, EX_OK=0, error=OSError, DirEntry=DirEntry)
-    vars(module).update(GRND_NONBLOCK=1, GRND_RANDOM=2)
+    vars(module).update(GRND_NONBLOCK=1, GRND_RANDOM=2, O_NOCTTY=0o400)
     module.environ = module._create_environ()
     module._have_functions = [f"HAVE_{name}" for name in _ABILITIES.split()]
 

@@ -1,6 +1,7 @@
 """The interactive prompt."""
 
 import codeop
+import os
 import sys
 
 import _main
@@ -49,9 +50,28 @@ def _run_statement(compiler: codeop.CommandCompiler, filename: str) -> bool:
     raise failure
 
 
+def _setting(name: str) -> str | None:
+    return None if sys.flags.ignore_environment else os.environ.get(name)
+
+
+def run_startup_file() -> None:
+    if not (path := _setting("PYTHONSTARTUP")):
+        return
+    try:
+        with open(path, "rb") as file:
+            exec(compile(file.read(), path, "exec"), _main.namespace)
+    except Exception as error:
+        _main.report(error)
+
+
 def interact() -> None:
     vars(sys).setdefault("ps1", ">>> ")
     vars(sys).setdefault("ps2", "... ")
+    if os.isatty(0) and os.isatty(1) and not _setting("PYTHON_BASIC_REPL"):
+        import _editor
+
+        if _editor.interact():
+            return
     compiler = codeop.CommandCompiler()
     count = 0
     while not sys.stdin.closed:
