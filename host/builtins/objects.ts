@@ -89,7 +89,6 @@ export class HostObjects {
       runObject: (handle: number, address: number, size: number, operands: never[]) => {
         const object = this.live.get(handle)!;
         const [steps, result] = object.run(this.bytesAt(address, size), ...operands);
-        if (typeof target !== "number") object.close?.();
         // A script picks the operands, and must not gain fuel by a count that is no count.
         return [steps > 0 ? Math.min(Math.ceil(steps), MAX_STEPS) : 0, result];
       },

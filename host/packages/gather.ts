@@ -56,8 +56,8 @@ class Gatherer {
         throw new InstallError(`cannot read ${label}: ${(error as Error).message}`, { cause: error });
       }
     }
-    checkHashes(label, bytes, hashes);
-    checkHashes(label, bytes, url ? hashesIn(url) : []);
+    await checkHashes(label, bytes, hashes);
+    await checkHashes(label, bytes, url ? hashesIn(url) : []);
     return readWheel(label, bytes);
   }
 
@@ -72,7 +72,7 @@ class Gatherer {
 
   async add(source: PackageSource): Promise<void> {
     if (typeof source !== "string" && !(source instanceof URL)) {
-      const wheel = readWheel("a package given as bytes", new Uint8Array(source));
+      const wheel = await readWheel("a package given as bytes", new Uint8Array(source));
       return this.give(wheel, parseRequirement(wheel.name));
     }
     const [, place, extras = ""] = source instanceof URL ? ["", source.href] : (WHEEL_PLACE.exec(source) ?? []);
@@ -89,9 +89,9 @@ class Gatherer {
   private async load(name: string, release: Release, pinned: string[]): Promise<Wheel> {
     const { filename, url, hashes, version } = release;
     const bytes = await this.download(url, filename);
-    checkHashes(filename, bytes, hashes);
-    checkHashes(filename, bytes, pinned);
-    const wheel = readWheel(filename, bytes);
+    await checkHashes(filename, bytes, hashes);
+    await checkHashes(filename, bytes, pinned);
+    const wheel = await readWheel(filename, bytes);
     if (wheel.name !== name) throw new InstallError(`${filename} holds ${titleOf(wheel)}`);
     return { ...wheel, version };
   }

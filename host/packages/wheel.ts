@@ -1,6 +1,4 @@
 // Reads a wheel into the files that it installs, and checks them against its own record.
-import { sha256, sha384, sha512 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { unzipSync } from "fflate";
 import { InstallError } from "./errors.ts";
 import { allowsThisPython, normalizeName } from "./markers.ts";
@@ -25,7 +23,6 @@ export interface Wheel extends Distribution {
 
 export const MAX_WHEEL_SIZE = 1 << 29;
 const MAX_FILE_COUNT = 100_000;
-const HASHES = new Map(Object.entries({ sha256, sha384, sha512 }));
 const MACHINE_CODE = /\.(so(\.[\d.]+)?|pyd|dll|dylib)$/i;
 
 const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
@@ -33,19 +30,24 @@ const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 const toBase64 = (digest: Uint8Array): string =>
   btoa(String.fromCharCode(...digest)).replace(/[+/=]/g, (sign) => (sign === "+" ? "-" : sign === "/" ? "_" : ""));
 
-export const isKnownHash = (hash: string): boolean => HASHES.has(hash.split(":")[0]);
+const toHex = (digest: Uint8Array): string => Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export const isKnownHash = (hash: string): boolean => /^sha(256|384|512)\b/.test(hash);
+
+async function digestOf(algorithm: string, bytes: Uint8Array): Promise<Uint8Array> {
+  if (!crypto.subtle) throw new InstallError("a page must be served over HTTPS or from localhost to install packages");
+  return new Uint8Array(await crypto.subtle.digest(`SHA-${algorithm.slice(3)}`, bytes as Uint8Array<ArrayBuffer>));
+}
 
 /** One of the hashes, such as `sha256:1f...`, must be that of the bytes. */
-export function checkHashes(label: string, bytes: Uint8Array, hashes: string[]): void {
-  const actual = (hash: string): string => {
-    const [algorithm] = hash.split(":");
-    const digest = HASHES.get(algorithm);
-    if (!digest) throw new InstallError(`${label} cannot be checked with ${algorithm}: use sha256, sha384 or sha512`);
-    return `${algorithm}:${bytesToHex(digest(bytes))}`;
-  };
-  if (!hashes.length) return;
-  const found = [...new Map(hashes.map((hash) => [hash.split(":")[0], hash])).values()].map(actual);
-  if (!found.some((hash) => hashes.includes(hash)))
+export async function checkHashes(label: string, bytes: Uint8Array, hashes: string[]): Promise<void> {
+  const found: string[] = [];
+  for (const algorithm of new Set(hashes.map((hash) => hash.split(":")[0]))) {
+    if (!isKnownHash(algorithm))
+      throw new InstallError(`${label} cannot be checked with ${algorithm}: use sha256, sha384 or sha512`);
+    found.push(`${algorithm}:${toHex(await digestOf(algorithm, bytes))}`);
+  }
+  if (found.length && !found.some((hash) => hashes.includes(hash)))
     throw new InstallError(`${label} has the wrong hash: expected ${hashes[0]}, but it is ${found[0]}`);
 }
 
@@ -100,7 +102,7 @@ function placeOf(path: string, data: string): string | undefined {
   return /^(?:purelib|platlib)\/(.+)$/s.exec(path.slice(data.length))?.[1];
 }
 
-export function readWheel(label: string, bytes: Uint8Array): Wheel {
+export async function readWheel(label: string, bytes: Uint8Array): Promise<Wheel> {
   const entries = unzip(label, bytes);
   const [folder, ...others] = [...entries.keys()].flatMap((path) => /^[^/]+\.dist-info\/(?=WHEEL$)/.exec(path) ?? []);
   const textOf = (name: string): string => {
@@ -118,8 +120,8 @@ export function readWheel(label: string, bytes: Uint8Array): Wheel {
     const place = placeOf(path, folder.replace(/dist-info\/$/, "data/"));
     if (!place || path.startsWith(`${folder}RECORD`)) continue;
     const [algorithm, digest] = (record.get(path) ?? "").split("=");
-    const actual = HASHES.get(algorithm)?.(contents);
-    if (!actual || (toBase64(actual) !== digest && bytesToHex(actual) !== digest))
+    const actual = isKnownHash(algorithm) && (await digestOf(algorithm, contents));
+    if (!actual || (toBase64(actual) !== digest && toHex(actual) !== digest))
       throw new InstallError(`${label} is damaged: ${path} does not match its RECORD`);
     files.set(place, contents);
     const field = /[",]/.test(place) ? `"${place.replaceAll('"', '""')}"` : place;

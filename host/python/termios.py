@@ -53,7 +53,7 @@ def tcsetattr(fd: Any, when: int, attributes: list[Any], /) -> None:
     *settings, characters = attributes
     mode = [bool(settings[3] & flag) for flag in (ECHO, ICANON, ISIG)]
     try:
-        _host.run_once(("terminal",), b"", *mode, bool(settings[0] & ICRNL))
+        _host.HostObject(("terminal",)).run(b"", 0, *mode, bool(settings[0] & ICRNL))
     except ValueError:
         raise error(_errno.ENOTTY, "the terminal's mode cannot be changed from here") from None
     _attributes[:] = [*settings, [code if isinstance(code, int) else ord(code) for code in characters]]
