@@ -23,7 +23,7 @@ import {
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
-import { tryAllocate } from "./heap/allocator";
+import { faults, tryAllocate } from "./heap/allocator";
 import { blockOf, Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { dropDependents } from "./jit/units";
@@ -180,6 +180,16 @@ export function finish(): bool {
 
 export function auditHeap(listsAll: bool): i32 {
   return auditReferences(listsAll);
+}
+
+/** Only the debug build obeys. Gives how many allocations there have been under a limit since it was last called. */
+export function injectFaults(firstFailure: u32, lastFailure: u32, collectsAlways: bool): u32 {
+  const count = faults.allocations;
+  faults.allocations = 0;
+  faults.firstFailure = firstFailure;
+  faults.lastFailure = lastFailure;
+  faults.collectsAlways = collectsAlways;
+  return count;
 }
 
 export function useStack(levels: i32): void {

@@ -1,4 +1,5 @@
 // Builds the package into dist/, or with --debug the checking build into build/debug/.
+// With --optimize as well, that takes as long to make as the package, and runs several times faster.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -37,7 +38,10 @@ const CORE_INPUTS = [
   ...["tools/core", "tools/unicode", "tools/boundary.ts"],
 ];
 
-const { values } = parseArgs({ options: { debug: { type: "boolean", default: false } } });
+const { values } = parseArgs({
+  options: { debug: { type: "boolean", default: false }, optimize: { type: "boolean", default: false } },
+});
+const optimize = values.optimize || !values.debug;
 const directory = values.debug ? "build/debug" : "dist";
 
 function write(path: string, contents: string | Uint8Array): void {
@@ -46,8 +50,10 @@ function write(path: string, contents: string | Uint8Array): void {
 }
 
 try {
-  const core = await cached(values.debug ? "debug-core" : "core", CORE_INPUTS, async () =>
-    (await import("./core/build.ts")).buildCore(values.debug),
+  const core = await cached(
+    `${values.debug ? "debug-" : ""}${optimize ? "core" : "quick-core"}`,
+    CORE_INPUTS,
+    async () => (await import("./core/build.ts")).buildCore(values.debug, optimize),
   );
   write(BOUNDARY_PATH, core.boundary);
   write(LAYOUT_PATH, layoutSource(core));

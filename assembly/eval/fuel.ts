@@ -24,6 +24,8 @@ const enum Verdict {
   Pause = 0,
   Terminate = -1,
   Interrupt = -2,
+  /** A grant of 0: ask again at the very next step. */
+  Step = -3,
 }
 
 /** How far a run goes on while a pause has to wait for a native frame to end. */
@@ -101,7 +103,8 @@ export function refuel(): Status {
     requestInterrupt(Interrupt.Fuel);
     return raiseWith(BaseException, 0);
   }
-  grantFuel(min(answer > 0 ? answer : STEPS_WHILE_PAUSE_WAITS, chargeTurn(stepsTaken)));
+  const steps = answer > 0 ? answer : answer == Verdict.Step ? 0 : STEPS_WHILE_PAUSE_WAITS;
+  grantFuel(min(steps, chargeTurn(stepsTaken)));
   fuel.hostWantsPause = answer == Verdict.Pause;
   fuel.wantsPause = fuel.hostWantsPause || fuel.wantsSwitch;
   if (fuel.wantsPause) requestInterrupt(Interrupt.Fuel);

@@ -1,10 +1,11 @@
 // The core's side of the host's limits: memory, depth, and charges for work. fuel.ts asks the host about time.
 
-import { fuel, grantFuel } from "./fuel";
+import { fuel, grantFuel, spendFuel } from "./fuel";
 import { interpreter } from "./thread";
 import { heap } from "../heap/blocks";
 import { Interrupt, requestInterrupt } from "../heap/interrupts";
 import { staticData } from "../heap/static-data";
+import { Status } from "../object/declarations";
 
 @unmanaged
 class Limits {
@@ -17,6 +18,8 @@ class Limits {
 }
 
 const DEFAULT_DEPTH = 1000;
+/** The real work of going through the heap depends on the JIT, so a script's call for it has a fixed price. */
+export const STEPS_PER_WALK = 50_000;
 const MUCH_WORK = 1024;
 const MAX_DEBT: i64 = 0x40000000;
 const limits = staticData<Limits>();
@@ -41,6 +44,12 @@ export function chargeSteps(steps: i32): void {
 @inline
 export function chargeForScan(length: i32): void {
   if (length >= 256) chargeSteps(length >> 6);
+}
+
+/** For each round of a loop whose rounds are too short to spend a step each. */
+@inline
+export function spendInRounds(index: i32): Status {
+  return (index & 0x3ff) != 0x3ff || spendFuel(512);
 }
 
 /** After an allocation has failed: whether the host's limit was the reason. */

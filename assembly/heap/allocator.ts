@@ -13,6 +13,7 @@ import {
   takeBlock,
 } from "./blocks";
 import { copyBytesInline } from "./bytes";
+import { Interrupt, requestInterrupt } from "./interrupts";
 import { allocateSmall, freeSmall, MAX_SMALL_SIZE, PageMark, pageMarkOf, pageOf, slotSizeFor } from "./pages";
 import { staticData } from "./static-data";
 
@@ -27,6 +28,26 @@ class Reserve {
 const reserve = staticData<Reserve>();
 
 @cold
+/** What tools/stress/ asks of the debug build. */
+@unmanaged
+class Faults {
+  allocations: u32;
+  /** The numbers of the first and last allocations that are to fail. */
+  firstFailure: u32;
+  lastFailure: u32;
+  collectsAlways: bool;
+}
+
+export const faults = staticData<Faults>();
+
+function isFailureDue(): bool {
+  if (faults.collectsAlways) requestInterrupt(Interrupt.Collect);
+  // What may pass the limit stands for what comes from the reserve, and cannot fail.
+  if (heap.limit == usize.MAX_VALUE) return false;
+  faults.allocations++;
+  return faults.allocations >= faults.firstFailure && faults.allocations <= faults.lastFailure;
+}
+
 function allocateLarge(size: usize, contents: Contents): usize {
   const block = takeBlock(size, 16, contents);
   return block ? block.payload : 0;
@@ -34,6 +55,7 @@ function allocateLarge(size: usize, contents: Contents): usize {
 
 @inline
 export function tryAllocate(size: usize, contents: Contents): usize {
+  if (DEBUG && isFailureDue()) return 0;
   const address = size <= MAX_SMALL_SIZE ? allocateSmall(size, contents) : allocateLarge(size, contents);
   if (DEBUG && address) memory.fill(address, POISON, size);
   return address;

@@ -18,7 +18,6 @@ export const hostObjectsModule = defineModule("_host");
 
 /** The most that the host is shown at once. */
 const PIECE_SIZE = 1 << 16;
-const STEPS_PER_CALL = 100;
 
 //  0 refcount | 4 type | 8 handle | 12 ballast
 @unmanaged
@@ -53,7 +52,7 @@ function adopt(made: Owned): PyHostObject | null {
   }
   self.handle = handle;
   self.ballast = allocateBytes(untagInt(itemsOf(reply)[1]));
-  if (!self.ballast || !spendFuel(STEPS_PER_CALL)) return null;
+  if (!self.ballast) return null;
   return self;
 }
 
@@ -84,7 +83,7 @@ function runOnPiece(self: PyHostObject, data: Value, start: Index, args: Vector,
     tagInt(size),
     operands.value,
   );
-  if (!reply || !spendFuel(STEPS_PER_CALL + <i32>untagInt(itemsOf(reply)[0]))) return 0;
+  if (!reply || !spendFuel(<i32>untagInt(itemsOf(reply)[0]))) return 0;
   return retain(itemsOf(reply)[1]);
 }
 

@@ -1,3 +1,4 @@
+import { chargeForScan } from "../eval/limits";
 import { Owned, Value } from "../heap/references";
 import { defineModule } from "../object/declarations";
 import { raise } from "../object/errors";
@@ -14,6 +15,7 @@ export const stringHelperModule = defineModule("_string");
 
 function readerOf(type: PyType, text: Value): PyMarkupReader | null {
   if (!isStr(text)) return raise(TypeError, `expected str, got ${typeName(text)}`);
+  chargeForScan(cast<PyStr>(text).length);
   return newMarkupReader(type, cast<PyStr>(text), 0, cast<PyStr>(text).length);
 }
 

@@ -1,5 +1,6 @@
 import { decodeUtf8 } from "../codecs/utf8";
 import { spendFuel } from "../eval/fuel";
+import { spendInRounds } from "../eval/limits";
 import { Own, Owned, retain, Value } from "../heap/references";
 import { getAttribute } from "../object/attributes";
 import { toDouble } from "../object/conversions";
@@ -207,7 +208,7 @@ function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr
       const code = unistr.at(end);
       const isKnown = code <= 0xff || (!self.isOld && characterRecord(code).has(Trait.Printable));
       const isBarrier: Truth = isKnown ? 0 : stopsNormalizing(self, code);
-      if (isBarrier < 0) return null;
+      if (isBarrier < 0 || !spendInRounds(end)) return null;
       if (isBarrier) break;
     }
     using part = substring(unistr, start, end);

@@ -1,5 +1,6 @@
 // The operations that any object may support: truth, length, hashing, items and text.
 
+import { spendInRounds } from "../eval/limits";
 import { enterNative, leaveNative } from "../eval/stack";
 import { thread } from "../eval/thread";
 import { isPointer, Owned, release, retain, Value } from "../heap/references";
@@ -229,7 +230,8 @@ export function startAscii(value: Value): Deferred {
   if (!repr || cast<PyStr>(repr).isAscii) return repr;
   const text = cast<PyStr>(repr);
   const escaped = newBuilder();
-  for (let index = 0; index < text.length; index++) {
+  for (let index = 0; index < text.length && escaped.text; index++) {
+    if (!spendInRounds(index)) escaped.fail();
     const character = text.at(index);
     if (character < 0x80) escaped.addCharacter(character);
     else addEscapedCharacter(escaped, character);

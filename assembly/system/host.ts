@@ -18,7 +18,7 @@ import { equalStrings, PyStr } from "../types/str/string";
 import { PyTuple, tupleOf } from "../types/tuple/tuple";
 
 /** What it costs to ask the host for anything. */
-export const STEPS_PER_HOST_CALL = 50;
+export const STEPS_PER_HOST_CALL = 200;
 
 /** Gives the size of the reply, negated if it describes an exception, or 0 if the host's stack is full. */
 @external("krait", "call")

@@ -22,7 +22,7 @@ export interface Reply {
 export function hostBuiltins(assets: Assets, system: System, meter: Meter): HostBuiltins {
   return {
     ...codeBuiltins(assets, meter),
-    ...unicodeBuiltins(assets),
+    ...unicodeBuiltins(assets, meter),
     ...systemBuiltins(system, meter),
     ...timeBuiltins(system.platform),
   };

@@ -1,5 +1,7 @@
 // Unicode's names and rarer properties. This is the entry point of a piece that loads on demand.
+import type { Progress } from "../compiler/meter.ts";
 import { UNICODE_JSON } from "../generated/unicode.ts";
+import { normalizeInPieces } from "./normalization.ts";
 
 /** In the order of Property in assembly/modules/unicodedata.ts. */
 export type CharacterProperties = [
@@ -26,6 +28,8 @@ export interface UnicodeData {
   /** What Unicode 3.2 had, before it was corrected. */
   oldDecompositions: [number, number][];
 }
+
+const RECORD_BITS = 11;
 
 const data = JSON.parse(UNICODE_JSON) as UnicodeData;
 
@@ -99,9 +103,20 @@ export function decomposition(code: number): string {
 export const propertyTable = (isOld: boolean): PropertyTable => data.properties[Number(isOld)];
 
 /** The engine's Unicode may be newer, so the core sends only characters that are assigned, whose forms never change. */
-export function normalize(form: string, text: string, isOld: boolean): string {
+export function normalize(form: string, text: string, isOld: boolean, progress: Progress): string {
   for (const [code, original] of isOld ? data.oldDecompositions : []) {
     text = text.replaceAll(String.fromCodePoint(code), String.fromCodePoint(original));
   }
-  return text.normalize(form);
+  return normalizeInPieces(form, text, combiningClass, progress);
+}
+
+function combiningClass(code: number): number {
+  const [runs, records] = data.properties[0];
+  let low = 0;
+  for (let high = runs.length; high - low > 1;) {
+    const middle = (low + high) >> 1;
+    if (runs[middle] >>> RECORD_BITS <= code) low = middle;
+    else high = middle;
+  }
+  return records[runs[low] & ((1 << RECORD_BITS) - 1)][2];
 }

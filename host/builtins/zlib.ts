@@ -6,10 +6,14 @@ import type { HostObject, Made } from "./objects.ts";
 import type { HostValue } from "./values.ts";
 
 const OK = 0;
+const NO_FLUSH = 0;
 const NEEDS_DICTIONARY = 2;
 const BAD_OPTION = "Invalid initialization option";
 const BAD_DICTIONARY = "Invalid dictionary";
 const STEPS_PER_BYTE_DEFLATED = 4;
+/** From this level up, the search for a match can take many microseconds for each byte. */
+const THOROUGH_LEVEL = 7;
+const THOROUGH_APPETITE = 8192;
 const INFLATE_STATE_SIZE = 48 << 10;
 /** Shared, since a reply is marshalled before the next call. */
 const output = new Uint8Array(1 << 18);
@@ -20,15 +24,18 @@ class Stream implements HostObject {
     private readonly step: typeof deflating.deflate,
     readonly size: number,
     private readonly dictionary?: Uint8Array,
+    /** The most input that one run takes. */
+    private readonly appetite = Infinity,
   ) {}
 
   copy(): HostObject {
-    return new Stream(structuredClone(this.stream), this.step, this.size, this.dictionary);
+    return new Stream(structuredClone(this.stream), this.step, this.size, this.dictionary, this.appetite);
   }
 
   /** Gives zlib's status and message, how much input was taken, the output, and whether that filled its room. */
   run(input: Uint8Array, flush: number, wanted: number): [number, HostValue] {
     const { stream, step, dictionary } = this;
+    if (input.length > this.appetite) [input, flush] = [input.subarray(0, this.appetite), NO_FLUSH];
     const room = wanted >= 0 ? Math.min(wanted, output.length) : output.length;
     Object.assign(stream, { input, next_in: 0, avail_in: input.length, output, next_out: 0, avail_out: room });
     let status = step(stream, flush);
@@ -55,7 +62,8 @@ export function deflate(
   // The last argument picks zlib's own hash of strings, and so its exact output.
   if (deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true) !== OK) return BAD_OPTION;
   if (dictionary && deflating.deflateSetDictionary(stream, dictionary) !== OK) return BAD_DICTIONARY;
-  return new Stream(stream, deflating.deflate, (4 << (Math.abs(windowBits) & 15)) + (512 << memoryLevel) + 8192);
+  const size = (4 << (Math.abs(windowBits) & 15)) + (512 << memoryLevel) + 8192;
+  return new Stream(stream, deflating.deflate, size, undefined, level >= THOROUGH_LEVEL ? THOROUGH_APPETITE : Infinity);
 }
 
 export function inflate(windowBits: number, dictionary: Uint8Array | null): Made {

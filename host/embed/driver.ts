@@ -265,7 +265,8 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     if (!session) return Verdict.Terminate;
     const steps = session.budget.check(stepsTaken);
     if (steps < 0 || !stepsTaken || session.budget.checkedAt < this.sliceEnd) return steps;
-    if (session.manner === Manner.Asynchronous && !this.blockingDepth && !this.visitingDepth) return Verdict.Pause;
+    const canPause = session.manner === Manner.Asynchronous && !this.blockingDepth && !this.visitingDepth;
+    if (canPause && session.budget.mayPause) return Verdict.Pause;
     this.streams.flush();
     this.sliceEnd = performance.now() + TIME_SLICE_MS;
     return steps;
@@ -499,6 +500,7 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   callFunction({ value, owner }: Reference, args: unknown[]): unknown {
     const { nestedTime } = this;
     const outer = calling;
+    if (this.runtime!.system.isShut) throw new Error("the call has been stopped");
     this.streams.flush();
     // eslint-disable-next-line @typescript-eslint/no-this-alias
     calling = this;

@@ -25,6 +25,7 @@ const MAX_DEPTH = 0x7fffffff;
 const SLICE_MS = 2;
 const FIRST_SLICE_STEPS = 500;
 const MIN_SLICE_STEPS = 4;
+const STEPS_WITHOUT_PAUSE = 5000;
 
 /** Lays limits over others. A misspelt name or a bad number throws, since it would otherwise lift a limit unseen. */
 export function mergeLimits(base: Limits, changes: Limits | undefined): Limits {
@@ -117,13 +118,18 @@ export class Budget {
       this.sliceSteps = Math.max(Math.min(fitting, this.sliceSteps * 4, STEPS_PER_SLICE), MIN_SLICE_STEPS) | 0;
     }
     this.sliceStart = now;
-    return Math.max(Math.min(this.sliceSteps, Math.floor(maxSteps - this.steps)), 1);
+    return Math.min(this.sliceSteps, Math.floor(maxSteps - this.steps)) || Verdict.Step;
+  }
+
+  /** The core takes some steps unasked on its way to a pause, which near the limit would move the point of the stop. */
+  get mayPause(): boolean {
+    return (this.limits.maxSteps ?? Infinity) - this.steps > STEPS_WITHOUT_PAUSE;
   }
 
   /** Gives how many of the bytes may be written. If that is not all of them, the call has failed. */
   chargeOutput(bytes: number): number {
     const { maxOutputBytes = Infinity } = this.limits;
-    const allowed = Math.min(bytes, Math.floor(maxOutputBytes - this.outputBytes));
+    const allowed = this.stop ? 0 : Math.min(bytes, Math.floor(maxOutputBytes - this.outputBytes));
     this.outputBytes += allowed;
     if (allowed < bytes) this.fail(new LimitError("output", maxOutputBytes));
     return allowed;

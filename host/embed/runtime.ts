@@ -21,6 +21,7 @@ export const enum Verdict {
   Pause = 0,
   Terminate = -1,
   Interrupt = -2,
+  Step = -3,
 }
 
 export const STEPS_PER_SLICE = 50_000;
@@ -102,7 +103,7 @@ export class Runtime {
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
         try {
-          reply = answer(builtins, this.bytes(address, size), meter);
+          reply = answer(system.isShut ? {} : builtins, this.bytes(address, size), meter);
           return reply.isException ? -reply.bytes.length : reply.bytes.length;
         } catch {
           // There was not even the stack to describe an error.
@@ -229,8 +230,11 @@ export class Runtime {
     this.scheduler = (stepsTaken) => ((steps -= stepsTaken) > 0 && stepsTaken ? steps : Verdict.Terminate);
     this.jitOptions = undefined;
     this.depth = this.allowance = this.stepsTaken = 0;
+    this.system.isShut = true;
+    this.system.platform.memory?.leaveHeadroom();
     if (this.core.recover() === RunOutcome.Finished) this.core.finish();
     this.core.abandon();
+    this.system.isShut = false;
     Object.assign(this, { scheduler, jitOptions });
   }
 

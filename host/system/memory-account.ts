@@ -11,7 +11,7 @@ export interface Heap {
 
 const NO_HEAP_LIMIT = 0xffffffff;
 /** A stopped script's variables may still fill the cap. Later calls share this much more, so that they can run. */
-const OVERDRAFT = 16 << 20;
+const OVERDRAFT = 32 << 20;
 const OVERDRAFT_SHARE = 1 / 8;
 
 export class MemoryAccount {

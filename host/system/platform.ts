@@ -122,9 +122,7 @@ export interface Platform {
 }
 
 export function pathFromBytes(bytes: Uint8Array): Path {
-  let path = "";
-  for (const byte of bytes) path += String.fromCharCode(byte);
-  return path;
+  return String.fromCharCode.apply(null, bytes as unknown as number[]);
 }
 
 export function bytesOfPath(path: Path): Uint8Array {

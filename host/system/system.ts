@@ -13,6 +13,8 @@ export class System {
   readonly filesAt: ReturnType<typeof withLibrary>;
   /** For the next file or directory that is created. WASI's own calls have no place for them. */
   permissions = 0o666;
+  /** Set while a stopped run is tidied up, which its script may have tampered with. Files can then only be closed. */
+  isShut = false;
   /** That of the last read that was Pending. */
   pendingTicket = 0;
 

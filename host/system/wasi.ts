@@ -182,6 +182,7 @@ function calls(system: System, memory: () => ArrayBuffer) {
 
     path_symlink(target: number, targetSize: number, directory: number, address: number, size: number) {
       const path = pathAt(directory, address, size);
+      if (targetSize >= MAX_PATH_SIZE) throw new SystemError("ENAMETOOLONG");
       filesAt(path).makeSymbolicLink(path, pathFromBytes(bytes(target, targetSize)));
     },
 
@@ -209,8 +210,10 @@ function calls(system: System, memory: () => ArrayBuffer) {
 export function wasiImports(system: System, memory: () => ArrayBuffer): WebAssembly.ModuleImports {
   const imports: WebAssembly.ModuleImports = {};
   for (const [name, call] of Object.entries<(...operands: never[]) => void>(calls(system, memory))) {
+    const isHarmless = name === "fd_close" || name === "clock_time_get";
     imports[name] = (...operands: never[]): number => {
       try {
+        if (system.isShut && !isHarmless) throw new SystemError("EPERM");
         call(...operands);
         return 0;
       } catch (error) {

@@ -8,11 +8,11 @@ export interface BuiltCore extends Core {
   moduleNames: string[];
 }
 
-export async function buildCore(debug: boolean): Promise<BuiltCore> {
+export async function buildCore(debug: boolean, optimize: boolean): Promise<BuiltCore> {
   const project = Project.read();
   const texts = [...project.files.values()].map(({ text }) => text);
   return {
-    ...(await compileCore({ debug, optimize: !debug, sourceDirectory: "build/source" })),
+    ...(await compileCore({ debug, optimize, sourceDirectory: "build/source" })),
     boundary: boundarySource(project),
     moduleNames: texts.flatMap((text) => [...text.matchAll(/= defineModule\("(\w+)"\)/g)].map(([, name]) => name)),
   };

@@ -1,4 +1,5 @@
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { isTypedArray, newTypedArray, PyArray } from "./array";
@@ -175,12 +176,14 @@ function clearArray(self: PyArray): Status {
 /** Reverse the order of the items, in place. */
 @method("reverse")
 function reverseArray(self: PyArray): void {
+  chargeForScan(self.length);
   reverseItemsAt(self.data, self.length, self.itemSize);
 }
 
 /** Reverse the order of the bytes within each item. */
 @method("byteswap")
 export function swapArrayBytes(self: PyArray): void {
+  chargeForScan(self.length);
   for (let index = 0; index < self.count; index++) reverseItemsAt(self.addressAt(index), self.itemSize, 1);
 }
 

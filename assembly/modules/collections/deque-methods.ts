@@ -1,6 +1,7 @@
 // A deque's methods and operators.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { Owned, release, retain, Value } from "../../heap/references";
 import {
@@ -125,6 +126,7 @@ function rotate(self: PyDeque, n: Index = 1): void {
 /** Reverse the items in place. */
 @method
 function reverse(self: PyDeque): void {
+  chargeForScan(self.length << 1);
   for (let left = 0, right = self.length - 1; left < right; left++, right--) {
     const item = self.at(left);
     self.put(left, self.at(right));

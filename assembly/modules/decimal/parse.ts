@@ -92,13 +92,13 @@ function readNumber(start: usize, end: usize): PyDecimal | null {
 
 /** The number as written, whatever its size. Only lenient reading allows underscores and surrounding space. */
 function parseDecimal(text: PyStr, isLenient: bool): PyDecimal | null {
+  chargeForScan(text.length);
   let start = 0;
   let end = text.length;
   while (isLenient && start < end && isUnicodeSpace(text.at(start))) start++;
   while (isLenient && start < end && isUnicodeSpace(text.at(end - 1))) end--;
   using plain: usize = allocateBytes(end - start + 1);
   if (!plain) return null;
-  chargeForScan(end - start);
   let cursor = plain;
   for (let index = start; index < end; index++) {
     let character = text.at(index);

@@ -1,6 +1,6 @@
 import { frameType } from "../../eval/frame";
 import { spendFuel } from "../../eval/fuel";
-import { chargeSteps } from "../../eval/limits";
+import { chargeSteps, STEPS_PER_WALK } from "../../eval/limits";
 import { collectCycles, startQueuedFinalizers } from "../../eval/run";
 import { thread } from "../../eval/thread";
 import { AddressList } from "../../heap/address-list";
@@ -41,8 +41,6 @@ export const gcModule = defineModule("gc");
 const DEBUG_SAVE_ALL = 32;
 /** Each is compared with every reference in the heap. */
 const MAX_SOUGHT = 100;
-/** The collector's real work depends on the JIT, so a script's call has a fixed price. */
-const STEPS_PER_WALK = 20_000;
 
 @unmanaged
 class GcState {

@@ -56,6 +56,12 @@ export class PyFileIo extends PyStream {
   get canWrite(): bool {
     return (this.mode & ~OpenMode.Read & (OpenMode.Purposes | OpenMode.Update)) != 0;
   }
+
+  /** After a termination no finaliser runs, and the descriptor must not be lost. */
+  clearContents(): void {
+    if (this.isOpen && this.ownsDescriptor) systemClose(this.descriptor);
+    this.isOpen = false;
+  }
 }
 
 /** An unbuffered binary stream over a file of the operating system. */

@@ -1,4 +1,5 @@
 import { executeNot } from "../../eval/instructions/conditions";
+import { chargeForScan } from "../../eval/limits";
 import { Owned, Value } from "../../heap/references";
 import { attributeGetterType, itemGetterType, methodCallerType } from "./getters";
 import { startCallVector } from "../../object/calls";
@@ -164,6 +165,7 @@ function startScan(iterable: Value, sought: Value, countsMatches: bool): Deferre
 
 /** Takes a time that depends on the second length alone. */
 function equalInFixedTime(left: usize, leftLength: i32, right: usize, rightLength: i32): Owned {
+  chargeForScan(rightLength);
   const compared = select<usize>(left, right, leftLength == rightLength);
   let difference = leftLength ^ rightLength;
   for (let index = 0; index < rightLength; index++) {

@@ -1,7 +1,7 @@
 // The functions of `sys`. host/python/_boot.py adds most of its data.
 
 import { beginTurn } from "../../eval/fuel";
-import { setWantedDepth } from "../../eval/limits";
+import { chargeSteps, setWantedDepth, STEPS_PER_WALK } from "../../eval/limits";
 import { interpreter, thread } from "../../eval/thread";
 import { DEFAULT_STEPS_PER_TURN, threads } from "../../eval/threads";
 import { Contents, heap } from "../../heap/blocks";
@@ -214,6 +214,7 @@ function countObject(_address: usize): void {
 /** Return how many objects are in the heap. */
 @method
 function getallocatedblocks(): i32 {
+  chargeSteps(STEPS_PER_WALK);
   settings.objectCount = 0;
   forEachObject(Contents.Leaf, countObject);
   forEachObject(Contents.Container, countObject);

@@ -1,6 +1,7 @@
 // What happens when the program ends.
 
 import { fuel } from "../../eval/fuel";
+import { chargeSteps, STEPS_PER_WALK } from "../../eval/limits";
 import { startQueuedFinalizers } from "../../eval/run";
 import { Contents } from "../../heap/blocks";
 import { isFinalized, queueFinalizer } from "../../heap/finalizers";
@@ -113,6 +114,7 @@ function noteFinalizable(address: usize): void {
 /** Return the objects that have a finaliser still to run. From now on `sys.is_finalizing()` is true. */
 @method(systemModule)
 function beginFinalizing(): PyList | null {
+  chargeSteps(STEPS_PER_WALK);
   ending.isFinalizing = true;
   // A walk must not allocate, so the first one only counts.
   ending.count = 0;

@@ -94,6 +94,7 @@ function isupper(self: Value): bool {
 /** Whether every byte is below 128. */
 @method(bytesType, bytearrayType)
 function isascii(self: Value): bool {
+  chargeForScan(byteCountOf(self));
   return asciiPrefixLength(byteDataOf(self), byteCountOf(self)) == byteCountOf(self);
 }
 
@@ -182,6 +183,7 @@ function maketrans(frm: Value, to: Value): PyBytes | null {
   using target = source ? acquireBytes(to) : null;
   if (!source || !target) return null;
   if (source.length != target.length) return raise(ValueError, "maketrans arguments must have same length");
+  chargeForScan(source.length);
   const table = identityTable();
   for (let index = 0; table && index < source.length; index++)
     store<u8>(table.data + source.at(index), target.at(index));

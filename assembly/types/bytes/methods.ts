@@ -326,7 +326,7 @@ function joinBuffers(separator: ByteView, sequence: Value): Owned {
     if (itemCountOf(sequence) != count) return raise(RuntimeError, "sequence changed size during iteration");
     output.addBytes(part.data, part.length);
   }
-  chargeForScan(output.length);
+  chargeForScan(count);
   using joined = output.take();
   if (!joined || separator.type.has(TypeFlag.Bytes)) return valueOf(retain(joined));
   return valueOf(byteArrayFrom(joined.data, joined.length));

@@ -1,5 +1,6 @@
 // The methods that change a bytearray.
 
+import { chargeForScan } from "../../eval/limits";
 import { Owned, retain, Value } from "../../heap/references";
 import { call } from "../../object/calls";
 import { wait } from "../../object/continuation";
@@ -156,6 +157,7 @@ function copyByteArray(self: PyByteArray): PyByteArray | null {
 /** Reverse the order of the bytes, in place. */
 @method("reverse")
 function reverseByteArray(self: PyByteArray): void {
+  chargeForScan(self.length);
   reverseItemsAt(self.data, self.length, 1);
 }
 

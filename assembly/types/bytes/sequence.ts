@@ -1,6 +1,7 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
 import { addBackslashEscape } from "../../codecs/unicode-errors";
+import { spendInRounds } from "../../eval/limits";
 import { copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { hasIndex, toIndexOr } from "../../object/conversions";
@@ -195,7 +196,8 @@ function reprBytes(self: Value): PyStr | null {
     .addCharacter(quote)
     .reserve(view.length + 2, 0);
   const escaped = isBytes(self) ? quote : char("'");
-  for (let index = 0; index < view.length; index++) {
+  for (let index = 0, escapes = 0; index < view.length; index++) {
+    if (!spendInRounds(escapes++)) output.fail();
     const text = output.reserve(view.length - index, 0);
     if (!text) break;
     if (!text.shift) {

@@ -6,7 +6,7 @@ import { char } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { cast, hasType, isSmallInt, tagInt, untagInt } from "../../object/value";
-import { isBytes, PyBytes } from "../bytes/bytes";
+import { bytesType, PyBytes } from "../bytes/bytes";
 import { ValueError } from "../exceptions/hierarchy";
 import { isStr, PyStr } from "../str/string";
 import { newTuple, PyTuple, tupleType } from "../tuple/tuple";
@@ -39,7 +39,8 @@ export function fieldsOfCode(code: PyCode): PyTuple | null {
 
 function hasKind(value: Value, kind: u32): bool {
   if (kind == char("i")) return isSmallInt(value) && <u64>untagInt(value) <= <u64>i32.MAX_VALUE;
-  return kind == char("b") ? isBytes(value) : kind == char("s") ? isStr(value) : hasType(value, tupleType);
+  // A subclass of bytes could show the verifier another buffer than its own.
+  return kind == char("b") ? hasType(value, bytesType) : kind == char("s") ? isStr(value) : hasType(value, tupleType);
 }
 
 /** The result is verified when it first runs. */

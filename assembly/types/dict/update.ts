@@ -3,6 +3,7 @@
 import { spendFuel } from "../../eval/fuel";
 import { describeCallable } from "../../eval/instructions/calls";
 import { usesDictSlot } from "../../eval/instructions/items";
+import { spendInRounds } from "../../eval/limits";
 import { retain, Value } from "../../heap/references";
 import { startGetOptionalAttribute, succeeded } from "../../object/attributes";
 import { callMethod, keywordCountOf, startCallMethod } from "../../object/calls";
@@ -45,6 +46,7 @@ function mergeEntries(dict: PyDict, source: PyDict, callee: Value): Status {
   const used = source.used;
   for (let position = 0; position < used; position++) {
     const entry = source.entry(position);
+    if (!spendInRounds(position)) return false;
     if (!entry.key) continue;
     using key = retain(entry.key);
     using value = retain(entry.value);
@@ -53,7 +55,7 @@ function mergeEntries(dict: PyDict, source: PyDict, callee: Value): Status {
     if (callee && dict.length == length) return raiseRepeatedKeyword(callee, key);
     if (source.used != used) return raise(RuntimeError, "dict mutated during update");
   }
-  return spendFuel(used >> 2);
+  return spendFuel((used & 0x3ff) >> 2);
 }
 
 /** Adds a mapping's items, and gives None. If they are keywords for `callee`, a repeated key is an error. */
@@ -71,7 +73,7 @@ export function startDictMerge(dict: PyDict, mapping: Value, callee: Value = 0):
     const existing: Value = callee ? dictGet(dict, key) : ABSENT;
     if (existing != ABSENT) return existing ? raiseRepeatedKeyword(callee, key) : 0;
     using value = wait(startGetItem(mapping, key));
-    if (!value || !dictSet(dict, key, value)) return 0;
+    if (!value || !dictSet(dict, key, value) || !spendFuel(1)) return 0;
   }
   return None;
 }

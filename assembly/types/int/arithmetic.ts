@@ -1,6 +1,7 @@
 // Operations on ints of any size. They borrow their operands and give exact ints. An operand of 0, from a call that
 // failed, gives 0, so a chain of them needs one check at its end.
 
+import { chargeForScan } from "../../eval/limits";
 import { Contents } from "../../heap/blocks";
 import { copyBytes, zeroWords } from "../../heap/bytes";
 import { Owned, release, Value } from "../../heap/references";
@@ -50,6 +51,7 @@ function compareMagnitudes(left: PyInt, right: PyInt): i32 {
   if (left.limbCount != right.limbCount) return left.limbCount - right.limbCount;
   let index = left.limbCount - 1;
   while (index >= 0 && left.limb(index) == right.limb(index)) index--;
+  chargeForScan(left.limbCount - index);
   return index < 0 ? 0 : left.limb(index) < right.limb(index) ? -1 : 1;
 }
 
@@ -167,6 +169,7 @@ export function intTrailingZeros(value: Value): i64 {
   if (isSmallInt(value)) return ctz(untagInt(value));
   let index = 0;
   while (!cast<PyInt>(value).limb(index)) index++;
+  chargeForScan(index);
   return ((<i64>index) << 5) + <i64>ctz(cast<PyInt>(value).limb(index));
 }
 

@@ -1,4 +1,5 @@
 import { spendFuel } from "../../eval/fuel";
+import { chargeForScan } from "../../eval/limits";
 import { free, tryReallocate } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
 import { copyBytesInline } from "../../heap/bytes";
@@ -107,6 +108,7 @@ export function hashInt(value: Value): Hash {
   if (isSmallInt(value)) return hashSmallInt(untagInt(value));
   const integer = cast<PyInt>(value);
   let hash: u64 = 0;
+  chargeForScan(integer.limbCount);
   for (let index = integer.limbCount - 1; index >= 0; index--) {
     // Multiplying by 2**32 modulo 2**61 - 1 is a rotation of 61 bits.
     hash = (((hash << 32) & HASH_MODULUS) | (hash >> 29)) + integer.limb(index);

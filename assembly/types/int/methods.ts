@@ -1,3 +1,4 @@
+import { chargeForScan } from "../../eval/limits";
 import { Owned, retain, Value } from "../../heap/references";
 import { call } from "../../object/calls";
 import { hasIndex, Index, toIndexOr } from "../../object/conversions";
@@ -39,6 +40,7 @@ function bitLength(self: Value): Owned {
 function bitCount(self: Value): i64 {
   const integer = viewInt(self);
   let count: i64 = 0;
+  chargeForScan(integer.limbCount);
   for (let index = 0; index < integer.limbCount; index++) count += popcnt(integer.limb(index));
   return count;
 }

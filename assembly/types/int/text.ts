@@ -1,5 +1,6 @@
 // Between ints and their digits.
 
+import { chargeForScan } from "../../eval/limits";
 import { copyBytes, copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
@@ -216,6 +217,7 @@ export function isNumberSpace(character: u32): bool {
 
 /** A number's text in ASCII, without the space around it. What can be no part of a number becomes "?". */
 export function numberSpelling(value: Value): PyStr | null {
+  if (isStr(value)) chargeForScan(cast<PyStr>(value).length);
   if (hasType(value, strType)) {
     const given = cast<PyStr>(value);
     const isTrimmed = given.length && min(given.at(0), given.at(given.length - 1)) > char(" ");

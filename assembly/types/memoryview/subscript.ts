@@ -288,6 +288,7 @@ function equalDimension(left: PyMemoryView, right: PyMemoryView, dimension: i32,
   for (let index = 0; index < left.extent(dimension); index++) {
     const isEqual = equalDimension(left, right, dimension + 1, first, second);
     if (isEqual <= 0) return isEqual;
+    if (!spendFuel(1)) return -1;
     first += left.stride(dimension);
     second += right.stride(dimension);
   }

@@ -49,6 +49,8 @@ export function quickOrderInline(left: Value, right: Value): i32 {
   const first = cast<PyTuple>(left);
   const second = cast<PyTuple>(right);
   const common = min(first.length, second.length);
+  // A real comparison spends fuel.
+  if (common > 256) return ORDER_UNKNOWN;
   for (let index = 0; index < common; index++) {
     const mine = first.items[index];
     const theirs = second.items[index];

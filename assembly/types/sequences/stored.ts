@@ -1,6 +1,7 @@
 // What lists and tuples have in common.
 
 import { spendFuel, startSpendStep } from "../../eval/fuel";
+import { spendInRounds } from "../../eval/limits";
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
 import { isPointer, Owned, retain, Value } from "../../heap/references";
@@ -124,6 +125,7 @@ export function startFindStored(sequence: Value, wanted: Value, start: i32 = 0, 
   for (; index < min(stop, itemCountOf(sequence)); index++) {
     equal = wait(startEquals(itemsOf(sequence)[index], wanted));
     if (equal != False) break;
+    if (!spendInRounds(index)) return 0;
   }
   if (!equal || !spendOnItems(index - start)) return 0;
   return equal == True ? tagInt(index) : None;
@@ -149,7 +151,7 @@ function countEqual(self: Value, value: Value): Deferred {
   let total = 0;
   for (let index = 0; index < itemCountOf(self); index++) {
     const equal = wait(startEquals(itemsOf(self)[index], value));
-    if (!equal) return 0;
+    if (!equal || !spendInRounds(index)) return 0;
     total += <i32>(equal == True);
   }
   return spendOnItems(itemCountOf(self)) ? tagInt(total) : 0;
@@ -176,7 +178,7 @@ function compareStored(self: Value, other: Value, slot: Slot): Deferred {
   let index = countIdentical(itemsOf(self), itemsOf(other), min(itemCountOf(self), itemCountOf(other)));
   for (; index < min(itemCountOf(self), itemCountOf(other)); index++) {
     const equal = wait(startEquals(itemsOf(self)[index], itemsOf(other)[index]));
-    if (!equal) return 0;
+    if (!equal || !spendInRounds(index)) return 0;
     if (equal == False) break;
   }
   // Sequences that share their parts can take exponential time.

@@ -1,6 +1,6 @@
 // Changing case, and asking what kind of characters a string has.
 
-import { chargeForScan } from "../../eval/limits";
+import { chargeForScan, spendInRounds } from "../../eval/limits";
 import { release } from "../../heap/references";
 import { char } from "../../object/declarations";
 import { newBuilder } from "./builder";
@@ -75,7 +75,6 @@ function tryRecaseEvenly(text: PyStr, result: PyStr, casing: Casing): bool {
 
 function recase(text: PyStr, recasing: Recasing): PyStr | null {
   if (text.isAscii) return recaseAscii(text, recasing);
-  chargeForScan(text.length);
   if (recasing < Recasing.Swap) {
     const even = newString(text.length, text.widest);
     if (!even) return null;
@@ -85,6 +84,7 @@ function recase(text: PyStr, recasing: Recasing): PyStr | null {
   const result = newBuilder();
   result.reserve(text.length, 0);
   for (let index = 0, followsCased = false; index < text.length; index++) {
+    if (!spendInRounds(index)) return result.fail().finish();
     let character = text.at(index);
     const record = characterRecord(character);
     const casing = casingFor(recasing, record, index, followsCased);
@@ -143,9 +143,8 @@ function allHave(text: PyStr, traits: Trait): bool {
   let index = 0;
   if (!text.shift) while (index < length && characterRecord(load<u8>(text.data + index)).has(traits)) index++;
   else while (index < length && characterRecord(text.at(index)).has(traits)) index++;
-  if (index < length) return false;
-  chargeForScan(text.length);
-  return text.length > 0;
+  chargeForScan(index);
+  return index > 0 && index == length;
 }
 
 /** Whether the string is all letters, and not empty. */
@@ -197,6 +196,7 @@ function isascii(self: PyStr): bool {
 }
 
 function hasOnlyCase(text: PyStr, wanted: Trait, other: Trait): bool {
+  chargeForScan(text.length);
   let seen = 0;
   for (let index = 0; index < text.length; index++) {
     seen |= characterRecord(text.at(index)).traits;
@@ -220,6 +220,7 @@ function isupper(self: PyStr): bool {
 /** Whether the string has words, each of which begins with a capital and goes on in lower case. */
 @method
 function istitle(self: PyStr): bool {
+  chargeForScan(self.length);
   let hasWord = false;
   for (let index = 0, isInWord = false; index < self.length; index++) {
     const record = characterRecord(self.at(index));

@@ -280,6 +280,7 @@ function zfill(self: PyStr, width: Index): PyStr | null {
 @method
 @keywords
 function expandtabs(self: PyStr, tabsize: i32 = 8): PyStr | null {
+  chargeForScan(self.length);
   if (findCharacter(self.data, self.length, self.shift, 9) < 0) return exactString(self);
   const expanded = newString(expandTabsInRun(0, self.data, self.length, self.shift, tabsize), self.widest);
   if (expanded) expandTabsInRun(expanded.data, self.data, self.length, self.shift, tabsize);
@@ -302,7 +303,7 @@ export function joinStrings(separator: PyStr, items: Vector, count: i32): PyStr 
   }
   const joined = newStringInline(length, widest);
   if (!joined) return null;
-  chargeForScan(joined.length);
+  chargeForScan(count);
   const shift = <i32>joined.shift;
   let target = joined.data;
   for (let position = 0; position < count; position++) {

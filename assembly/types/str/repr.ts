@@ -1,6 +1,6 @@
 // A string as a literal.
 
-import { chargeForScan } from "../../eval/limits";
+import { chargeForScan, spendInRounds } from "../../eval/limits";
 import { copyBytesInline } from "../../heap/bytes";
 import { char } from "../../object/declarations";
 import { Slot } from "../../object/slots";
@@ -70,7 +70,8 @@ export function representString(self: PyStr): PyStr | null {
     return plain;
   }
   const literal = newBuilder().addCharacter(quote).addSlice(self, 0, end);
-  while (end < self.length) {
+  for (let escapes = 0; end < self.length && literal.text; escapes++) {
+    if (!spendInRounds(escapes)) literal.fail();
     const character = self.at(end);
     if (character == quote || character == char("\\")) literal.addCharacter(char("\\")).addCharacter(character);
     else if (character == 9) literal.add("\\t");

@@ -204,6 +204,7 @@ export function countRuns(
 ): i32 {
   const most = <i32>min<u64>(<u64>limit, <u64>length + 1);
   if (!size) return most;
+  chargeForScan(length);
   if (size == 1 && needleShift <= shift && most >= length) {
     return countCharacter(data, length, shift, characterAt(needle, needleShift, 0));
   }
@@ -264,10 +265,7 @@ export function searchRun(
     const offset = search == Search.Prefix ? 0 : span - size;
     return <i32>equalRuns(window + (offset << shift), shift, needle, needleShift, size);
   }
-  if (search == Search.Count) {
-    chargeForScan(span);
-    return countRuns(window, span, shift, needle, size, needleShift);
-  }
+  if (search == Search.Count) return countRuns(window, span, shift, needle, size, needleShift);
   const found =
     search == Search.First
       ? findRun(window, span, shift, needle, size, needleShift)

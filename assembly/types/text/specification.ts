@@ -1,5 +1,6 @@
 // The format specification mini-language: [[fill]align][sign][z][#][0][width][grouping][.precision[grouping]][type]
 
+import { chargeForScan } from "../../eval/limits";
 import { copyBytes, copyBytesInline, zeroWords } from "../../heap/bytes";
 import { Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
@@ -147,6 +148,7 @@ export function parseFormatSpecification(
 
 @cold
 function parseAfresh(text: PyStr, value: Value, defaultType: u32, defaultAlign: u32): FormatSpecification | null {
+  chargeForScan(text.length);
   const parsed = blankFormatSpecification(defaultType, defaultAlign);
   const hasFill = text.length > 1 && isAlignment(text.at(1));
   if (hasFill) parsed.fill = text.at(parsed.position++);

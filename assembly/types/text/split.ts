@@ -1,7 +1,7 @@
 // Cutting a run of characters into parts. A negative `limit` allows any number of cuts.
 
 import { spendFuel } from "../../eval/fuel";
-import { chargeForScan } from "../../eval/limits";
+import { chargeForScan, spendInRounds } from "../../eval/limits";
 import { Owned, Value } from "../../heap/references";
 import { Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
@@ -42,6 +42,11 @@ export function skipAsciiFrom(lowest: i32, data: usize, start: i32, length: i32,
   return length;
 }
 
+@inline
+function addPart(parts: PyList, part: Owned): Status {
+  return listAppendOwned(parts, part) && spendInRounds(parts.length);
+}
+
 /** `split` and `rsplit` with a separator. */
 export function splitRun(
   source: Value,
@@ -66,7 +71,7 @@ export function splitRun(
     isFromRight = false;
     for (let offset = 0; offset < length; offset += 16) {
       for (let bits = candidatesAt(data + offset, data + length, 0, wanted, wanted); bits; bits &= bits - 1) {
-        if (!listAppendOwned(parts, cutInline(source, start, offset + ctz(bits)))) return null;
+        if (!addPart(parts, cutInline(source, start, offset + ctz(bits)))) return null;
         start = offset + ctz(bits) + 1;
       }
     }
@@ -78,11 +83,11 @@ export function splitRun(
       : findRun(data + (start << shift), end - start, shift, separator, size, separatorShift);
     if (found < 0) break;
     const part = cut(source, isFromRight ? found + size : start, isFromRight ? end : start + found);
-    if (!listAppendOwned(parts, part)) return null;
+    if (!addPart(parts, part)) return null;
     if (isFromRight) end = found;
     else start += found + size;
   }
-  if (!listAppendOwned(parts, cut(source, start, end))) return null;
+  if (!addPart(parts, cut(source, start, end))) return null;
   if (isFromRight) reverseValues(parts.items, parts.length);
   return parts;
 }
@@ -107,12 +112,12 @@ function addWords(parts: PyList, source: Value, data: usize, length: i32, isUnic
       if (start < 0) {
         start = offset + ctz(edges);
       } else {
-        if (!listAppendOwned(parts, cutInline(source, start, offset + ctz(edges)))) return false;
+        if (!addPart(parts, cutInline(source, start, offset + ctz(edges)))) return false;
         start = -1;
       }
     }
   }
-  return start < 0 || listAppendOwned(parts, cut(source, start, length));
+  return start < 0 || addPart(parts, cut(source, start, length));
 }
 
 /** `split` and `rsplit` without a separator. */
@@ -143,7 +148,7 @@ export function splitRunAtSpaces(
     else if (!isFromRight) index = skipAsciiFrom(33, data, index, length, shift);
     while (index != stop && !isSpaceIn(characterAt(data, shift, index), isUnicode)) index += step;
     const part = cut(source, isFromRight ? index + 1 : first, isFromRight ? first + 1 : index);
-    if (!listAppendOwned(parts, part)) return null;
+    if (!addPart(parts, part)) return null;
   }
   if (isFromRight) reverseValues(parts.items, parts.length);
   return parts;
@@ -171,7 +176,7 @@ export function splitRunIntoLines(
     while (end < length && !isLineBreak(characterAt(data, shift, end), isUnicode)) end++;
     let next = min(end + 1, length);
     if (next < length && characterAt(data, shift, end) == 13 && characterAt(data, shift, next) == 10) next++;
-    if (!listAppendOwned(lines, cut(source, start, keepsEnds ? next : end))) return null;
+    if (!addPart(lines, cut(source, start, keepsEnds ? next : end))) return null;
     start = next;
   }
   return lines;
@@ -238,5 +243,6 @@ export function stripRun(
       else end--;
     }
   }
+  chargeForScan(length - (end - start) + max(size, 0));
   return cut(source, start, end);
 }

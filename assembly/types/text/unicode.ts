@@ -1,5 +1,6 @@
 // What Unicode says of a code point. tools/unicode/ generates the tables.
 
+import { chargeForScan } from "../../eval/limits";
 import {
   CASE_EXPANSIONS,
   CHARACTER_BRANCHES,
@@ -106,6 +107,7 @@ export function mapCharacterCase(character: u32, casing: Casing): u32 {
 /** Whether the string is a name in Python's grammar. Keywords count. */
 @method("isidentifier")
 export function isIdentifier(self: PyStr): bool {
+  chargeForScan(self.length);
   for (let index = 0; index < self.length; index++) {
     if (!characterRecord(self.at(index)).has(index ? Trait.ContinuesIdentifier : Trait.StartsIdentifier)) return false;
   }

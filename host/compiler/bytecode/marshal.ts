@@ -8,6 +8,7 @@ import { ByteWriter } from "./writer.ts";
 
 const REFERENCE_FLAG = 0x80;
 const DIGIT_BITS = 15;
+const LONG_TEXT = 256;
 
 const LARGEST_KEPT_SIZE = 1 << 14;
 /** Growing a new buffer would be most of the cost of a short reply. */
@@ -114,19 +115,26 @@ class Marshaller extends ByteWriter {
     } else {
       this.counted(isInterned ? "A" : "a", value.length, REFERENCE_FLAG);
     }
+    if (value.length > LONG_TEXT) return this.bytes(new TextEncoder().encode(value));
     for (let index = 0; index < value.length; index++) this.byte(value.charCodeAt(index));
   }
 
-  /** UTF-8 that lets surrogates pass, which TextEncoder does not. */
   private unicode(value: StrConstant, flag: number, letter: string): void {
-    const encoded = new ByteWriter();
-    for (const point of codePoints(value)) {
-      const trailing = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-      encoded.byte(trailing === 0 ? point : (0xff80 >> trailing) | (point >> (6 * trailing)));
-      for (let shift = 6 * (trailing - 1); shift >= 0; shift -= 6) encoded.byte(0x80 | ((point >> shift) & 0x3f));
-    }
-    const bytes = encoded.take();
+    const isLongAndPlain = typeof value === "string" && value.length > LONG_TEXT && !/\p{Cs}/u.test(value);
+    const bytes = isLongAndPlain ? new TextEncoder().encode(value) : encodeWithSurrogates(value);
     this.counted(letter, bytes.length, flag);
     this.bytes(bytes);
   }
+}
+
+/** UTF-8 that lets surrogates pass, which TextEncoder does not. */
+function encodeWithSurrogates(value: StrConstant): Uint8Array {
+  const encoded = new ByteWriter();
+  for (const point of codePoints(value)) {
+    tick(1, 8);
+    const trailing = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+    encoded.byte(trailing === 0 ? point : (0xff80 >> trailing) | (point >> (6 * trailing)));
+    for (let shift = 6 * (trailing - 1); shift >= 0; shift -= 6) encoded.byte(0x80 | ((point >> shift) & 0x3f));
+  }
+  return encoded.take();
 }

@@ -1,0 +1,191 @@
+import { createPython, LimitError, PythonError, run } from "krait";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { ENDLESS, GREEDY, NEXT_SCRIPT, NEXT_VALUE } from "../../bench/runaways.ts";
+
+const MEBIBYTE = 1 << 20;
+const failureOf = (promise: Promise<unknown>) => promise.then(expect.unreachable, (error) => error);
+
+async function python(options = {}) {
+  const printed: string[] = [];
+  const py = await createPython({
+    stdout: (text) => printed.push(text),
+    stderr: (text) => printed.push(text),
+    ...options,
+  });
+  onTestFinished(() => py.dispose());
+  return { py, printed };
+}
+
+async function expectStop(source: string, limits: object, kind: string) {
+  const { py, printed } = await python();
+  await py.run(source.match(/^import (?!spin).*/gm)?.join("\n") ?? "");
+  const error = await failureOf(py.run(source, { limits }));
+  expect(error).toBeInstanceOf(LimitError);
+  expect(error.kind).toBe(kind);
+  expect(await py.run(NEXT_SCRIPT, { limits: { ...limits, timeoutMs: 60_000 } })).toBe(NEXT_VALUE);
+  await py.run("import gc; gc.collect()");
+  expect(printed).toEqual([]);
+}
+
+describe("a runaway stops, nothing of it runs afterwards, and the next script is right", () => {
+  test.each(Object.entries(ENDLESS))("%s", (_, source) => expectStop(source, { timeoutMs: 40 }, "time"));
+  test.each(Object.entries(GREEDY))("%s", (_, source) =>
+    expectStop(source, { maxMemoryBytes: 16 * MEBIBYTE }, "memory"),
+  );
+});
+
+describe("steps", () => {
+  const PROGRAM = `
+import re, threading
+count = 0
+def work():
+    global count
+    text = "ab" * 2000
+    while True:
+        count += 1
+        if count % 500 == 0: count += len(sorted({text[:n] for n in range(9)}, key=hash)) + len(re.findall("a", text))
+`;
+
+  async function countAtStop(start: string, maxSteps: number, options: object, method = "run") {
+    const { py } = await python({ hashSeed: 1, ...options });
+    await py.run(PROGRAM);
+    const error = await failureOf((async () => py[method](start, { limits: { maxSteps } }))());
+    expect([error.kind, error.limit]).toEqual(["steps", maxSteps]);
+    return py.globals.get("count");
+  }
+
+  test.each(["work()", "threading.Thread(target=work).start(); work()"])("%s stops at one point", async (start) => {
+    for (const maxSteps of [5001, 2_000_000]) {
+      const count = await countAtStop(start, maxSteps, { jit: false }, "runSync");
+      expect(count).toBeGreaterThan(maxSteps / 100);
+      expect(await countAtStop(start, maxSteps, { jit: false })).toBe(count);
+      expect(await countAtStop(start, maxSteps, { jit: true })).toBe(count);
+    }
+  });
+
+  test("each further step allows one more round of a loop, wherever the slices fall", async () => {
+    const { py } = await python();
+    const rounds: number[] = [];
+    for (const maxSteps of [2000, ...Array.from({ length: 12 }, (_, index) => 496 + index)]) {
+      await failureOf(py.run("n = 0\nwhile True: n += 1", { limits: { maxSteps } }));
+      rounds.push(py.globals.get("n") - maxSteps);
+    }
+    expect(new Set(rounds.slice(1)).size).toBe(1);
+  });
+
+  test("they stop work that is native or the host's, where a clock may stand still", async () => {
+    for (const name of ["repeating a string", "moving a list", "compiling a long program", "stretching a key"]) {
+      const error = await failureOf(run(ENDLESS[name], { limits: { maxSteps: 1e6, timeoutMs: Infinity } }));
+      expect(error.kind).toBe("steps");
+    }
+  });
+});
+
+describe("memory", () => {
+  const limits = { maxMemoryBytes: 16 * MEBIBYTE };
+
+  test.each(["'x' * 10**12", "[0] * 10**12", "bytearray(2**40)", "1 << 10**12"])(
+    "%s is a MemoryError",
+    async (source) => {
+      expect(await run(`try: ${source}\nexcept MemoryError: caught = True\ncaught`, { limits })).toBe(true);
+    },
+  );
+
+  test("the heap and the files share one cap", async () => {
+    const { py } = await python({ limits });
+    await py.run("with open('/tmp/a', 'wb') as file:\n for _ in range(90): file.write(bytes(100_000))");
+    expect((await failureOf(py.run("len(bytes(9_000_000))"))).kind).toBe("memory");
+    expect(() => py.files.write("/tmp/b", new Uint8Array(15_000_000))).toThrow(LimitError);
+    expect(await py.run("import os; os.remove('/tmp/a'); len(bytes(9_000_000))")).toBe(9_000_000);
+  });
+
+  test("a stop gives back the files that were open, and forgets a module that was half imported", async () => {
+    const { py } = await python({
+      limits,
+      files: { "/greedy.py": "import sys\nsys.held = []\nwhile True: sys.held += [bytes(999)]" },
+    });
+    expect((await failureOf(py.run(GREEDY["a file"]))).kind).toBe("memory");
+    expect(await py.run("len(bytes(9_000_000))")).toBe(9_000_000);
+    expect((await failureOf(py.run("import greedy"))).kind).toBe("memory");
+    expect(await py.run("import sys; 'greedy' in sys.modules")).toBe(false);
+  });
+
+  test("garbage, and what has been closed, does not count", async () => {
+    const source = `
+import os, zlib
+kept = bytes(9_000_000)
+for _ in range(1500):
+    cycle = [bytes(50_000)]
+    cycle.append(cycle)
+    zlib.compressobj()
+    for end in os.pipe(): os.close(end)
+    with open("/tmp/a", "wb") as file: file.write(cycle[0])
+    os.putenv("A", "b" * 20_000)
+"done"`;
+    expect(await run(source, { limits })).toBe("done");
+  });
+
+  test("scripts that keep what they filled leave room for the next, but not without end", async () => {
+    const { py } = await python({ limits });
+    for (let round = 0; round < 12; round++) {
+      const fill = `held${round} = []\nwhile True: held${round}.append(bytes(10_000))`;
+      expect((await failureOf(py.run(fill))).kind).toBe("memory");
+      expect(await py.run("6 * 7")).toBe(42);
+    }
+    const held = await py.run("sum(len(v) for k, v in list(globals().items()) if k.startswith('held')) * 10_000");
+    expect(held).toBeLessThan(48 * MEBIBYTE);
+    await py.run("for name in list(globals()):\n if name.startswith('held'): del globals()[name]");
+    expect((await failureOf(py.run("len(bytes(16_000_000))"))).kind).toBe("memory");
+  });
+});
+
+test("output stops at its limit, on both streams together", async () => {
+  const { py, printed } = await python({ limits: { maxOutputBytes: 10 } });
+  const source =
+    "import sys\nwhile True:\n try: print('abc'); print('de', file=sys.stderr)\n except BaseException: pass";
+  expect((await failureOf(py.run(source))).kind).toBe("output");
+  expect(printed.join("")).toBe("abc\nde\nabc");
+  expect(await py.run("print('012345678')")).toBe(null);
+});
+
+test("the depth is 1,000 and the script's to raise, unless it is set", async () => {
+  const { py } = await python();
+  await py.run("import sys\ndef depth():\n try: return depth() + 1\n except RecursionError: return 2");
+  expect(await py.run("depth()")).toBe(1000);
+  expect(await py.run("depth()", { limits: { maxRecursionDepth: 5000 } })).toBe(5000);
+  expect(await py.run("sys.setrecursionlimit(10**5); depth()", { limits: { maxRecursionDepth: 50 } })).toBe(50);
+  expect(await py.run("depth()")).toBe(100_000);
+  const error = await failureOf(py.run("def f(): f()\nf()", { limits: { maxRecursionDepth: 50 } }));
+  expect([error instanceof PythonError, error.type]).toEqual([true, "RecursionError"]);
+});
+
+test.each(["a finally block", "a compiled loop", "a sleep", "threads", "asyncio tasks", "a sum of a range"])(
+  "a signal aborts %s with its own reason",
+  async (name) => {
+    const { py, printed } = await python();
+    const controller = new AbortController();
+    setTimeout(() => controller.abort("enough"), 30);
+    expect(await failureOf(py.run(ENDLESS[name], { signal: controller.signal }))).toBe("enough");
+    expect(await py.run(NEXT_SCRIPT)).toBe(NEXT_VALUE);
+    expect(printed).toEqual([]);
+  },
+);
+
+test.each([
+  "def evil():\n print('after')\n host.mark()\n_waiting._recover = evil",
+  "def evil():\n open('/tmp/after', 'w')\n_waiting._forget_imports = evil",
+  "_waiting._recover = functools.partial(print, 'after')",
+  "_waiting._recover = host.mark",
+])("the clean-up after a stop cannot be made to run the script: %j", async (tampering) => {
+  let marks = 0;
+  const { py, printed } = await python({ modules: { host: { mark: () => marks++ } } });
+  await py.run(`import _waiting, functools, host, os\n${tampering}`);
+  expect((await failureOf(py.run("while True: pass", { limits: { maxSteps: 9000 } }))).kind).toBe("steps");
+  expect([await py.run("os.listdir('/tmp')"), printed, marks]).toEqual([[], [], 0]);
+});
+
+test("a misspelt or senseless limit is refused", async () => {
+  await expect(run("1", { limits: { timeout: 5 } as object })).rejects.toThrow('there is no limit "timeout"');
+  await expect(run("1", { limits: { maxSteps: NaN } })).rejects.toThrow("limits.maxSteps must be at least 0");
+  await expect(run("1", { limits: { timeoutMs: "5" as never } })).rejects.toThrow("must be a number");
+});
