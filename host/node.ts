@@ -2,6 +2,7 @@
 import { openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Assets, Pieces } from "./embed/assets.ts";
+import type { Image } from "./embed/image.ts";
 import { loadMachineCode, MACHINE_CODE_FILE } from "./node/machine-code.ts";
 import { runBundle } from "./node/scripts.ts";
 import { Archive } from "./system/archive.ts";
@@ -13,6 +14,12 @@ function openArchive(path: string): Archive {
     readSync((descriptor ??= openSync(path, "r")), bytes, 0, size, offset);
     return bytes;
   });
+}
+
+/** The image goes straight from the file to an interpreter's memory. */
+function openImage(path: string): Image {
+  const descriptor = openSync(path, "r");
+  return (target, position) => readSync(descriptor, target, 0, target.length, position);
 }
 
 export function loadLibrary(directory: string): Omit<Assets, "core" | "image"> {
@@ -32,5 +39,5 @@ export function loadCore(directory: string): WebAssembly.Module {
 
 export function loadAssets(directory: string, core = loadCore(directory)): Assets {
   const generated = openArchive(join(directory, "generated.bin"));
-  return { ...loadLibrary(directory), generated, core, image: readFileSync(join(directory, "image.bin")) };
+  return { ...loadLibrary(directory), generated, core, image: openImage(join(directory, "image.bin")) };
 }

@@ -69,7 +69,6 @@ async function warmUp(): Promise<void> {
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
   saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
   run(["-c", "pass"], command.exports.loadAssets(directory));
-  await embed();
   run(["--jit-eager", "-c", JIT_SAMPLE], { ...built, piece });
 }
 
@@ -80,6 +79,8 @@ async function main(): Promise<void> {
   for (const path of COMPILER_SAMPLES) {
     compiler.exports.compileForCore(undefined, readFileSync(path), false, [path, "exec", 0, 0, -1], 0);
   }
+  // This comes last, since the engine drops the code of functions that have not run for a while.
+  if (option !== "--debug") await embed();
   for (const [name, { script }] of Object.entries({ command, library, compiler, jit })) {
     writeFileSync(join(directory, `${name}.cache`), script.createCachedData());
   }

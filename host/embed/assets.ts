@@ -14,7 +14,7 @@ export interface Pieces {
 /** What the build makes. Interpreters can share it. */
 export interface Assets {
   core: WebAssembly.Module;
-  image: Uint8Array;
+  image: import("./image.ts").Image;
   /** The library's marshalled code, by file name. */
   code: Archive;
   sources: Archive;

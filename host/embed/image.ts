@@ -53,18 +53,29 @@ export function saveImage(memory: WebAssembly.Memory, runs = filledRuns(memory))
   return image;
 }
 
-export function memorySizeOf(image: Uint8Array): number {
-  return new DataView(image.buffer, image.byteOffset).getUint32(0, true);
+/** An image's bytes, or a function that fills `target` from a position in them and says how many there were. */
+export type Image = Uint8Array | ((target: Uint8Array, position: number) => number);
+
+function read(image: Image, target: Uint8Array, position: number): number {
+  if (typeof image === "function") return image(target, position);
+  const part = image.subarray(position, position + target.length);
+  target.set(part);
+  return part.length;
+}
+
+export function memorySizeOf(image: Image): number {
+  const word = new Uint8Array(4);
+  read(image, word, 0);
+  return new DataView(word.buffer).getUint32(0, true);
 }
 
 /** The memory must be fresh. */
-export function restoreImage(memory: WebAssembly.Memory, image: Uint8Array): void {
-  const view = new DataView(image.buffer, image.byteOffset, image.byteLength);
+export function restoreImage(memory: WebAssembly.Memory, image: Image): void {
   memory.grow((memorySizeOf(image) - memory.buffer.byteLength) / WASM_PAGE_SIZE);
-  const bytes = new Uint8Array(memory.buffer);
-  for (let position = 4; position < image.length;) {
-    const end = position + 8 + view.getUint32(position + 4, true);
-    bytes.set(image.subarray(position + 8, end), view.getUint32(position, true));
-    position = end;
+  const heading = new Uint8Array(8);
+  const view = new DataView(heading.buffer);
+  for (let position = 4; read(image, heading, position); ) {
+    const run = new Uint8Array(memory.buffer, view.getUint32(0, true), view.getUint32(4, true));
+    position += 8 + read(image, run, position + 8);
   }
 }

@@ -32,6 +32,7 @@ export class Instance {
   static of(module: WebAssembly.Module, imports: Imports): Instance {
     const spare = spares.get(module)?.pop();
     if (!spare) return new Instance(module, imports);
+    new Uint8Array(spare.core.memory.buffer).fill(0);
     spare.imports = imports;
     return spare;
   }
@@ -42,7 +43,6 @@ export class Instance {
     const others = spares.get(this.module) ?? [];
     this.imports = {};
     if (memory.buffer.byteLength > bootSize || table.length > this.tableSize || others.length >= MAX_SPARES) return;
-    new Uint8Array(memory.buffer).fill(0);
     spares.set(this.module, [...others, this]);
   }
 }

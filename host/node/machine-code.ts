@@ -1,6 +1,6 @@
 // The engine's optimised code for the core, which spares each start from compiling it. Node has no interface for this,
 // so it goes through V8's own intrinsics, and only on the very engine that made the code. Any other compiles as usual.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readvSync, writeFileSync } from "node:fs";
 import { loadBuiltin, nodeBinding } from "./builtins.ts";
 
 export const MACHINE_CODE_FILE = "core.cache";
@@ -34,8 +34,12 @@ export function saveMachineCode(path: string, core: WebAssembly.Module): void {
 export function loadMachineCode(path: string, wasm: Uint8Array): WebAssembly.Module | undefined {
   // The saved code leaves its bounds checks to the trap handler, which an option can turn off.
   if (!existsSync(path) || `${process.execArgv.join()} ${process.env.NODE_OPTIONS}`.includes("wasm")) return undefined;
-  const saved = readFileSync(path);
-  if (!ENGINE.equals(saved.subarray(0, ENGINE.length))) return undefined;
-  const code = saved.buffer.slice(saved.byteOffset + ENGINE.length, saved.byteOffset + saved.length);
+  // The engine wants the code as a whole buffer, so it is read apart from the line before it.
+  const descriptor = openSync(path, "r");
+  const engine = Buffer.alloc(ENGINE.length);
+  const code = new ArrayBuffer(Math.max(fstatSync(descriptor).size - ENGINE.length, 0));
+  readvSync(descriptor, [engine, new Uint8Array(code)]);
+  closeSync(descriptor);
+  if (!ENGINE.equals(engine)) return undefined;
   return callIntrinsic("DeserializeWasmModule", code, wasm) as WebAssembly.Module | undefined;
 }
