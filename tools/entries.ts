@@ -15,7 +15,7 @@ const DECLARED = ["index.ts", "embed/types.ts", "embed/errors.ts", "system/limit
  */
 function moduleEntry(names: string[]): string {
   return (
-    `import { createRequire } from "node:module";\n` +
+    `const { createRequire } = process.getBuiltinModule?.("node:module") ?? (await import("node:module"));\n` +
     `export const { ${names.join(", ")} } = createRequire(import.meta.url)("./index.js");\n`
   );
 }
@@ -39,7 +39,7 @@ export async function buildEntries(directory: string, common: BuildOptions): Pro
   for (const name of ["core.wasm", "image.bin", "library.bin"]) hash.update(readFileSync(join(directory, name)));
   const BUILD = JSON.stringify(`${KRAIT_VERSION}+${hash.digest("hex").slice(0, 12)}`);
   const entryPoints = { index: "host/index.ts", library: "host/node/library.ts" };
-  await build({ ...common, entryPoints, define: { ...common.define, BUILD } });
+  await build({ ...common, entryPoints, inject: ["host/node/clock.ts"], define: { ...common.define, BUILD } });
   const names = [...readFileSync("host/index.ts", "utf8").matchAll(/^export const (\w+)/gm)].map(([, name]) => name);
   writeFileSync(join(directory, "index.mjs"), moduleEntry(names));
   const texts = await cached(

@@ -1,5 +1,6 @@
 import type { CompiledModules } from "../builtins/compiled-modules.ts";
 import type { Archive } from "../system/archive.ts";
+import type { Image } from "./image.ts";
 
 /** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
 export interface Pieces {
@@ -14,7 +15,7 @@ export interface Pieces {
 /** What the build makes. Interpreters can share it. */
 export interface Assets {
   core: WebAssembly.Module;
-  image: import("./image.ts").Image;
+  image: Image;
   /** The library's marshalled code, by file name. */
   code: Archive;
   sources: Archive;

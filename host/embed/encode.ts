@@ -48,6 +48,8 @@ function dataKeysOf(instance: object): string[] {
   });
 }
 
+type Tagged = { [Symbol.toStringTag]?: string };
+
 /** A container that is being written. */
 interface Open {
   tag: WireTag;
@@ -72,8 +74,6 @@ export class Message {
   private view = new DataView(this.bytes.buffer);
   private numbers: Map<unknown, number> | undefined;
   private longStrings: Map<number, [text: string, number: number]> | undefined;
-  private tree: Set<object> | undefined = new Set();
-  private treeNumbers: number[] = [];
   private keys: string[] = [];
   private readonly keyNumbers: number[] = [];
   private sharedCount = 0;
@@ -99,8 +99,6 @@ export class Message {
 
   private forgetShared(): void {
     this.numbers = this.longStrings = undefined;
-    this.tree = new Set();
-    this.treeNumbers = [];
     this.keys = [];
     this.sharedCount = 0;
   }
@@ -173,19 +171,6 @@ export class Message {
     return number !== undefined;
   }
 
-  /** Most data is a tree, so until an object comes twice a set will do, which takes one search where a map takes two. */
-  private repeatsObject(value: object): boolean {
-    const { treeNumbers, tree } = this;
-    if (!tree) return this.repeats(value);
-    if (tree.add(value).size > treeNumbers.length) {
-      treeNumbers.push(this.sharedCount++);
-      return false;
-    }
-    [...tree].forEach((object, index) => (this.numbers ??= new Map()).set(object, treeNumbers[index]));
-    this.tree = undefined;
-    return this.repeats(value);
-  }
-
   private putSharedText(text: string): void {
     if (text.length <= HASHED_LENGTH) return this.repeats(text) ? undefined : this.putText(text, WireTag.Shared);
     const last = (this.longStrings ??= new Map()).get(text.length);
@@ -232,10 +217,10 @@ export class Message {
   }
 
   private writeObject(value: object): void {
-    if (this.repeatsObject(value)) return;
+    if (this.repeats(value)) return;
     const shared = WireTag.Shared;
     if (Array.isArray(value)) return this.begin(WireTag.List, shared, value);
-    if (Object.getPrototypeOf(value) === Object.prototype && !(Symbol.toStringTag in value))
+    if (Object.getPrototypeOf(value) === Object.prototype && !(value as Tagged)[Symbol.toStringTag])
       return this.begin(WireTag.Record, shared, Object.keys(value), value);
     const handle = this.handleOf(value);
     if (handle !== undefined) {
@@ -277,16 +262,20 @@ export class Message {
 
   private writeContents(): void {
     for (let open = this.open; open; open = this.open) {
-      const { tag, items, record } = open;
-      const index = open.index++;
-      if (open.index === open.count) this.open = open.outer;
-      if (record) {
-        this.putKey(items[index] as string, (open.count * 5 + index) % KEY_PLACES);
-        this.write(record[items[index] as string], 0);
-      } else {
-        const isKey = tag !== WireTag.List && (tag !== WireTag.Map || index % 2 === 0);
-        this.write(items[index], isKey ? open.keyDepth + 1 : 0);
+      const { tag, items, record, count } = open;
+      let { index } = open;
+      // This goes on until an item is a container, whose contents have to come first.
+      for (; index < count && this.open === open; index++) {
+        if (record) {
+          this.putKey(items[index] as string, (count * 5 + index) % KEY_PLACES);
+          this.write(record[items[index] as string], 0);
+        } else {
+          const isKey = tag !== WireTag.List && (tag !== WireTag.Map || index % 2 === 0);
+          this.write(items[index], isKey ? open.keyDepth + 1 : 0);
+        }
       }
+      open.index = index;
+      if (this.open === open) this.open = open.outer;
     }
   }
 }

@@ -74,7 +74,7 @@ export function restoreImage(memory: WebAssembly.Memory, image: Image): void {
   memory.grow((memorySizeOf(image) - memory.buffer.byteLength) / WASM_PAGE_SIZE);
   const heading = new Uint8Array(8);
   const view = new DataView(heading.buffer);
-  for (let position = 4; read(image, heading, position); ) {
+  for (let position = 4; read(image, heading, position);) {
     const run = new Uint8Array(memory.buffer, view.getUint32(0, true), view.getUint32(4, true));
     position += 8 + read(image, run, position + 8);
   }
