@@ -153,6 +153,11 @@ const GROUPS = {
       "new interpreter and nine imports, ms": await best(5, async () => (await createPython()).run(IMPORTS)),
       "the same from a snapshot, ms": await best(5, async () => use(await createPython({ snapshot }))),
       "the same by a fork, ms": await best(5, () => use(original.fork())),
+      "a fork after one is disposed, ms": await best(5, () => {
+        const fork = original.fork();
+        use(fork);
+        fork.dispose();
+      }),
     };
   },
 

@@ -36,6 +36,8 @@ export const enum WireTag {
   Map,
   /** A mapping whose keys are all strings. */
   Record,
+  /** Inwards: a Record to copy the keys from, and then only the values. */
+  SameKeys,
   Tuple,
   FrozenSet,
   /** Added to the tag of a value that may come again. */

@@ -9,7 +9,6 @@ const SHARED_LENGTH = 128;
 /** V8 hashes a longer string by its length alone. */
 const HASHED_LENGTH = 16383;
 const BULK_LENGTH = 48;
-const KEY_PLACES = 128;
 const MAX_KEY_DEPTH = 100;
 /** The years 1 to 9999. */
 const [FIRST_MOMENT, LAST_MOMENT] = [-62135596800000, 253402300799999];
@@ -48,6 +47,10 @@ function dataKeysOf(instance: object): string[] {
   });
 }
 
+function haveSameItems(first: string[], second: string[]): boolean {
+  return first.length === second.length && first.every((item, index) => item === second[index]);
+}
+
 type Tagged = { [Symbol.toStringTag]?: string };
 
 /** A container that is being written. */
@@ -74,8 +77,8 @@ export class Message {
   private view = new DataView(this.bytes.buffer);
   private numbers: Map<unknown, number> | undefined;
   private longStrings: Map<number, [text: string, number: number]> | undefined;
-  private keys: string[] = [];
-  private readonly keyNumbers: number[] = [];
+  /** The keys of the last record that began with each key, and the number of their template if it has been written. */
+  private shapes: Map<string, { keys: string[]; number?: number }> | undefined;
   private sharedCount = 0;
   private open: Open | undefined;
   private handleOf!: HandleLookup;
@@ -98,8 +101,7 @@ export class Message {
   }
 
   private forgetShared(): void {
-    this.numbers = this.longStrings = undefined;
-    this.keys = [];
+    this.numbers = this.longStrings = this.shapes = undefined;
     this.sharedCount = 0;
   }
 
@@ -179,15 +181,6 @@ export class Message {
     this.putText(text, WireTag.Shared);
   }
 
-  /** Records tend to have the same keys in the same places, which spares most searches. */
-  private putKey(key: string, place: number): void {
-    if (this.keys[place] === key) return this.putCounted(WireTag.Again, this.keyNumbers[place]);
-    this.putSharedText(key);
-    if (key.length > HASHED_LENGTH) return;
-    this.keys[place] = key;
-    this.keyNumbers[place] = this.numbers!.get(key)!;
-  }
-
   private putReference(reference: Reference): void {
     this.putCounted(WireTag.Reference | WireTag.Shared, this.references.push(reference) - 1);
   }
@@ -212,7 +205,7 @@ export class Message {
     const isList = Array.isArray(key);
     if (!isList && kindOf(key) !== "Set") return false;
     if (depth > MAX_KEY_DEPTH) throw new TypeError("cannot pass a key that is cyclic or nested so deeply to Python");
-    this.begin(isList ? WireTag.Tuple : WireTag.FrozenSet, 0, [...(key as Iterable<unknown>)], undefined, depth);
+    this.begin(isList ? WireTag.Tuple : WireTag.FrozenSet, 0, [...(key as Iterable<unknown>)], depth);
     return true;
   }
 
@@ -221,7 +214,7 @@ export class Message {
     const shared = WireTag.Shared;
     if (Array.isArray(value)) return this.begin(WireTag.List, shared, value);
     if (Object.getPrototypeOf(value) === Object.prototype && !(value as Tagged)[Symbol.toStringTag])
-      return this.begin(WireTag.Record, shared, Object.keys(value), value);
+      return this.writeRecord(value, Object.keys(value));
     const handle = this.handleOf(value);
     if (handle !== undefined) {
       this.handles.push(value);
@@ -238,7 +231,7 @@ export class Message {
     const keys = isPlainObject(value) ? Object.keys(value) : dataKeysOf(value);
     if (kind !== "Object" && (kind in globalThis || !keys.length))
       throw new TypeError(`cannot pass a value of type ${kind} to Python`);
-    this.begin(WireTag.Record, shared, keys, value);
+    this.writeRecord(value, keys);
   }
 
   private writeDate(time: number): void {
@@ -253,11 +246,33 @@ export class Message {
     this.bytes.set(bytes, start);
   }
 
-  private begin(tag: WireTag, flag: number, items: unknown[], record?: object, keyDepth = 0): void {
-    const count = items.length;
-    this.putCounted(tag | flag, record ? count * 2 : count);
-    if (count)
-      this.open = { tag, items, record: record as Open["record"], index: 0, count, keyDepth, outer: this.open };
+  /** Records tend to come in runs with the same keys, which then cross, and are hashed, only once. */
+  private writeRecord(record: object, keys: string[]): void {
+    const shape = (this.shapes ??= new Map()).get(keys[0]);
+    const isSame = shape !== undefined && haveSameItems(shape.keys, keys);
+    const tag = isSame ? WireTag.SameKeys : WireTag.Record;
+    this.putCounted(tag | WireTag.Shared, isSame ? keys.length + 1 : keys.length * 2);
+    if (!keys.length) return;
+    if (!isSame) this.shapes.set(keys[0], { keys, number: undefined });
+    else if (shape.number !== undefined) this.putCounted(WireTag.Again, shape.number);
+    else {
+      shape.number = this.sharedCount++;
+      this.putCounted(WireTag.Record | WireTag.Shared, keys.length * 2);
+      for (const key of keys) {
+        this.putSharedText(key);
+        this.putTag(WireTag.None);
+      }
+    }
+    this.push(tag, keys, record as Open["record"], 0);
+  }
+
+  private begin(tag: WireTag, flag: number, items: unknown[], keyDepth = 0): void {
+    this.putCounted(tag | flag, items.length);
+    if (items.length) this.push(tag, items, undefined, keyDepth);
+  }
+
+  private push(tag: WireTag, items: unknown[], record: Open["record"], keyDepth: number): void {
+    this.open = { tag, items, record, index: 0, count: items.length, keyDepth, outer: this.open };
   }
 
   private writeContents(): void {
@@ -267,7 +282,7 @@ export class Message {
       // This goes on until an item is a container, whose contents have to come first.
       for (; index < count && this.open === open; index++) {
         if (record) {
-          this.putKey(items[index] as string, (count * 5 + index) % KEY_PLACES);
+          if (tag === WireTag.Record) this.putSharedText(items[index] as string);
           this.write(record[items[index] as string], 0);
         } else {
           const isKey = tag !== WireTag.List && (tag !== WireTag.Map || index % 2 === 0);

@@ -4,6 +4,7 @@ import { instantiateSync } from "@assemblyscript/loader";
 import type { CoreExports } from "../generated/boundary.ts";
 
 const MAX_SPARES = 2;
+const LARGEST_SPARE = 16 << 20;
 
 type Imports = Record<string, Record<string, unknown>>;
 type Import = (...operands: unknown[]) => unknown;
@@ -17,6 +18,7 @@ export class Instance {
   private constructor(
     private readonly module: WebAssembly.Module,
     private imports: Imports,
+    private readonly memorySize: number,
   ) {
     const forwarding: Record<string, Record<string, Import>> = {};
     for (const group of Object.keys(imports)) {
@@ -28,21 +30,22 @@ export class Instance {
     this.tableSize = this.core.table.length;
   }
 
-  /** Its memory is blank, and no larger than the boot image's. */
-  static of(module: WebAssembly.Module, imports: Imports): Instance {
-    const spare = spares.get(module)?.pop();
-    if (!spare) return new Instance(module, imports);
+  /** For an image of a memory of this size. Its own is blank, and no larger. */
+  static of(module: WebAssembly.Module, imports: Imports, memorySize: number): Instance {
+    const all = spares.get(module) ?? [];
+    const index = all.findIndex((each) => each.memorySize === memorySize);
+    if (index < 0) return new Instance(module, imports, memorySize);
+    const [spare] = all.splice(index, 1);
     new Uint8Array(spare.core.memory.buffer).fill(0);
     spare.imports = imports;
     return spare;
   }
 
-  /** Nothing may use it afterwards. Memory cannot shrink, so one that has grown past `bootSize` is left to the collector. */
-  retire(bootSize: number): void {
+  /** Nothing may use it afterwards. Neither memory nor a table can shrink, so one that has grown is not kept. */
+  retire(): void {
     const { memory, table } = this.core;
-    const others = spares.get(this.module) ?? [];
     this.imports = {};
-    if (memory.buffer.byteLength > bootSize || table.length > this.tableSize || others.length >= MAX_SPARES) return;
-    spares.set(this.module, [...others, this]);
+    if (memory.buffer.byteLength > Math.min(this.memorySize, LARGEST_SPARE) || table.length > this.tableSize) return;
+    spares.set(this.module, [...(spares.get(this.module) ?? []), this].slice(-MAX_SPARES));
   }
 }

@@ -14,7 +14,7 @@ import { Driver } from "./driver.ts";
 import { Reference } from "./encode.ts";
 import { hashKeyFor } from "./hash-key.ts";
 import { Later } from "./host-calls.ts";
-import { copyMemory, restoreImage, saveImage, usedRuns } from "./image.ts";
+import { copyMemory, memorySizeOf, restoreImage, saveImage, usedRuns } from "./image.ts";
 import { DEFAULT_LIMITS, mergeLimits } from "./limits.ts";
 import { bindByPath, bindModules, missingFunction } from "./modules.ts";
 import { EmbeddedPlatform } from "./platform.ts";
@@ -39,6 +39,7 @@ interface HostState {
 interface Origin {
   state: HostState;
   files(account: MemoryAccount): MemoryFiles;
+  memorySize?: number;
   fill(runtime: Runtime): void;
   /** A fork's, which can keep its functions. */
   references?: Map<number, Reference>;
@@ -87,7 +88,8 @@ export class Interpreter {
       (status) => driver.exit(status),
       origin?.state.age,
     );
-    const runtime = new Runtime(assets, this.platform, { offerPrompt: (text: string) => streams.offerPrompt(text) });
+    const builtins = { offerPrompt: (text: string) => streams.offerPrompt(text) };
+    const runtime = new Runtime(assets, this.platform, builtins, origin?.memorySize);
     runtime.objects.granted.set(
       "http",
       requestMaker(allowHosts, (request) => startTransfer(request, driver)),
@@ -109,6 +111,7 @@ export class Interpreter {
     return new Interpreter(surroundings, assets, options, {
       state,
       files: (account) => MemoryFiles.load(files, account),
+      memorySize: memorySizeOf(image),
       fill: ({ core }) => restoreImage(core.memory, image),
     });
   }
@@ -152,7 +155,7 @@ export class Interpreter {
       if (driver.hasWaits || [...bridge.references.values()].some(isPending))
         return "a thread or a task is waiting for the host";
       if (canCopyObjects ? !objects.canBeCopied : objects.count)
-        return `the script holds an HTTP response or a ${canCopyObjects ? "bz2" : "hashlib, hmac, zlib or bz2"} object, whose state is outside Python: delete it first`;
+        return `the script holds an HTTP response or a ${canCopyObjects ? "bz2" : "zlib or bz2"} object, whose state is outside Python: delete it first`;
       return obstacleToSaving(system);
     };
     // It may be only garbage that is in the way.
@@ -186,6 +189,7 @@ export class Interpreter {
     const copy = new Interpreter(this.surroundings, this.assets, options, {
       state,
       files: (account) => this.files.clone(account),
+      memorySize: core.memory.buffer.byteLength,
       fill(runtime) {
         copyMemory(runtime.core.memory, core.memory, usedRuns(core));
         runtime.objects.copyFrom(objects);

@@ -80,6 +80,7 @@ export class Runtime {
     private readonly assets: Assets,
     platform: Platform,
     extraBuiltins?: HostBuiltins,
+    memorySize = memorySizeOf(assets.image),
   ) {
     const system = (this.system = new System(platform, assets.sources));
     const meter = new Meter((steps) => this.core.spend(steps), platform.memory);
@@ -127,14 +128,14 @@ export class Runtime {
       },
     };
     const wasi_snapshot_preview1 = wasiImports(system, () => this.core.memory.buffer);
-    this.instance = Instance.of(assets.core, { krait, wasi_snapshot_preview1 });
+    this.instance = Instance.of(assets.core, { krait, wasi_snapshot_preview1 }, memorySize);
     this.core = this.instance.core;
     this.modules = new LinkedModules(this.core);
   }
 
   /** Nothing may use the runtime or its core afterwards. */
   retire(): void {
-    this.instance.retire(memorySizeOf(this.assets.image));
+    this.instance.retire();
   }
 
   /** The scheduler's grant goes out in smaller pieces, at the end of each of which the JIT sees what is running. */

@@ -83,6 +83,13 @@ describe.each([
     expect(await draw()).toBe(0.13436424411240122);
   });
 
+  test("keeps a hash that has had some of its input", async () => {
+    using py = await createPython();
+    await py.run("import hashlib\nhasher = hashlib.md5(b'a' * 500_000)");
+    using other = await copy(py);
+    expect(await other.run("hasher.update(b'a' * 500_000)\nhasher.hexdigest()[:8]")).toBe("7707d6ae");
+  });
+
   test("keeps the tasks of top-level await", async () => {
     using py = await createPython();
     await py.run(
@@ -104,6 +111,15 @@ describe.each([
     expect(await (await copy(py)).run("1")).toBe(1);
   });
 
+  test("sees nothing of one that was disposed of", async () => {
+    using py = await createPython();
+    await py.run("seen = []");
+    for (let round = 0; round < 3; round++) {
+      using other = await copy(py);
+      expect(await other.run("seen.append(1)\nlen(seen)")).toBe(1);
+    }
+  });
+
   test("is refused during a call", async () => {
     using py = await createPython();
     const running = py.run("import time; time.sleep(0.01)");
@@ -112,16 +128,13 @@ describe.each([
   });
 });
 
-test("a fork keeps hashes, streams of zlib and functions that were passed as values, and a snapshot says that it cannot", async () => {
+test("a fork keeps zlib's streams and functions that were passed as values, and a snapshot says that it cannot", async () => {
   using py = await createPython({ modules: { host: { one: () => 1 } } });
-  await py.run(
-    "import hashlib, host, zlib\nh = hashlib.md5(b'a' * 10**6)\nz = zlib.compressobj()\nstart = z.compress(b'a')",
-    { inputs: { two: () => 2 } },
-  );
-  const finish = "h.hexdigest()[:8], zlib.decompress(start + z.flush()).decode(), host.one(), two()";
-  for (const each of [py.fork(), py]) expect(await each.run(finish)).toEqual(["7707d6ae", "a", 1, 2]);
-  expect(() => py.snapshot()).toThrow(/hashlib/);
-  await py.run("del h, z");
+  await py.run("import host, zlib\nz = zlib.compressobj()\nstart = z.compress(b'a')", { inputs: { two: () => 2 } });
+  expect(() => py.snapshot()).toThrow(/zlib/);
+  const finish = "zlib.decompress(start + z.flush()).decode(), host.one(), two()";
+  for (const each of [py.fork(), py]) expect(await each.run(finish)).toEqual(["a", 1, 2]);
+  await py.run("del z");
   await expect((await createPython({ snapshot: py.snapshot() })).run("two()")).rejects.toThrow(
     /not part of a snapshot/,
   );

@@ -111,6 +111,14 @@ describe.each([
     expect(py.callSync("len", Array(10_000).fill("x".repeat(1e6)))).toBe(10_000);
   });
 
+  test("records with the same keys stay apart", () => {
+    const records = [0, 1, 2, 3].flatMap((id) => [{ id, next: { id: -1, next: null } }, { id, other: id }, {}]);
+    records[6].next = records[3];
+    expect(py.callSync("same", records)).toStrictEqual(records);
+    const changed = "r[3]['new'] = 1\ndel r[6]['id']\n[list(each) for each in r[3::3]]";
+    expect(py.runSync(changed, { inputs: { r: records } })).toEqual([["id", "next", "new"], ["next"], ["id", "next"]]);
+  });
+
   test("depth is no obstacle", () => {
     let nested: unknown[] = [];
     for (let depth = 0; depth < 200_000; depth++) nested = [nested];

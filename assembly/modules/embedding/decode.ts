@@ -9,7 +9,7 @@ import { allocateBytes } from "../../object/memory";
 import { boolValue, cast, None, tagInt, untagInt, valueOf, Vector } from "../../object/value";
 import { WireTag } from "../../system/wire";
 import { bytesFrom } from "../../types/bytes/bytes";
-import { dictSet, newDict, PyDict, rebuildDict } from "../../types/dict/dict";
+import { dictSet, fillEmptyDict, newDict, PyDict, rebuildDict } from "../../types/dict/dict";
 import { newFloat } from "../../types/float/float";
 import { intFromText } from "../../types/int/text";
 import { itemCountOf, itemsOf, listAppend, listAppendOwned, newList, PyList } from "../../types/list/list";
@@ -81,8 +81,19 @@ function newContainer(tag: WireTag, count: i32): Owned {
   if (tag == WireTag.Set || tag == WireTag.FrozenSet)
     return valueOf(newSet(tag == WireTag.Set ? setType : frozenSetType));
   using dict = newDict();
-  if (!dict || (count && !rebuildDict(dict, count >> 1))) return 0;
+  if (!dict || (count && tag != WireTag.SameKeys && !rebuildDict(dict, count >> 1))) return 0;
   return dict.value;
+}
+
+/** Consumes the item, which is the keys or one of the `missing` last values. */
+function addToCopy(dict: PyDict, missing: i32, item: Owned): Status {
+  if (dict.length) {
+    // Its placeholder is None, which needs no release.
+    dict.entry(dict.length - missing).value = item;
+    return true;
+  }
+  using keys: Owned = item;
+  return fillEmptyDict(dict, cast<PyDict>(keys));
 }
 
 /** Consumes the item. */
@@ -92,6 +103,7 @@ function addItem(top: Vector, item: Owned): Status {
   const missing = untagInt(top[Filling.Missing]) - 1;
   top[Filling.Missing] = tagInt(missing);
   if (tag == WireTag.List || tag == WireTag.Tuple) return listAppendOwned(cast<PyList>(top[Filling.Container]), item);
+  if (tag == WireTag.SameKeys) return addToCopy(cast<PyDict>(top[Filling.Container]), <i32>missing + 1, item);
   const isMapping = tag == WireTag.Map || tag == WireTag.Record;
   if (isMapping && missing & 1) {
     release(top[Filling.Key]);
