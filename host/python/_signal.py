@@ -38,6 +38,12 @@ def default_int_handler(signalnum: int, frame: object, /) -> NoReturn:
 
 
 _handlers: dict[int, Any] = {SIGINT: default_int_handler}
+_wakeup_descriptor = -1
+
+
+def _require_main_thread(function: str) -> None:
+    if _thread.get_ident() != _thread._get_main_thread_ident():  # type: ignore[attr-defined]
+        raise ValueError(f"{function} only works in main thread of the main interpreter")
 
 
 def getsignal(signalnum: int, /) -> Any:
@@ -49,8 +55,7 @@ def getsignal(signalnum: int, /) -> Any:
 
 def signal(signalnum: int, handler: Any, /) -> Any:
     """Set a signal's handler, and return the old one."""
-    if _thread.get_ident() != _thread._get_main_thread_ident():  # type: ignore[attr-defined]
-        raise ValueError("signal only works in main thread of the main interpreter")
+    _require_main_thread("signal")
     previous = getsignal(signalnum)
     if not callable(handler) and handler not in (SIG_DFL, SIG_IGN):
         raise TypeError("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object")
@@ -59,9 +64,43 @@ def signal(signalnum: int, handler: Any, /) -> Any:
     return previous
 
 
+def set_wakeup_fd(fd: int, /, *, warn_on_full_buffer: bool = True) -> int:
+    """Have the number of each signal that is handled written to a descriptor, and return the old one."""
+    global _wakeup_descriptor
+    import posix
+    from _socket import _ends  # type: ignore[attr-defined]
+
+    _require_main_thread("set_wakeup_fd")
+    if fd != -1 and fd not in _ends and posix.get_blocking(fd):
+        raise ValueError(f"the fd {fd} must be in non-blocking mode")
+    previous, _wakeup_descriptor = _wakeup_descriptor, fd
+    return previous
+
+
+def siginterrupt(signalnum: int, flag: int, /) -> None:
+    """Every wait goes on after a handler has returned, whatever this says."""
+    getsignal(signalnum)
+
+
+def _write_wakeup(data: bytes) -> None:
+    import posix
+    from _socket import _ends  # type: ignore[attr-defined]
+
+    if end := _ends.get(_wakeup_descriptor):
+        end.deliver(data)
+        return
+    try:
+        posix.write(_wakeup_descriptor, data)
+    except OSError:
+        # The handler has to run all the same.
+        return
+
+
 def _handle(signalnum: int) -> None:
     """The core calls this in the main thread."""
     if callable(handler := getsignal(signalnum)):
+        if _wakeup_descriptor != -1:
+            _write_wakeup(bytes([signalnum]))
         handler(signalnum, _sys._getframe())
 
 

@@ -64,6 +64,10 @@ class _End:
     def can_read(self) -> bool:
         return bool(self.received) or not (self.is_reading and self.peer.is_writing)
 
+    def deliver(self, data: bytes | memoryview) -> None:
+        self.peer.received += data
+        _announce_change()
+
     def can_write(self) -> bool:
         return len(self.peer.received) < _BUFFER_SIZE or not (self.is_writing and self.peer.is_reading)
 
@@ -179,8 +183,7 @@ class socket:
         if not (end.is_writing and end.peer.is_reading):
             raise OSError(_errno.EPIPE, "Broken pipe")
         part = view[: _BUFFER_SIZE - len(end.peer.received)]
-        end.peer.received += part
-        _announce_change()
+        end.deliver(part)
         return len(part)
 
     def sendall(self, data: Any, flags: int = 0, /) -> None:

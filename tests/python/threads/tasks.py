@@ -1,6 +1,7 @@
 import asyncio
 import contextvars
 import gc
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -74,6 +75,11 @@ async def main():
         return asyncio.run_coroutine_threadsafe(asyncio.sleep(0, 4), loop).result(), asyncio.run(asyncio.sleep(0, 5))
 
     print(await asyncio.to_thread(in_thread))
+
+    stopping = asyncio.Event()
+    loop.add_signal_handler(signal.SIGINT, stopping.set)
+    threading.Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+    print(await stopping.wait(), loop.remove_signal_handler(signal.SIGINT))
 
     loop.set_exception_handler(lambda _, context: print(context["message"]))
     loop.create_future().set_exception(KeyError)
