@@ -7,6 +7,7 @@
 
 import { PyCode } from "../eval/code";
 import { claimFrame, Frame, registerOffset, ReturnMode, stockFrame } from "../eval/frame";
+import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { write } from "../eval/operands";
 import { thread } from "../eval/thread";
 import { spendReserve } from "../heap/allocator";
@@ -184,6 +185,7 @@ export function materialize(frame: Frame): Frame {
   const code = site.unit.code;
   const isShadow = site.unit.isFunction != 0;
   const limit = heap.limit;
+  const used = heap.used;
   const exception = takeError();
   heap.limit = usize.MAX_VALUE;
   reader.registers = frame.registers;
@@ -212,6 +214,8 @@ export function materialize(frame: Frame): Frame {
   if (thread.frame == frame) thread.frame = innermost;
   if (thread.underNative == frame) thread.underNative = innermost;
   heap.limit = limit;
+  heap.wasRefused = heap.used > max(limit, used);
+  if (noteHeapExcess()) beginTermination();
   thread.exception = exception;
   return innermost;
 }

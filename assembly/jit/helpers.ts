@@ -4,6 +4,7 @@
 import { Access, AttributeTable } from "../eval/caches/attribute-cache";
 import { cachedValue } from "../eval/instructions/attributes";
 import { usesDictSlot } from "../eval/instructions/items";
+import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { tryAllocate } from "../heap/allocator";
 import { Contents, heap } from "../heap/blocks";
 import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
@@ -108,7 +109,9 @@ export function findCachedMethod(table: AttributeTable, owner: Value): Value {
 }
 
 export function allocateSlowly(size: usize, contents: Contents): usize {
-  return tryAllocate(size, contents);
+  const address = tryAllocate(size, contents);
+  if (!address && noteHeapExcess()) beginTermination();
+  return address;
 }
 
 /** Its items are for the caller to fill. */

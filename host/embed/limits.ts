@@ -129,7 +129,7 @@ export class Budget {
   /** Gives how many of the bytes may be written. If that is not all of them, the call has failed. */
   chargeOutput(bytes: number): number {
     const { maxOutputBytes = Infinity } = this.limits;
-    const allowed = this.stop ? 0 : Math.min(bytes, Math.floor(maxOutputBytes - this.outputBytes));
+    const allowed = this.hasFailed ? 0 : Math.min(bytes, Math.floor(maxOutputBytes - this.outputBytes));
     this.outputBytes += allowed;
     if (allowed < bytes) this.fail(new LimitError("output", maxOutputBytes));
     return allowed;
