@@ -61,11 +61,12 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
       }
       const { spent } = meter;
       const { code, report } = withCompiler((compiler) => compiler.compileForCore(lookupName, ...request));
-      const reply = report
-        ? marshalledPair(code ?? encodeValue(null), encodeValue(report))
-        : code && new Marshalled(code);
-      if (module && code) assets.compiledModules?.keep(module, source, reply!.bytes, meter.spent - spent);
-      return reply;
+      const replyWith = (wasKept: boolean): Marshalled | undefined =>
+        report ? marshalledPair(code ?? encodeValue(null), encodeValue([...report, wasKept])) : code && new Marshalled(code);
+      const cache = assets.compiledModules;
+      if (module && code && (!report || cache?.isLasting))
+        cache?.keep(module, source, replyWith(true)!.bytes, meter.spent - spent);
+      return replyWith(false);
     },
     nodeClasses,
     tokenize: (...request: Parameters<Compiler["tokenizeLines"]>) =>

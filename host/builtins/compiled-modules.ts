@@ -1,6 +1,8 @@
 // Keeps what the compiler made of modules' source. The core trusts that, so it is kept out of every script's reach.
 
 export interface CompiledModules {
+  /** Whether it stands for `.pyc` files, with which a module gives its warnings only the first time. */
+  readonly isLasting?: boolean;
   /** `request` has the file's name and the compiler's options. */
   find(request: string, source: Uint8Array): { reply: Uint8Array; steps: number } | undefined;
   keep(request: string, source: Uint8Array, reply: Uint8Array, steps: number): void;

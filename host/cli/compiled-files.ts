@@ -29,6 +29,7 @@ function checksum(bytes: Uint8Array, seed = 0): number {
 }
 
 export class CompiledFiles implements CompiledModules {
+  readonly isLasting = true;
   private isPrepared = false;
 
   constructor(

@@ -96,9 +96,16 @@ def make_error(description: tuple[Any, ...], filename: str) -> BaseException:
     return error
 
 
+def _is_being_imported(filename: str) -> bool:
+    spec = getattr(next(reversed(sys.modules.values())), "__spec__", None)
+    return getattr(spec, "_initializing", False) and getattr(spec, "origin", None) == filename
+
+
 def finish(reply: tuple[CodeType, bytes], filename: str) -> CodeType:
     code, report = reply
-    warnings, error = _system.load_report(report)
+    warnings, error, was_kept = _system.load_report(report)
+    if was_kept and _is_being_imported(filename):
+        return code
     for message, line, as_error in warnings:
         import _warnings
 

@@ -35,6 +35,14 @@ test("a module is compiled once, and again when its source or the options change
   expect(readdirSync(cwd)).toEqual(["cached.py"]);
 });
 
+test("a module gives its warnings once, and a script every time", async () => {
+  const { cwd, cache, write, output } = setUp();
+  write("1 is 1");
+  expect([await output(), await output()]).toEqual([expect.stringContaining("SyntaxWarning"), ""]);
+  const { stderr } = await runKrait([join(cwd, "cached.py")], { env: { KRAIT_CACHE: cache }, build: "release" });
+  expect(stderr).toContain("SyntaxWarning");
+});
+
 test("a damaged entry is made again", async () => {
   const { write, output, entries } = setUp();
   write("print('right')");
