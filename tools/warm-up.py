@@ -1,13 +1,16 @@
 """Does what most programs do, so that the build can save the engine's code for it. See code-cache.ts."""
 
 import asyncio  # noqa: F401
+import bisect
 import collections
 import dataclasses
 import datetime
 import decimal
 import io
+import itertools
 import json
 import os
+import random
 import re
 import typing
 
@@ -35,4 +38,15 @@ except ValueError as error:
 print(f"{summary!r} {summary.share:.2f} {summary.total:>4}", ", ".join(lines[:2]), file=io.StringIO())
 print(json.loads(json.dumps({"words": [vars(word) for word in words], "share": summary.share})), file=io.StringIO())
 print(datetime.date(2000, 1, 1), decimal.Decimal("1.5") * 2, os.path.exists(__file__), file=io.StringIO())
+
+# What large packages do, beyond that.
+try:
+    os.stat(__file__ + ".missing")
+except FileNotFoundError as error:
+    lines.append(error.strerror or "")
+queue = collections.deque(re.split(r"(\W)", re.sub(r"\d+?", lambda match: match[0], lines[0] + "\u2026")))
+names = set(filter(str.isalnum, queue)).union(lines).difference(counts) - {next(iter(lines), "")}
+stream = io.TextIOWrapper(io.BytesIO(), "utf-8")
+print(hash(frozenset(words)), bisect.bisect(lines, "m"), (3**90 >> 9) - 5**40, lines[0].find("a"), file=stream)
+print(*itertools.islice(itertools.repeat(len(names)), 2), random.choice(lines), random.random(), file=stream)
 print(end="", flush=True)

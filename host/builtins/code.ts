@@ -62,7 +62,9 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
       const { spent } = meter;
       const { code, report } = withCompiler((compiler) => compiler.compileForCore(lookupName, ...request));
       const replyWith = (wasKept: boolean): Marshalled | undefined =>
-        report ? marshalledPair(code ?? encodeValue(null), encodeValue([...report, wasKept])) : code && new Marshalled(code);
+        report
+          ? marshalledPair(code ?? encodeValue(null), encodeValue([...report, wasKept]))
+          : code && new Marshalled(code);
       const cache = assets.compiledModules;
       if (module && code && (!report || cache?.isLasting))
         cache?.keep(module, source, replyWith(true)!.bytes, meter.spent - spent);

@@ -96,6 +96,7 @@ function settingsFor(options: Options): HostValue {
     flags: Object.entries(options.flags),
     holdsDirectories: holdsDirectories || isSandboxed,
     packages,
+    userId: isSandboxed ? 0 : (process.geteuid?.() ?? 0),
     streamEncoding: options.streamEncoding,
     unbuffered: options.unbuffered,
     warnings: options.warnings,
@@ -130,6 +131,8 @@ function run(given: Options, assets: Assets, directory: string): number {
     return steps > 0 && takeInterrupt() ? Verdict.Interrupt : steps;
   };
   runtime.jitOptions = jitOptionsFor(options);
+  // Each file that is not found would cost a stack trace, and Node lifts the limit for those wherever it can.
+  if (!DEBUG && !options.flags.dev_mode) Object.defineProperty(Error, "stackTraceLimit", { value: 0, writable: false });
   watchForInterrupts();
   standardInput.isShared = () => runtime.core.threadCount() > 0;
   const started = runtime.call("_main", "main", options.kind, options.target, settingsFor(options));

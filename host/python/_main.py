@@ -47,6 +47,7 @@ def _configure(settings: dict[str, Any]) -> None:
         _posix.disown_directory_descriptors()
     if settings["streamEncoding"]:
         _set_stream_encoding(*settings["streamEncoding"].split(":", 1))
+    _posix.user_id = settings["userId"]
     sys.argv = list(settings["argv"])
     sys.orig_argv = list(settings["originalArgv"])
     sys.executable = sys._base_executable = settings["executable"]  # type: ignore[attr-defined]

@@ -15,15 +15,24 @@ _ABILITIES = """
 """
 
 _posix: Any = None
+# The command sets this. Files in memory belong to 0.
+user_id = 0
 
 
 def complete(module: Any) -> None:
     global _posix
     _posix = module
-    vars(module).update(F_OK=0, X_OK=1, W_OK=2, R_OK=4, EX_OK=0, error=OSError, DirEntry=DirEntry)
+    vars(module).update(F_OK=0, X_OK=1, W_OK=2, R_OK=4, EX_OK=0, error=OSError, DirEntry=DirEntry, getuid=getuid)
     vars(module).update(GRND_NONBLOCK=1, GRND_RANDOM=2, O_NOCTTY=0o400)
     module.environ = module._create_environ()
     module._have_functions = [f"HAVE_{name}" for name in _ABILITIES.split()]
+
+
+# Like a native function, it does not bind when a class keeps it.
+@staticmethod  # type: ignore[misc]
+def getuid() -> int:
+    """Return the user who owns the files that are made."""
+    return user_id
 
 
 def disown_directory_descriptors() -> None:
