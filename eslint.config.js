@@ -18,6 +18,10 @@ export default defineConfig(
     rules: { eqeqeq: ["error", "smart"] },
   },
   {
+    files: ["examples/**/*.js"],
+    languageOptions: { globals: { console: false, process: false, Response: false } },
+  },
+  {
     files: ["assembly/**/*.ts"],
     // TypeScript has no decorators on functions and constants; AssemblyScript does.
     languageOptions: { parserOptions: { allowInvalidAST: true } },

@@ -6,7 +6,7 @@ import { concludeRun, startRequest } from "./boot/calls";
 import { nextFreeRange } from "./boot/copying";
 import { describeLayout } from "./boot/layout";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
-import { trimHeap } from "./boot/trimming";
+import { trimHeap, wipeFreeBlocks } from "./boot/trimming";
 import { rootFrame } from "./eval/frame";
 import { grantFuel, refuel, shortenGrant } from "./eval/fuel";
 import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
@@ -44,6 +44,10 @@ export function boot(): RunOutcome {
 export function prepareImage(): void {
   prepareForRekeying();
   trimHeap();
+}
+
+export function wipeFreeMemory(): void {
+  wipeFreeBlocks();
 }
 
 export function rekey(first: u64, second: u64): void {

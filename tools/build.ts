@@ -8,9 +8,10 @@ import { build, type BuildOptions } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
 import { cached, hashOf } from "./cache.ts";
 import { buildEntries } from "./entries.ts";
-import { bootImage, layoutSource, withoutData } from "./image.ts";
+import { bootImage, layoutSource, staticImageOf, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
 import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
+import { buildWeb } from "./web/build.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
   bzip2: "host/builtins/bzip2/streams.ts",
@@ -61,6 +62,7 @@ try {
   const library = await buildLibrary(core.moduleNames);
   write(join(directory, "library.bin"), library.code);
   write(join(directory, "sources.bin"), library.sources);
+  rmSync(join(directory, "licenses"), { recursive: true, force: true });
   cpSync("licenses", join(directory, "licenses"), { recursive: true });
 
   // Node starts a CommonJS file sooner than a module, and can load the other pieces synchronously.
@@ -80,10 +82,11 @@ try {
   for (const name of readdirSync(directory)) if (name.endsWith(".cache")) rmSync(join(directory, name));
   write(join(directory, "core.wasm"), withoutData(core.wasm));
   write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
-  await buildEntries(directory, bundling);
+  const entries = await buildEntries(directory, bundling);
 
   await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });
   execFileSync(process.execPath, [CODE_CACHE_TOOL, directory, ...(values.debug ? ["--debug"] : [])]);
+  if (!values.debug) await buildWeb({ directory, staticImage: staticImageOf(core), pieces: PIECES, ...entries });
 } catch (error) {
   console.error(error instanceof Error && error.constructor === Error ? error.message : error);
   process.exitCode = 1;

@@ -1,6 +1,6 @@
 // The library's part of the package: its bundle, its entry points and its types.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { KRAIT_VERSION } from "../host/version.ts";
@@ -34,12 +34,20 @@ async function declarations(): Promise<string[]> {
 }
 
 /** The core and its image must be in `directory` already. */
-export async function buildEntries(directory: string, common: BuildOptions): Promise<void> {
+export async function buildEntries(
+  directory: string,
+  common: BuildOptions,
+): Promise<{ name: string; exports: string[] }> {
   const hash = createHash("sha256");
   for (const name of ["core.wasm", "image.bin", "library.bin"]) hash.update(readFileSync(join(directory, name)));
-  const BUILD = JSON.stringify(`${KRAIT_VERSION}+${hash.digest("hex").slice(0, 12)}`);
-  const entryPoints = { index: "host/index.ts", library: "host/node/library.ts" };
-  await build({ ...common, entryPoints, inject: ["host/node/clock.ts"], define: { ...common.define, BUILD } });
+  const name = `${KRAIT_VERSION}+${hash.digest("hex").slice(0, 12)}`;
+  const entryPoints = { index: "host/index.ts", library: "host/node/library.ts", build: "host/cli/build/command.ts" };
+  await build({
+    ...common,
+    entryPoints,
+    inject: ["host/node/clock.ts"],
+    define: { ...common.define, BUILD: JSON.stringify(name) },
+  });
   const names = [...readFileSync("host/index.ts", "utf8").matchAll(/^export const (\w+)/gm)].map(([, name]) => name);
   writeFileSync(join(directory, "index.mjs"), moduleEntry(names));
   const texts = await cached(
@@ -47,10 +55,12 @@ export async function buildEntries(directory: string, common: BuildOptions): Pro
     [...DECLARED.map((name) => join("host", name)), "tools/entries.ts"],
     declarations,
   );
+  rmSync(join(directory, "types"), { recursive: true, force: true });
   DECLARED.forEach((name, index) => {
     const path = join(directory, "types", name.replace(/\.ts$/, ".d.ts"));
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, texts[index]);
   });
-  writeFileSync(join(directory, "types", "package.json"), '{ "type": "module" }\n');
+  writeFileSync(join(directory, "types", "index.d.mts"), 'export * from "./index.js";\n');
+  return { name, exports: names };
 }

@@ -37,3 +37,13 @@ export function trimHeap(): void {
     else if (block.word & BLOCK_IS_PAGE && isCurrentPage(changetype<Page>(block))) trimPage(changetype<Page>(block));
   }
 }
+
+/** Leaves nothing of dead objects in free memory, for a snapshot that is to be handed on. */
+export function wipeFreeBlocks(): void {
+  for (let block = changetype<Block>(heap.start); block.size; block = block.following) {
+    if (block.isFree) memory.fill(block.payload, 0, block.size - BLOCK_HEADER_SIZE);
+    if (block.isFree || !(block.word & BLOCK_IS_PAGE)) continue;
+    const page = changetype<Page>(block);
+    for (let slot = page.firstFree; slot; slot = load<usize>(slot)) memory.fill(slot + 4, 0, page.slotSize - 4);
+  }
+}

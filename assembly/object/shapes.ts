@@ -166,6 +166,15 @@ function addToDict(dict: PyDict, shape: Shape, values: Vector): Status {
   return addToDict(dict, parent, values) && dictSet(dict, valueOf(shape.name), values[parent.length]);
 }
 
+/** Owned. It leaves the instance as it is: one with a shape gives a copy. Its type must have a `__dict__`. */
+export function peekAtInstanceDict(object: Value): PyDict | null {
+  const attributes = attributesOf(object);
+  if (attributes.shape == dictionaryShape) return retain(attributes.dict);
+  using dict = newDict();
+  if (!dict || !addToDict(dict, attributes.shape, attributes.values)) return null;
+  return dict;
+}
+
 /** The instance's `__dict__`, borrowed. Its type must have one. */
 export function instanceDict(object: Value): PyDict | null {
   const attributes = attributesOf(object);

@@ -46,6 +46,7 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
       assets.sources.names.filter((name) => name.endsWith(".py")).map((name) => name.split(/[./]/)[0]),
     ],
     findLibraryFile: (stem: string) => [`${stem}/__init__.py`, `${stem}.py`].find(has),
+    download: (subject: string, isSource: boolean) => assets.download?.(subject, isSource) ?? null,
     libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
     /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */
     compile(...request: CompileRequest) {

@@ -170,6 +170,8 @@ export function execute(args: string[], load: () => Assets, directory: string): 
 
 export function main(directory: string): void {
   const args = process.argv.slice(2);
+  if (args[0] === "build")
+    return runBundle<typeof import("./build/command.ts")>(directory, "build").exports.main(directory);
   if (args[0] === "install" || args[0] === "uninstall") {
     const installer = runBundle<typeof import("./install.ts")>(directory, "install").exports;
     return void installer.main(args, directory).then((status) => (process.exitCode = status));

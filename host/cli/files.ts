@@ -124,7 +124,7 @@ function flagsFor(options: OpenOptions): number {
   );
 }
 
-function typeOfEntry(entry: fs.Dirent<Buffer>): FileMode {
+function typeOfEntry(entry: fs.Dirent<Buffer> | fs.Stats): FileMode {
   if (entry.isFile()) return FileMode.Regular;
   if (entry.isDirectory()) return FileMode.Directory;
   return entry.isSymbolicLink() ? FileMode.Link : FileMode.CharacterDevice;
@@ -135,9 +135,12 @@ export const nodeFiles: FileSystem = {
     new NodeFile(fs.openSync(native(path), flagsFor(options), options.permissions), options.isNonBlocking),
   status: (path, followsLinks) => (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG),
   list: (path) =>
-    fs
-      .readdirSync(native(path), { encoding: "buffer", withFileTypes: true })
-      .map((entry) => [entry.name.toString("latin1"), typeOfEntry(entry)]),
+    fs.readdirSync(native(path), { encoding: "buffer", withFileTypes: true }).map((entry) => {
+      if (!(entry instanceof Uint8Array)) return [entry.name.toString("latin1"), typeOfEntry(entry)];
+      // Bun gives only the names when they are asked for as bytes.
+      const name = Buffer.from(entry).toString("latin1");
+      return [name, typeOfEntry(fs.lstatSync(native(`${path}/${name}`)))];
+    }),
   capacity: (path) => fs.statfsSync(native(path), BIG),
   checkAccess: (path, wanted) => fs.accessSync(native(path), wanted),
   makeDirectory: (path, permissions) => void fs.mkdirSync(native(path), permissions),

@@ -23,6 +23,9 @@ export const HELP = `${USAGE}
   --no-jit     interpret only
   --jit-eager  compile everything as early as possible
 
+Edge hosts (see krait build -h):
+  krait build app.py --out DIR  prepare an app for a Worker
+
 Packages (see krait install -h):
   krait install NAME-OR-WHEEL ...  install pure-Python wheels and their dependencies
   krait uninstall NAME ...         remove them

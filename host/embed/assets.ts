@@ -1,5 +1,7 @@
 import type { CompiledModules } from "../builtins/compiled-modules.ts";
-import type { Archive } from "../system/archive.ts";
+import type { LinkedModule } from "../jit/install.ts";
+import type { FileSet } from "../system/archive.ts";
+import type { Waits } from "./host-calls.ts";
 import type { Image } from "./image.ts";
 
 /** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
@@ -17,10 +19,18 @@ export interface Assets {
   core: WebAssembly.Module;
   image: Image;
   /** The library's marshalled code, by file name. */
-  code: Archive;
-  sources: Archive;
+  code: FileSet;
+  sources: FileSet;
   /** Marshalled code for source that the library writes as it is imported, such as the methods of its dataclasses. */
-  generated?: Archive;
+  generated?: FileSet;
   compiledModules?: CompiledModules;
   piece<Name extends keyof Pieces>(name: Name): Pieces[Name];
+  /** Where `piece` has only those that have been downloaded. */
+  downloadPiece?(name: keyof Pieces): Promise<unknown> | undefined;
+  /** Where the library is not all here. For a file of `code`, or for what source imports: null, or a ticket to wait for. */
+  download?(subject: string, isSource: boolean): number | null;
+  /** What takes the place of these parts in an interpreter that can wait. */
+  waitingIn?(waits: Waits): Pick<Assets, "download" | "sources">;
+  /** For interpreters from an app's snapshot: the modules of the units in its memory, by their places in the table. */
+  compiled?: [index: number, linked: LinkedModule][];
 }

@@ -278,12 +278,17 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
       if (outcome.state === "idle") {
         this.flush();
         if (outcome.milliseconds < Infinity || (!outcome.awaitsHost && budget.remainingMilliseconds < Infinity)) {
-          if (!budget.hasFailed) this.surroundings.sleep(Math.min(outcome.milliseconds, budget.remainingMilliseconds));
+          if (!budget.hasFailed) this.sleep(Math.min(outcome.milliseconds, budget.remainingMilliseconds));
         } else this.runtime!.breakDeadlock();
       }
       outcome = this.resume(budget);
     }
     return outcome;
+  }
+
+  sleep(milliseconds: number): void {
+    if (this.surroundings.sleep) this.surroundings.sleep(milliseconds);
+    else if (milliseconds > 0) this.fail(new Error("a synchronous call cannot sleep on this host: use run or call"));
   }
 
   private flush(): void {

@@ -70,7 +70,7 @@ export class Interpreter {
     origin?: Origin,
   ) {
     const { stdout = surroundings.stdout, stderr = surroundings.stderr, stdin, modules, mounts, jit = true } = options;
-    const limits = mergeLimits(DEFAULT_LIMITS, options.limits);
+    const limits = mergeLimits(mergeLimits(DEFAULT_LIMITS, surroundings.limits), options.limits);
     const account = new MemoryAccount(limits.maxMemoryBytes);
     const driver = (this.driver = new Driver(surroundings, account, limits));
     const streams = (driver.streams = new StandardStreams(driver, { stdout, stderr, stdin }));
@@ -84,12 +84,13 @@ export class Interpreter {
       account,
       streams.files,
       environmentOf(options.env ?? origin?.state.environment ?? {}),
-      (milliseconds) => surroundings.sleep(milliseconds),
+      (milliseconds) => driver.sleep(milliseconds),
       (status) => driver.exit(status),
       origin?.state.age,
     );
+    const ownAssets = assets.waitingIn ? { ...assets, ...assets.waitingIn(driver) } : assets;
     const builtins = { offerPrompt: (text: string) => streams.offerPrompt(text) };
-    const runtime = new Runtime(assets, this.platform, builtins, origin?.memorySize);
+    const runtime = new Runtime(ownAssets, this.platform, builtins, origin?.memorySize);
     runtime.objects.granted.set(
       "http",
       requestMaker(allowHosts, (request) => startTransfer(request, driver)),
@@ -113,6 +114,7 @@ export class Interpreter {
       files: (account) => MemoryFiles.load(files, account),
       memorySize: memorySizeOf(image),
       fill: ({ core }) => restoreImage(core.memory, image),
+      compiled: options.jit === false ? undefined : assets.compiled,
     });
   }
 

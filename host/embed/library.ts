@@ -141,6 +141,8 @@ class PythonInterpreter extends Entrance implements Python {
     interpreters.set(interpreter.driver, interpreter);
   }
 
+  static readonly interpreterOf = (python: Python): Interpreter => (python as PythonInterpreter).#interpreter;
+
   snapshot(): Uint8Array {
     return this.#interpreter.snapshot();
   }
@@ -162,6 +164,9 @@ PythonInterpreter.prototype[DISPOSE] = PythonInterpreter.prototype.dispose;
 for (const [name, type] of Object.entries({ PythonError, LimitError, Python: PythonInterpreter, PythonHandle: Handle }))
   Object.defineProperty(type, "name", { value: name });
 
+/** For Krait's own tools. */
+export const { interpreterOf } = PythonInterpreter;
+
 function currentCall(): CallContext {
   if (!calling?.isInHostFunction)
     throw new Error("currentCall() works only in a host function, before its first await");
@@ -171,7 +176,7 @@ function currentCall(): CallContext {
 export function libraryFor(surroundings: Surroundings) {
   async function create(options: PythonOptions, signal?: AbortSignal): Promise<Interpreter> {
     checkOptions(options, PYTHON_OPTIONS);
-    const assets = await surroundings.loadAssets(options.wasmModule);
+    const assets = await surroundings.loadAssets(options.wasmModule, options.preload);
     if (options.packages?.length) return createWithPackages(surroundings, assets, options, signal);
     return Interpreter.create(surroundings, assets, options);
   }

@@ -48,6 +48,7 @@ export const PYTHON_OPTIONS: Record<string, Check> = {
   packageIndex: ["a string", isText],
   onPackageProgress: ["a function", isFunction],
   hashSeed: ["a whole number from 0 to 4294967295", (value) => typeof value === "number" && value >>> 0 === value],
+  preload: ["an array of module names", (value) => Array.isArray(value) && value.every(isText)],
   wasmModule: ["a WebAssembly.Module", (value) => value instanceof WebAssembly.Module],
 };
 

@@ -23,6 +23,7 @@ export async function createWithPackages(
 ): Promise<Interpreter> {
   const assets = { ...plainAssets, compiledModules };
   if (options.snapshot) throw new TypeError("a snapshot has its own packages, and cannot be given more");
+  await assets.downloadPiece?.("packages");
   const { files } = await assets.piece("packages").gather(options.packages!, {
     index: options.packageIndex,
     progress: options.onPackageProgress,

@@ -79,6 +79,8 @@ export interface PythonOptions extends ForkOptions {
   onPackageProgress?: (progress: PackageProgress) => void;
   /** As PYTHONHASHSEED, from 0 to 4294967295. The default is random. A snapshot keeps its own. */
   hashSeed?: number;
+  /** In a browser: modules of the library to download first, for synchronous calls to import. */
+  preload?: string[];
   /** The package's `core.wasm`, compiled already. */
   wasmModule?: WebAssembly.Module;
 }

@@ -5,6 +5,7 @@ import builtins
 import linecache
 import posix
 import sys
+from _imp import _download  # type: ignore[attr-defined]
 
 import _system
 import _waiting
@@ -26,6 +27,7 @@ _programs: dict[tuple[str, str], CodeType] = {}
 _named_sources: dict[str, None] = {}
 _host_modules: dict[str, list[str]] = {}
 _lasting_input: Any = None
+_unseeded_generators: list[Any] = []
 _read_line = builtins.input
 _registered_lines = linecache._getlines_from_code  # type: ignore[attr-defined]
 
@@ -85,6 +87,12 @@ def start_copy(argv: list[str] | None, has_new_environment: bool) -> None:
 
 def use_packages(folder: str) -> None:
     sys.path.append(folder)
+
+
+def start_app() -> None:
+    """For an interpreter from `krait build`."""
+    for generator in _unseeded_generators:
+        generator.seed()
 
 
 def collect() -> None:
@@ -166,6 +174,8 @@ def _remember(table: dict[Any, Any], key: object, value: object) -> Any:
 def run(source: str, filename: str, inputs: dict[str, Any] | None) -> object:
     code = _programs.get((source, filename))
     if code is None:
+        if ticket := _download(source, True):
+            _waiting.wait_for(ticket)
         code = _native.compile_program(source, filename)
         if len(source) <= _LONGEST_PROGRAM_KEPT:
             _remember(_programs, (source, filename), code)

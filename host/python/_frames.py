@@ -24,7 +24,7 @@ class FrameLocalsProxy:
     def __init__(self, /, *arguments: Any, **keywords: Any) -> None:
         if len(arguments) != 1:
             raise TypeError(f"FrameLocalsProxy expected 1 argument, got {len(arguments)}")
-        if type(arguments[0]) is not type(sys._getframe()):
+        if type(arguments[0]) is not sys.modules["_types"].FrameType:
             raise TypeError(f"expect frame, not {type(arguments[0]).__name__}")
         if keywords:
             raise TypeError("FrameLocalsProxy takes no keyword arguments")

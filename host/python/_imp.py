@@ -5,11 +5,13 @@ import marshal
 import sys
 
 # The native part of this module.
-from _imp import _find_library_file, _library_code, source_hash  # type: ignore[attr-defined]
+from _imp import _download, _find_library_file, source_hash  # type: ignore[attr-defined]
+from _imp import _library_code as _code_at_hand  # type: ignore[attr-defined]
+from _imp import exec_builtin as _exec_builtin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType
+    from types import CodeType, ModuleType
 
 _ALIASES = {
     "_frozen_importlib": "importlib._bootstrap",
@@ -28,12 +30,37 @@ _frozen: tuple[str, ...] = _FROZEN
 check_hash_based_pycs = "default"
 # It changes with the bytecode, and its top bit keeps it apart from every number of CPython's.
 pyc_magic_number_token = 0x0A0D8000 | int.from_bytes(
-    source_hash(0, marshal.dumps(_library_code("importlib/_bootstrap.py"), 2))[:2]
+    source_hash(0, marshal.dumps(_code_at_hand("importlib/_bootstrap.py"), 2))[:2]
 )
 
 _lock = _thread.RLock()
 acquire_lock = _lock.acquire
 lock_held = _lock.locked
+
+
+def _await_download(file: str) -> None:
+    """In a browser the library comes in parts."""
+    try:
+        while ticket := _download(file, False):
+            sys.modules["_waiting"].wait_for(ticket)
+        return
+    except BlockingIOError:
+        reason = "a synchronous call cannot wait for it"
+    except RuntimeError as error:
+        reason = str(error)
+    name = file.removeprefix("built-in/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    raise ImportError(f"{name!r} has not been downloaded, and {reason}: name it in the option `preload`", name=name)
+
+
+def _library_code(file: str, /) -> CodeType:
+    _await_download(file)
+    return _code_at_hand(file)  # type: ignore[no-any-return]
+
+
+def exec_builtin(module: ModuleType, /) -> int:
+    """Run the part of a built-in module that is written in Python."""
+    _await_download(f"built-in/{getattr(module, '__name__', '')}.py")
+    return _exec_builtin(module)
 
 
 def release_lock() -> None:

@@ -4,6 +4,8 @@
 export type RangeReader = (offset: number, size: number) => Uint8Array;
 type Index = Record<string, [offset: number, size: number]>;
 
+export type FileSet = Pick<Archive, "names" | "sizeOf" | "read">;
+
 export class Archive {
   private loaded?: { index: Index; start: number };
 

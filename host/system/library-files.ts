@@ -1,5 +1,5 @@
 // The library's sources, as a read-only folder that lies over an interpreter's other files.
-import type { Archive } from "./archive.ts";
+import type { FileSet } from "./archive.ts";
 import { SystemError } from "./errors.ts";
 import {
   type Capacity,
@@ -22,7 +22,7 @@ function refuse(): never {
 
 /** Any path that `withLibrary` sends here is inside the library. */
 class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirectory"> {
-  constructor(private readonly sources: Archive) {}
+  constructor(private readonly sources: FileSet) {}
 
   private nameOf(path: Path): string {
     const parts: string[] = [];
@@ -36,13 +36,17 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
   open(path: Path, options: OpenOptions): OpenFile {
     if (options.writes || options.creates || options.truncates) refuse();
     const status = this.status(path);
-    const bytes = this.sources.read(this.nameOf(path));
-    if (bytes && options.needsDirectory) throw new SystemError("ENOTDIR");
+    const name = this.nameOf(path);
+    const isFile = this.sources.sizeOf(name) !== undefined;
+    let bytes: Uint8Array | undefined;
+    if (isFile && options.needsDirectory) throw new SystemError("ENOTDIR");
     return {
       isSeekable: () => true,
       isTerminal: () => false,
-      read(target, position) {
-        if (!bytes) throw new SystemError("EISDIR");
+      read: (target, position) => {
+        if (!isFile) throw new SystemError("EISDIR");
+        // Only a read can wait for a download.
+        bytes ??= this.sources.read(name)!;
         const part = bytes.subarray(position!, position! + target.length);
         target.set(part);
         return part.length;
@@ -127,7 +131,7 @@ class LibraryFiles implements Omit<FileSystem, "setCreationMask" | "workingDirec
 }
 
 /** Gives a function that picks the file system for an operation on some paths. */
-export function withLibrary(files: FileSystem, sources: Archive) {
+export function withLibrary(files: FileSystem, sources: FileSet) {
   const library = new LibraryFiles(sources);
   return (...paths: Path[]): Omit<FileSystem, "setCreationMask" | "workingDirectory"> =>
     paths.some((path) => IN_LIBRARY.test(path)) ? library : files;

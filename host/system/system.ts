@@ -1,5 +1,5 @@
 // The state behind an interpreter's system calls.
-import type { Archive } from "./archive.ts";
+import type { FileSet } from "./archive.ts";
 import { Descriptors } from "./descriptors.ts";
 import { SystemError } from "./errors.ts";
 import { withLibrary } from "./library-files.ts";
@@ -20,7 +20,7 @@ export class System {
 
   constructor(
     readonly platform: Platform,
-    librarySources: Archive,
+    librarySources: FileSet,
   ) {
     this.descriptors = new Descriptors(platform.streams, platform.memory);
     this.filesAt = withLibrary(platform.files, librarySources);

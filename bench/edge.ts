@@ -1,0 +1,86 @@
+// Measures apps from `krait build` in workerd. Usage: npm run bench:edge [-- part of a program's name...]
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join, resolve } from "node:path";
+import { serveWorker } from "../tools/web/workerd.ts";
+import { chooseNames, runCommand } from "./command.ts";
+import { formatTable, type Row } from "./report.ts";
+
+const FOLDER = "build/edge-bench";
+const CALLS = 6;
+/** Each request makes a fresh interpreter, and one for /1 calls `main` too. */
+const WORKER = `import { createApp } from "./build/index.js";
+export default {
+  async fetch({ url }) {
+    const app = await createApp({ limits: { maxSteps: Infinity, maxMemoryBytes: Infinity } });
+    return new Response(await app.run(url.endsWith("/1") ? "ascii(main())" : "''"));
+  },
+};`;
+
+async function timed<T>(action: () => Promise<T>): Promise<[milliseconds: number, result: T]> {
+  const began = performance.now();
+  const result = await action();
+  return [performance.now() - began, result];
+}
+
+async function fastest<T>(action: () => Promise<T>): Promise<[milliseconds: number, result: T]> {
+  const runs: [number, T][] = [];
+  while (runs.length < CALLS) runs.push(await timed(action));
+  return runs.sort(([a], [b]) => a - b)[0];
+}
+
+function build(): string {
+  const args = [resolve("dist/krait.js"), "build", "app.py", "--out", "build", "--warmup", "warmup.py"];
+  return execFileSync(process.execPath, args, { cwd: FOLDER, encoding: "utf8" }).trim();
+}
+
+const residentMegabytes = (pid: number): number => Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`])) / 1024;
+
+async function measureExample(): Promise<void> {
+  cpSync("examples/worker", FOLDER, { recursive: true });
+  writeFileSync(join(FOLDER, "empty.js"), "export default { fetch: () => new Response() };");
+  // This also warms up the client.
+  const empty = await serveWorker(FOLDER, "empty.js");
+  await fetch(empty.origin);
+  const baseline = residentMegabytes(empty.pid);
+  empty.close();
+  console.log(build());
+  const server = await serveWorker(FOLDER, "worker.js");
+  const request = async () => (await fetch(server.origin, { method: "POST", body: "one two two" })).text();
+  const [first] = await timed(request);
+  const memory = residentMegabytes(server.pid) - baseline;
+  const [later] = await fastest(request);
+  server.close();
+  console.log(`first request ${first.toFixed(0)} ms, later ones ${later.toFixed(1)} ms`);
+  console.log(`${memory.toFixed(0)} MB of memory more than an empty Worker, after the first`);
+}
+
+async function measureProgram(name: string): Promise<Row> {
+  const source = readFileSync(`bench/programs/${name}.py`, "utf8");
+  for (const [file, text] of Object.entries({ "app.py": source, "warmup.py": "main()", "worker.js": WORKER }))
+    writeFileSync(join(FOLDER, file), text);
+  build();
+  const server = await serveWorker(FOLDER, "worker.js");
+  const request = (calls: number) => async () => (await fetch(`${server.origin}/${calls}`)).text();
+  const [overhead] = await fastest(request(0));
+  const [inWorker, result] = await fastest(request(1));
+  server.close();
+
+  const { createPython } = createRequire(import.meta.url)("../dist/index.js") as typeof import("../host/index.ts");
+  using python = await createPython();
+  await python.run(`__name__ = "app"\n${source}`);
+  const [onNode, expected] = await fastest(() => python.run<string>("ascii(main())"));
+  if (result !== expected) throw new Error(`${name} gives ${result} in workerd, and ${expected} on Node`);
+  return { name, times: { workerd: inWorker - overhead, node: onNode } };
+}
+
+await runCommand(async () => {
+  const names = readdirSync("bench/programs").filter((file) => file.endsWith(".py"));
+  rmSync(FOLDER, { recursive: true, force: true });
+  await measureExample();
+  const rows: Row[] = [];
+  for (const name of chooseNames(names.map((file) => basename(file, ".py")).sort(), process.argv.slice(2)))
+    rows.push(await measureProgram(name));
+  console.log(formatTable("warm, ms", rows, ["workerd", "node"]));
+});
