@@ -48,6 +48,8 @@ const enum Property {
 }
 
 const RECORD_BITS: i64 = 11;
+/** The host is given a longer text in parts, where it can be cut. */
+const LONGEST_PART = 1 << 16;
 const MAX_NAME_LENGTH = 256;
 
 function loadProperties(self: PyCharacterDatabase): Status {
@@ -190,6 +192,11 @@ function stopsNormalizing(self: PyCharacterDatabase, code: u32): Truth {
   return parts ? <Truth>(name == None || cast<PyStr>(parts).length != 0) : -1;
 }
 
+/** Whether a character is Latin, Greek, Cyrillic, Han or a Hangul syllable. None combines with the one before. */
+function standsAlone(code: u32): bool {
+  return code < 0x300 || code - 0x386 < 0xfd || code - 0x4e00 < 0x5200 || code - 0xac00 < 0x2ba4;
+}
+
 /** The string in the normal form "NFC", "NFKC", "NFD" or "NFKD". */
 @method
 function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr | null {
@@ -203,11 +210,13 @@ function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr
   if (!exactForm || !loadProperties(self)) return null;
   using result = newBuilder();
   // Surrogates and unassigned characters stay as they are, and nothing combines across them.
-  for (let start = 0, end = 0; start < unistr.length; start = ++end) {
+  for (let start = 0, end = 0; start < unistr.length; start = end) {
+    let isBarrier: Truth = 0;
     for (; end < unistr.length; end++) {
       const code = unistr.at(end);
+      if (end - start >= LONGEST_PART && standsAlone(code)) break;
       const isKnown = code <= 0xff || (!self.isOld && characterRecord(code).has(Trait.Printable));
-      const isBarrier: Truth = isKnown ? 0 : stopsNormalizing(self, code);
+      isBarrier = isKnown ? 0 : stopsNormalizing(self, code);
       if (isBarrier < 0 || !spendInRounds(end)) return null;
       if (isBarrier) break;
     }
@@ -218,7 +227,7 @@ function normalize(self: PyCharacterDatabase, form: PyStr, unistr: PyStr): PyStr
       result.addOwned(
         cast<PyStr | null>(callHost("normalizeText", exactForm.value, part.value, boolValue(self.isOld))),
       );
-    if (end < unistr.length) result.addCharacter(unistr.at(end));
+    if (isBarrier) result.addCharacter(unistr.at(end++));
     if (!result.text) return null;
   }
   return result.take();

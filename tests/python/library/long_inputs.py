@@ -15,6 +15,10 @@ for _ in range(30):
     forms.append([unicodedata.normalize(form, text) for form in ("NFC", "NFD", "NFKC", "NFKD")])
 print(hashlib.md5(ascii(forms).encode()).hexdigest())
 print(unicodedata.normalize("NFC", "a" + "\u0301\u0316" * 900) == "\xe1" + "\u0316" * 900 + "\u0301" * 899)
+print(
+    unicodedata.normalize("NFC", "e\u0301\u0434\ud800" * 9 + "e\u0301" * 40_000)
+    == "\xe9\u0434\ud800" * 9 + "\xe9" * 40_000
+)
 
 data = bytes(chance.choices(b"abc d", k=70_000))
 print(bz2.decompress(bz2.compress(data)) == data, zlib.decompress(zlib.compress(data, 9)) == data)
