@@ -58,8 +58,8 @@ export function requestMaker(allowHosts: readonly string[], start: (request: Htt
 export function startTransfer(request: HttpRequest, waits: Waits): Transfer {
   const exchange = new Exchange(request);
   let ready: Part | undefined;
-  /** Set while a part is on its way. */
-  let tickets: number[] | undefined;
+  /** Not 0 while a part is on its way. */
+  let ticket = 0;
   return {
     poll(timeoutMs) {
       const part = ready;
@@ -67,22 +67,22 @@ export function startTransfer(request: HttpRequest, waits: Waits): Transfer {
       if (part) return part;
       if (!waits.canWait)
         throw new PythonException("RuntimeError", ["a synchronous call cannot wait for HTTP: use run() or call()"]);
-      if (!tickets) {
-        tickets = [];
+      // The ticket of a call that was stopped is void, so each wait has a new one.
+      const former = ticket;
+      ticket = waits.beginWait();
+      if (former) queueMicrotask(() => waits.endWait(former));
+      else {
         void exchange.next(timeoutMs).then((next) => {
-          ready = next;
-          for (const ticket of tickets!) waits.endWait(ticket);
-          tickets = undefined;
+          const ended = ticket;
+          [ready, ticket] = [next, 0];
+          waits.endWait(ended);
         });
       }
-      // A call that was stopped has lost its ticket, so each wait has a new one. Only the last two can be in use.
-      if (tickets.length > 1) throw new PythonException("RuntimeError", ["this response is being read already"]);
-      tickets.push(waits.beginWait());
-      return tickets.at(-1)!;
+      return ticket;
     },
     cancel() {
       exchange.cancel();
-      for (const ticket of tickets ?? []) waits.disownWait(ticket);
+      waits.disownWait(ticket);
     },
   };
 }
