@@ -17,13 +17,13 @@ test("compares the first peer with the others over the cases that both finished"
 });
 
 /** Runs one benchmark on two stand-ins for Python, each a shell script. */
-function bench(cpython: string, pypy: string) {
+function bench(cpython: string, pypy: string, command = ["bench/run.ts", "lisp"]) {
   const folder = mkdtempSync(join(tmpdir(), "krait-bench-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const env = { ...process.env, KRAIT_CPYTHON: join(folder, "cpython"), KRAIT_PYPY: join(folder, "pypy") };
   writeFileSync(env.KRAIT_CPYTHON, `#!/bin/sh\n${cpython}\n`, { mode: 0o755 });
   writeFileSync(env.KRAIT_PYPY, `#!/bin/sh\n${pypy}\n`, { mode: 0o755 });
-  const args = ["--import", "tsx", "bench/run.ts", "--peers", "cpython,pypy", "--runs", "1", "lisp"];
+  const args = ["--import", "tsx", ...command, "--peers", "cpython,pypy", "--runs", "1"];
   return spawnSync(process.execPath, args, { env, encoding: "utf8" });
 }
 
@@ -46,5 +46,23 @@ describe.skipIf(process.platform === "win32")("the benchmark command", { timeout
     expect(stderr).toContain(message);
     expect(stdout).not.toContain("runs at");
     expect(status).toBe(1);
+  });
+});
+
+describe.skipIf(process.platform === "win32")("the benchmark of packages", { timeout: 60_000 }, () => {
+  const args = ["bench/packages.ts", "--site", ".", "yaml"];
+
+  test("times peers that print the same", () => {
+    expect(bench("echo 1", "echo 1", args)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("yaml_manifests"),
+    });
+  });
+
+  test("fails if they do not", () => {
+    expect(bench("echo 1", "echo 2", args)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("does not print"),
+    });
   });
 });
