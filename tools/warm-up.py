@@ -6,6 +6,8 @@ import collections
 import dataclasses
 import datetime
 import decimal
+import functools
+import heapq
 import io
 import itertools
 import json
@@ -38,6 +40,17 @@ except ValueError as error:
 print(f"{summary!r} {summary.share:.2f} {summary.total:>4}", ", ".join(lines[:2]), file=io.StringIO())
 print(json.loads(json.dumps({"words": [vars(word) for word in words], "share": summary.share})), file=io.StringIO())
 print(datetime.date(2000, 1, 1), decimal.Decimal("1.5") * 2, os.path.exists(__file__), file=io.StringIO())
+
+# Saved code is optimised further than what the engine compiles for itself, so the commonest operations are all here.
+known = {word.text for word in words}
+pairs = {(word.count, word.text): index for index, word in enumerate(words)}
+heap = [*pairs]
+heapq.heappush(heap, heapq.heappop(heap))
+groups = collections.defaultdict(list)
+for (count, text), line in zip(sorted(pairs), reversed(lines), strict=False):
+    groups[count].append(f"{text.upper():<9}{line[1:-1]}{count:3}" + "%s %d" % (text, count))  # noqa: UP031
+known.discard(min(known - {"a"} & known | {"b"}, key=functools.lru_cache(len)))
+print(known <= set(lines), sum(0.5 * each for each in groups), 2**70 * 3 % 7 & 2**65, file=io.StringIO())
 
 # What large packages do, beyond that.
 try:

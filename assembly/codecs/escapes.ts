@@ -13,7 +13,7 @@ import { raise, swallowError, warn } from "../object/errors";
 import { cast, tagInt, valueOf } from "../object/value";
 import { PyBytes } from "../types/bytes/bytes";
 import { hexNibbleOf } from "../types/bytes/hexadecimal";
-import { addEscapedByte } from "../types/bytes/sequence";
+import { addEscapedByte, addEscapedRun } from "../types/bytes/sequence";
 import { DeprecationWarning, KeyError, ValueError } from "../types/exceptions/hierarchy";
 import { newBuilder, StringBuilder } from "../types/str/builder";
 import { isStr, MAX_CODE_POINT, PyStr, stringFromLatin1 } from "../types/str/string";
@@ -124,7 +124,7 @@ function escapeEncode(data: PyBytes, _errors: PyStr | null = null): PyTuple | nu
 @method(codecsModule)
 function unicodeEscapeEncode(str: PyStr, _errors: PyStr | null = null): PyTuple | null {
   const output = newBuilder();
-  for (let index = 0; index < str.length; index++) addEscapedByte(output, str.at(index), char("\\"));
+  addEscapedRun(output, str.data, str.length, str.shift, char("\\"));
   return finishEscaped(output, str.length);
 }
 

@@ -8,7 +8,7 @@ import { zeroWords } from "../heap/bytes";
 import { MAX_SMALL_SIZE } from "../heap/pages";
 import { Value } from "../heap/references";
 import { raiseMemoryError } from "./errors";
-import { attributesOf, newRootShape, PyInstance } from "./shapes";
+import { attributesOf, newRootShape, PyInstance, Shape } from "./shapes";
 import { PyType, TypeFlag } from "./type";
 import { PyObject, Vector } from "./value";
 
@@ -45,7 +45,15 @@ export function allocateObject<T>(type: PyType, size: usize, contents: Contents)
 }
 
 function allocateInstance(type: PyType, itemBytes: i64): usize {
-  if (!type.attributesOffset && type.extensionStart >= 0 && !itemBytes) return allocateFixed(type);
+  const shape = type.rootShape;
+  const isFixed = type.attributesOffset ? shape != null && !shape.inlineCapacity : true;
+  if (!isFixed || type.extensionStart < 0 || itemBytes) return allocateExtended(type, itemBytes);
+  const address = allocateFixed(type);
+  if (address && type.attributesOffset) store<Shape | null>(address + type.attributesOffset, shape);
+  return address;
+}
+
+function allocateExtended(type: PyType, itemBytes: i64): usize {
   let shape = type.rootShape;
   if (!shape && type.attributesOffset) {
     shape = newRootShape(type);
@@ -66,7 +74,7 @@ function allocateInstance(type: PyType, itemBytes: i64): usize {
   return address;
 }
 
-/** A zeroed instance of a type that has no dict and no items. */
+/** A zeroed instance of a type that has no items and no attributes in line. */
 @inline
 function allocateFixed(type: PyType): usize {
   const size = type.basicSize;

@@ -26,6 +26,8 @@ import {
   typeOf,
   untagFloat,
 } from "./value";
+import { bytesType } from "../types/bytes/bytes";
+import { compareBytes } from "../types/bytes/sequence";
 import { OverflowError, TypeError } from "../types/exceptions/hierarchy";
 import { intCompare } from "../types/int/arithmetic";
 import { intType } from "../types/int/int";
@@ -193,6 +195,7 @@ export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt
     const type = typeOf(left);
     if (type == strType) return compareText(cast<PyStr>(left), right, slot);
     if (type == intType) return boolValue(orderSatisfies(intCompare(left, right), slot));
+    if (type == bytesType) return compareBytes(left, right, slot);
     const order = type == tupleType && itemCountOf(left) <= 8 ? quickOrderInline(left, right) : ORDER_UNKNOWN;
     if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
   }
@@ -272,6 +275,7 @@ function startEqualsOthers(left: Value, right: Value): Deferred {
     const type = cast<PyObject>(left).type;
     if (type == cast<PyObject>(right).type) {
       if (type == strType) return boolValue(equalStrings(cast<PyStr>(left), cast<PyStr>(right)));
+      if (type == bytesType) return asTruth(compareBytes(left, right, Slot.Equal));
       const order = type == tupleType ? quickOrder(left, right) : ORDER_UNKNOWN;
       if (order != ORDER_UNKNOWN) return boolValue(order == 0);
       if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return False;

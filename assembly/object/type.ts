@@ -231,6 +231,8 @@ export function finishLayout(type: PyType): void {
   if (type.attributesOffset == 8 && type.basicSize == 16) {
     type.clear = clearPlainInstance.index;
     type.flags |= LayoutFlag.HoldsAttributes;
+  } else if (type.attributesOffset == 8 && !type.extensionSize && type.nativeClear) {
+    type.clear = clearNativeInstance.index;
   } else if (isExtended && !type.attributesOffset && type.extensionStart == 8 && type.basicSize <= MAX_ALL_WORDS_SIZE) {
     type.flags |= LayoutFlag.HoldsAllWords;
   }
@@ -256,6 +258,11 @@ function clearExtended(object: PyObject): void {
   }
   if (type.attributesOffset) clearAttributes(attributesOf(object.value));
   if (type.nativeClear) call_indirect<void>(type.nativeClear, object);
+}
+
+function clearNativeInstance(object: PyObject): void {
+  clearAttributes(changetype<Attributes>(changetype<usize>(object) + 8));
+  call_indirect<void>(object.type.nativeClear, object);
 }
 
 function clearPlainInstance(object: usize): void {

@@ -23,6 +23,7 @@ declare module "pako/lib/zlib/deflate.js" {
     strategy: number,
     legacyHash: boolean,
   ): number;
+  export function deflateReset(stream: ZStream): number;
   export function deflateSetDictionary(stream: ZStream, dictionary: Uint8Array): number;
   export function deflate(stream: ZStream, flush: number): number;
 }

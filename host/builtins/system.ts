@@ -7,7 +7,7 @@ import type { System } from "../system/system.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
 import type { Meter } from "./meter.ts";
 import type { HostBuiltins } from "./table.ts";
-import { forgetZoneSetting } from "./time.ts";
+import { forgetZone } from "./time.ts";
 
 /** About what the engine needs for a variable, besides its text. */
 const VARIABLE_COST = 160;
@@ -45,7 +45,7 @@ export function systemBuiltins(system: System, meter: Meter): HostBuiltins {
       const cost = value ? VARIABLE_COST + 2 * (encodedName.length + value.length) : 0;
       platform.memory?.charge(cost);
       platform.memory?.release(variableCosts.get(name) ?? 0);
-      forgetZoneSetting(platform);
+      forgetZone(platform);
       if (value) {
         platform.environment[name] = decoder.decode(value);
         variableCosts.set(name, cost);

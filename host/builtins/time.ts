@@ -8,6 +8,8 @@ const DATE_RANGE = 8e12;
 /** Each of these knows the abbreviations that are used in its own part of the world. */
 const LOCALES = ["en-US", "en-GB", "en-AU", "en-IN", "en-ZA", "ja-JP"];
 
+const DAY_SECONDS = 86400;
+const MAX_KNOWN_DAYS = 2048;
 const MAX_NAMES = 64;
 const MAX_ZONE_NAME_SIZE = 256;
 
@@ -21,21 +23,40 @@ function zoneByRule(setting: string | undefined, date: Date): LocalZone | undefi
   return latest.rule?.(date.getTime() / 1000);
 }
 
-/** Reading a variable of the process is slow, so `TZ` is remembered until the script changes its environment. */
-const settings = new WeakMap<Platform, { value?: string }>();
+/** What is remembered until the script changes its environment, since the engine is slow to say either. */
+interface KnownZone {
+  setting: string | undefined;
+  /** By days since 1970. NaN where the clocks change. */
+  offsets: Map<number, number>;
+}
 
-export const forgetZoneSetting = (platform: Platform): void => void settings.delete(platform);
+const knownZones = new WeakMap<Platform, KnownZone>();
 
-function zoneSetting(platform: Platform): string | undefined {
-  let setting = settings.get(platform);
-  if (!setting) settings.set(platform, (setting = { value: platform.environment.TZ }));
-  return setting.value;
+export const forgetZone = (platform: Platform): void => void knownZones.delete(platform);
+
+function knownZone(platform: Platform): KnownZone {
+  let known = knownZones.get(platform);
+  if (!known) knownZones.set(platform, (known = { setting: platform.environment.TZ, offsets: new Map() }));
+  return known;
+}
+
+function exactOffset(setting: string | undefined, seconds: number): number {
+  const date = dateAt(seconds);
+  return zoneByRule(setting, date)?.[0] ?? offsetAt(date);
 }
 
 /** The offset alone, which `datetime` asks for too often to go through a builtin. */
 export function localOffset(platform: Platform, seconds: number): number {
-  const date = dateAt(seconds);
-  return zoneByRule(zoneSetting(platform), date)?.[0] ?? offsetAt(date);
+  const { setting, offsets } = knownZone(platform);
+  const day = Math.floor(seconds / DAY_SECONDS);
+  let offset = offsets.get(day);
+  if (offset === undefined) {
+    offset = exactOffset(setting, day * DAY_SECONDS);
+    if (offset !== exactOffset(setting, (day + 1) * DAY_SECONDS)) offset = NaN;
+    if (offsets.size > MAX_KNOWN_DAYS) offsets.clear();
+    offsets.set(day, offset);
+  }
+  return Number.isNaN(offset) ? exactOffset(setting, seconds) : offset;
 }
 
 function abbreviationAt(date: Date): string {
@@ -57,7 +78,7 @@ export function timeBuiltins(platform: Platform): HostBuiltins {
   return {
     localZone(seconds: number | bigint): LocalZone {
       const date = dateAt(Number(seconds));
-      const setting = zoneSetting(platform);
+      const { setting } = knownZone(platform);
       const ruled = zoneByRule(setting, date);
       if (ruled) return ruled;
       const offset = offsetAt(date);

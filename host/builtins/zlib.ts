@@ -18,7 +18,12 @@ const INFLATE_STATE_SIZE = 48 << 10;
 /** Shared, since a reply is marshalled before the next call. */
 const output = new Uint8Array(1 << 18);
 
+/** A deflating stream that is no longer used, since its buffers take longer to make than short data takes to compress. */
+let spare: { options: string; stream: ZStream } | undefined;
+
 class Stream implements HostObject {
+  close?: () => void;
+
   constructor(
     private readonly stream: ZStream,
     private readonly step: typeof deflating.deflate,
@@ -58,12 +63,22 @@ export function deflate(
   strategy: number,
   dictionary: Uint8Array | null,
 ): Made {
-  const stream = new ZStream();
+  const options = [level, method, windowBits, memoryLevel, strategy].join();
+  const reused = spare?.options === options ? spare.stream : undefined;
+  const stream = reused ?? new ZStream();
+  spare = undefined;
   // The last argument picks zlib's own hash of strings, and so its exact output.
-  if (deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true) !== OK) return BAD_OPTION;
+  const status = reused
+    ? deflating.deflateReset(reused)
+    : deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true);
+  if (status !== OK) return BAD_OPTION;
+  stream.msg = "";
   if (dictionary && deflating.deflateSetDictionary(stream, dictionary) !== OK) return BAD_DICTIONARY;
   const size = (4 << (Math.abs(windowBits) & 15)) + (512 << memoryLevel) + 8192;
-  return new Stream(stream, deflating.deflate, size, undefined, level >= THOROUGH_LEVEL ? THOROUGH_APPETITE : Infinity);
+  const appetite = level >= THOROUGH_LEVEL ? THOROUGH_APPETITE : Infinity;
+  const made = new Stream(stream, deflating.deflate, size, undefined, appetite);
+  made.close = () => void (spare = { options, stream });
+  return made;
 }
 
 export function inflate(windowBits: number, dictionary: Uint8Array | null): Made {

@@ -12,7 +12,6 @@ import { bytearrayType } from "./bytearray";
 import { bytesType, newBytes, PyBytes } from "./bytes";
 import { byteCountOf, byteDataOf, newBytesLike, partOfBytes } from "./sequence";
 import { ValueError } from "../exceptions/hierarchy";
-import { isAsciiSpace } from "../text/characters";
 import { flipAsciiCase } from "../text/rewrite";
 import { isBetween } from "../text/split";
 
@@ -26,33 +25,30 @@ const enum ByteClass {
 }
 
 @inline
-function classOfByte(byte: u32): ByteClass {
-  if (byte - char("a") < 26) return ByteClass.Lower;
-  if (byte - char("A") < 26) return ByteClass.Upper;
-  return byte - char("0") < 10 ? ByteClass.Digit : isAsciiSpace(byte) ? ByteClass.Space : ByteClass.Other;
+function bitsOfClasses(block: v128, classes: ByteClass): i32 {
+  // What has the class Other is told by the classes that it leaves out.
+  const named = classes & ByteClass.Other ? ~classes : classes;
+  let members = i8x16.splat(0);
+  if (named & ByteClass.Lower) members = isBetween(block, <u8>char("a"), <u8>char("z"));
+  if (named & ByteClass.Upper) members = v128.or(members, isBetween(block, <u8>char("A"), <u8>char("Z")));
+  if (named & ByteClass.Digit) members = v128.or(members, isBetween(block, <u8>char("0"), <u8>char("9")));
+  if (named & ByteClass.Space) members = v128.or(members, v128.or(isBetween(block, 9, 13), isBetween(block, 32, 32)));
+  return i8x16.bitmask(members) ^ (classes & ByteClass.Other ? 0xffff : 0);
 }
 
 /** Whether some byte is of a `wanted` class, and none of a `forbidden` one. */
+@inline
 function hasClasses(self: Value, wanted: ByteClass, forbidden: ByteClass): bool {
-  const data = byteDataOf(self);
-  const length = byteCountOf(self);
-  let seen = 0;
-  let index = 0;
-  chargeForScan(length);
-  for (; index + 16 <= length && !(seen & forbidden); index += 16) {
-    const block = v128.load(data + index);
-    const lower = isBetween(block, <u8>char("a"), <u8>char("z"));
-    const upper = isBetween(block, <u8>char("A"), <u8>char("Z"));
-    const digits = isBetween(block, <u8>char("0"), <u8>char("9"));
-    const spaces = v128.or(isBetween(block, 9, 13), i8x16.eq(block, i8x16.splat(32)));
-    if (v128.any_true(lower)) seen |= ByteClass.Lower;
-    if (v128.any_true(upper)) seen |= ByteClass.Upper;
-    if (v128.any_true(digits)) seen |= ByteClass.Digit;
-    if (v128.any_true(spaces)) seen |= ByteClass.Space;
-    if (!i8x16.all_true(v128.or(v128.or(lower, upper), v128.or(digits, spaces)))) seen |= ByteClass.Other;
+  const limit = byteDataOf(self) + byteCountOf(self);
+  let found = 0;
+  chargeForScan(byteCountOf(self));
+  for (let address = byteDataOf(self); address < limit; address += 16) {
+    const from = min(address, limit - 16);
+    const block = v128.load(from);
+    if (bitsOfClasses(block, forbidden) >> (<i32>(address - from))) return false;
+    found |= bitsOfClasses(block, wanted) >> (<i32>(address - from));
   }
-  for (; index < length && !(seen & forbidden); index++) seen |= classOfByte(load<u8>(data + index));
-  return (seen & wanted) != 0 && !(seen & forbidden);
+  return found != 0;
 }
 
 /** Whether there are only letters and digits, and at least one. */

@@ -32,7 +32,7 @@ import { PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { hashBytes } from "../str/hash";
 import { PyStr } from "../str/string";
-import { countEqualBytes, repeatRun } from "../text/characters";
+import { characterAt, countEqualBytes, repeatRun } from "../text/characters";
 import { findCharacter } from "../text/search";
 
 @inline
@@ -109,7 +109,7 @@ function orderOfBytes(left: Value, right: usize, size: i32): i32 {
 }
 
 @slot(Slot.Compare, bytesType, bytearrayType)
-function compareBytes(self: Value, other: Value, slot: Slot): Owned {
+export function compareBytes(self: Value, other: Value, slot: Slot): Owned {
   if (isBytes(self) ? !isBytes(other) : !isBytesLike(other)) return NotImplemented;
   const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
   if (isBytes(other)) {
@@ -183,6 +183,23 @@ export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): vo
   else addBackslashEscape(output, byte);
 }
 
+/** `addEscapedByte` for each of a run of characters. */
+export function addEscapedRun(output: StringBuilder, data: usize, length: i32, shift: i32, quote: u32): void {
+  for (let index = 0, escapes = 0; index < length; index++) {
+    if (!spendInRounds(escapes++)) output.fail();
+    const text = output.reserve(length - index + 2, 0);
+    if (!text) return;
+    let written = text.length;
+    for (; index < length; index++, written++) {
+      const character = characterAt(data, shift, index);
+      if (character - 0x20 >= 0x5f || character == quote || character == char("\\")) break;
+      text.put(written, character);
+    }
+    text.length = written;
+    if (index < length) addEscapedByte(output, characterAt(data, shift, index), quote);
+  }
+}
+
 @slot(Slot.Repr, Slot.Str, bytesType, bytearrayType)
 function reprBytes(self: Value): PyStr | null {
   using view = lockBytes(self);
@@ -195,22 +212,7 @@ function reprBytes(self: Value): PyStr | null {
     .add("b")
     .addCharacter(quote)
     .reserve(view.length + 2, 0);
-  const escaped = isBytes(self) ? quote : char("'");
-  for (let index = 0, escapes = 0; index < view.length; index++) {
-    if (!spendInRounds(escapes++)) output.fail();
-    const text = output.reserve(view.length - index, 0);
-    if (!text) break;
-    if (!text.shift) {
-      let target = text.data + text.length;
-      for (const data = view.data, length = view.length; index < length; index++, target++) {
-        const byte = <u32>load<u8>(data + index);
-        if (byte - 0x20 >= 0x5f || byte == escaped || byte == char("\\")) break;
-        store<u8>(target, byte);
-      }
-      text.length = <i32>(target - text.data);
-    }
-    if (index < view.length) addEscapedByte(output, view.at(index), escaped);
-  }
+  addEscapedRun(output, view.data, view.length, 0, isBytes(self) ? quote : char("'"));
   return output
     .addCharacter(quote)
     .add(isBytes(self) ? "" : ")")

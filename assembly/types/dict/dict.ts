@@ -307,20 +307,22 @@ function placeEntry(dict: PyDict, key: Value, value: Value, hash: Hash, reusesSl
 }
 
 @inline
-function allocateFirstTable(dict: PyDict): Status {
-  const allocation = tryAllocate((MIN_SLOTS << 2) + MIN_ROOM * ENTRY_SIZE, Contents.Bytes);
+function allocateFirstTable(dict: PyDict, room: i32): Status {
+  const allocation = tryAllocate((MIN_SLOTS << 2) + room * ENTRY_SIZE, Contents.Bytes);
   if (!allocation) return raiseMemoryError();
   v128.store(allocation, i64x2.splat(0));
   v128.store(allocation, i64x2.splat(0), 16);
   dict.entries = allocation + (MIN_SLOTS << 2);
   dict.mask = MIN_SLOTS - 1;
-  dict.room = MIN_ROOM;
+  dict.room = room;
   return true;
 }
 
 /** Moves the items to a table with room for `capacity` in all. Of the removed ones it keeps `gap`, at the front. */
 export function rebuildDict(dict: PyDict, capacity: i64, gap: i32 = 0): Status {
-  if (!dict.entries && capacity <= MIN_ROOM && !gap) return allocateFirstTable(dict);
+  // A dict that begins with several items seldom gets more.
+  if (!dict.entries && capacity <= MIN_ROOM && !gap)
+    return allocateFirstTable(dict, capacity > 1 ? <i32>capacity : MIN_ROOM);
   const slotCount = max<i64>((<i64>1) << (64 - clz(capacity + ((capacity + 1) >> 1) - 1)), MIN_SLOTS);
   const room = (slotCount << 1) / 3;
   const allocation = allocateBytes((slotCount << 2) + room * ENTRY_SIZE);

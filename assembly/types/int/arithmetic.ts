@@ -47,6 +47,20 @@ export function lowWord(value: Value): u64 {
   return cast<PyInt>(value).size >= 2 ? load<u64>(cast<PyInt>(value).limbs) : intToInt64(value);
 }
 
+/** Like `isWord`, up to 2 ** 128. */
+@inline
+export function isDoubleWord(value: Value): bool {
+  return isSmallInt(value) ? value > 0 : <u32>(cast<PyInt>(value).size - 2) <= 2;
+}
+
+/** Bits 64 to 127, where `isDoubleWord` holds. */
+@inline
+export function highWord(value: Value): u64 {
+  if (isSmallInt(value)) return 0;
+  const integer = cast<PyInt>(value);
+  return integer.size == 4 ? load<u64>(integer.limbs, 8) : integer.size == 3 ? limbAt(integer.limbs, 2) : 0;
+}
+
 function compareMagnitudes(left: PyInt, right: PyInt): i32 {
   if (left.limbCount != right.limbCount) return left.limbCount - right.limbCount;
   let index = left.limbCount - 1;
@@ -72,6 +86,14 @@ function addLarge(left: Value, right: Value, isSubtraction: bool): Owned {
     return isSubtraction
       ? newSignedInt(max(x, y) - min(x, y), x < y)
       : newDoubleWideInt(<u64>(x + y < x), x + y, false);
+  }
+  if (isDoubleWord(left) && isDoubleWord(right)) {
+    const x = lowWord(left);
+    const y = lowWord(right);
+    const xHigh = highWord(left);
+    const yHigh = highWord(right);
+    if (isSubtraction && xHigh > yHigh) return newDoubleWideInt(xHigh - yHigh - <u64>(x < y), x - y, false);
+    if (!isSubtraction && xHigh < ~yHigh) return newDoubleWideInt(xHigh + yHigh + <u64>(x + y < x), x + y, false);
   }
   const first = viewInt(left);
   const second = viewInt(right, 1);
@@ -189,6 +211,11 @@ export function intShiftRight(value: Value, count: i64): Owned {
   if (isSmallInt(value)) return (value >> min<i64>(count, 63)) | 1;
   if (!value) return 0;
   if (isWord(value) && count < 64) return newUnsignedInt(lowWord(value) >> count);
+  if (isDoubleWord(value) && count < 128) {
+    const high = highWord(value);
+    if (count >= 64) return newUnsignedInt(high >> count);
+    return newDoubleWideInt(high >> count, (lowWord(value) >> count) | ((high << 1) << (63 - count)), false);
+  }
   const source = cast<PyInt>(value);
   const isNegative = source.size < 0;
   const kept = <i32>max<i64>(<i64>source.limbCount - (count >> 5), 0);
@@ -226,6 +253,10 @@ export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
   if (!left || !right) return 0;
   if (isWord(left) ? slot == Slot.And || isWord(right) : slot == Slot.And && isWord(right)) {
     return newUnsignedInt(combine(lowWord(left), lowWord(right), slot));
+  }
+  if (isDoubleWord(left) && isDoubleWord(right)) {
+    const high = combine(highWord(left), highWord(right), slot);
+    return newDoubleWideInt(high, combine(lowWord(left), lowWord(right), slot), false);
   }
   const first = viewInt(left);
   const second = viewInt(right, 1);

@@ -9,6 +9,7 @@ import { allocateBytes } from "../../object/memory";
 import { cast, isSmallInt, tagInt, untagInt } from "../../object/value";
 import { ZeroDivisionError } from "../exceptions/hierarchy";
 import {
+  highWord,
   intAbsolute,
   intAdd,
   intCompare,
@@ -20,6 +21,7 @@ import {
   intShiftRight,
   intSubtract,
   intTrailingZeros,
+  isDoubleWord,
   isWord,
   lowWord,
 } from "./arithmetic";
@@ -34,15 +36,7 @@ import {
   superseding,
   viewInt,
 } from "./int";
-import {
-  divideLimbs,
-  divideLimbsByOne,
-  limbAt,
-  remainderOfWide,
-  setLimb,
-  shiftLimbsLeft,
-  shiftLimbsRight,
-} from "./limbs";
+import { divideLimbs, divideLimbsByOne, remainderOfWide, setLimb, shiftLimbsLeft, shiftLimbsRight } from "./limbs";
 
 /** With both a divisor and a quotient of this many bits, splitting beats long division. */
 const RECURSION_THRESHOLD: i64 = 5000;
@@ -148,6 +142,10 @@ export function intDivide(left: Value, right: Value, wantsQuotient: bool = true)
     if (rest && (rest ^ divisor) < 0) return withRemainder(tagInt(truncated - 1), tagInt(rest + divisor));
     return withRemainder(newInt(truncated), tagInt(rest));
   }
+  if (isWord(left) && isWord(right)) {
+    const whole = lowWord(left) / lowWord(right);
+    return withRemainder(newUnsignedInt(whole), newUnsignedInt(lowWord(left) - whole * lowWord(right)));
+  }
   const isNegative = intSign(left) < 0;
   if (!isNegative && divisorSign > 0) return divideMagnitudes(left, right, wantsQuotient);
   using quotient = divideMagnitudes(left, right, wantsQuotient);
@@ -172,10 +170,9 @@ export function intRemainder(left: Value, right: Value): Owned {
     if (isSmallInt(right) && right < tagInt(1 << 32) && count <= SCRATCH_SIZE >> 2) {
       return tagInt(divideLimbsByOne(SCRATCH, cast<PyInt>(left).limbs, count, untagInt(right)));
     }
-    if (count <= 4 && isWord(right)) {
+    if (isDoubleWord(left) && isWord(right)) {
       const divisor = lowWord(right);
-      const limbs = cast<PyInt>(left).limbs;
-      const high = count == 4 ? load<u64>(limbs, 8) : count == 3 ? limbAt(limbs, 2) : 0;
+      const high = highWord(left);
       return newUnsignedInt(remainderOfWide(high < divisor ? high : high % divisor, lowWord(left), divisor));
     }
     if (count <= SCRATCH_SIZE >> 2) {

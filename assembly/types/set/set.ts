@@ -99,12 +99,11 @@ export class PySet extends PyObject {
   /** The first position from `start` on that has a key, or -1. */
   @inline
   nextPosition(start: i32): i32 {
-    for (let position = start, end = this.capacity; position < end; position += SET_BLOCK) {
-      const from = min(position, end - SET_BLOCK);
-      const bits = this.keyBits(from) >> (position - from);
-      if (bits) return position + ctz(bits);
-    }
-    return -1;
+    const table = this.table;
+    const end = this.capacity;
+    let position = start;
+    while (position < end && !load<Value>(table + position * ENTRY_SIZE)) position++;
+    return position < end ? position : -1;
   }
 
   visitContents(): void {

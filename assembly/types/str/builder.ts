@@ -44,7 +44,9 @@ export class StringBuilder {
   private grow(text: PyStr, count: i64, widest: u32): PyStr | null {
     const needed = min<i64>(count, i32.MAX_VALUE) + text.length;
     const capacity =
-      needed <= <i64>this.capacity ? <i64>this.capacity : max<i64>(needed, <i64>this.capacity + (this.capacity >> 1));
+      needed <= <i64>this.capacity
+        ? <i64>this.capacity
+        : max<i64>(needed + min<i64>(needed >> 3, 256), <i64>this.capacity + (this.capacity >> 1));
     const grown = newString(capacity, max(widest, text.widest));
     if (grown) {
       copyCharacters(grown, 0, text, 0, text.length);
@@ -158,6 +160,7 @@ export class StringBuilder {
     const text = this.text;
     this.text = null;
     if (!text) return null;
+    if (text.length > 100 && this.capacity - text.length <= text.length >> 3) return text;
     if (text.length > 1) {
       return changetype<PyStr>(
         tryReallocate(changetype<usize>(text), offsetof<PyStr>() + text.byteLength, Contents.Leaf),

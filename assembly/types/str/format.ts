@@ -130,6 +130,8 @@ function startExpand(text: PyStr, start: i32, end: i32, given: FormatArguments, 
     using argument = wait(startArgument(reader, given));
     if (!argument) return 0;
     const isPlain: bool = reader.nameStart == reader.specificationEnd;
+    const isAlone: bool = isPlain && reader.position == end && !result.length;
+    if (isAlone && !reader.conversion && hasType(argument, strType)) return argument;
     if (isPlain && !reader.conversion && isSmallInt(argument)) result.addInteger(untagInt(argument));
     else if (isPlain && !reader.conversion && hasType(argument, strType)) result.add(cast<PyStr>(argument));
     else {

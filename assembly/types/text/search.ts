@@ -31,7 +31,7 @@ export function findCharacter(data: usize, length: i32, shift: i32, character: u
   const limit = data + (length << shift);
   let address = data;
   if (!shift) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 0)) address += 64;
-  else while (address + 64 <= limit && !hasInFourBlocks(address, wanted, shift)) address += 64;
+  else if (shift == 1) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 1)) address += 64;
   for (; address < limit; address += 16) {
     const from = min(address, limit - 16);
     const bits = i8x16.bitmask(equalCharacters(v128.load(from), wanted, shift)) >> (<i32>(address - from));
@@ -55,7 +55,7 @@ function lengthUpToLast(data: usize, length: i32, shift: i32, character: u32): i
   const wanted = splatCharacter(character, shift);
   let end = data + (length << shift);
   if (!shift) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 0)) end -= 64;
-  else while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, shift)) end -= 64;
+  else if (shift == 1) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 1)) end -= 64;
   return <i32>((end - data) >> shift);
 }
 
@@ -124,7 +124,15 @@ function isOverBudget(misses: i32, size: i32, scanned: i32): bool {
 }
 
 /** The first position of a needle of `size` characters, or -1. */
+@inline
 export function findRun(data: usize, length: i32, shift: i32, needle: usize, size: i32, needleShift: i32): i32 {
+  if (size != 1 || !length || length > 16 || shift | needleShift)
+    return findAnyRun(data, length, shift, needle, size, needleShift);
+  const bits = i8x16.bitmask(i8x16.eq(v128.load(data + length - 16), v128.load_splat<u8>(needle))) >> (16 - length);
+  return bits ? ctz(bits) : -1;
+}
+
+function findAnyRun(data: usize, length: i32, shift: i32, needle: usize, size: i32, needleShift: i32): i32 {
   if (size > length) return -1;
   if (!size) return 0;
   const head = characterAt(needle, needleShift, 0);

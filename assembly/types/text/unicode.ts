@@ -107,9 +107,10 @@ export function mapCharacterCase(character: u32, casing: Casing): u32 {
 /** Whether the string is a name in Python's grammar. Keywords count. */
 @method("isidentifier")
 export function isIdentifier(self: PyStr): bool {
-  chargeForScan(self.length);
-  for (let index = 0; index < self.length; index++) {
-    if (!characterRecord(self.at(index)).has(index ? Trait.ContinuesIdentifier : Trait.StartsIdentifier)) return false;
-  }
-  return self.length > 0;
+  const length = self.length;
+  if (!length || !hasTrait(self.at(0), Trait.StartsIdentifier)) return false;
+  let index = 1;
+  while (index < length && characterRecord(self.at(index)).has(Trait.ContinuesIdentifier)) index++;
+  chargeForScan(index);
+  return index == length;
 }
