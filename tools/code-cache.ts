@@ -54,9 +54,6 @@ async function embed(wasmModule?: WebAssembly.Module): Promise<void> {
 async function warmUp(): Promise<void> {
   // Without the baseline compiler, each function of the core is optimised when it is first called.
   setEngineFlags("--no-liftoff");
-  // Later engines inline unasked.
-  const needsInliningFlag = parseInt(process.versions.v8) < 12;
-  if (needsInliningFlag) setEngineFlags("--wasm-inlining");
   // Later engines read the core's branch hints unasked.
   const needsHintFlag = parseInt(process.versions.v8) < 13;
   if (needsHintFlag) setEngineFlags("--experimental-wasm-branch-hinting");
@@ -69,7 +66,6 @@ async function warmUp(): Promise<void> {
   saveGenerated();
   run(["-c", "pass"], recording);
   await embed(built.core);
-  if (needsInliningFlag) setEngineFlags("--no-wasm-inlining");
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
   saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
   run(["-c", "pass"], command.exports.loadAssets(directory));

@@ -7,6 +7,8 @@ sequence, with the top bit set if its codes have two bytes.
 from _multibytecodec import MultibyteCodec  # type: ignore[attr-defined]
 from functools import cache, cached_property
 
+from _runtime import decode_double_bytes, encode_double_bytes
+
 from _east_asian import codec_finder, table_codec
 
 _WIDE = 0x80
@@ -20,6 +22,8 @@ _ESCAPE, _SHIFT_OUT, _SHIFT_IN = 0x1B, 0x0E, 0x0F
 _LONGEST_ESCAPE = 16
 _ESCAPE_ENDS = range(ord("@"), ord("Z") + 1)
 _FLIP_TOP_BIT = bytes(byte ^ 0x80 for byte in range(256))
+_HOLE = 0xFFFF
+_PLAIN_CONTROLS = {byte: byte for byte in range(0x20) if byte not in (_ESCAPE, _SHIFT_OUT, _SHIFT_IN, ord("\n"))}
 
 # In the order that an encoder prefers them.
 _SETS = {
@@ -66,6 +70,14 @@ def _character_set(mark: int, encoding: str) -> dict[bytes, str]:
     return {bytes([byte]): chr(byte) for byte in range(0x80)} | ({b"\\": "¥", b"~": "‾"} if mark == _ROMAN else {})
 
 
+def _table(entries: dict[int, int]) -> str:
+    """For the core, which converts a run of characters that are all in one set."""
+    table = [chr(_HOLE)] * (max(entries, default=0) + 1)
+    for index, entry in entries.items():
+        table[index] = chr(min(entry, _HOLE))
+    return "".join(table)
+
+
 class _Iso2022Codec(MultibyteCodec):
     _encoder_state = b"BB"
     _decoder_state = b"BBB"
@@ -79,6 +91,25 @@ class _Iso2022Codec(MultibyteCodec):
     @cached_property
     def _codes(self) -> dict[str, tuple[int, bytes]]:
         return {text: (mark, code) for mark, each in reversed(self._sets.items()) for code, text in each.items()}
+
+    @cached_property
+    def _encoding_tables(self) -> dict[int, str]:
+        entries: dict[int, dict[int, int]] = {mark: {} for mark in self._sets}
+        pair_starts = {pair[0] for pair in self._encoder_pairs}
+        for text, (mark, code) in self._codes.items():
+            if len(text) == 1 and ord(text) < _HOLE and text not in pair_starts:
+                entries[mark][ord(text)] = int.from_bytes(code)
+        return {mark: _table(each) for mark, each in entries.items()}
+
+    @cached_property
+    def _decoding_tables(self) -> dict[int, str]:
+        return {
+            mark: _table(
+                {int.from_bytes(code): ord(text) for code, text in each.items() if len(text) == 1 and code[0] >= 0x20}
+                | _PLAIN_CONTROLS
+            )
+            for mark, each in self._sets.items()
+        }
 
     def _select(self, mark: int, state: bytearray) -> bytes:
         """The escapes and shifts that make a set current."""
@@ -99,8 +130,8 @@ class _Iso2022Codec(MultibyteCodec):
             found = self._codes.get(text[start : start + size])
             if not found:
                 break
-            output.append(self._select(found[0], state) + found[1])
-            start += size
+            rest, start = encode_double_bytes(text, start + size, end, self._encoding_tables[found[0]])
+            output += self._select(found[0], state), found[1], rest
         return start
 
     def _end_encoding(self, state: bytearray) -> bytes:
@@ -164,6 +195,11 @@ class _Iso2022Codec(MultibyteCodec):
             else:
                 mark = state[state[_FLAGS] & _SHIFTED]
                 size = 2 if mark & _WIDE else 1
+                text, end = decode_double_bytes(data, start, self._decoding_tables.get(mark, ""))
+                if text:
+                    output.append(text)
+                    start = end
+                    continue
                 text = self._sets.get(mark, self._sets[_ASCII]).get(data[start : start + size])
                 if not text:
                     return start, size if start + size <= len(data) else 0

@@ -13,7 +13,7 @@ const enum Fate {
   Cold,
 }
 
-/** Sets `isLikely` on each branch that has one cold way. `isCold` says whether a call's function is. */
+/** Sets `isLikely` on each branch that has one cold way, and `isRare` on calls. `isCold` says whether a call's function is. */
 export function hintBranches(body: Block, isCold: (call: Instruction) => boolean): void {
   const afterBranchTo = new Map<Block, Fate>([[body, Fate.Returns]]);
 
@@ -33,6 +33,7 @@ export function hintBranches(body: Block, isCold: (call: Instruction) => boolean
     if (each.opcode === Opcode.BranchTable) return Fate.Unknown;
     if (each.opcode === Opcode.Return) return Fate.Returns;
     if (each.opcode === Opcode.Call && isCold(each)) return Fate.Cold;
+    if (each.opcode === Opcode.Call) each.isRare = after === Fate.Cold;
     if (after !== Fate.Returns) return after;
     return each.opcode === Opcode.WideConstant && each.bytes![0] === 0 ? Fate.Cold : Fate.Unknown;
   }

@@ -2,10 +2,19 @@
 import binaryen from "assemblyscript/binaryen";
 import ts from "typescript";
 import { hintBranches } from "./branch-hints.ts";
+import { canBePasted, withCallsPasted } from "./inline-calls.ts";
 import type { Project } from "./project.ts";
 import { decoratorsOf } from "./syntax.ts";
 import { threadJumps } from "./thread-jumps.ts";
-import { calleeOf, rewriteFunctions } from "./wasm-code.ts";
+import { indexIn, type Instruction, rewriteFunctions, type WasmFunction } from "./wasm-code.ts";
+
+const HOT_FILES = [
+  ...["heap", "object", "eval", "jit", "generated/instructions"],
+  "types/(str|text|dict|set|list|tuple|sequence|int|float|number|range|slice|functions/callables|exceptions/base)",
+  "modules/(builtins|collections|functools|itertools|heapq|operator/getters)",
+];
+/** What nearly every program spends its time in, less the code for resuming and for booting. */
+const HOT_FUNCTIONS = new RegExp(`^assembly/(${HOT_FILES.join("|")})(?!.*\\$(resume|define|visit))`);
 
 /** The names in Wasm of the functions that only raise, or are marked `@cold`. */
 export function coldFunctions(project: Project): Set<string> {
@@ -70,6 +79,20 @@ function optimize(module: binaryen.Module, thoroughly: boolean, cold: Set<string
   module.optimize();
 }
 
+/** `names` are by index, so they begin with the imports. */
+export function favourUsualPaths(defined: WasmFunction[], names: string[], cold: Set<string>): void {
+  const importCount = names.length - defined.length;
+  const isCold = (call: Instruction): boolean => cold.has(names[indexIn(call)]);
+  for (const { body } of defined) hintBranches(body, isCold);
+  // Pasting adds to the locals of callers, some of which are pasted themselves.
+  const small = defined.map((each) => (canBePasted(each) ? { ...each, locals: [...each.locals] } : undefined));
+  defined.forEach((each, index) => {
+    const name = names[importCount + index];
+    if (!HOT_FUNCTIONS.test(name) || cold.has(name)) return;
+    each.body = withCallsPasted(each, (call) => small[indexIn(call) - importCount], isCold);
+  });
+}
+
 export function optimizeCore(wasm: Uint8Array, thoroughly: boolean, cold: Set<string>): Uint8Array {
   const module = binaryen.readBinary(wasm);
   const { MutableGlobals, SignExt, NontrappingFPToInt, BulkMemory, BulkMemoryOpt, SIMD128 } = binaryen.Features;
@@ -82,9 +105,9 @@ export function optimizeCore(wasm: Uint8Array, thoroughly: boolean, cold: Set<st
     binaryen.getFunctionInfo(module.getFunctionByIndex(index)),
   );
   const imported = functions.filter((each) => each.module);
-  const inBinaryOrder = [...imported, ...functions.filter((each) => !each.module)];
-  return rewriteFunctions(module.emitBinary(), imported.length, (body, scratch) => {
-    threadJumps(body, scratch);
-    hintBranches(body, (call) => cold.has(inBinaryOrder[calleeOf(call)].name));
+  const names = [...imported, ...functions.filter((each) => !each.module)].map(({ name }) => name);
+  return rewriteFunctions(module.emitBinary(), imported.length, (defined) => {
+    defined.forEach(threadJumps);
+    favourUsualPaths(defined, names, cold);
   });
 }

@@ -2,12 +2,8 @@
 //
 // `a && b`, and every inlined predicate, reach Wasm as a block that yields 0 or 1, which is then tested. Neither
 // Binaryen nor V8 joins the two, so each costs a flag materialised, a jump and a second branch.
-import { type Block, type Instruction, isBlock, Opcode } from "./wasm-code.ts";
+import { type Block, I32, type Instruction, isBlock, Opcode, VOID, type WasmFunction, withIndex } from "./wasm-code.ts";
 
-const VOID = 0x40;
-const I32 = 0x7f;
-
-const plain = (opcode: number, ...bytes: number[]): Instruction => ({ opcode, bytes: Uint8Array.from(bytes) });
 const branch = (opcode: number, target: Block): Instruction => ({ opcode, targets: [target] });
 
 /** Whether every way out of a block that carries its value is its end, or a plain `br`. */
@@ -43,7 +39,7 @@ function appendJump(code: Instruction[], target: Block, when: boolean): void {
     last.arms = last.arms.map((arm) => redirect(arm, last, target, when));
     for (const arm of last.arms) if (!endsAbruptly(arm)) appendJump(arm, target, when);
   } else {
-    code.push(...(when ? [] : [plain(Opcode.IsZero)]), branch(Opcode.BranchIf, target));
+    code.push(...(when ? [] : [{ opcode: Opcode.IsZero }]), branch(Opcode.BranchIf, target));
   }
 }
 
@@ -63,14 +59,14 @@ function redirect(body: Instruction[], condition: Block, target: Block, when: bo
 }
 
 /** `if` on a condition becomes two blocks: leaving the inner one is the way to the `else` arm. */
-function expandIf(code: Instruction[], test: Block, scratch: number[]): void {
+function expandIf(code: Instruction[], test: Block, scratch: number): void {
   const isNegated = takeNegations(code);
   const inner: Block = { opcode: Opcode.Block, type: VOID, arms: [[]] };
   const condition = code.pop()!;
   if (condition.opcode === Opcode.If) {
     // Its own operand is already on the stack, outside the new blocks.
-    code.push(plain(Opcode.SetLocal, ...scratch));
-    inner.arms[0].push(plain(Opcode.GetLocal, ...scratch));
+    code.push(withIndex(Opcode.SetLocal, scratch));
+    inner.arms[0].push(withIndex(Opcode.GetLocal, scratch));
   }
   inner.arms[0].push(condition);
   appendJump(inner.arms[0], inner, isNegated);
@@ -79,7 +75,7 @@ function expandIf(code: Instruction[], test: Block, scratch: number[]): void {
   code.push(Object.assign(test, { opcode: Opcode.Block, arms: [[inner, ...whenFalse]] }));
 }
 
-function thread(body: Instruction[], scratch: number[]): Instruction[] {
+function thread(body: Instruction[], scratch: number): Instruction[] {
   const code: Instruction[] = [];
   for (const each of body) {
     const isOnCondition = isCondition(code.findLast(({ opcode }) => opcode !== Opcode.IsZero));
@@ -94,6 +90,6 @@ function thread(body: Instruction[], scratch: number[]): Instruction[] {
   return code;
 }
 
-export function threadJumps(body: Block, scratch: number[]): void {
-  body.arms = [thread(body.arms[0], scratch)];
+export function threadJumps({ body, locals }: WasmFunction): void {
+  body.arms = [thread(body.arms[0], locals.push(I32) - 1)];
 }

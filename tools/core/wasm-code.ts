@@ -14,10 +14,15 @@ export const enum Opcode {
   Call = 0x10,
   GetLocal = 0x20,
   SetLocal = 0x21,
+  TeeLocal = 0x22,
   Constant = 0x41,
   WideConstant = 0x42,
   IsZero = 0x45,
 }
+
+export const VOID = 0x40;
+export const I32 = 0x7f;
+export const I64 = 0x7e;
 
 export const enum Section {
   Custom = 0,
@@ -35,6 +40,8 @@ export interface Instruction {
   targets?: Block[];
   /** A hint on whether an `if` or a `br_if` finds its condition true. */
   isLikely?: boolean;
+  /** Whether a call is on a path that is seldom taken. */
+  isRare?: boolean;
 }
 
 export interface Block extends Instruction {
@@ -153,48 +160,77 @@ export function rewriteSections(
   return Buffer.concat(parts);
 }
 
-export const calleeOf = (call: Instruction): number => new Reader(call.bytes!).number();
+/** The first immediate of an instruction: the function of a call, or the index of a local. */
+export const indexIn = (instruction: Instruction): number => new Reader(instruction.bytes!).number();
 
-/** `scratch` is the encoded index of an i32 local that is added to each function. */
+export const withIndex = (opcode: number, index: number): Instruction => ({
+  opcode,
+  bytes: Uint8Array.from(encoded(index)),
+});
+
+export interface WasmFunction {
+  /** The types of the parameters, and then of the other locals. */
+  locals: number[];
+  parameterCount: number;
+  /** Its type is that of the result. */
+  body: Block;
+  /** As it was read, in bytes. */
+  size: number;
+}
+
+interface Signature {
+  parameters: Uint8Array;
+  results: Uint8Array;
+}
+
+function readFunction(reader: Reader, { parameters, results }: Signature): WasmFunction {
+  const others = reader.list(() => new Array<number>(reader.number()).fill(reader.byte())).flat();
+  const body: Block = { opcode: Opcode.Block, type: results[0] ?? VOID, arms: [[]] };
+  readArms(reader, [body]);
+  return { locals: [...parameters, ...others], parameterCount: parameters.length, body, size: reader.bytes.length };
+}
+
+function writeFunction({ locals, parameterCount, body }: WasmFunction, hints: number[][]): Uint8Array {
+  const runs: [count: number, type: number][] = [];
+  for (const type of locals.slice(parameterCount)) {
+    if (runs.at(-1)?.[1] === type) runs.at(-1)![0]++;
+    else runs.push([1, type]);
+  }
+  const output = [...encoded(runs.length), ...runs.flatMap(([count, type]) => [...encoded(count), type])];
+  writeArms(output, [body], hints);
+  return sized(Uint8Array.from(output));
+}
+
+/** Lets `rewrite` change the functions that the module defines, and adds the section for their branch hints. */
 export function rewriteFunctions(
   wasm: Uint8Array,
   importCount: number,
-  rewrite: (body: Block, scratch: number[]) => void,
+  rewrite: (functions: WasmFunction[]) => void,
 ): Uint8Array {
-  let parameterCounts: number[] = [];
+  let signatures: Signature[] = [];
   return rewriteSections(wasm, (id, contents, insert) => {
     const section = new Reader(contents);
     if (id === Section.Type) {
-      parameterCounts = section.list(() => {
+      signatures = section.list(() => {
         section.byte();
-        return [section.take(section.number()), section.take(section.number())][0].length;
+        return { parameters: section.take(section.number()), results: section.take(section.number()) };
       });
     } else if (id === Section.Function) {
-      parameterCounts = section.list(() => parameterCounts[section.number()]);
+      signatures = section.list(() => signatures[section.number()]);
     } else if (id === Section.Code) {
-      const bodies = section.list(() => new Reader(section.take(section.number())));
+      const readers = section.list(() => new Reader(section.take(section.number())));
+      const functions = readers.map((reader, index) => readFunction(reader, signatures[index]));
+      rewrite(functions);
       const hinted: number[][] = [];
-      const rewritten = bodies.map((reader, index) => {
-        const locals = reader.list(() => [reader.number(), reader.byte()]);
-        const scratch = locals.reduce((total, [count]) => total + count, parameterCounts[index]);
-        // Its type is unknown here, so no branch to it is taken for one without a value.
-        const body: Block = { opcode: Opcode.Block, type: 0, arms: [[]] };
-        readArms(reader, [body]);
-        rewrite(body, encoded(scratch));
-        const output = [
-          ...encoded(locals.length + 1),
-          ...locals.flatMap(([count, type]) => [...encoded(count), type]),
-          1,
-          0x7f,
-        ];
+      const bodies = functions.map((each, index) => {
         const hints: number[][] = [];
-        writeArms(output, [body], hints);
+        const bytes = writeFunction(each, hints);
         if (hints.length) hinted.push([...encoded(importCount + index), ...encoded(hints.length), ...hints.flat()]);
-        return sized(Uint8Array.from(output));
+        return bytes;
       });
       const hintList = Uint8Array.from([...encoded(hinted.length), ...hinted.flat()]);
       insert(Section.Custom, Buffer.concat([sized(Buffer.from("metadata.code.branch_hint")), hintList]));
-      return Buffer.concat([Uint8Array.from(encoded(bodies.length)), ...rewritten]);
+      return Buffer.concat([Uint8Array.from(encoded(bodies.length)), ...bodies]);
     }
     return contents;
   });
