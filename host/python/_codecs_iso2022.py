@@ -7,9 +7,8 @@ sequence, with the top bit set if its codes have two bytes.
 from _multibytecodec import MultibyteCodec  # type: ignore[attr-defined]
 from functools import cache, cached_property
 
-from _runtime import decode_double_bytes, encode_double_bytes
-
 from _east_asian import codec_finder, table_codec
+from _runtime import decode_double_bytes, encode_double_bytes
 
 _WIDE = 0x80
 _ASCII, _ROMAN, _KATAKANA, _LATIN, _GREEK = b"BJIAF"
