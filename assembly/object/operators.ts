@@ -275,7 +275,7 @@ function startEqualsOthers(left: Value, right: Value): Deferred {
     const type = cast<PyObject>(left).type;
     if (type == cast<PyObject>(right).type) {
       if (type == strType) return boolValue(equalStrings(cast<PyStr>(left), cast<PyStr>(right)));
-      if (type == bytesType) return asTruth(compareBytes(left, right, Slot.Equal));
+      if (type == bytesType) return compareBytes(left, right, Slot.Equal);
       const order = type == tupleType ? quickOrder(left, right) : ORDER_UNKNOWN;
       if (order != ORDER_UNKNOWN) return boolValue(order == 0);
       if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return False;
