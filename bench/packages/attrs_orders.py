@@ -1,5 +1,8 @@
 """Defines a model with validators and converters, then loads, changes, compares and exports orders."""
 
+# Without attrs installed, mypy cannot see the methods that it writes.
+# mypy: disable-error-code="call-arg, arg-type"
+
 import json
 import random
 

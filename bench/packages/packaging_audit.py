@@ -32,5 +32,5 @@ for _ in range(1500):
     requirement = Requirement(f"lib.{rng.randrange(150)}[fast] {bounds}{rng.choice(MARKERS)}")
     if requirement.marker is None or requirement.marker.evaluate(ENVIRONMENT):
         print(requirement, max(requirement.specifier.filter(index[canonicalize_name(requirement.name)]), default=None))
-for name, versions in sorted(index.items()):
-    print(name, *sorted(versions))
+for project, versions in sorted(index.items()):
+    print(project, *sorted(versions))

@@ -123,7 +123,7 @@ class _Socket:
         if self._response is None:
             self.submit()
         response, self._response = self._response, None
-        return io.BufferedReader(response)  # type: ignore[type-var, return-value]
+        return io.BufferedReader(response)  # type: ignore[arg-type]
 
     def close(self) -> None:
         self._response = None
@@ -155,7 +155,7 @@ def adapt(client: Any) -> None:
                 self.close()
                 raise
 
-    class HTTPSConnection(plain):  # type: ignore[misc]
+    class HTTPSConnection(plain):  # type: ignore[misc, valid-type]
         """A connection over TLS. The host checks the certificate."""
 
         __module__, __qualname__ = client.__name__, "HTTPSConnection"
