@@ -2,15 +2,15 @@
 import { Answer, CallMode } from "../../assembly/system/wire.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import { Bridge, type BridgeOwner } from "./bridge.ts";
-import { Call, Manner, nextSerial } from "./calls.ts";
+import { Call, Manner, nextSerial, Session } from "./calls.ts";
 import type { Message, Reference } from "./encode.ts";
 import { simpleError } from "./errors.ts";
-import { HostCalls, isPromiseLike, type Waits } from "./host-calls.ts";
+import { HostCalls, type Waits } from "./host-calls.ts";
 import { Budget, LimitError, type Limits, mergeLimits } from "./limits.ts";
 import { type Outcome, type Runtime, Verdict } from "./runtime.ts";
-import { type StandardStreams, type StreamOwner } from "./streams.ts";
+import type { StandardStreams } from "./streams.ts";
 import type { Surroundings } from "./surroundings.ts";
-import type { CallSettings, InputCallback, OutputCallback, PythonFunction } from "./types.ts";
+import type { CallSettings, PythonFunction } from "./types.ts";
 
 declare const DEBUG: boolean;
 
@@ -31,25 +31,6 @@ const enum Place {
   HostFunction,
 }
 
-/** An outermost call while it is under way. */
-export class Session {
-  /** The nested calls that are waiting for their answers, by serial number. */
-  nested: Map<number, Call> | undefined = undefined;
-  /** How many of those are threads of their own. */
-  visitors = 0;
-  /** For the end of the last of them. */
-  visitorsTicket = 0;
-  /** Ends the driver's present wait. */
-  wake: (() => void) | undefined = undefined;
-  stopped: AbortController | undefined = undefined;
-
-  constructor(
-    readonly call: Call,
-    readonly budget: Budget,
-    public manner: Manner,
-  ) {}
-}
-
 /** The driver whose host function is running at this moment. */
 export let calling: Driver | undefined;
 
@@ -58,7 +39,7 @@ const RETURNED: Outcome = { state: "returned", value: null };
 const isUnfinished = ({ state }: Outcome): boolean => state === "paused" || state === "idle";
 const disposedError = (): Error => new Error("this interpreter has been disposed of");
 
-export class Driver implements BridgeOwner, StreamOwner, Waits {
+export class Driver implements BridgeOwner, Waits {
   readonly bridge: Bridge;
   /** Undefined once the interpreter is disposed of. */
   runtime: Runtime | undefined;
@@ -491,6 +472,10 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
     return ticket;
   }
 
+  isUnderWay(ticket: number): boolean {
+    return this.tickets.has(ticket);
+  }
+
   endWait(ticket: number): void {
     this.wantedTickets.delete(ticket);
     if (!this.tickets.delete(ticket)) return;
@@ -521,54 +506,11 @@ export class Driver implements BridgeOwner, StreamOwner, Waits {
   }
 
   /** After a call to the user's code. The time since `excusedFrom` is not the script's. */
-  private noteHostTime(excusedFrom = Infinity): void {
+  noteHostTime(excusedFrom = Infinity): void {
     const { budget } = this.session!;
     const now = performance.now();
     if (now - budget.checkedAt > LONGEST_UNCHECKED_MS) this.runtime!.core.expireFuel();
     if (now - excusedFrom >= SHORTEST_EXCUSED_MS) budget.excuse(now - excusedFrom);
     if (budget.signal?.aborted) budget.fail(budget.signal.reason);
-  }
-
-  chargeOutput(size: number): number {
-    return this.session?.budget.chargeOutput(size) ?? 0;
-  }
-
-  deliver(callback: OutputCallback, text: string): void {
-    try {
-      callback(text);
-    } catch (error) {
-      this.fail(error);
-    }
-    this.noteHostTime();
-  }
-
-  askForLine(callback: InputCallback, prompt: string, take: (line: unknown) => void): number {
-    const session = this.session!;
-    this.streams.flush();
-    const began = performance.now();
-    try {
-      const line = callback(prompt);
-      if (isPromiseLike(line)) return this.awaitLine(line, take);
-      take(line);
-    } catch (error) {
-      session.budget.fail(error);
-    } finally {
-      this.noteHostTime(began);
-    }
-    return 0;
-  }
-
-  private awaitLine(line: PromiseLike<unknown>, take: (line: unknown) => void): number {
-    const ticket = this.canWait ? this.beginWait() : 0;
-    Promise.resolve(line)
-      .then((text) => this.tickets.has(ticket) && take(text))
-      .catch((error: unknown) => {
-        if (!this.tickets.has(ticket)) return;
-        take(null);
-        this.fail(error);
-      })
-      .finally(() => this.endWait(ticket));
-    if (!ticket) throw new Error("a synchronous call cannot wait for stdin's promise: use run or call");
-    return ticket;
   }
 }

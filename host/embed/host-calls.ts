@@ -1,4 +1,4 @@
-// Calls from Python to the user's JavaScript: host functions and the callbacks of streams.
+// Calls from Python to the user's host functions.
 import { Answer } from "../../assembly/system/wire.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import type { Bridge } from "./bridge.ts";

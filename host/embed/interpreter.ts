@@ -20,6 +20,7 @@ import { bindByPath, bindModules, missingFunction } from "./modules.ts";
 import { EmbeddedPlatform } from "./platform.ts";
 import { Runtime } from "./runtime.ts";
 import { packSnapshot, unpackSnapshot } from "./snapshot.ts";
+import { StreamCalls } from "./stream-calls.ts";
 import { StandardStreams } from "./streams.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { ForkOptions, PythonOptions } from "./types.ts";
@@ -73,7 +74,7 @@ export class Interpreter {
     const limits = mergeLimits(mergeLimits(DEFAULT_LIMITS, surroundings.limits), options.limits);
     const account = new MemoryAccount(limits.maxMemoryBytes);
     const driver = (this.driver = new Driver(surroundings, account, limits));
-    const streams = (driver.streams = new StandardStreams(driver, { stdout, stderr, stdin }));
+    const streams = (driver.streams = new StandardStreams(new StreamCalls(driver), { stdout, stderr, stdin }));
     const files = (this.memoryFiles = origin?.files(account) ?? new MemoryFiles(account));
     for (const [path, data] of Object.entries(options.files ?? {})) files.write(path, data);
     if (mounts?.length && !surroundings.mountFolders) throw new TypeError("the option mounts needs Node");

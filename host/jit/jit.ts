@@ -118,6 +118,8 @@ export class Jit {
 
   private sampleFrame(frame: number, steps: number): boolean {
     const { heap } = this;
+    // A helper that spends fuel can leave a shadow frame on top with no site in its `pc`. Such a frame has no `code`.
+    if (frame >= heap.word(ADDRESS.stack) && frame <= heap.word(ADDRESS.stackTop)) return false;
     const address = heap.word(frame + FRAME.code);
     const serial = heap.word(address + CODE.serial);
     if (!serial) return false;

@@ -182,3 +182,10 @@ test("many runs fit in a small heap", async () => {
   }
   expect(py.callSync("f0")).toBe(999);
 });
+
+test("runs go on working once the JIT has compiled what serves them", async () => {
+  using py = await createPython({ modules: { host: { later: async () => 1 } } });
+  await py.run("import host");
+  for (let index = 0; index < 6000; index++)
+    expect(await py.run(`def f(): return [${index}] * 10\nhost.later()\nf()[0]`)).toBe(index);
+});
