@@ -14,91 +14,32 @@ import { Contents, heap } from "../heap/blocks";
 import { interrupts, Interrupts } from "../heap/interrupts";
 import { currentPageAddress, MAX_SMALL_SIZE, Page } from "../heap/pages";
 import { destroy } from "../heap/references";
-import {
-  awaitCoroutine,
-  callAnything,
-  callNativeEntry,
-  COUNT_SHIFT,
-  invoke,
-  invokeInitializer,
-  invokeOperator,
-  OWNS_CALLEE,
-  resumeGenerator,
-} from "../jit/calls";
+import { awaitCoroutine, callAnything, callNativeEntry, COUNT_SHIFT, invoke, invokeInitializer, invokeOperator, OWNS_CALLEE, reconsider, resumeGenerator } from "../jit/calls";
 import { leaveAfterCall, leaveUnit, MAX_INLINE_DEPTH } from "../jit/entering";
 import { FieldForm, newBareFunction, Source } from "../jit/frames";
-import {
-  allocateSlowly,
-  areEqualStrings,
-  concatenatePair,
-  exponential,
-  extendString,
-  findAttribute,
-  findCachedMethod,
-  finishIterator,
-  getPlainItem,
-  makeDict,
-  makeList,
-  makeListOf,
-  naturalLogarithm,
-  nextDictEntry,
-  setPlainItem,
-  truthOfValue,
-} from "../jit/helpers";
-import {
-  findBuiltinsVariable,
-  findClass,
-  findContextMethod,
-  findSpecialMethod,
-  findVariable,
-  isLiveContainer,
-  isPlainClass,
-} from "../jit/queries";
-import {
-  changesOf,
-  compiled,
-  CompiledCode,
-  CompiledUnit,
-  dropDependents,
-  dropUnit,
-  installUnit,
-  isDefinition,
-  markVariable,
-  newUnit,
-} from "../jit/units";
+import { allocateSlowly, areEqualStrings, concatenatePair, exponential, extendString, findAttribute, findCachedMethod, finishIterator, getPlainItem, makeDict, makeList, makeListOf, naturalLogarithm, nextDictEntry, setPlainItem, truthOfValue } from "../jit/helpers";
+import { describeUsualLoad, findBuiltinsVariable, findClass, findContextMethod, findMatchArguments, findSpecialMethod, findTupleConstructor, findVariable, isLiveContainer, isPlainClass, isTupleConstructor } from "../jit/queries";
+import { restartList, restartLoop, restartSlot, restartWithList } from "../jit/restarts";
+import { changesOf, compiled, CompiledCode, CompiledUnit, dropDependents, dropUnit, installUnit, isDefinition, markVariable, newUnit } from "../jit/units";
 import { arrayType, PyArray } from "../modules/array/array";
 import { enumerateType, PyEnumerate } from "../modules/builtins/enumerate";
+import { restartExtreme, restartFindTruth } from "../modules/builtins/reductions";
+import { restartSum } from "../modules/builtins/sum";
 import { PyZip, zipType } from "../modules/builtins/zip";
 import { NativeDefinition } from "../object/native";
 import { Shape } from "../object/shapes";
 import { Slot } from "../object/slots";
 import { objectType, PyType, TypeFlag, typeType } from "../object/type";
-import { ABSENT, False, None, NotImplemented, PyObject, True } from "../object/value";
+import { ABSENT, False, None, NotImplemented, PENDING, PyObject, True } from "../object/value";
 import { bytearrayType } from "../types/bytes/bytearray";
 import { bytesType, PyBytes } from "../types/bytes/bytes";
 import { superType } from "../types/classes/super";
 import { dictType, PyDict } from "../types/dict/dict";
-import {
-  dictItemIteratorType,
-  dictKeyIteratorType,
-  dictValueIteratorType,
-  PyDictIterator,
-} from "../types/dict/iterators";
+import { dictItemIteratorType, dictKeyIteratorType, dictValueIteratorType, PyDictIterator } from "../types/dict/iterators";
 import { floatType } from "../types/float/float";
 import { cosine, sine } from "../types/float/functions/trigonometry";
 import { raiseToPower } from "../types/float/slots";
-import {
-  boundMethodType,
-  cellType,
-  classMethodType,
-  functionType,
-  nativeFunctionType,
-  PyBoundMethod,
-  PyCell,
-  PyFunction,
-  PyMethodDecorator,
-  PyNativeFunction,
-} from "../types/functions/callables";
+import { boundMethodType, cellType, classMethodType, functionType, nativeFunctionType, PyBoundMethod, PyCell, PyFunction, PyMethodDecorator, PyNativeFunction } from "../types/functions/callables";
 import { methodDescriptorType, PyMethodDescriptor } from "../types/functions/descriptors";
 import { boolType, intType } from "../types/int/int";
 import { listType, PyList, tryGrowList } from "../types/list/list";
@@ -112,6 +53,8 @@ import { newBuilder, StringBuilder } from "../types/str/builder";
 import { asciiIteratorType } from "../types/str/slots";
 import { latin1Character, PyStr, strType } from "../types/str/string";
 import { emptyTuple, PyTuple, tupleType } from "../types/tuple/tuple";
+
+
 
 function put(text: StringBuilder, name: PyStr, number: u32): void {
   text.add(name).add(": ").addInteger(number).add(", ");
@@ -149,6 +92,7 @@ function describeStructs(text: StringBuilder): void {
   put(text, "qualifiedName", offsetof<PyCode>("qualifiedName"));
   put(text, "executable", offsetof<PyCode>("executable"));
   put(text, "handlers", offsetof<PyCode>("handlers"));
+  put(text, "handlerCount", offsetof<PyCode>("handlerCount"));
   put(text, "constantsOffset", offsetof<PyCode>("constantsOffset"));
   put(text, "isKnownToHost", offsetof<PyCode>("isKnownToHost"));
   text.add("},\n");
@@ -251,6 +195,8 @@ function describeStructs(text: StringBuilder): void {
   text.add("},\n");
   text.add("definition: { ");
   put(text, "entry", offsetof<NativeDefinition>("entry"));
+  put(text, "takesRest", offsetof<NativeDefinition>("takesRest"));
+  put(text, "takesAnyKeywords", offsetof<NativeDefinition>("takesAnyKeywords"));
   put(text, "owner", offsetof<NativeDefinition>("owner"));
   put(text, "name", offsetof<NativeDefinition>("name"));
   text.add("},\n");
@@ -280,6 +226,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "none", <u32>None);
   put(text, "true", <u32>True);
   put(text, "false", <u32>False);
+  put(text, "pending", <u32>PENDING);
   put(text, "absent", <u32>ABSENT);
   put(text, "notImplemented", <u32>NotImplemented);
   put(text, "characters", changetype<usize>(latin1Character(0)));
@@ -337,6 +284,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "str", TypeFlag.Str);
   put(text, "list", TypeFlag.List);
   put(text, "dict", TypeFlag.Dict);
+  put(text, "sequence", TypeFlag.Sequence);
   put(text, "storesLength", TypeFlag.StoresLength);
   put(text, "heap", TypeFlag.Heap);
   put(text, "container", TypeFlag.Container);
@@ -350,6 +298,8 @@ function describeConstants(text: StringBuilder): void {
   put(text, "truth", Slot.Truth);
   put(text, "length", Slot.Length);
   put(text, "descriptorGet", Slot.DescriptorGet);
+  put(text, "next", Slot.Next);
+  put(text, "greater", Slot.Greater);
   put(text, "iterate", Slot.Iterate);
   put(text, "initialize", Slot.Initialize);
   put(text, "call", Slot.Call);
@@ -442,6 +392,18 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "makeList", makeList.index);
   put(text, "makeListOf", makeListOf.index);
   put(text, "finishIterator", finishIterator.index);
+  put(text, "restartLoop", restartLoop.index);
+  put(text, "restartList", restartList.index);
+  put(text, "restartWithList", restartWithList.index);
+  put(text, "restartSlot", restartSlot.index);
+  put(text, "restartSum", restartSum.index);
+  put(text, "restartFindTruth", restartFindTruth.index);
+  put(text, "restartExtreme", restartExtreme.index);
+  put(text, "reconsider", reconsider.index);
+  put(text, "describeUsualLoad", describeUsualLoad.index);
+  put(text, "findMatchArguments", findMatchArguments.index);
+  put(text, "findTupleConstructor", findTupleConstructor.index);
+  put(text, "isTupleConstructor", isTupleConstructor.index);
   put(text, "makeDict", makeDict.index);
   put(text, "nextDictEntry", nextDictEntry.index);
   put(text, "concatenatePair", concatenatePair.index);

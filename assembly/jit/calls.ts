@@ -1,5 +1,6 @@
 // The calls from compiled code that can run Python. Each gives 0 if the code cannot go on: see `leaveAfterCall`.
 
+import { startFunction } from "../eval/arguments";
 import { claimFrame, Frame, hasRoomAbove, linkFrame, ReturnMode, stockFrame } from "../eval/frame";
 import { fuel, refuelInPlace } from "../eval/fuel";
 import { GeneratorState, PyGenerator, startSend, wakeGenerator } from "../eval/generator";
@@ -21,6 +22,9 @@ import { Deferred } from "../object/declarations";
 import { errorOccurred, raiseMemoryError } from "../object/errors";
 import { rejectInitializerResult } from "../object/slot-dispatch";
 import { ABSENT, cast, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
+import { PyFunction } from "../types/functions/callables";
+
+
 
 /** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
 @inline
@@ -29,7 +33,8 @@ export const OWNS_CALLEE: u32 = 1 << 16;
 export const COUNT_SHIFT: u32 = 24;
 const OWNED_ARGUMENTS: u32 = OWNS_CALLEE - 1;
 
-function reconsider(result: Owned): Owned {
+/** The slow part of `outcomeOf`, which compiled code calls itself after a native. */
+export function reconsider(result: Owned): Owned {
   if (result == PENDING) result = runUnlessPaused();
   if (result && result != PENDING && isCompiledFrame(thread.frame)) {
     if (interrupts.mask == OPCODE_MASK || (fuel.remaining < 0 && refuelInPlace())) return result;
@@ -104,6 +109,22 @@ function callShadow(shadow: ShadowFrame, terms: u32): Owned {
   return result;
 }
 
+/** `startFunction`, which for compiled code needs no frame. Unless `self` is 0 it goes first. */
+export function startFunctionDirectly(callee: PyFunction, self: Value, items: Vector, count: i32, keywords: Keywords): Deferred {
+  const first = <i32>(self != 0);
+  const total = count + first;
+  const unit = callee.code.direct;
+  const isSuited = unit != null && !keywords && callee.code.directArity == total && !thread.isUnwinding;
+  if (!isSuited || interrupts.mask != OPCODE_MASK || unit!.stackSize > compiled.end - compiled.top) {
+    return startFunction(callee, self, items, count, keywords);
+  }
+  const shadow = changetype<ShadowFrame>(compiled.top);
+  shadow.callee = retain(callee);
+  shadow.asFrame.registers[0] = retain(self);
+  for (let index = 0; index < count; index++) shadow.asFrame.registers[first + index] = retain(items[index]);
+  return callShadow(shadow, ((1 << total) - 1) | OWNS_CALLEE | (total << COUNT_SHIFT));
+}
+
 /** Calls the function that compiled code has put in a shadow frame, with a value for each of its parameters. */
 export function invoke(shadow: ShadowFrame, terms: u32): Owned {
   return outcomeOfRun(callShadow(shadow, terms));
@@ -128,7 +149,7 @@ export function invokeInitializer(shadow: ShadowFrame, terms: u32): Owned {
   return outcomeOfRun(result && result != PENDING ? rejectInitializerResult(result) : result);
 }
 
-// A native may keep the address of its arguments while it is suspended, so they cannot stay on compiled code's stack.
+// A native with `*args` may keep their address while it is suspended, so they cannot stay on compiled code's stack.
 
 @inline
 function startWithPair(entry: u32, self: Value, first: Value, second: Value, count: i32): Deferred {

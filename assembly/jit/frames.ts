@@ -7,12 +7,16 @@
 
 import { PyCode } from "../eval/code";
 import { claimFrame, Frame, registerOffset, ReturnMode, stockFrame } from "../eval/frame";
+import { fuel } from "../eval/fuel";
+import { GeneratorState, generatorType, PyGenerator } from "../eval/generator";
+import { newGenerator } from "../eval/instructions/generators";
 import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { write } from "../eval/operands";
-import { thread } from "../eval/thread";
+import { HandlerState, thread, ThreadState } from "../eval/thread";
+import { MakeGeneratorInstruction, Op, YieldInstruction } from "../generated/instructions";
 import { spendReserve } from "../heap/allocator";
 import { heap } from "../heap/blocks";
-import { Owned, retain, Value } from "../heap/references";
+import { Owned, release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { compiled, CompiledUnit } from "./units";
 import { clearError, takeError } from "../object/errors";
@@ -22,6 +26,10 @@ import { cast, PyObject, Vector } from "../object/value";
 import { PyDict } from "../types/dict/dict";
 import { newFloat } from "../types/float/float";
 import { functionType, newFunction, PyFunction } from "../types/functions/callables";
+
+
+
+
 
 //  8 callee | 12 real | 20 previous | 24 pc | 40 depth | 72 registers
 /** Stands for a Frame on the compiled code's own stack. It shares these of a Frame's fields, and owns nothing. */
@@ -118,6 +126,7 @@ class SiteReader {
 }
 
 const reader = staticData<SiteReader>();
+const savedThread = memory.data(offsetof<ThreadState>(), 8);
 const objects = changetype<Vector>(memory.data(MAX_OBJECTS * 8, 8));
 
 /** After an allocation has failed although the limit was lifted. */
@@ -139,6 +148,7 @@ function readObject(): Owned {
   const counts = reader.word();
   const first = reader.word();
   const second = reader.word();
+  if (type == generatorType) return readGenerator(changetype<PyCode>(first));
   let object: usize = 0;
   do {
     if (type == functionType) object = newBareFunction(changetype<PyCode>(first), changetype<PyDict>(second));
@@ -155,8 +165,74 @@ function readObject(): Owned {
   return <Value>object;
 }
 
+/** Its frame stands at a yield, or else has not started or is about to be given its place. */
+function readGenerator(code: PyCode): Owned {
+  const frame = newFrame(cast<PyFunction>(reader.value()), code, null, 0, ReturnMode.Finish);
+  readRegisters(frame, true);
+  const instruction = changetype<YieldInstruction>(frame.pc);
+  const isSuspended = <Op>instruction.opcode == Op.Yield;
+  const resumeAt = isSuspended ? instruction.following : changetype<MakeGeneratorInstruction>(instruction).following;
+  while (!newGenerator(frame, resumeAt)) findMemory();
+  const generator = changetype<PyGenerator>(frame.generator);
+  if (isSuspended) generator.state = GeneratorState.Suspended;
+  if (isSuspended) generator.sentTo = instruction.destination;
+  return generator.value;
+}
+
+/** Where the handler states of the generators above a frame link to those below. */
+function handlerLinkAbove(frame: Frame): usize {
+  let link = changetype<usize>(thread) + offsetof<ThreadState>("handlerState");
+  for (let above = thread.frame; above != frame; above = above.caller) {
+    const isShadow = isCompiledFrame(above) && changetype<Site>(above.pc - 1).unit.isFunction;
+    if (!isShadow && above.generator) link = changetype<usize>(above.generator) + offsetof<PyGenerator>("outerState");
+  }
+  return link;
+}
+
+/**
+ * Starts a native that compiled code was standing in for, as if the run had to pause at once. So it pushes the frame
+ * that it waits for, if that is a generator's, and saves the rest of its work on that frame. Gives the frame.
+ */
+function restartNative(entry: u32, caller: Frame, compiledFrame: Frame, subject: Value, first: Value, second: Value): Frame {
+  const link = handlerLinkAbove(compiledFrame);
+  const state = changetype<usize>(thread);
+  const steps = fuel.remaining;
+  memory.copy(savedThread, state, offsetof<ThreadState>());
+  thread.handlerState = load<HandlerState>(link);
+  thread.frame = caller;
+  thread.isUnwinding = true;
+  fuel.remaining = i32.MAX_VALUE;
+  while (!call_indirect<Owned>(entry, subject, first, second)) findMemory();
+  const frame = thread.pendingFrame;
+  const handlerState = thread.handlerState;
+  memory.copy(state, savedThread, offsetof<ThreadState>());
+  store<HandlerState>(link, handlerState);
+  fuel.remaining = steps;
+  return frame;
+}
+
+/** Makes the frame of the next inlined call. */
+function readInlined(caller: Frame, compiledFrame: Frame): Frame {
+  const code = changetype<PyCode | null>(reader.word());
+  const native = reader.word();
+  const detail = reader.word();
+  const subject = reader.value();
+  const first = reader.value();
+  if (code) {
+    const frame = newFrame(cast<PyFunction>(subject), code, caller, caller.depth + 1, native ? ReturnMode.Finish : detail);
+    frame.instance = cast<PyObject | null>(first);
+    readRegisters(frame, true);
+    return native ? restartNative(native, caller, compiledFrame, frame.value, <Value>detail, 0) : frame;
+  }
+  const second = reader.value();
+  const frame = restartNative(native, caller, compiledFrame, subject, first, second);
+  frame.pc = reader.word();
+  release(subject);
+  return frame;
+}
+
 /** Consumes a reference to the function. */
-function newFrame(callee: PyFunction, code: PyCode, previous: Frame, depth: i32, returnMode: usize): Frame {
+function newFrame(callee: PyFunction, code: PyCode, previous: Frame | null, depth: i32, returnMode: usize): Frame {
   while (!code.spareFrames && !stockFrame(code)) findMemory();
   const frame = claimFrame(callee, code);
   frame.previous = previous;
@@ -203,13 +279,7 @@ export function materialize(frame: Frame): Frame {
     innermost = changetype<Frame>(shadow.real);
   }
   readRegisters(innermost, isShadow);
-  for (let count = <i32>site.frameCount; count > 1; count--) {
-    const inlined = changetype<PyCode>(reader.word());
-    const returnMode = reader.word();
-    innermost = newFrame(cast<PyFunction>(reader.value()), inlined, innermost, innermost.depth + 1, returnMode);
-    innermost.instance = cast<PyObject | null>(reader.value());
-    readRegisters(innermost, true);
-  }
+  for (let count = <i32>site.frameCount; count > 1; count--) innermost = readInlined(innermost, frame);
   for (let index = 0; index < <i32>site.objectCount; index++) cast<PyObject>(objects[index]).refcount--;
   if (thread.frame == frame) thread.frame = innermost;
   if (thread.underNative == frame) thread.underNative = innermost;

@@ -5,33 +5,37 @@ import { Access, AttributeTable } from "../eval/caches/attribute-cache";
 import { cachedValue } from "../eval/instructions/attributes";
 import { usesDictSlot } from "../eval/instructions/items";
 import { beginTermination, noteHeapExcess } from "../eval/limits";
+import { sendSignal, SIGNAL_INTERRUPT } from "../eval/threads";
 import { tryAllocate } from "../heap/allocator";
 import { Contents, heap } from "../heap/blocks";
 import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
 import { settle } from "../object/continuation";
 import { Hash, statusResult } from "../object/declarations";
-import { clearError } from "../object/errors";
-import { hashOf, quickTruth } from "../object/protocols";
+import { clearError, errorMatches } from "../object/errors";
+import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
 import { objectType } from "../object/type";
-import { ABSENT, cast, hasType, isSmallInt, None, PyObject, typeOf, valueOf, Vector } from "../object/value";
-import {
-  dictInsertNew,
-  equalKeys,
-  FIND_FAILED,
-  foldHash,
-  hashDictKey,
-  newDict,
-  NOT_FOUND,
-  PyDict,
-} from "../types/dict/dict";
+import { ABSENT, cast, hasType, isSmallInt, None, PyObject, typeOf, untagInt, valueOf, Vector } from "../object/value";
+import { dictFind, dictInsertNew, FIND_FAILED, findEvidently, foldHash, hashDictKey, MUST_COMPARE, newDict, NOT_FOUND, PyDict } from "../types/dict/dict";
 import { PyDictIterator } from "../types/dict/iterators";
+import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
+import { hashSmallInt } from "../types/int/int";
 import { itemCountOf, listFrom, newList } from "../types/list/list";
 import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
 import { PyTuple, tupleType } from "../types/tuple/tuple";
 
+
+
+
+
+/** The interpreter would meet any other error again. */
+function forgetError(): void {
+  if (errorMatches(KeyboardInterrupt)) sendSignal(SIGNAL_INTERRUPT);
+  clearError();
+}
+
 function orDecline(result: Owned): Owned {
-  if (!result) clearError();
+  if (!result) forgetError();
   return result;
 }
 
@@ -49,49 +53,49 @@ function isPlainKey(key: Value, depth: i32): bool {
   return itemCountOf(key) < 8;
 }
 
-@inline
-function plainHash(key: Value): Hash {
-  if (isSmallInt(key) || hasType(key, strType)) return hashDictKey(key);
-  const hash = isPlainKey(key, 0) ? hashOf(key) : -1;
-  if (hash == -1) clearError();
-  return hash;
+function hasOnlyPlainMatches(dict: PyDict, hash: Hash): bool {
+  for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
+    const position = load<i32>(dict.slotAddress(index)) - 1;
+    if (position < 0) return true;
+    if (dict.entry(position).hash == hash && dict.entry(position).key && !isPlainKey(dict.entry(position).key, 0)) return false;
+  }
+  return unreachable();
 }
 
 /** The position of a key, NOT_FOUND, or FIND_FAILED if it would take Python to tell. */
-@inline
-function findPlain(dict: PyDict, key: Value, hash: Hash): i32 {
-  let position = hash == -1 ? FIND_FAILED : NOT_FOUND;
-  for (
-    let index = foldHash(hash), perturbation = index;
-    dict.length && hash != -1;
-    index = index * 5 + perturbation + 1
-  ) {
-    position = load<i32>(dict.slotAddress(index)) - 1;
-    if (position < 0 || dict.entry(position).key == key) break;
-    const candidate = dict.entry(position).key;
-    if (dict.entry(position).hash == hash && candidate) {
-      const same = isPlainKey(candidate, 0) ? equalKeys(candidate, key) : -1;
-      if (same < 0) clearError();
-      if (same) return same < 0 ? FIND_FAILED : position;
-    }
-    perturbation >>= 5;
-  }
+@cold
+function findSlowly(dict: PyDict, key: Value): i32 {
+  const hash = isPlainKey(key, 0) ? hashDictKey(key) : -1;
+  let position = hash == -1 ? FIND_FAILED : findEvidently(dict, key, hash);
+  if (position == MUST_COMPARE) position = hasOnlyPlainMatches(dict, hash) ? dictFind(dict, key, hash) : FIND_FAILED;
+  if (position == FIND_FAILED) forgetError();
   return position;
+}
+
+@inline
+function findQuickly(dict: PyDict, key: Value): i32 {
+  const hash = isSmallInt(key) ? hashSmallInt(untagInt(key)) : hasType(key, strType) ? cast<PyStr>(key).hash : 0;
+  const position = hash || isSmallInt(key) ? findEvidently(dict, key, hash) : MUST_COMPARE;
+  return position == MUST_COMPARE ? findSlowly(dict, key) : position;
 }
 
 /** A borrowed value, or ABSENT. */
 export function getPlainItem(dict: Value, key: Value): Value {
   if (!usesDictSlot(dict, Slot.GetItem)) return 0;
-  const position = findPlain(cast<PyDict>(dict), key, plainHash(key));
+  const position = findQuickly(cast<PyDict>(dict), key);
   return position >= 0 ? cast<PyDict>(dict).entry(position).value : position == NOT_FOUND ? ABSENT : 0;
+}
+
+@cold
+function addPlainItem(dict: PyDict, key: Value, value: Value): Value {
+  return orDecline(statusResult(dictInsertNew(dict, key, value, hashDictKey(key))));
 }
 
 export function setPlainItem(container: Value, key: Value, value: Value): Value {
   if (!usesDictSlot(container, Slot.SetItem) || cast<PyDict>(container).version) return 0;
   const dict = cast<PyDict>(container);
-  const hash = plainHash(key);
-  const position = findPlain(dict, key, hash);
-  if (position < 0) return position == NOT_FOUND ? orDecline(statusResult(dictInsertNew(dict, key, value, hash))) : 0;
+  const position = findQuickly(dict, key);
+  if (position < 0) return position == NOT_FOUND ? addPlainItem(dict, key, value) : 0;
   const old = dict.entry(position).value;
   dict.entry(position).value = retain(value);
   releaseInline(old);

@@ -1,15 +1,23 @@
 // What the JIT asks about the heap while it compiles. Caches keep addresses without owning them, so it checks each.
 
+import { Access, describeLoad, observed } from "../eval/caches/attribute-cache";
 import { specialMethodName } from "../eval/instructions/exceptions";
 import { Contents } from "../heap/blocks";
 import { pageMarkOf, pageOf } from "../heap/pages";
 import { Value } from "../heap/references";
 import { lookupType, versionOf } from "../object/lookup";
+import { PyInstance, Shape } from "../object/shapes";
+import { isNativeConstructor } from "../object/slot-wrappers";
 import { Slot, slotName } from "../object/slots";
 import { objectType, PyType, TypeFlag, typeType } from "../object/type";
+import { cast, hasType } from "../object/value";
 import { nativeBaseOf } from "../types/classes/layout";
 import { dictFindString, dictType, dictVersionOf, PyDict } from "../types/dict/dict";
+import { PyMethodDecorator, PyNativeFunction, staticMethodType } from "../types/functions/callables";
 import { PyStr } from "../types/str/string";
+import { tupleType } from "../types/tuple/tuple";
+
+
 
 export function isLiveContainer(address: usize): bool {
   if (!pageMarkOf(address)) return false;
@@ -62,4 +70,34 @@ export function isPlainClass(type: PyType): bool {
     type.slot(Slot.Construct) == objectType.slot(Slot.Construct) &&
     type.type.slot(Slot.Call) == typeType.slot(Slot.Call)
   );
+}
+
+const sample = memory.data(offsetof<PyInstance>(), 8);
+
+/** The cache entry for loading an attribute from an instance of a plain class that has the usual shape, or 0. */
+export function describeUsualLoad(type: PyType, name: PyStr): usize {
+  const instance = changetype<PyInstance>(sample);
+  let shape = type.rootShape;
+  const hasShape = type.attributesOffset == offsetof<PyInstance>("shape") && shape != null;
+  if (!isPlainClass(type) || !name.isInterned || (type.attributesOffset && !hasShape)) return 0;
+  while (shape && shape.firstChild) shape = shape.firstChild;
+  instance.type = type;
+  instance.shape = changetype<Shape>(shape);
+  instance.attributeValues = sample + type.basicSize;
+  return describeLoad(instance.value, name, false) == Access.Slot ? changetype<usize>(observed) : 0;
+}
+
+export function findMatchArguments(type: PyType): Value {
+  return lookupType(type, "__match_args__");
+}
+
+/** The Python `__new__` of a tuple's subclass that adds nothing to its layout and has no `__init__`, or 0. */
+export function findTupleConstructor(type: PyType): Value {
+  const isBare = type.has(TypeFlag.Tuple) && !type.extensionSize && !type.has(TypeFlag.Finalizer | TypeFlag.Abstract);
+  const method = isBare && type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize) ? lookupType(type, "__new__") : 0;
+  return method && hasType(method, staticMethodType) && type.type == typeType ? cast<PyMethodDecorator>(method).callable : 0;
+}
+
+export function isTupleConstructor(value: Value): bool {
+  return isNativeConstructor(value) && cast<PyNativeFunction>(value).self == tupleType.value;
 }

@@ -1,11 +1,11 @@
 // Calling anything. Arguments are borrowed, and must stay alive until the result arrives.
 
-import { startFunction } from "../eval/arguments";
 import { startImportModule } from "../eval/imports";
 import { tryAllocate } from "../heap/allocator";
 import { Contents } from "../heap/blocks";
 import { copyBytes } from "../heap/bytes";
 import { Owned, release, retain, Value } from "../heap/references";
+import { startFunctionDirectly } from "../jit/calls";
 import { findMethod, startBind, startGetAttribute } from "./attributes";
 import { settle, wait } from "./continuation";
 import { Deferred } from "./declarations";
@@ -18,14 +18,11 @@ import { cast, copyValues, hasType, Keywords, typeOf, Vector } from "./value";
 import { dictSet, newDict, PyDict } from "../types/dict/dict";
 import { TypeError } from "../types/exceptions/hierarchy";
 import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
-import {
-  methodDescriptorType,
-  PyMethodDescriptor,
-  PyWrapperDescriptor,
-  wrapperDescriptorType,
-} from "../types/functions/descriptors";
+import { methodDescriptorType, PyMethodDescriptor, PyWrapperDescriptor, wrapperDescriptorType } from "../types/functions/descriptors";
 import { isStr, PyStr } from "../types/str/string";
 import { newTuple, PyTuple } from "../types/tuple/tuple";
+
+
 
 export const NO_ARGUMENTS = changetype<Vector>(memory.data(8, 8));
 /** For a Python function, which copies its arguments to a frame before anything else can run. */
@@ -44,7 +41,7 @@ export function keywordCountOf(keywords: Keywords): i32 {
 /** The general call. Unless `self` is 0 it goes before the `count` positional arguments. */
 export function startCallVector(callable: Value, self: Value, items: Vector, count: i32, keywords: Keywords): Deferred {
   const type = typeOf(callable);
-  if (type == functionType) return startFunction(cast<PyFunction>(callable), self, items, count, keywords);
+  if (type == functionType) return startFunctionDirectly(cast<PyFunction>(callable), self, items, count, keywords);
   if (self) {
     if (type == methodDescriptorType && isInstance(self, cast<PyMethodDescriptor>(callable).owner)) {
       return startEntry(cast<PyMethodDescriptor>(callable).definition.entry, self, items, count, keywords);
@@ -91,7 +88,7 @@ export function startCall(
 ): Deferred {
   if (hasType(callable, functionType)) {
     const count = fillArguments(immediateArguments, first, second, third, fourth);
-    return startFunction(cast<PyFunction>(callable), 0, immediateArguments, count, null);
+    return startFunctionDirectly(cast<PyFunction>(callable), 0, immediateArguments, count, null);
   }
   using all: usize = tryAllocate(4 * 8, Contents.Bytes);
   if (!all) return raiseMemoryError();

@@ -89,7 +89,13 @@ function dispatchChecked(self: Value, item: Value, _third: Value, slot: Slot): D
     if (slot == Slot.Contains) return raise(TypeError, `'${typeName(self)}' object is not a container`);
     if (slot == Slot.Truth) return raise(TypeError, `'${typeName(self)}' cannot be interpreted as a boolean`);
   }
-  using result = wait(startNamed(slotName(slot), self, item));
+  const result = wait(startNamed(slotName(slot), self, item));
+  return startCheckResult(result, slot);
+}
+
+/** Consumes what such a slot's method has returned, or 0. */
+export function startCheckResult(returned: Owned, slot: Slot): Deferred {
+  using result: Value = returned;
   if (!result) return slot == Slot.Next && swallowError(StopIteration) ? ABSENT : 0;
   if (slot == Slot.Contains) return startTruth(result);
   if (slot == Slot.Truth && result != True && result != False) {

@@ -159,7 +159,16 @@ export class Builder extends Registers {
     return tagged;
   }
 
-  /** The same for a variable, which may be unbound. */
+  /** Any value but a virtual one. */
+  allocated(value: Node): Node {
+    return value.shape === Shape.Virtual ? force(this, value) : value;
+  }
+
+  isUnbound(float: Node): Node {
+    return this.pure(Long.equal, this.pure(Float.bits, float), this.long(UNBOUND_FLOAT_BITS));
+  }
+
+  /** `tagged`, for a variable, which may be unbound. */
   taggedVariable(value: Node): Node {
     if (
       value.type !== Type.Float ||
@@ -167,7 +176,7 @@ export class Builder extends Registers {
     ) {
       return this.tagged(value);
     }
-    const isUnbound = this.pure(Long.equal, this.pure(Float.bits, value), this.long(UNBOUND_FLOAT_BITS));
+    const isUnbound = this.isUnbound(value);
     const result = this.select(isUnbound, this.nothing, this.tagged(this.select(isUnbound, this.float(0), value)));
     result.kind = Kind.Float;
     return result;
@@ -273,7 +282,23 @@ export class Builder extends Registers {
   /** Calls a helper that can run Python. The instruction is then the interpreter's to finish, if it has to leave. */
   callOut(helper: number, ...inputs: Node[]): Node {
     this.addDepth(this.activation.depth);
-    const result = this.call(helper, Type.Long, ...inputs);
+    return this.confirm(this.call(helper, Type.Long, ...inputs));
+  }
+
+  /** The same for a native, which gives what the core's own callers get. */
+  callNative(entry: number, ...inputs: Node[]): Node {
+    this.addDepth(this.activation.depth);
+    const result = this.call(entry, Type.Long, ...inputs);
+    const hasNoValue = this.pure(Long.equal, this.pure(Long.and, result, ~ADDRESS.pending), 0);
+    const frame = this.load(Load.word, this.frame, LAYOUT.frame.pc, Place.Volatile);
+    // Both are 0 while the frame is still compiled code's, and nothing is waiting.
+    const isMade = this.not(this.pure(Word.and, frame, 1));
+    const isWaiting = this.pure(Word.subtract, this.load(Load.word, ADDRESS.mask, 0, Place.Volatile), NO_INTERRUPT);
+    const isUnusual = this.pure(Word.or, hasNoValue, this.pure(Word.or, isMade, isWaiting));
+    return this.confirm(this.callIf(isUnusual, result, HELPER.reconsider, Type.Long, result));
+  }
+
+  private confirm(result: Node): Node {
     this.add(Special.confirm, result);
     this.addDepth(-this.activation.depth);
     this.forgetAll();

@@ -207,7 +207,7 @@ class Emitter implements FunctionBody {
     const { a: condition, b: otherwise, type } = node;
     if (condition) {
       this.value(condition);
-      if (!otherwise) this.seldom();
+      this.seldom();
       this.code.push(Opcode.If, type);
     }
     const parameters: Type[] = [];

@@ -1,9 +1,10 @@
 // Sites: what the core needs in order to make the interpreter's frames. assembly/jit/frames.ts reads them.
 import { LAYOUT } from "../generated/layout.ts";
 import type { Builder } from "./builder.ts";
-import type { Instruction } from "./code.ts";
+import type { Code, Instruction } from "./code.ts";
 import { type Exit, type Node, Shape, Type } from "./graph.ts";
 import type { Heap } from "./heap.ts";
+import { fieldOf, GeneratorField } from "./rules/generators.ts";
 import { type Activation, Flag } from "./state.ts";
 import { blueprintOf } from "./virtuals.ts";
 
@@ -43,6 +44,7 @@ class SiteWriter {
     if (known >= 0) return known;
     const { type, first, second, fields } = blueprintOf(object);
     const words = [type, fields.length, first, second];
+    if (type === LAYOUT.types.generator) this.generator(words, object);
     fields.forEach(({ offset, form }, index) => this.source(words, object.number + index, (offset << 1) | form));
     this.objectWords.push(...words);
     if (this.objects.length >= MAX_OBJECTS) throw new RangeError("too many objects are not allocated");
@@ -75,17 +77,31 @@ class SiteWriter {
     words.push(word | (value.type === Type.Float ? SOURCE.float : SOURCE.slot) | (slot << 16));
   }
 
-  frame(words: number[], { code, base, caller, call, returnMode }: Activation, instruction: Instruction): void {
+  private generator(words: number[], generator: Node): void {
+    const { builder } = this;
+    this.source(words, fieldOf(builder, generator, GeneratorField.Function), 0);
+    const place = builder.state.values[fieldOf(builder, generator, GeneratorField.Place)];
+    this.registers(words, builder.codeAt(blueprintOf(generator).first), generator.number, place.number, true);
+  }
+
+  frame(words: number[], activation: Activation, { address }: Instruction): void {
+    const { code, base, caller, generator } = activation;
+    const end = base + code.registerCount;
+    if (!caller) return this.registers(words, code, base, address, this.builder.isFunction);
+    this.frame(words, caller, activation.call!);
+    words.push(generator ? 0 : code.address, activation.restart ?? 0, activation.returnMode);
+    const parts = generator
+      ? [this.builder.state.values.indexOf(generator), end + GeneratorField.First, end + GeneratorField.Second]
+      : [end, end + 1];
+    for (const index of parts) this.source(words, index, 0);
+    if (generator) words.push(address);
+    else this.registers(words, code, base, address, true);
+  }
+
+  private registers(words: number[], code: Code, base: number, pc: number, isNew: boolean): void {
     const { builder } = this;
     const { values, flags } = builder.state;
-    if (caller) {
-      this.frame(words, caller, call!);
-      words.push(code.address, returnMode);
-      this.source(words, base + code.registerCount, 0);
-      this.source(words, base + code.registerCount + 1, 0);
-    }
-    const isNew = caller || builder.isFunction;
-    const count = words.push(instruction.address, 0) - 1;
+    const count = words.push(pc, 0) - 1;
     for (let register = 0; register < code.registerCount; register++) {
       const value = values[base + register];
       const flag = flags[base + register];

@@ -39,6 +39,8 @@ const MAX_ATTEMPTS = 10;
 const MAX_INSTRUCTIONS = 6000;
 /** An engine needs about 75 KB for a module, however small. */
 const MAX_UNITS = 1000;
+/** Of the executable form. */
+const SMALL_CODE_BYTES = 900;
 const DROPPED = 0xffffffff;
 
 interface Unit extends Compiled {
@@ -98,7 +100,7 @@ export class Jit {
     let isWanted = false;
     if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled();
     else if (!(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code))
-      isWanted = this.sampleFrame(frame, Math.min(steps, 2 * SAMPLE_STEPS));
+      isWanted = this.sampleCalls(frame, Math.min(steps, 2 * SAMPLE_STEPS));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
     this.interval = isWanted ? SAMPLE_STEPS : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
     // An even beat could keep in step with the program, and never see part of it.
@@ -114,6 +116,18 @@ export class Jit {
   private sampleCompiled(): void {
     const count = ++this.compiledSamples;
     if (count % (count < 256 ? 16 : 256) === 0) this.heap.setByte(ADDRESS.isInCompiledCode, 0);
+  }
+
+  /** Small code is better compiled as part of its caller, so that gets the steps too, and gets there first. */
+  private sampleCalls(frame: number, steps: number): boolean {
+    const { heap } = this;
+    const code = heap.word(frame + FRAME.code);
+    const caller = heap.word(frame + FRAME.previous);
+    const isSmall = heap.word(code + CODE.handlers) - heap.word(code + CODE.instructions) < SMALL_CODE_BYTES;
+    const isInterpreted = caller && !(heap.word(caller + FRAME.pc) & 1) && heap.word(caller + FRAME.code);
+    const isPassedOn =
+      isSmall && isInterpreted && heap.word(caller + FRAME.code) !== code && this.sampleFrame(caller, steps);
+    return this.sampleFrame(frame, isPassedOn ? steps / 4 : steps) || !!isPassedOn;
   }
 
   private sampleFrame(frame: number, steps: number): boolean {

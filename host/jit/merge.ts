@@ -5,7 +5,7 @@ import type { Instruction } from "./code.ts";
 import { describeState } from "./exits.ts";
 import { Block, type Edge, Kind, Life, type LoopFacts, type Node, Shape, Type } from "./graph.ts";
 import { Long, Special, Tag, Word } from "./operations.ts";
-import { Flag, Place, State } from "./state.ts";
+import { type Activation, Flag, Place, State } from "./state.ts";
 import { blueprintOf, force } from "./virtuals.ts";
 
 /** A jump whose target has not been built yet. */
@@ -88,7 +88,7 @@ function agreeOnObjects(builder: Builder, arrivals: Arrival[]): void {
   }
 }
 
-const unboundFloat = (builder: Builder): Node => builder.pure(Long.asFloat, builder.long(UNBOUND_FLOAT_BITS));
+export const unboundFloat = (builder: Builder): Node => builder.pure(Long.asFloat, builder.long(UNBOUND_FLOAT_BITS));
 
 /** Has a register be an unboxed float on every arrival, or on none. */
 function agreeOnForm(builder: Builder, arrivals: Arrival[], index: number): void {
@@ -234,7 +234,7 @@ export function narrow(builder: Builder, { index, kind, key }: Carried, mayBeUnb
   builder.key = outerKey;
 }
 
-export function carriedLocal({ activation: { base, code, kinds } }: Builder, local: number): Carried {
+export function carriedLocal({ base, code, kinds }: Activation, local: number): Carried {
   return { index: base + local, kind: kinds[local], key: variableKey(code, local) };
 }
 
@@ -263,14 +263,6 @@ function carry(builder: Builder, carried: Carried[]): void {
     builder.own(index);
     builder.flush(index, true);
   }
-}
-
-/** Allocates the objects that the function's own code can get at, since a pass might let one escape. */
-export function forceLocals(builder: Builder): void {
-  const { base, code } = builder.activation;
-  const { values } = builder.state;
-  for (let index = base; index < base + code.localCount; index++)
-    if (values[index].shape === Shape.Virtual) force(builder, values[index]);
 }
 
 /** Starts a loop at the builder's instruction. Any register that it does not carry stays just as it is. */

@@ -47,7 +47,11 @@ export interface Activation {
   readonly depth: number;
   readonly caller?: Activation;
   readonly call?: Instruction;
+  /** With `restart`, this is the slot whose method it is. */
   readonly returnMode: number;
+  /** The native that the call is being made for: see assembly/jit/restarts.ts. */
+  readonly restart?: number;
+  readonly generator?: Node;
   /** The address of the globals that its function is expected to have. */
   readonly globals: number;
   /** For each local, the Kind that it is held to whenever it is assigned. */

@@ -133,6 +133,7 @@ export function force(builder: Builder, object: Node): Node {
   // A rule may have read it from a register before something else allocated it.
   if (!values.includes(object)) return object.substitute!;
   const { type, first, second, fields } = blueprintOf(object);
+  if (type === TYPES.generator) throw new RangeError("a generator that was built in line escapes");
   for (let index = 0; index < fields.length; index++) builder.tagged(values[object.number + index]);
   const address =
     type === TYPES.function

@@ -1,7 +1,8 @@
 // Follows a function's bytecode from an entry point, building each instruction in turn.
+import { LAYOUT } from "../generated/layout.ts";
 import type { Builder } from "./builder.ts";
 import type { Instruction, Loop } from "./code.ts";
-import { Kind, type Node } from "./graph.ts";
+import { Kind, type Node, Shape } from "./graph.ts";
 import {
   advancingFields,
   type Arrival,
@@ -10,7 +11,6 @@ import {
   carriedLocal,
   depart,
   endLoop,
-  forceLocals,
   type LoopHeader,
   mergeAtLabel,
   narrow,
@@ -18,7 +18,8 @@ import {
   repeatLoop,
 } from "./merge.ts";
 import { buildInstruction } from "./rules/dispatch.ts";
-import { Flag } from "./state.ts";
+import { type Consumer, isVirtualGenerator, placeGenerator, runGenerator } from "./rules/generators.ts";
+import { type Activation, Flag } from "./state.ts";
 
 /** A unit ends where it reaches this size, and leaves the rest to the interpreter. */
 const MAX_INSTRUCTIONS = 1500;
@@ -29,6 +30,8 @@ export class Walker {
   /** The loops around the entry that are going to be built. */
   private readonly awaited: Loop[] = [];
   private readonly instructions: Instruction[];
+  private readonly activation: Activation;
+  private fusedLoops = 0;
 
   constructor(
     readonly builder: Builder,
@@ -36,12 +39,15 @@ export class Walker {
     private readonly outerLoops = 0,
     /** For an inlined function: builds a return. */
     readonly onReturn?: (source: number) => void,
+    /** For an inlined generator. */
+    readonly consumer?: Consumer,
   ) {
+    this.activation = builder.activation;
     this.instructions = builder.activation.code.instructions;
   }
 
   get loopDepth(): number {
-    return this.outerLoops + this.open.size;
+    return this.outerLoops + this.open.size + this.fusedLoops;
   }
 
   /**
@@ -160,15 +166,19 @@ export class Walker {
       const local = code.registerOf(written[position]);
       if (!kinds[local] || family.name === "Unbind") continue;
       builder.moveTo(this.instructions[family.name === "ForNext" ? target : index + 1]);
-      narrow(builder, carriedLocal(builder, local), false);
+      narrow(builder, carriedLocal(builder.activation, local), false);
       builder.flush(builder.activation.base + local);
     }
   }
 
-  /** The locals that a loop assigns to. It also empties each temporary that the loop writes before it reads it. */
-  private carriedBy({ first, last }: Loop): Carried[] {
-    const { builder } = this;
-    const { code, base } = builder.activation;
+  /**
+   * Gives the registers that a loop assigns to. It allocates the objects that a pass could let escape, and empties each
+   * temporary that the loop writes before it reads it.
+   */
+  private prepareLoop({ first, last }: Loop): Carried[] {
+    const { builder, activation } = this;
+    const { code, base } = activation;
+    const { values } = builder.state;
     const seen: boolean[] = [];
     const carried: Carried[] = [];
     const inOrder = this.instructions.slice(first, last + 1).flatMap((each) => {
@@ -177,18 +187,61 @@ export class Walker {
       return [...(headers ?? []), each];
     });
     for (const instruction of inOrder) {
-      if (!builder.isFunction)
-        for (const source of instruction.sources)
-          if (code.registerOf(source) >= code.localCount) seen[code.registerOf(source)] = true;
-      for (const operand of instruction.written) {
-        const register = code.registerOf(operand);
+      for (const register of instruction.sources.map((source) => code.registerOf(source))) {
+        const value = values[base + register];
+        if (register >= code.localCount) seen[register] = true;
+        // A cell that is only read lets nothing but its contents out.
+        else if (value.shape === Shape.Virtual)
+          builder.allocated(instruction.family.name === "LoadCell" ? values[value.number] : value);
+      }
+      for (const register of instruction.written.map((operand) => code.registerOf(operand))) {
         if (seen[register]) continue;
         seen[register] = true;
-        if (register < code.localCount) carried.push(carriedLocal(builder, register));
+        if (register < code.localCount) carried.push(carriedLocal(activation, register));
         else if (!builder.isFunction) builder.set(base + register, builder.spent, Flag.Owned);
       }
     }
-    return carried;
+    const yields = this.consumer && inOrder.some(({ family }) => family.name === "Yield");
+    return yields ? [...carried, ...this.consumer.prepareLoop()] : carried;
+  }
+
+  /** Builds a virtual generator, with the body of the `for` that consumes it at each yield. */
+  private walkFused(loop: Loop, generator: Node): void {
+    const { builder, activation } = this;
+    const header = this.instructions[loop.header];
+    const resume = (): void => {
+      builder.checkInterrupts();
+      builder.spendStep();
+      placeGenerator(builder, generator);
+    };
+    const onYield = (instruction: Instruction, inner: Activation): void => {
+      const { value, flag } = builder.move(instruction.get("value"));
+      placeGenerator(builder, generator, instruction);
+      builder.activation = activation;
+      builder.complete(header.get("destination"), value, flag);
+      builder.attempt(() => this.narrowResults(header));
+      this.walk(loop.first, loop.last - 1);
+      if (this.arrive(loop.last)) builder.attempt(resume);
+      builder.activation = inner;
+      if (builder.isReachable)
+        builder.complete(instruction.get("destination"), builder.constant(LAYOUT.address.none), Flag.Owned);
+    };
+    const onReturn = (): void => {
+      builder.activation = activation;
+      builder.consume(header.get("iterator") | 1);
+      this.jump(loop.last + 1);
+    };
+    this.fusedLoops++;
+    builder.attempt(() => {
+      resume();
+      runGenerator(this, generator, {
+        restart: LAYOUT.helper.restartLoop,
+        onYield,
+        onReturn,
+        prepareLoop: () => this.prepareLoop(loop),
+      });
+    });
+    this.fusedLoops--;
   }
 
   private walkLoop(loop: Loop): void {
@@ -199,10 +252,11 @@ export class Walker {
     for (const target of this.arrivals.keys()) {
       if (target >= loop.first && target <= loop.last) throw new RangeError("it jumps into a loop");
     }
+    if (isFor && isVirtualGenerator(builder.read(first.get("iterator"))))
+      return this.walkFused(loop, builder.read(first.get("iterator")));
     let header: LoopHeader | undefined;
     builder.attempt(() => {
-      const carried = this.carriedBy(loop);
-      forceLocals(builder);
+      const carried = this.prepareLoop(loop);
       if (isFor) carried.push(...advancingFields(builder, builder.read(first.get("iterator"))));
       header = beginLoop(builder, carried);
     });

@@ -99,9 +99,11 @@ export function executeCall(
   items: Vector,
   count: i32,
 ): Deferred {
-  const result = begin(startCallVector(callee, self, items, count - keywordCountOf(keywords), keywords));
+  const given = count - keywordCountOf(keywords);
+  if (!hasType(callee, functionType)) return startCallVector(callee, self, items, given, keywords);
+  const result = begin(startFunction(cast<PyFunction>(callee), self, items, given, keywords));
   // The new frame has its own references, and `del` there should free an argument as it does on the fast paths.
-  if (hasType(callee, functionType)) consumeSources(frame, instruction.list, count);
+  consumeSources(frame, instruction.list, count);
   return result;
 }
 

@@ -1,35 +1,16 @@
 // Making generators, `yield` and `yield from`.
 
+import { observedType } from "../caches/adaptive";
 import { CodeFlag } from "../code";
 import { Frame, hasRoomAbove, lineOfFrame, linkFrame, ReturnMode, SPENT, visibleFrame } from "../frame";
-import {
-  asyncGeneratorType,
-  coroutineType,
-  GeneratorState,
-  generatorType,
-  isGeneratorLike,
-  PyGenerator,
-  startClose,
-  startSend,
-  startThrow,
-  suspendGenerator,
-  takeGeneratorResult,
-  wakeGenerator,
-} from "../generator";
+import { asyncGeneratorType, coroutineType, GeneratorState, generatorType, isGeneratorLike, PyGenerator, startClose, startSend, startThrow, suspendGenerator, takeGeneratorResult, wakeGenerator } from "../generator";
 import { Next, readRegister, switchTo, take, transfer, write, writeResult } from "../operands";
 import { takeRunResult } from "../run";
 import { thread } from "../thread";
 import { traceExit } from "../trace-events";
 import { TraceEvent, tracing } from "../tracing";
 import { deliver, divert, leaveWith, resultForCaller, takeContinuation, YIELD_NOW } from "../transfer";
-import {
-  CallInstruction,
-  ForNextInstruction,
-  MakeGeneratorInstruction,
-  Op,
-  YieldFromInstruction,
-  YieldInstruction,
-} from "../../generated/instructions";
+import { CallInstruction, ForNextInstruction, MakeGeneratorInstruction, Op, YieldFromInstruction, YieldInstruction } from "../../generated/instructions";
 import { Contents } from "../../heap/blocks";
 import { zeroWords } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
@@ -38,15 +19,7 @@ import { startGetOptionalAttribute, succeeded } from "../../object/attributes";
 import { startCall, startCallMethod } from "../../object/calls";
 import { begin, wait } from "../../object/continuation";
 import { Deferred } from "../../object/declarations";
-import {
-  clearError,
-  errorMatches,
-  raise,
-  raiseException,
-  reportUnraisable,
-  setContext,
-  takeError,
-} from "../../object/errors";
+import { clearError, errorMatches, raise, raiseException, reportUnraisable, setContext, takeError } from "../../object/errors";
 import { isIterator, startIterate, startNext, startNextOrStop } from "../../object/iteration";
 import { allocateObject } from "../../object/memory";
 import { dispatcherFor } from "../../object/slot-dispatch";
@@ -59,8 +32,11 @@ import { asyncHooks } from "../../types/generators/asynchronous";
 import { listAppendOwned, newList } from "../../types/list/list";
 import { tupleFrom, tupleOf } from "../../types/tuple/tuple";
 
-/** Pops a frame, and gives the generator that now owns it. */
-export function makeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Owned {
+
+
+/** The generator that now owns a frame. */
+@inline
+export function newGenerator(frame: Frame, resumeAt: usize): PyGenerator | null {
   const code = frame.code;
   const type = code.has(CodeFlag.Coroutine)
     ? coroutineType
@@ -68,17 +44,24 @@ export function makeGenerator(frame: Frame, instruction: MakeGeneratorInstructio
       ? asyncGeneratorType
       : generatorType;
   const generator = allocateObject<PyGenerator>(type, offsetof<PyGenerator>(), Contents.Container);
-  if (!generator) return 0;
+  if (!generator) return null;
   zeroWords(changetype<usize>(generator) + 8, offsetof<PyGenerator>() - 8);
   generator.frame = frame;
-  generator.resumeAt = instruction.resumeAt ? instruction.resumeAt : instruction.following;
+  generator.resumeAt = resumeAt;
   generator.code = retain(code);
   generator.name = retain(frame.callee.name);
   generator.qualifiedName = retain(frame.callee.qualifiedName);
   frame.generator = generator;
+  return generator;
+}
+
+/** Pops a frame, and gives its generator. */
+export function makeGenerator(frame: Frame, instruction: MakeGeneratorInstruction): Owned {
+  const generator = newGenerator(frame, instruction.resumeAt ? instruction.resumeAt : instruction.following);
+  if (!generator) return 0;
   thread.frame = frame.caller;
   frame.previous = null;
-  if (type == coroutineType && asyncHooks.originDepth) generator.origin = describeOrigin(currentFrame());
+  if (generator.type == coroutineType && asyncHooks.originDepth) generator.origin = describeOrigin(currentFrame());
   return generator.value;
 }
 
@@ -119,6 +102,7 @@ export function suspendAtYield(frame: Frame, instruction: YieldInstruction): Fra
 function yieldValue(frame: Frame, instruction: YieldInstruction): Next {
   const value = take(frame, instruction.value);
   frame.pc = instruction.address;
+  instruction.valueType = observedType(value);
   const caller = suspendAtYield(frame, instruction);
   if (frame.returnMode != ReturnMode.ForNext) {
     if (frame.returnMode == ReturnMode.Native && !frame.continuation) return transfer(leaveWith(value));

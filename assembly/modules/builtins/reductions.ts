@@ -1,18 +1,21 @@
 // any, all, min and max.
 
 import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { NO_ARGUMENTS } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { builtinsModule } from "../../object/core-modules";
-import { Deferred } from "../../object/declarations";
+import { Deferred, Raised } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { quickTruth, startTruthInline } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { ABSENT, boolValue, False, isSmallInt, MISSING, None, True, Vector } from "../../object/value";
+import { ABSENT, boolValue, False, isSmallInt, MISSING, None, True, untagInt, Vector } from "../../object/value";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { isExactSequence, itemCountOf, itemsOf } from "../../types/list/list";
 import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../../types/sequences/order";
 import { isItem, spendOnItems, startCallOne, startSource, startTake } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
+
+
 
 /** Whether some item's truth is `wanted`, which is True or False. Gives that if so, and its opposite if not. */
 function startFindTruth(iterable: Value, wanted: Value): Deferred {
@@ -50,9 +53,9 @@ function areAllTrue(iterable: Value): Deferred {
 }
 
 /** The first item that no later one beats by `slot`, or ABSENT. They come from `source`, or if that is 0 from `args`. */
-function startBest(source: Value, args: Vector, count: i32, key: Value, slot: Slot): Deferred {
-  let best: Owned = ABSENT;
-  let bestRank: Owned = 0;
+function startBest(source: Value, args: Vector, count: i32, key: Value, slot: Slot, leader: Value = 0): Deferred {
+  let best: Owned = leader ? retain(leader) : ABSENT;
+  let bestRank: Owned = retain(leader);
   for (let taken = 0; source || taken < count; taken++) {
     const item = wait(source ? startTake(source, taken) : retain(args[taken]));
     if (item == ABSENT) break;
@@ -90,6 +93,10 @@ function bestOfPlain(items: Vector, count: i32, slot: Slot): Value {
   return spendOnItems(count) ? best : 0;
 }
 
+function raiseEmpty(slot: Slot): Raised {
+  return raise(ValueError, slot == Slot.Less ? "min() iterable argument is empty" : "max() iterable argument is empty");
+}
+
 function startExtreme(args: Vector, count: i32, otherwise: Value, key: Value, slot: Slot): Deferred {
   const name: PyStr = slot == Slot.Less ? "min" : "max";
   if (key == None && (count == 1 ? isExactSequence(args[0]) : !otherwise)) {
@@ -105,7 +112,7 @@ function startExtreme(args: Vector, count: i32, otherwise: Value, key: Value, sl
   using source = wait(startSource(args[0]));
   const best = wait(source ? startBest(source, args, 0, key, slot) : 0);
   if (best != ABSENT) return best;
-  return otherwise ? retain(otherwise) : raise(ValueError, `${name}() iterable argument is empty`);
+  return otherwise ? retain(otherwise) : raiseEmpty(slot);
 }
 
 /**
@@ -132,4 +139,16 @@ function smallest(args: Vector, count: i32, default_: Value = MISSING, key: Valu
 function largest(args: Vector, count: i32, default_: Value = MISSING, key: Value = None): Deferred {
   if (count == 2 && isSmallInt(args[0] & args[1]) && key == None && !default_) return max(args[0], args[1]);
   return startExtreme(args, count, default_, key, Slot.Greater);
+}
+
+// See jit/restarts.ts.
+
+export function restartFindTruth(generator: Value, wanted: Value, _second: Value): Deferred {
+  return startFindTruth(generator, wanted);
+}
+
+export function restartExtreme(generator: Value, best: Owned, slot: Value): Deferred {
+  using leader: Value = best;
+  const found = wait(startBest(generator, NO_ARGUMENTS, 0, None, <Slot>untagInt(slot), leader));
+  return found == ABSENT ? raiseEmpty(<Slot>untagInt(slot)) : found;
 }

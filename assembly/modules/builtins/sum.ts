@@ -61,11 +61,11 @@ function phaseFor(total: Value, earliest: Phase): Phase {
 }
 
 /** Adds numbers to a float or complex `start`, until an item of another kind, which is added plainly. */
-function startSumFloats(source: Value, taken: usize, start: Value): Deferred {
+function startSumFloats(source: Value, taken: usize, start: Value, error: f64): Deferred {
   const isComplexSum: bool = !isFloat(start);
   let real: f64 = isComplexSum ? cast<PyComplex>(start).real : floatValue(start);
   let imaginary: f64 = isComplexSum ? cast<PyComplex>(start).imag : 0;
-  let realError: f64 = 0;
+  let realError: f64 = error;
   let imaginaryError: f64 = 0;
   let item: Owned = 0;
   while (true) {
@@ -122,10 +122,8 @@ function rejectJoinable(start: Value): Status {
   return raise(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
 }
 
-/** The total of `start` and the items. */
-@method(builtinsModule)
-@keywords("start")
-function sum(iterable: Value, start: Value = tagInt(0)): Deferred {
+/** `error` is what a float `start` has lost to rounding so far. */
+function startSum(iterable: Value, start: Value, error: f64): Deferred {
   using source = wait(startSource(iterable));
   if (!source || (isPointer(start) && !rejectJoinable(start))) return 0;
   // How many items of a list or tuple have been taken, or -1 at the end.
@@ -137,7 +135,8 @@ function sum(iterable: Value, start: Value = tagInt(0)): Deferred {
   while (total) {
     const before: Owned = total;
     if (phase == Phase.Floats || phase == Phase.Complexes) {
-      total = wait(startSumFloats(source, taken, before));
+      total = wait(startSumFloats(source, taken, before, error));
+      error = 0;
       release(before);
       if (load<i32>(taken) == -1) break;
       phase = phaseFor(total, phase + 1);
@@ -157,4 +156,18 @@ function sum(iterable: Value, start: Value = tagInt(0)): Deferred {
     if (phase == Phase.Ints) phase = phaseFor(total, isInteger ? Phase.Ints : Phase.Floats);
   }
   return total;
+}
+
+/** The total of `start` and the items. */
+@method(builtinsModule)
+@keywords("start")
+function sum(iterable: Value, start: Value = tagInt(0)): Deferred {
+  return startSum(iterable, start, 0);
+}
+
+/** See jit/restarts.ts. `total` is 0 before the first float. */
+export function restartSum(generator: Value, total: Owned, error: Owned): Deferred {
+  using start: Value = total ? total : tagInt(0);
+  using lost: Value = error;
+  return startSum(generator, start, lost ? floatValue(lost) : 0);
 }

@@ -33,7 +33,7 @@ const ENTRY_SIZE = 24;
 const MIN_SLOTS = 8;
 export const NOT_FOUND = -1;
 export const FIND_FAILED = -2;
-const MUST_COMPARE = -3;
+export const MUST_COMPARE = -3;
 const MIN_ROOM = (MIN_SLOTS << 1) / 3;
 
 //  0 key | 8 value | 16 hash
@@ -199,7 +199,7 @@ export function areEvidentlyEqual(stored: Value, key: Value): bool {
 
 /** The search that most keys need. It makes no call, so it keeps everything in registers. */
 @inline
-function findEvidently(dict: PyDict, key: Value, hash: Hash): i32 {
+export function findEvidently(dict: PyDict, key: Value, hash: Hash): i32 {
   if (!dict.length) return NOT_FOUND;
   const entries = dict.entries;
   const mask = dict.mask;

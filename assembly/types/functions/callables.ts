@@ -5,6 +5,7 @@ import { CodeFlag, PyCode } from "../../eval/code";
 import { rootFrame } from "../../eval/frame";
 import { interpreter, thread } from "../../eval/thread";
 import { Contents } from "../../heap/blocks";
+import { zeroWords } from "../../heap/bytes";
 import { LayoutFlag, Own, Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { currentFrame } from "../../jit/frames";
@@ -13,7 +14,7 @@ import { Deferred, defineType } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { allocateObject, newInstance } from "../../object/memory";
 import { ModuleDefinition, NativeDefinition, NativeKind } from "../../object/native";
-import { PyInstance } from "../../object/shapes";
+import { newRootShape, PyInstance, Shape } from "../../object/shapes";
 import { Slot, startEntry } from "../../object/slots";
 import { isInstance, PyType, TypeFlag } from "../../object/type";
 import { cast, hasType, Keywords, None, PyObject, typeOf, valueOf, Vector } from "../../object/value";
@@ -23,6 +24,8 @@ import { PyList } from "../list/list";
 import { moduleType, PyModule } from "../module";
 import { PyStr } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
+
+
 
 //  0 refcount | 4 type | 8 shape | 12 values | 16 code | 20 globals | 24 builtins | 32 closure | ...
 @unmanaged
@@ -86,8 +89,11 @@ function rememberGlobals(globals: PyDict): bool {
 
 /** The caller supplies a closure if the code has free variables. */
 export function newFunction(code: PyCode, globals: PyDict): PyFunction | null {
-  const made = newInstance<PyFunction>(functionType);
+  const shape = functionType.rootShape ? functionType.rootShape : newRootShape(functionType);
+  const made = shape ? allocateObject<PyFunction>(functionType, offsetof<PyFunction>(), Contents.Container) : null;
   if (!made) return null;
+  zeroWords(changetype<usize>(made) + 8, ((offsetof<PyFunction>() + 7) & ~7) - 8);
+  made.shape = changetype<Shape>(shape);
   made.code = retain(code);
   made.globals = retain(globals);
   const isKnown = (globals.version != 0 && globals.version == lastGlobals.version) || rememberGlobals(globals);

@@ -327,7 +327,7 @@ export const INSTRUCTIONS = {
   /** Returns a generator, coroutine or async generator that owns the frame and starts at the next instruction. */
   MakeGenerator: { operands: {}, cache: ["resumeAt"] },
   /** The destination gets what is sent in. In an async generator this is `yield`, never `await`. */
-  Yield: { operands: { destination: "result", value: "source" }, cache: ["resumeAt"] },
+  Yield: { operands: { destination: "result", value: "source" }, cache: ["resumeAt", "valueType"] },
   /**
    * The whole of `yield from` or `await`. `value` is a temporary that holds None beforehand and the result afterwards.
    * The iterator, also a temporary, is released at the end.

@@ -22,7 +22,16 @@ import {
 } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import type { Rule, Rules } from "./dispatch.ts";
-import { type Call, callTarget, invoke, isWorthInlining, MAX_PARAMETERS, type Target } from "./functions.ts";
+import {
+  type Call,
+  callTarget,
+  invoke,
+  isWorthInlining,
+  MAX_PARAMETERS,
+  type Special,
+  type Target,
+} from "./functions.ts";
+import { consumeGenerator, isVirtualGenerator } from "./generators.ts";
 import { callNative } from "./natives.ts";
 import { definition } from "./variables.ts";
 
@@ -39,6 +48,7 @@ const {
 const MAX_CODE_CHANGES = 2;
 const MAX_CANDIDATES = 4;
 const SHAPE = 8;
+const PACKING_SIZE = 4;
 
 /** For a method that was chosen by its owner's type: each function that it may be, with that type. */
 export const CANDIDATES = new WeakMap<Node, [callee: Node, type: number][]>();
@@ -85,6 +95,15 @@ export function callSpecialMethod(walker: Walker, instruction: Instruction, slot
     given,
     destination: instruction.family.positions.destination ? instruction.get("destination") : 0,
   });
+}
+
+/** Inlines the Python method that fills a slot of the first operand's class. Returns false, with no effect, if it cannot. */
+export function inlineSlot(walker: Walker, type: number, operands: Node[], special: Special): boolean {
+  const callee = specialMethod(walker.builder, type, special.slot);
+  const target = callee && knownTarget(walker.builder, callee);
+  if (!target || target.code.isResumable || !isWorthInlining(walker, target.code)) return false;
+  walker.builder.asType(operands[0], type);
+  return callTarget(walker, { callee, given: operands, destination: 0, special }, target);
 }
 
 export function callOperator(walker: Walker, instruction: Instruction): boolean {
@@ -141,6 +160,16 @@ function callClass(walker: Walker, call: Call, address: number): boolean {
   const { builder } = walker;
   const { heap } = builder;
   const type = builder.findClass(address);
+  const maker = type && heap.ask(HELPER.findTupleConstructor, type);
+  // A named tuple's `__new__` only packs its arguments.
+  if (maker && knownTarget(builder, builder.constant(maker))?.code.instructions.length === PACKING_SIZE) {
+    builder.guard(builder.is(call.callee, type));
+    return callFunction(walker, {
+      ...call,
+      callee: builder.constant(maker),
+      given: [builder.constant(type), ...call.given],
+    });
+  }
   const instance = type && builder.findClass(heap.typeOf(type)) ? planInstance(builder, type) : undefined;
   if (!instance) return false;
   builder.guard(builder.is(call.callee, type));
@@ -277,10 +306,12 @@ function callSpecially(walker: Walker, instruction: Instruction): boolean {
     callee = definition(builder, instruction.get("known"));
     builder.guard(builder.pure(Long.equal, builder.value(source), callee));
   }
-  return !call.keywords && callNative(walker, instruction, callee.number, isBound);
+  return callNative(walker, instruction, callee.number, isBound);
 }
 
 const call: Rule = (builder, instruction, walker) => {
+  const { list } = instruction;
+  if (list.length === 1 && isVirtualGenerator(builder.read(list[0])) && consumeGenerator(walker, instruction)) return;
   if (builder.level >= Level.General || !callSpecially(walker, instruction)) callAnything(builder, instruction);
 };
 

@@ -1,13 +1,16 @@
 // Truth, identity, comparison and membership, as values and as jumps.
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
-import type { FieldName, Instruction } from "../code.ts";
+import type { Instruction } from "../code.ts";
 import { Kind, type Node, Shape, Type } from "../graph.ts";
 import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
 import { Float, FLOAT_COMPARISONS, INT_COMPARISONS, Load, Long, Tag, Word } from "../operations.ts";
 import { Flag, Place } from "../state.ts";
 import { asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
+import { inlineSlot } from "./calls.ts";
+import type { Special } from "./functions.ts";
+import type { Walker } from "../walk.ts";
 import { lengthOf } from "./containers.ts";
 import type { Rule, Rules } from "./dispatch.ts";
 
@@ -188,35 +191,72 @@ function expecting(builder: Builder, instruction: Instruction, condition: Node):
   return isExpected ? condition : builder.not(condition);
 }
 
-const asJump =
-  (test: Test, ...sources: FieldName[]): Rule =>
-  (builder, instruction, walker) => {
-    const condition = test(builder, instruction);
-    if (!condition) return false;
-    for (const name of sources) builder.consume(instruction.get(name));
-    walker.jump(instruction.target, expecting(builder, instruction, condition));
-  };
+/** Builds a test that a method in Python answers, and passes the answer to `use`. */
+type InPython = (walker: Walker, instruction: Instruction, use: (condition: Node) => void) => boolean;
 
-const asValue =
-  (test: Test): Rule =>
-  (builder, instruction) => {
+const answering = (builder: Builder, slot: number, finish: (condition: Node) => void): Special => ({
+  slot,
+  finish,
+  check: (value) => truthOf(builder, builder.asType(value, TYPES.bool), 0)!,
+});
+
+export function checkLength(builder: Builder, value: Node): Node {
+  if (builder.asInt(value).low < 0) builder.guard(builder.pure(Long.greater, value, 0));
+  return value;
+}
+
+const truthInPython: InPython = (walker, instruction, finish) => {
+  const { builder } = walker;
+  const value = builder.read(instruction.get("value"));
+  const type = builder.likelyType(value, instruction.get("valueType"));
+  if (!type || builder.heap.slot(type, SLOT.truth))
+    return inlineSlot(walker, type, [value], answering(builder, SLOT.truth, finish));
+  const check = (length: Node): Node => builder.pure(Long.notEqual, checkLength(builder, length), 1);
+  return inlineSlot(walker, type, [value], { slot: SLOT.length, check, finish });
+};
+
+const comparisonInPython: InPython = (walker, instruction, finish) => {
+  const { builder } = walker;
+  const operands = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  const [type, other] = operandTypes(builder, instruction);
+  if (type !== other || type < ADDRESS.heap) return false;
+  builder.asType(operands[1], type);
+  return inlineSlot(walker, type, operands, answering(builder, instruction.get("operator"), finish));
+};
+
+const membershipInPython: InPython = (walker, instruction, finish) => {
+  const { builder } = walker;
+  const operands = [builder.read(instruction.get("container")), builder.read(instruction.get("item"))];
+  return inlineSlot(
+    walker,
+    builder.likelyType(operands[0], instruction.get("containerType")),
+    operands,
+    answering(builder, SLOT.contains, finish),
+  );
+};
+
+const testing =
+  (test: Test, inPython?: InPython): Rule =>
+  (builder, instruction, walker) => {
+    const use = (condition: Node): void => {
+      const { sources, target } = instruction;
+      const expected = expecting(builder, instruction, condition);
+      if (target < 0)
+        return builder.complete(instruction.get("destination"), builder.boolean(expected), Flag.Owned, ...sources);
+      for (const source of sources) builder.consume(source);
+      walker.jump(target, expected);
+    };
     const condition = test(builder, instruction);
-    if (!condition) return false;
-    builder.complete(
-      instruction.get("destination"),
-      builder.boolean(expecting(builder, instruction, condition)),
-      Flag.Owned,
-      ...instruction.sources,
-    );
+    return condition ? use(condition) : !builder.level && !!inPython?.(walker, instruction, use);
   };
 
 export const CONDITIONS: Rules = {
-  JumpIf: asJump(truth, "value"),
-  Not: asValue(truth),
-  JumpIfIs: asJump(identity, "left", "right"),
-  Is: asValue(identity),
-  JumpIfCompare: asJump(comparison, "left", "right"),
-  Compare: asValue(comparison),
-  JumpIfContains: asJump(membership, "item", "container"),
-  Contains: asValue(membership),
+  JumpIf: testing(truth, truthInPython),
+  Not: testing(truth),
+  JumpIfIs: testing(identity),
+  Is: testing(identity),
+  JumpIfCompare: testing(comparison, comparisonInPython),
+  Compare: testing(comparison, comparisonInPython),
+  JumpIfContains: testing(membership, membershipInPython),
+  Contains: testing(membership),
 };

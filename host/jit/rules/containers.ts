@@ -99,15 +99,27 @@ export function itemAt(builder: Builder, sequence: Node, type: number, position:
   return type === TYPES.str ? characterValue(builder, byte) : fromWord(builder, byte, 256);
 }
 
-export function appendItem(builder: Builder, list: Node, source: number): void {
-  builder.value(source);
-  const length = lengthOf(builder, list);
-  const isFull = builder.pure(Word.equal, length, wordField(builder, list, LAYOUT.list.capacity, Place.Volatile));
+export function makeRoom(builder: Builder, list: Node): void {
+  const isFull = builder.pure(
+    Word.equal,
+    lengthOf(builder, list),
+    wordField(builder, list, LAYOUT.list.capacity, Place.Volatile),
+  );
   builder.require(builder.callIf(isFull, builder.word(1), HELPER.tryGrowList, Type.Word, builder.address(list)));
   builder.forget(Place.Items);
+}
+
+export function putAtEnd(builder: Builder, list: Node, source: number): void {
+  const length = lengthOf(builder, list);
   builder.put(...listItem(builder, list, length), builder.take(source));
   builder.forget(Place.Item);
   builder.store(Load.word, builder.address(list), LENGTH, Place.Length, builder.pure(Word.add, length, 1));
+}
+
+export function appendItem(builder: Builder, list: Node, source: number): void {
+  builder.value(source);
+  makeRoom(builder, list);
+  putAtEnd(builder, list, source);
 }
 
 const SEQUENCES: number[] = [TYPES.list, TYPES.tuple, TYPES.str, TYPES.bytes, TYPES.bytearray];

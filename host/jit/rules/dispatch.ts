@@ -16,6 +16,7 @@ import { CONDITIONS } from "./conditions.ts";
 import { CONTAINERS } from "./containers.ts";
 import { ENDINGS } from "./endings.ts";
 import { LOOPS } from "./loops.ts";
+import { PATTERNS } from "./patterns.ts";
 import { VARIABLES } from "./variables.ts";
 
 /** Builds an instruction. Returning false, before any effect, leaves it to the interpreter's handler. */
@@ -31,6 +32,7 @@ const RULES: Rules = {
   ...LOOPS,
   ...CALLS,
   ...ENDINGS,
+  ...PATTERNS,
 };
 const HANDLERS: Partial<Record<InstructionName, readonly [number, ...string[]]>> = LAYOUT.handlers;
 /** These have rules that know what to do with the handler's result. */

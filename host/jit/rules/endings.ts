@@ -48,7 +48,11 @@ export const ENDINGS: Rules = {
     else if (builder.isFunction) returnFromFunction(builder, instruction.get("value"));
     else stopInFrame(builder, instruction);
   },
-  Yield: (builder, instruction) => (builder.isFunction ? builder.leave() : stopInFrame(builder, instruction)),
+  Yield(builder, instruction, { consumer }) {
+    if (consumer) consumer.onYield(instruction, builder.activation);
+    else if (builder.isFunction || builder.activation.caller) builder.leave();
+    else stopInFrame(builder, instruction);
+  },
   /** Only the awaiting of a coroutine, which often finishes at once. */
   YieldFrom(builder, instruction) {
     const [sent, operand] = [instruction.get("value"), instruction.get("iterator")];

@@ -13,6 +13,7 @@ import { guessKinds } from "../variables.ts";
 import { type Blueprint, longField, makeTuple, makeVirtual, pointerField } from "../virtuals.ts";
 import { Walker } from "../walk.ts";
 import { lengthOf } from "./containers.ts";
+import { isConsumedAtOnce, makeGenerator } from "./generators.ts";
 import { closureCell, loadVariable } from "./variables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, function: FUNCTION, constant: CONSTANT } = LAYOUT;
@@ -26,6 +27,13 @@ export const MAX_PARAMETERS = 16;
 /** A source, which moves to the callee, or a value that it borrows. */
 export type Argument = number | Node;
 
+export interface Special {
+  readonly slot: number;
+  /** Guards on what is returned, and gives what `finish` needs of it. */
+  check(value: Node): Node;
+  finish(outcome: Node): void;
+}
+
 export interface Call {
   readonly callee: Node;
   /** The last are named by `keywords`, the address of a tuple. */
@@ -38,6 +46,8 @@ export interface Call {
   readonly instance?: [Blueprint, Held[]];
   /** For an operator's method, which may give NotImplemented: the operands, which stay until it has not. */
   readonly operands?: number[];
+  /** For a special method that is only worth calling in line: how a return from it ends the instruction. */
+  readonly special?: Special;
 }
 
 /** What a parameter gets: an argument, a tuple of them, the instance, or a new dict. */
@@ -49,13 +59,13 @@ export interface Target {
 }
 
 export function isWorthInlining({ builder, loopDepth }: Walker, code: Code): boolean {
-  if (code.isResumable || builder.activation.depth >= CONSTANT.inlineDepth || code.instructions.length > 3 * MEDIUM)
-    return false;
+  if (builder.activation.depth >= CONSTANT.inlineDepth || code.instructions.length > 3 * MEDIUM) return false;
   let calls = 0;
   for (let each: Builder["activation"] | undefined = builder.activation; each; each = each.caller)
     calls += Number(each.code === code);
   const size = code.instructions.filter(({ isCold }) => !isCold).length;
   const spare = INLINING_BUDGET - builder.instructionCount;
+  if (code.isResumable) return !calls && size <= MEDIUM && spare > -INLINING_BUDGET;
   if (calls) return calls === 1 && size <= SMALL && spare > 0;
   return size <= SMALL
     ? spare > -INLINING_BUDGET
@@ -158,11 +168,19 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
         : owned(index < code.localCount ? builder.nothing : builder.spent),
     );
   }
+  builder.inlined.add(code.address);
+  if (code.isResumable)
+    return builder.complete(
+      call.destination,
+      makeGenerator(builder, code, globals, contents, callee),
+      Flag.Owned,
+      ...(call.others ?? []),
+    );
   const base = builder.reserve([...contents, borrowed(callee), owned(instance)]);
   const end = base + code.registerCount + 2;
   for (const source of call.others ?? []) builder.consume(source);
-  builder.inlined.add(code.address);
-  const returnMode = call.operands ? CONSTANT.operatorMode : 0;
+  const { special } = call;
+  const returnMode = special?.slot ?? (call.operands ? CONSTANT.operatorMode : 0);
   const activation = {
     code,
     base,
@@ -170,6 +188,7 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
     caller,
     call: instruction,
     returnMode,
+    restart: special && HELPER.restartSlot,
     globals,
     kinds: guessKinds(code, builder.advice),
   };
@@ -178,6 +197,7 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
     const value = builder.read(source);
     if (call.instance) builder.guard(builder.is(value, ADDRESS.none));
     if (call.operands) builder.guard(builder.not(builder.is(value, ADDRESS.notImplemented)));
+    const outcome = special?.check(value);
     const moved = builder.move(source);
     const spare = builder.reserve([call.instance ? borrowed(builder.state.values[end - 1]) : moved]);
     builder.dropRange(base, end);
@@ -185,8 +205,9 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
     builder.vacate(spare, spare + 1);
     builder.activation = caller;
     builder.complete(call.destination, result.value, result.flag, ...(call.operands ?? []));
+    special?.finish(outcome!);
     builder.activation = activation;
-    returns.push(depart(builder));
+    if (builder.isReachable) returns.push(depart(builder));
   };
   builder.activation = activation;
   new Walker(builder, walker.loopDepth, onReturn).walkFrom(0, false);
@@ -252,7 +273,9 @@ export function invoke(builder: Builder, call: Call, bindings: Binding[]): boole
 export function callTarget(walker: Walker, call: Call, target: Target): boolean {
   const bindings = bind(walker.builder, call, target.code);
   if (!bindings || (call.instance && target.code.isResumable)) return false;
-  if (!isWorthInlining(walker, target.code)) return invoke(walker.builder, call, bindings);
+  const inlines =
+    isWorthInlining(walker, target.code) && (!target.code.isResumable || isConsumedAtOnce(walker, target.code));
+  if (!inlines) return !call.special && invoke(walker.builder, call, bindings);
   inline(walker, call, target, bindings);
   return true;
 }

@@ -11,7 +11,8 @@ import { Flag, Place } from "../state.ts";
 import { longField, makeTuple, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import { asNumber, finite, isNumeric } from "./arithmetic.ts";
-import { truthOf } from "./conditions.ts";
+import { inlineSlot } from "./calls.ts";
+import { checkLength, truthOf } from "./conditions.ts";
 import { appendItem, characterValue, itemAt, lengthOf } from "./containers.ts";
 import * as integers from "./integers.ts";
 import { checkIterable, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
@@ -30,17 +31,21 @@ interface Arguments {
 type Intrinsic = (builder: Builder, given: Arguments) => Held | undefined;
 
 function extreme(isLeast: boolean): Intrinsic {
-  return (builder, { values, types: [type, other] }) => {
-    if (!isNumeric(type) || type !== other) return undefined;
+  const bound = isLeast ? Math.min : Math.max;
+  return (builder, { values, types: [type, ...others] }) => {
+    if (!isNumeric(type) || others[0] !== type || others.some((other) => other && other !== type)) return undefined;
     const isInt = type === TYPES.int;
-    const [x, y] = values.map((value) => (isInt ? builder.asInt(value) : builder.asFloat(value)));
-    const result = builder.select(builder.pure(isInt ? Long.less : Float.less, isLeast ? y : x, isLeast ? x : y), y, x);
-    const bound = isLeast ? Math.min : Math.max;
-    return owned(
-      isInt && result !== x && result !== y
+    const better = (x: Node, y: Node): Node => {
+      const result = builder.select(
+        builder.pure(isInt ? Long.less : Float.less, isLeast ? y : x, isLeast ? x : y),
+        y,
+        x,
+      );
+      return isInt && result !== x && result !== y
         ? integers.bounded(builder, result, bound(x.low, y.low), bound(x.high, y.high))
-        : result,
-    );
+        : result;
+    };
+    return owned(values.map((value) => (isInt ? builder.asInt(value) : builder.asFloat(value))).reduce(better));
   };
 }
 
@@ -80,7 +85,7 @@ const KIND_FLAGS = new Map<number, number>(
   (["int", "float", "str", "list", "tuple", "dict"] as const).map((name) => [TYPES[name], FLAG[name]]),
 );
 
-function isInstance(builder: Builder, subject: Node, classes: Node): Node {
+export function isInstance(builder: Builder, subject: Node, classes: Node): Node {
   if (classes.shape === Shape.Virtual && classes.kind === TYPES.tuple) {
     const items = classes
       .inputs!.slice(1)
@@ -152,6 +157,8 @@ const INTRINSICS: Partial<Record<string, Intrinsic>> = {
   },
   "builtins.min/2": extreme(true),
   "builtins.max/2": extreme(false),
+  "builtins.min/3": extreme(true),
+  "builtins.max/3": extreme(false),
   "builtins.divmod/2"(builder, { values, types }) {
     if (types.some((type) => type !== TYPES.int)) return undefined;
     const [left, right] = values.map((value) => builder.asInt(value));
@@ -246,60 +253,118 @@ const INTRINSICS: Partial<Record<string, Intrinsic>> = {
   ),
 };
 
-/** A native's name, its entry, and the `self` that it takes: for a method, the type of that. */
-function describeNative(
-  { heap }: Builder,
+/** The definition of a native function or method that lives for ever, or 0. */
+function definitionOf({ heap }: Builder, callee: number): number {
+  const type = callee & 3 ? 0 : heap.typeOf(callee);
+  if (type === TYPES.methodDescriptor) return heap.word(callee + LAYOUT.descriptor.definition);
+  return type === TYPES.nativeFunction && heap.ask(HELPER.keepForEver, callee)
+    ? heap.word(callee + LAYOUT.native.definition)
+    : 0;
+}
+
+/** Such as "builtins.len", "list.append" or "range". It is empty for anything but a native or a built-in type. */
+export function nativeName(builder: Builder, callee: number): string {
+  const { heap } = builder;
+  const text = (object: number, offset: number): string => heap.text(heap.word(object + offset));
+  const definition = definitionOf(builder, callee);
+  if (!definition)
+    return !(callee & 3) && callee < ADDRESS.heap && heap.typeOf(callee) === TYPES.type
+      ? text(callee, LAYOUT.type.name)
+      : "";
+  const isMethod = heap.typeOf(callee) === TYPES.methodDescriptor;
+  const owner = isMethod
+    ? text(heap.word(callee + LAYOUT.descriptor.owner), LAYOUT.type.name)
+    : text(heap.word(definition + LAYOUT.definition.owner), 0);
+  return `${owner}.${text(definition, LAYOUT.definition.name)}`;
+}
+
+/** `tuple.__new__`, for a named tuple. */
+function packTuple(builder: Builder, { values: [type, items] }: Arguments): Held | undefined {
+  const isBare =
+    isNumber(type) && builder.findClass(type.number) && builder.heap.ask(HELPER.findTupleConstructor, type.number);
+  if (!isBare || items.shape !== Shape.Virtual || items.kind !== TYPES.tuple) return undefined;
+  const copied = items
+    .inputs!.slice(1)
+    .map((_, index) => borrowed(itemAt(builder, items, TYPES.tuple, builder.word(index))));
+  return owned(makeTuple(builder, copied, type.number));
+}
+
+/** Checks that a method's `self` suits it, and says whether it has just the method's type. */
+function checkReceiver(builder: Builder, instruction: Instruction, self: Node, owner: number): boolean | undefined {
+  const type = builder.likelyType(self, instruction.get("selfType"));
+  if (!type || (isNumeric(type) && !builder.knownType(self))) return undefined;
+  if (type !== owner && builder.heap.ask(HELPER.quickIsSubclass, type, BigInt(owner)) !== 1) return undefined;
+  if (!isNumeric(type)) builder.asType(self, type);
+  return type === owner;
+}
+
+function callEntry(
+  builder: Builder,
   instruction: Instruction,
   callee: number,
-): [name: string, entry: number, self: number] | undefined {
-  const text = (object: number, offset: number): string => heap.text(heap.word(object + offset));
-  const type = callee & 3 ? 0 : heap.typeOf(callee);
-  if (type === TYPES.type) {
-    const isCached = instruction.form === "CallKnownFunction" && instruction.get("known") === callee;
-    return [text(callee, LAYOUT.type.name), isCached ? instruction.get("entry") : 0, callee];
-  }
-  if (type === TYPES.methodDescriptor) {
-    const owner = heap.word(callee + LAYOUT.descriptor.owner);
-    const entry = heap.word(heap.word(callee + LAYOUT.descriptor.definition) + LAYOUT.definition.entry);
-    return [`${text(owner, LAYOUT.type.name)}.${text(callee, LAYOUT.descriptor.name)}`, entry, owner];
-  }
-  if (type !== TYPES.nativeFunction || !heap.ask(HELPER.keepForEver, callee)) return undefined;
-  const definition = heap.word(callee + LAYOUT.native.definition);
-  const name = `${text(heap.word(definition + LAYOUT.definition.owner), 0)}.${text(definition, LAYOUT.definition.name)}`;
-  return [name, heap.word(definition + LAYOUT.definition.entry), heap.word(callee + LAYOUT.native.self)];
+  self: Node,
+  values: Node[],
+): Node | undefined {
+  const { heap } = builder;
+  const definition = definitionOf(builder, callee);
+  const keywords = instruction.get("keywords");
+  const isCached = instruction.form === "CallKnownFunction" && instruction.get("known") === callee;
+  const entry = definition ? heap.word(definition + LAYOUT.definition.entry) : isCached ? instruction.get("entry") : 0;
+  const readsAtOnce =
+    definition &&
+    !heap.byte(definition + LAYOUT.definition.takesRest) &&
+    !heap.byte(definition + LAYOUT.definition.takesAnyKeywords);
+  if (!readsAtOnce && (!entry || keywords || values.length > 2)) return undefined;
+  const [receiver, ...items] = [self, ...values].map((value) => builder.tagged(value));
+  const count = builder.word(items.length - heap.word(keywords + LENGTH));
+  builder.prepareToCall();
+  if (readsAtOnce)
+    return builder.callNative(entry, receiver, builder.putAbove(0, items), count, builder.word(keywords));
+  return builder.callOut(
+    HELPER.callNativeEntry,
+    builder.word(entry),
+    receiver,
+    items[0] ?? builder.nothing,
+    items[1] ?? builder.nothing,
+    count,
+  );
 }
 
 /** For a callee that is known to be at an address. Returns false, with no effect, if it is no native that suits. */
-export function callNative({ builder }: Walker, instruction: Instruction, callee: number, hasSelf: boolean): boolean {
+export function callNative(walker: Walker, instruction: Instruction, callee: number, hasSelf: boolean): boolean {
+  const { builder } = walker;
+  const { heap } = builder;
   const { list, sources } = instruction;
-  const [name, entry, receiver] = describeNative(builder, instruction, callee) ?? [];
-  if (!name || hasSelf !== (builder.heap.typeOf(callee) === TYPES.methodDescriptor)) return false;
-  const self = hasSelf ? builder.read(instruction.get("self")) : builder.long(receiver!);
-  const isExact = !hasSelf || builder.likelyType(self, instruction.get("selfType")) === receiver;
-  if (!isExact && !builder.knownType(self)) return false;
-  if (!isExact && builder.heap.ask(HELPER.quickIsSubclass, builder.knownType(self), BigInt(receiver!)) !== 1)
-    return false;
-  if (hasSelf && isExact && builder.knownType(self) !== receiver) builder.asType(self, receiver!);
+  const destination = instruction.get("destination");
+  const name = nativeName(builder, callee);
+  const packs = !name && list.length === 2 && !!heap.ask(HELPER.isTupleConstructor, BigInt(callee));
+  if ((!name && !packs) || hasSelf !== (heap.typeOf(callee) === TYPES.methodDescriptor)) return false;
+  const self = hasSelf
+    ? builder.read(instruction.get("self"))
+    : builder.long(heap.typeOf(callee) === TYPES.type ? callee : heap.word(callee + LAYOUT.native.self));
+  const isExact = !hasSelf || checkReceiver(builder, instruction, self, heap.word(callee + LAYOUT.descriptor.owner));
+  if (isExact === undefined) return false;
   const values = list.map((source) => builder.read(source));
   const observed = [instruction.get("firstType"), instruction.get("secondType")];
   const types = values.map((value, index) => builder.likelyType(value, observed[index] ?? 0));
-  const result = isExact
-    ? INTRINSICS[`${name}/${list.length}`]?.(builder, { self, sources: list, values, types })
-    : undefined;
-  if (result) {
-    if (builder.advice.checksFloatsEarly && result.value.type === Type.Float) builder.tagged(result.value);
-    builder.complete(instruction.get("destination"), result.value, result.flag, ...sources);
+  const intrinsic = packs ? packTuple : INTRINSICS[`${name}/${list.length}`];
+  const isPlain = isExact && !instruction.get("keywords");
+  const held = isPlain ? intrinsic?.(builder, { self, sources: list, values, types }) : undefined;
+  const finish = (value: Node, flag = Flag.Owned): void => builder.complete(destination, value, flag, ...sources);
+  if (held && builder.advice.checksFloatsEarly && held.value.type === Type.Float) builder.tagged(held.value);
+  if (held) finish(held.value, held.flag);
+  if (held) return true;
+  const asksLength = isPlain && name === "builtins.len" && list.length === 1 && !builder.level;
+  if (
+    asksLength &&
+    inlineSlot(walker, types[0], values, {
+      slot: LAYOUT.slot.length,
+      check: (value) => checkLength(builder, value),
+      finish,
+    })
+  )
     return true;
-  }
-  if (!entry || list.length > 2) return false;
-  const [first = builder.nothing, second = builder.nothing] = values.map((value) => builder.tagged(value));
-  const inputs = [builder.word(entry), builder.tagged(self), first, second, builder.word(list.length)];
-  builder.prepareToCall();
-  builder.complete(
-    instruction.get("destination"),
-    builder.callOut(HELPER.callNativeEntry, ...inputs),
-    Flag.Owned,
-    ...sources,
-  );
-  return true;
+  const result = callEntry(builder, instruction, callee, self, values);
+  if (result) finish(result);
+  return !!result;
 }

@@ -1,11 +1,11 @@
 // Registers, cells, functions' own fields, and globals.
 import { LAYOUT } from "../../generated/layout.ts";
 import { Level } from "../advice.ts";
-import { type Builder, RESTART, UNBOUND_FLOAT_BITS } from "../builder.ts";
+import { type Builder, RESTART } from "../builder.ts";
 import type { Instruction } from "../code.ts";
 import { Life, type Node, Shape, Type } from "../graph.ts";
 import { isNumber } from "../machine.ts";
-import { Float, Load, Long, Word } from "../operations.ts";
+import { Load, Long, Word } from "../operations.ts";
 import { borrowed, type Held, owned } from "../registers.ts";
 import { Flag, Place, variablePlace } from "../state.ts";
 import {
@@ -224,8 +224,7 @@ export const VARIABLES: Rules = {
   CheckBound(builder, instruction) {
     const value = builder.read(instruction.get("local"));
     if (value.type === Type.Long) builder.require(builder.pure(Long.notEqual, value, 0));
-    if (value.type === Type.Float)
-      builder.require(builder.pure(Long.notEqual, builder.pure(Float.bits, value), builder.long(UNBOUND_FLOAT_BITS)));
+    if (value.type === Type.Float) builder.require(builder.not(builder.isUnbound(value)));
   },
   MakeCell(builder, instruction) {
     const index = builder.indexOf(instruction.get("local"));

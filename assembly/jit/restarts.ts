@@ -1,0 +1,55 @@
+// The rest of the work of natives whose calls of Python compiled code has inlined: see `restartNative`.
+// Each takes the generator or the frame that it waits for, and then the state that it had reached, which it consumes.
+
+import { Frame, pendingOn } from "../eval/frame";
+import { PyGenerator, startSend } from "../eval/generator";
+import { read } from "../eval/operands";
+import { thread } from "../eval/thread";
+import { CallInstruction, CompareInstruction, genericFormOf, Op } from "../generated/instructions";
+import { Owned, retain, Value } from "../heap/references";
+import { startCall } from "../object/calls";
+import { wait } from "../object/continuation";
+import { Deferred } from "../object/declarations";
+import { startCompare } from "../object/operators";
+import { startTruth } from "../object/protocols";
+import { startCheckResult } from "../object/slot-dispatch";
+import { Slot } from "../object/slots";
+import { cast, None, NotImplemented } from "../object/value";
+import { PyList, startListExtend } from "../types/list/list";
+
+
+
+export function restartLoop(generator: Value, _first: Value, _second: Value): Deferred {
+  return startSend(cast<PyGenerator>(generator), None);
+}
+
+export function restartList(generator: Value, list: Owned, _second: Value): Deferred {
+  using items: Value = list;
+  const extended = wait(startListExtend(cast<PyList>(items), generator));
+  return extended ? retain(items) : 0;
+}
+
+/** For a native that makes a list of its one argument first. */
+export function restartWithList(generator: Value, list: Owned, _second: Value): Deferred {
+  using items = wait(restartList(generator, list, 0));
+  const caller: Frame = thread.frame;
+  const callee: Value = read(caller, changetype<CallInstruction>(caller.pc).callee);
+  const self: Value = read(caller, changetype<CallInstruction>(caller.pc).self);
+  return !items ? 0 : self ? startCall(callee, self, items) : startCall(callee, items);
+}
+
+/** For the special method of a slot, whose operands are still in the caller's registers. */
+export function restartSlot(frame: Value, detail: Value, _second: Value): Deferred {
+  const slot: Slot = <Slot>detail;
+  const returned = wait(pendingOn(cast<Frame>(frame)));
+  const instruction: CompareInstruction = changetype<CompareInstruction>(thread.frame.pc);
+  const opcode: Op = genericFormOf(instruction.opcode);
+  using result = wait(
+    slot > Slot.GreaterEqual
+      ? startCheckResult(returned, slot)
+      : returned == NotImplemented
+        ? startCompare(read(thread.frame, instruction.left), read(thread.frame, instruction.right), slot, 1)
+        : returned,
+  );
+  return result && (opcode == Op.JumpIf || opcode == Op.JumpIfCompare) ? startTruth(result) : retain(result);
+}
