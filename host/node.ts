@@ -39,5 +39,12 @@ export function loadCore(directory: string): WebAssembly.Module {
 
 export function loadAssets(directory: string, core = loadCore(directory)): Assets {
   const generated = openArchive(join(directory, "generated.bin"));
-  return { ...loadLibrary(directory), generated, core, image: openImage(join(directory, "image.bin")) };
+  const compileWasm = (bytes: Uint8Array<ArrayBuffer>) => withBranchHints(() => new WebAssembly.Module(bytes));
+  return {
+    ...loadLibrary(directory),
+    generated,
+    core,
+    compileWasm,
+    image: openImage(join(directory, "image.bin")),
+  };
 }

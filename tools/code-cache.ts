@@ -7,7 +7,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { generatedName } from "../host/builtins/code.ts";
 import type { Assets, Pieces } from "../host/embed/assets.ts";
-import { MACHINE_CODE_FILE, saveMachineCode, setEngineFlags } from "../host/node/machine-code.ts";
+import { MACHINE_CODE_FILE, saveMachineCode, setEngineFlags, withBranchHints } from "../host/node/machine-code.ts";
 import { runBundle } from "../host/node/scripts.ts";
 import { packArchive } from "../host/system/archive.ts";
 
@@ -54,11 +54,7 @@ async function embed(wasmModule?: WebAssembly.Module): Promise<void> {
 async function warmUp(): Promise<void> {
   // Without the baseline compiler, each function of the core is optimised when it is first called.
   setEngineFlags("--no-liftoff");
-  // Later engines read the core's branch hints unasked.
-  const needsHintFlag = parseInt(process.versions.v8) < 13;
-  if (needsHintFlag) setEngineFlags("--experimental-wasm-branch-hinting");
-  const built = command.exports.loadAssets(directory);
-  if (needsHintFlag) setEngineFlags("--no-experimental-wasm-branch-hinting");
+  const built = withBranchHints(() => command.exports.loadAssets(directory));
   const piece = <Name extends keyof Pieces>(name: Name) =>
     (name === "compiler" ? recorder : name === "jit" ? jit.exports : built.piece(name)) as Pieces[Name];
   const recording = { ...built, generated: undefined, piece };

@@ -14,13 +14,64 @@ import { Contents, heap } from "../heap/blocks";
 import { interrupts, Interrupts } from "../heap/interrupts";
 import { currentPageAddress, MAX_SMALL_SIZE, Page } from "../heap/pages";
 import { destroy } from "../heap/references";
-import { awaitCoroutine, callAnything, callNativeEntry, COUNT_SHIFT, invoke, invokeInitializer, invokeOperator, OWNS_CALLEE, reconsider, resumeGenerator } from "../jit/calls";
+import {
+  awaitCoroutine,
+  callAnything,
+  callNativeEntry,
+  COUNT_SHIFT,
+  invoke,
+  invokeInitializer,
+  invokeOperator,
+  OWNS_CALLEE,
+  reconsider,
+  resumeGenerator,
+} from "../jit/calls";
 import { leaveAfterCall, leaveUnit, MAX_INLINE_DEPTH } from "../jit/entering";
 import { FieldForm, newBareFunction, Source } from "../jit/frames";
-import { allocateSlowly, areEqualStrings, concatenatePair, exponential, extendString, findAttribute, findCachedMethod, finishIterator, getPlainItem, makeDict, makeList, makeListOf, naturalLogarithm, nextDictEntry, setPlainItem, truthOfValue } from "../jit/helpers";
-import { describeUsualLoad, findBuiltinsVariable, findClass, findContextMethod, findMatchArguments, findSpecialMethod, findTupleConstructor, findVariable, isLiveContainer, isPlainClass, isTupleConstructor } from "../jit/queries";
+import {
+  allocateSlowly,
+  areEqualStrings,
+  concatenatePair,
+  exponential,
+  extendString,
+  findAttribute,
+  findCachedMethod,
+  finishIterator,
+  getPlainItem,
+  makeDict,
+  makeList,
+  makeListOf,
+  naturalLogarithm,
+  nextDictEntry,
+  setPlainItem,
+  truthOfValue,
+} from "../jit/helpers";
+import {
+  describeUsualLoad,
+  findBuiltinsVariable,
+  findClass,
+  findContextMethod,
+  findMatchArguments,
+  findSpecialMethod,
+  findTupleConstructor,
+  findVariable,
+  isLiveContainer,
+  isPlainClass,
+  isTupleConstructor,
+} from "../jit/queries";
 import { restartList, restartLoop, restartSlot, restartWithList } from "../jit/restarts";
-import { changesOf, compiled, CompiledCode, CompiledUnit, dropDependents, dropUnit, installUnit, isDefinition, markVariable, newUnit } from "../jit/units";
+import {
+  changesOf,
+  compiled,
+  CompiledCode,
+  CompiledUnit,
+  dropDependents,
+  dropUnit,
+  installUnit,
+  isDefinition,
+  markVariable,
+  newUnit,
+} from "../jit/units";
 import { arrayType, PyArray } from "../modules/array/array";
 import { enumerateType, PyEnumerate } from "../modules/builtins/enumerate";
 import { restartExtreme, restartFindTruth } from "../modules/builtins/reductions";
@@ -33,13 +84,30 @@ import { objectType, PyType, TypeFlag, typeType } from "../object/type";
 import { ABSENT, False, None, NotImplemented, PENDING, PyObject, True } from "../object/value";
 import { bytearrayType } from "../types/bytes/bytearray";
 import { bytesType, PyBytes } from "../types/bytes/bytes";
+import { bytesIteratorType } from "../types/bytes/sequence";
 import { superType } from "../types/classes/super";
 import { dictType, PyDict } from "../types/dict/dict";
-import { dictItemIteratorType, dictKeyIteratorType, dictValueIteratorType, PyDictIterator } from "../types/dict/iterators";
+import {
+  dictItemIteratorType,
+  dictKeyIteratorType,
+  dictValueIteratorType,
+  PyDictIterator,
+} from "../types/dict/iterators";
 import { floatType } from "../types/float/float";
 import { cosine, sine } from "../types/float/functions/trigonometry";
 import { raiseToPower } from "../types/float/slots";
-import { boundMethodType, cellType, classMethodType, functionType, nativeFunctionType, PyBoundMethod, PyCell, PyFunction, PyMethodDecorator, PyNativeFunction } from "../types/functions/callables";
+import {
+  boundMethodType,
+  cellType,
+  classMethodType,
+  functionType,
+  nativeFunctionType,
+  PyBoundMethod,
+  PyCell,
+  PyFunction,
+  PyMethodDecorator,
+  PyNativeFunction,
+} from "../types/functions/callables";
 import { methodDescriptorType, PyMethodDescriptor } from "../types/functions/descriptors";
 import { boolType, intType } from "../types/int/int";
 import { listType, PyList, tryGrowList } from "../types/list/list";
@@ -53,8 +121,6 @@ import { newBuilder, StringBuilder } from "../types/str/builder";
 import { asciiIteratorType } from "../types/str/slots";
 import { latin1Character, PyStr, strType } from "../types/str/string";
 import { emptyTuple, PyTuple, tupleType } from "../types/tuple/tuple";
-
-
 
 function put(text: StringBuilder, name: PyStr, number: u32): void {
   text.add(name).add(": ").addInteger(number).add(", ");
@@ -270,6 +336,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "rangeIterator", changetype<usize>(rangeIteratorType));
   put(text, "listIterator", changetype<usize>(listIteratorType));
   put(text, "tupleIterator", changetype<usize>(tupleIteratorType));
+  put(text, "bytesIterator", changetype<usize>(bytesIteratorType));
   put(text, "asciiIterator", changetype<usize>(asciiIteratorType));
   put(text, "dictKeyIterator", changetype<usize>(dictKeyIteratorType));
   put(text, "dictValueIterator", changetype<usize>(dictValueIteratorType));

@@ -24,8 +24,6 @@ import { rejectInitializerResult } from "../object/slot-dispatch";
 import { ABSENT, cast, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
 import { PyFunction } from "../types/functions/callables";
 
-
-
 /** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
 @inline
 export const OWNS_CALLEE: u32 = 1 << 16;
@@ -110,7 +108,13 @@ function callShadow(shadow: ShadowFrame, terms: u32): Owned {
 }
 
 /** `startFunction`, which for compiled code needs no frame. Unless `self` is 0 it goes first. */
-export function startFunctionDirectly(callee: PyFunction, self: Value, items: Vector, count: i32, keywords: Keywords): Deferred {
+export function startFunctionDirectly(
+  callee: PyFunction,
+  self: Value,
+  items: Vector,
+  count: i32,
+  keywords: Keywords,
+): Deferred {
   const first = <i32>(self != 0);
   const total = count + first;
   const unit = callee.code.direct;

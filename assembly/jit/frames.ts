@@ -27,10 +27,6 @@ import { PyDict } from "../types/dict/dict";
 import { newFloat } from "../types/float/float";
 import { functionType, newFunction, PyFunction } from "../types/functions/callables";
 
-
-
-
-
 //  8 callee | 12 real | 20 previous | 24 pc | 40 depth | 72 registers
 /** Stands for a Frame on the compiled code's own stack. It shares these of a Frame's fields, and owns nothing. */
 @unmanaged
@@ -193,7 +189,14 @@ function handlerLinkAbove(frame: Frame): usize {
  * Starts a native that compiled code was standing in for, as if the run had to pause at once. So it pushes the frame
  * that it waits for, if that is a generator's, and saves the rest of its work on that frame. Gives the frame.
  */
-function restartNative(entry: u32, caller: Frame, compiledFrame: Frame, subject: Value, first: Value, second: Value): Frame {
+function restartNative(
+  entry: u32,
+  caller: Frame,
+  compiledFrame: Frame,
+  subject: Value,
+  first: Value,
+  second: Value,
+): Frame {
   const link = handlerLinkAbove(compiledFrame);
   const state = changetype<usize>(thread);
   const steps = fuel.remaining;
@@ -219,7 +222,13 @@ function readInlined(caller: Frame, compiledFrame: Frame): Frame {
   const subject = reader.value();
   const first = reader.value();
   if (code) {
-    const frame = newFrame(cast<PyFunction>(subject), code, caller, caller.depth + 1, native ? ReturnMode.Finish : detail);
+    const frame = newFrame(
+      cast<PyFunction>(subject),
+      code,
+      caller,
+      caller.depth + 1,
+      native ? ReturnMode.Finish : detail,
+    );
     frame.instance = cast<PyObject | null>(first);
     readRegisters(frame, true);
     return native ? restartNative(native, caller, compiledFrame, frame.value, <Value>detail, 0) : frame;

@@ -16,17 +16,24 @@ import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
 import { objectType } from "../object/type";
 import { ABSENT, cast, hasType, isSmallInt, None, PyObject, typeOf, untagInt, valueOf, Vector } from "../object/value";
-import { dictFind, dictInsertNew, FIND_FAILED, findEvidently, foldHash, hashDictKey, MUST_COMPARE, newDict, NOT_FOUND, PyDict } from "../types/dict/dict";
+import {
+  dictFind,
+  dictInsertNew,
+  FIND_FAILED,
+  findEvidently,
+  foldHash,
+  hashDictKey,
+  MUST_COMPARE,
+  newDict,
+  NOT_FOUND,
+  PyDict,
+} from "../types/dict/dict";
 import { PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
 import { hashSmallInt } from "../types/int/int";
 import { itemCountOf, listFrom, newList } from "../types/list/list";
 import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
 import { PyTuple, tupleType } from "../types/tuple/tuple";
-
-
-
-
 
 /** The interpreter would meet any other error again. */
 function forgetError(): void {
@@ -57,7 +64,8 @@ function hasOnlyPlainMatches(dict: PyDict, hash: Hash): bool {
   for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
     const position = load<i32>(dict.slotAddress(index)) - 1;
     if (position < 0) return true;
-    if (dict.entry(position).hash == hash && dict.entry(position).key && !isPlainKey(dict.entry(position).key, 0)) return false;
+    if (dict.entry(position).hash == hash && dict.entry(position).key && !isPlainKey(dict.entry(position).key, 0))
+      return false;
   }
   return unreachable();
 }

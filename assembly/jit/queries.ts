@@ -17,8 +17,6 @@ import { PyMethodDecorator, PyNativeFunction, staticMethodType } from "../types/
 import { PyStr } from "../types/str/string";
 import { tupleType } from "../types/tuple/tuple";
 
-
-
 export function isLiveContainer(address: usize): bool {
   if (!pageMarkOf(address)) return false;
   const page = pageOf(address);
@@ -94,8 +92,11 @@ export function findMatchArguments(type: PyType): Value {
 /** The Python `__new__` of a tuple's subclass that adds nothing to its layout and has no `__init__`, or 0. */
 export function findTupleConstructor(type: PyType): Value {
   const isBare = type.has(TypeFlag.Tuple) && !type.extensionSize && !type.has(TypeFlag.Finalizer | TypeFlag.Abstract);
-  const method = isBare && type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize) ? lookupType(type, "__new__") : 0;
-  return method && hasType(method, staticMethodType) && type.type == typeType ? cast<PyMethodDecorator>(method).callable : 0;
+  const method =
+    isBare && type.slot(Slot.Initialize) == objectType.slot(Slot.Initialize) ? lookupType(type, "__new__") : 0;
+  return method && hasType(method, staticMethodType) && type.type == typeType
+    ? cast<PyMethodDecorator>(method).callable
+    : 0;
 }
 
 export function isTupleConstructor(value: Value): bool {

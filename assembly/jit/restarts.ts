@@ -17,8 +17,6 @@ import { Slot } from "../object/slots";
 import { cast, None, NotImplemented } from "../object/value";
 import { PyList, startListExtend } from "../types/list/list";
 
-
-
 export function restartLoop(generator: Value, _first: Value, _second: Value): Deferred {
   return startSend(cast<PyGenerator>(generator), None);
 }

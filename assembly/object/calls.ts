@@ -18,11 +18,14 @@ import { cast, copyValues, hasType, Keywords, typeOf, Vector } from "./value";
 import { dictSet, newDict, PyDict } from "../types/dict/dict";
 import { TypeError } from "../types/exceptions/hierarchy";
 import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
-import { methodDescriptorType, PyMethodDescriptor, PyWrapperDescriptor, wrapperDescriptorType } from "../types/functions/descriptors";
+import {
+  methodDescriptorType,
+  PyMethodDescriptor,
+  PyWrapperDescriptor,
+  wrapperDescriptorType,
+} from "../types/functions/descriptors";
 import { isStr, PyStr } from "../types/str/string";
 import { newTuple, PyTuple } from "../types/tuple/tuple";
-
-
 
 export const NO_ARGUMENTS = changetype<Vector>(memory.data(8, 8));
 /** For a Python function, which copies its arguments to a frame before anything else can run. */

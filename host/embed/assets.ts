@@ -24,6 +24,8 @@ export interface Assets {
   /** Marshalled code for source that the library writes as it is imported, such as the methods of its dataclasses. */
   generated?: FileSet;
   compiledModules?: CompiledModules;
+  /** For the JIT, where the engine does better with more than `new WebAssembly.Module`. */
+  compileWasm?: (bytes: Uint8Array<ArrayBuffer>) => WebAssembly.Module;
   piece<Name extends keyof Pieces>(name: Name): Pieces[Name];
   /** Where `piece` has only those that have been downloaded. */
   downloadPiece?(name: keyof Pieces): Promise<unknown> | undefined;

@@ -157,7 +157,14 @@ export class Runtime {
   /** The core may have left the JIT too little stack. It is then asked again later. */
   private withJit<T>(action: (jit: Jit) => T): T | undefined {
     try {
-      return action((this.jit ??= new (this.assets.piece("jit").Jit)(this.core, this.modules, this.jitOptions!)));
+      return action(
+        (this.jit ??= new (this.assets.piece("jit").Jit)(
+          this.core,
+          this.modules,
+          this.jitOptions!,
+          this.assets.compileWasm,
+        )),
+      );
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
     }

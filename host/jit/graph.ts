@@ -129,17 +129,20 @@ export class Node {
   slot = -1;
   exit: Exit | undefined = undefined;
   edge: Edge | undefined = undefined;
+  /** Its `id`, until it is moved out of a loop. */
+  position: number;
   uses = 0;
   local = -1;
 
   constructor(
-    public id: number,
+    readonly id: number,
     readonly operation: Operation,
     readonly a: Node | undefined,
     readonly b: Node | undefined,
     readonly c: Node | undefined,
     public block: Block,
   ) {
+    this.position = id;
     this.shape = operation.shape;
     this.type = operation.type;
   }

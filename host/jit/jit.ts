@@ -86,6 +86,7 @@ export class Jit {
     core: CoreExports,
     private readonly modules: LinkedModules,
     private readonly options: JitOptions,
+    private readonly compileWasm = (bytes: Uint8Array<ArrayBuffer>) => new WebAssembly.Module(bytes),
   ) {
     this.heap = new Heap(core);
     this.random = options.failureSeed ?? 0;
@@ -203,7 +204,7 @@ export class Jit {
     } else if (code.has(CodeFlag.Optimized) && code.parameterCount <= MAX_PARAMETERS) {
       const first = instructions.find(({ family }) => family.adapts);
       // An instruction outside any loop that has looked at its operands has run twice.
-      if (!starts.length || (first && !first.loop && !first.isCold)) starts.unshift(CALL);
+      if (!first || (!first.isCold && (!starts.length || !first.loop))) starts.unshift(CALL);
     }
     return starts.filter((start) => {
       const entry = this.entryAt(profile, start);
@@ -256,7 +257,7 @@ export class Jit {
         showGraph: options.logsGraphs ? (text) => this.report(profile, start, `\n${text}`) : undefined,
       });
       if (!compiled) return;
-      const tableIndex = this.modules.link({ module: new WebAssembly.Module(compiled.bytes), bytes: compiled.bytes });
+      const tableIndex = this.modules.link({ module: this.compileWasm(compiled.bytes), bytes: compiled.bytes });
       heap.setWord(compiled.address + UNIT.entry, tableIndex);
       this.units.set(
         compiled.address,

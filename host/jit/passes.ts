@@ -16,7 +16,7 @@ export function hoistInvariants(graph: Graph): void {
 function hoistFrom(body: Node[], { node: header, exit, written, common }: LoopFacts): void {
   const start = body.indexOf(header);
   const before = body[start - 1];
-  const isInvariant = (input: Node | undefined): boolean => !input || input.id < header.id;
+  const isInvariant = (input: Node | undefined): boolean => !input || input.position < header.id;
   // An item is read after a check of the length, and an attribute after one of the shape.
   let changing = written | (1 << Place.Volatile);
   if (written & (1 << Place.Length)) changing |= 1 << Place.Item;
@@ -40,7 +40,7 @@ function hoistFrom(body: Node[], { node: header, exit, written, common }: LoopFa
           : shape === Shape.Guard && node.a);
     (moves ? moved : kept).push(node);
     if (!moves) continue;
-    node.id = header.id - 0.5;
+    node.position = header.id - 1;
     node.block = before.block;
     if (node.exit) node.exit = exit;
   }

@@ -11,6 +11,17 @@ export function setEngineFlags(flags: string): void {
   (nodeBinding("v8") ?? loadBuiltin("node:v8")).setFlagsFromString(flags);
 }
 
+/** Has the engine read a module's branch hints, as later ones do unasked. */
+export function withBranchHints<T>(compile: () => T): T {
+  if (parseInt(process.versions.v8) >= 13 || process.env.NOHINT) return compile();
+  setEngineFlags("--experimental-wasm-branch-hinting");
+  try {
+    return compile();
+  } finally {
+    setEngineFlags("--no-experimental-wasm-branch-hinting");
+  }
+}
+
 /** Gives undefined on an engine that lacks the intrinsic. */
 function callIntrinsic(name: string, ...operands: unknown[]): unknown {
   const parameters = operands.map((_, index) => `operand${index}`).join();

@@ -3,23 +3,53 @@
 import { observedType } from "../caches/adaptive";
 import { CodeFlag } from "../code";
 import { Frame, hasRoomAbove, lineOfFrame, linkFrame, ReturnMode, SPENT, visibleFrame } from "../frame";
-import { asyncGeneratorType, coroutineType, GeneratorState, generatorType, isGeneratorLike, PyGenerator, startClose, startSend, startThrow, suspendGenerator, takeGeneratorResult, wakeGenerator } from "../generator";
+import {
+  asyncGeneratorType,
+  coroutineType,
+  GeneratorState,
+  generatorType,
+  isGeneratorLike,
+  PyGenerator,
+  startClose,
+  startSend,
+  startThrow,
+  suspendGenerator,
+  takeGeneratorResult,
+  wakeGenerator,
+} from "../generator";
+import { Instruction } from "../link";
 import { Next, readRegister, switchTo, take, transfer, write, writeResult } from "../operands";
 import { takeRunResult } from "../run";
 import { thread } from "../thread";
 import { traceExit } from "../trace-events";
 import { TraceEvent, tracing } from "../tracing";
 import { deliver, divert, leaveWith, resultForCaller, takeContinuation, YIELD_NOW } from "../transfer";
-import { CallInstruction, ForNextInstruction, MakeGeneratorInstruction, Op, YieldFromInstruction, YieldInstruction } from "../../generated/instructions";
+import {
+  CallInstruction,
+  ForNextInstruction,
+  MakeGeneratorInstruction,
+  Op,
+  YieldFromInstruction,
+  YieldInstruction,
+} from "../../generated/instructions";
 import { Contents } from "../../heap/blocks";
 import { zeroWords } from "../../heap/bytes";
+import { interrupts, OPCODE_MASK } from "../../heap/interrupts";
 import { Owned, retain, Value } from "../../heap/references";
 import { callerOf, currentFrame } from "../../jit/frames";
 import { startGetOptionalAttribute, succeeded } from "../../object/attributes";
 import { startCall, startCallMethod } from "../../object/calls";
 import { begin, wait } from "../../object/continuation";
 import { Deferred } from "../../object/declarations";
-import { clearError, errorMatches, raise, raiseException, reportUnraisable, setContext, takeError } from "../../object/errors";
+import {
+  clearError,
+  errorMatches,
+  raise,
+  raiseException,
+  reportUnraisable,
+  setContext,
+  takeError,
+} from "../../object/errors";
 import { isIterator, startIterate, startNext, startNextOrStop } from "../../object/iteration";
 import { allocateObject } from "../../object/memory";
 import { dispatcherFor } from "../../object/slot-dispatch";
@@ -31,8 +61,6 @@ import { PyException, PyStopIteration } from "../../types/exceptions/structs";
 import { asyncHooks } from "../../types/generators/asynchronous";
 import { listAppendOwned, newList } from "../../types/list/list";
 import { tupleFrom, tupleOf } from "../../types/tuple/tuple";
-
-
 
 /** The generator that now owns a frame. */
 @inline
@@ -187,6 +215,20 @@ export function executeYieldFrom(frame: Frame, instruction: YieldFromInstruction
   }
   linkFrame(wakeGenerator(generator, value), frame, ReturnMode.Delegate);
   write(frame, instruction.value, None);
+  return value == None && generator.sentTo ? resumeDelegates(generator) : generator.resumeAt;
+}
+
+/** Goes straight down a chain of `yield from` that has been sent None, as running each in turn would. */
+function resumeDelegates(generator: PyGenerator): Next {
+  while (<Op>changetype<Instruction>(generator.resumeAt).opcode == Op.YieldFrom && interrupts.mask == OPCODE_MASK) {
+    const frame = thread.frame;
+    const iterator = readRegister(frame, changetype<YieldFromInstruction>(generator.resumeAt).iterator);
+    const inner = cast<PyGenerator>(iterator);
+    if (frame.pc != generator.resumeAt) break;
+    if (!isGeneratorLike(iterator) || inner.state >= GeneratorState.Running || !hasRoomAbove(frame)) break;
+    linkFrame(wakeGenerator(inner, None), frame, ReturnMode.Delegate);
+    generator = inner;
+  }
   return generator.resumeAt;
 }
 

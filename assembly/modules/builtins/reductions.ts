@@ -15,8 +15,6 @@ import { ORDER_UNKNOWN, quickOrderInline, startOrderTruth } from "../../types/se
 import { isItem, spendOnItems, startCallOne, startSource, startTake } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
 
-
-
 /** Whether some item's truth is `wanted`, which is True or False. Gives that if so, and its opposite if not. */
 function startFindTruth(iterable: Value, wanted: Value): Deferred {
   using source = wait(startSource(iterable));

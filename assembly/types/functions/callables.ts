@@ -25,8 +25,6 @@ import { moduleType, PyModule } from "../module";
 import { PyStr } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
 
-
-
 //  0 refcount | 4 type | 8 shape | 12 values | 16 code | 20 globals | 24 builtins | 32 closure | ...
 @unmanaged
 export class PyFunction extends PyInstance {

@@ -12,7 +12,7 @@ import { attributePlace, Flag, Place, variablePlace } from "../state.ts";
 import { leadsTo, longField, setRawField, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import { callFunction, CANDIDATES } from "./calls.ts";
-import { buildGenerally, type Rule, type Rules } from "./dispatch.ts";
+import { buildGenerally, callSlot, type Rule, type Rules } from "./dispatch.ts";
 import { definition, loadVariable, present, replaceAt, replaceField } from "./variables.ts";
 
 const { access: ACCESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } = LAYOUT;
@@ -228,8 +228,15 @@ const loadAttribute: Rule = (builder, instruction, walker) => {
   }
   if (isSearched(entries))
     return entries.every(({ access }) => LOADED.includes(access)) && finish(searchTable(builder, instruction));
-  if (entries.every(({ access }) => access === ACCESS.getter)) return false;
   buildEach(walker, instruction, owner, entries, (entry) => {
+    if (entry.access === ACCESS.getter) {
+      return builder.complete(
+        destination,
+        callSlot(builder, entry.payload, SLOT.descriptorGet, owner),
+        Flag.Owned,
+        source,
+      );
+    }
     if (entry.access !== ACCESS.property) return finish(valueFor(builder, instruction, owner, entry));
     const getter = builder.heap.value(entry.payload);
     return !!getter && callFunction(walker, { callee: builder.constant(getter), given: [source], destination });

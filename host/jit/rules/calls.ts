@@ -21,7 +21,7 @@ import {
   wordField,
 } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
-import type { Rule, Rules } from "./dispatch.ts";
+import { callSlot, hasNativeSlot, type Rule, type Rules } from "./dispatch.ts";
 import {
   type Call,
   callTarget,
@@ -82,19 +82,26 @@ function specialMethod(builder: Builder, type: number, slot: number): Node | und
     : undefined;
 }
 
-/** For a subscript of an instance whose class has the method in Python. */
+/** For a subscript: calls what fills the slot of the container's type. */
 export function callSpecialMethod(walker: Walker, instruction: Instruction, slot: number, given: number[]): boolean {
   const { builder } = walker;
   const container = builder.read(given[0]);
   const type = builder.level ? 0 : builder.likelyType(container, instruction.get("containerType"));
   const callee = specialMethod(builder, type, slot);
-  if (!callee) return false;
+  const destination = instruction.family.positions.destination ? instruction.get("destination") : 0;
+  if (!callee && !hasNativeSlot(builder, type, slot)) return false;
   builder.asType(container, type);
-  return callFunction(walker, {
-    callee,
-    given,
-    destination: instruction.family.positions.destination ? instruction.get("destination") : 0,
-  });
+  if (!callee) {
+    const result = callSlot(
+      builder,
+      builder.heap.slot(type, slot),
+      slot,
+      ...given.map((source) => builder.read(source)),
+    );
+    builder.complete(destination, result, Flag.Owned, ...given);
+    return true;
+  }
+  return callFunction(walker, { callee, given, destination });
 }
 
 /** Inlines the Python method that fills a slot of the first operand's class. Returns false, with no effect, if it cannot. */

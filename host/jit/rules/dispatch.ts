@@ -56,6 +56,18 @@ export function callHandler(builder: Builder, instruction: Instruction): Node {
   return builder.callOut(helper, ...inputs);
 }
 
+export function hasNativeSlot({ heap }: Builder, type: number, slot: number): boolean {
+  const isNumber = type === LAYOUT.types.int || type === LAYOUT.types.float;
+  return !!type && type < LAYOUT.address.heap && !isNumber && !!heap.slot(type, slot);
+}
+
+/** Calls the native in a slot, or a getter, with up to three operands. */
+export function callSlot(builder: Builder, entry: number, slot: number, ...operands: Node[]): Node {
+  const [first, second = builder.nothing, third = builder.nothing] = operands.map((operand) => builder.tagged(operand));
+  builder.prepareToCall();
+  return builder.callNative(entry, first, second, third, builder.word(slot));
+}
+
 /** Does what the interpreter does with an instruction that has no faster form. */
 export function buildGenerally(builder: Builder, instruction: Instruction, walker: Walker): void {
   const { operands } = instruction.family.declaration;

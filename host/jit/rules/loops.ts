@@ -1,6 +1,7 @@
 // Jumps, iterators and `for`. An iterator that compiled code makes for itself is virtual, so it lives in registers.
 import { LAYOUT } from "../../generated/layout.ts";
 import { type Builder, UNREACHABLE } from "../builder.ts";
+import type { Instruction } from "../code.ts";
 import { Life, type Node, Shape, Type } from "../graph.ts";
 import { isNumber } from "../machine.ts";
 import { Load, Long, Word } from "../operations.ts";
@@ -18,10 +19,10 @@ import {
   valueField,
 } from "../virtuals.ts";
 import { itemAt, lengthOf } from "./containers.ts";
-import { callHandler, type Rule, type Rules } from "./dispatch.ts";
+import { callHandler, callSlot, hasNativeSlot, type Rule, type Rules } from "./dispatch.ts";
 import { bounded, isWithin, tag, untag } from "./integers.ts";
 
-const { address: ADDRESS, types: TYPES, helper: HELPER, form: FORM } = LAYOUT;
+const { address: ADDRESS, types: TYPES, helper: HELPER, form: FORM, slot: SLOT } = LAYOUT;
 const { range: RANGE, rangeIterator: COUNTER, iterator: ITERATOR, enumerate: ENUMERATE, zip: ZIP } = LAYOUT;
 /** A range is taken to have no more bits than this, which spares arithmetic on its items from checks. */
 const USUAL_BITS = 30;
@@ -33,6 +34,7 @@ const ITERATOR_TYPES = new Map<number, number>([
   [TYPES.list, TYPES.listIterator],
   [TYPES.tuple, TYPES.tupleIterator],
   [TYPES.str, TYPES.asciiIterator],
+  [TYPES.bytes, TYPES.bytesIterator],
 ]);
 const SEQUENCE_TYPES = new Map([...ITERATOR_TYPES].map(([sequence, iterator]) => [iterator, sequence]));
 const DICT_ITERATORS: number[] = [TYPES.dictKeyIterator, TYPES.dictValueIterator, TYPES.dictItemIterator];
@@ -180,7 +182,7 @@ function step(
       );
   }
   const sequenceType = SEQUENCE_TYPES.get(type)!;
-  if (isInner && sequenceType === TYPES.str) builder.spendStep();
+  if (isInner && (sequenceType === TYPES.str || sequenceType === TYPES.bytes)) builder.spendStep();
   // An exhausted iterator's sequence is address 0, which reads as empty.
   const sequence = builder.learn(field(ITERATOR.sequence), sequenceType);
   endIf(
@@ -201,6 +203,18 @@ function stepDict(builder: Builder, iterator: Node, type: number, endIf: (condit
   return type === TYPES.dictItemIterator
     ? owned(makeTuple(builder, [part(0), part(8)]))
     : part(type === TYPES.dictKeyIterator ? 0 : 8);
+}
+
+/** Gives the next item of an iterator that has no code of its own here, or ABSENT. */
+function callNext(builder: Builder, instruction: Instruction, iterator: Node, type: number): Node {
+  if (!hasNativeSlot(builder, type, SLOT.next)) return callHandler(builder, instruction);
+  builder.asType(iterator, type);
+  if (type === TYPES.generator) {
+    builder.prepareToCall();
+    return builder.callOut(HELPER.resumeGenerator, iterator);
+  }
+  builder.spendStep();
+  return callSlot(builder, builder.heap.slot(type, SLOT.next), SLOT.next, iterator);
 }
 
 const forNext: Rule = (builder, instruction, walker) => {
@@ -237,11 +251,7 @@ const forNext: Rule = (builder, instruction, walker) => {
       ? stepDict(builder, iterator, type, endIf)
       : step(builder, iterator, type, endIf)();
   } else {
-    if (type === TYPES.generator) builder.asType(iterator, type);
-    if (type === TYPES.generator) builder.prepareToCall();
-    item = owned(
-      type === TYPES.generator ? builder.callOut(HELPER.resumeGenerator, iterator) : callHandler(builder, instruction),
-    );
+    item = owned(callNext(builder, instruction, iterator, type));
     endIf(builder.pure(Long.equal, item.value, ADDRESS.absent));
   }
   builder.complete(instruction.get("destination"), item.value, item.flag);

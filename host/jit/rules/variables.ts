@@ -30,8 +30,7 @@ const FUNCTION_FIELDS = [FUNCTION.globals, FUNCTION.closure, FUNCTION.defaults, 
 );
 
 /** The function whose code is being built. */
-function ownFunction(builder: Builder): Node {
-  const { code, base, caller } = builder.activation;
+function ownFunction(builder: Builder, { code, base, caller } = builder.activation): Node {
   if (caller) return builder.state.values[base + code.registerCount];
   return builder.pure(Word.widen, builder.load(Load.word, builder.frame, LAYOUT.frame.callee, Place.Immutable));
 }
@@ -50,10 +49,10 @@ export function closureCell(builder: Builder, index: number, callee = ownFunctio
 }
 
 /** Checks that the function has the expected globals, and that these stay where they are. */
-function assumeGlobals(builder: Builder): boolean {
-  const { globals } = builder.activation;
+function assumeGlobals(builder: Builder, activation = builder.activation): boolean {
+  const { globals } = activation;
   if (builder.level || !builder.assume(globals, NAMESPACE_CHANGES)) return false;
-  const callee = ownFunction(builder);
+  const callee = ownFunction(builder, activation);
   if (callee.shape === Shape.Virtual || isNumber(callee)) return true;
   builder.guard(builder.pure(Word.equal, wordField(builder, callee, FUNCTION.globals, Place.Immutable), globals));
   return true;
@@ -197,6 +196,9 @@ const makeFunction: Rule = (builder, instruction) => {
   if (isGiven(defaults)) builder.asType(builder.read(defaults), TYPES.tuple);
   if (isGiven(keywordDefaults)) builder.asType(builder.read(keywordDefaults), TYPES.dict);
   const { globals } = builder.activation;
+  let root = builder.activation;
+  while (root.caller) root = root.caller;
+  const life = root.globals === globals && assumeGlobals(builder, root) ? Life.Lasting : Life.Stable;
   const closure = list.length
     ? makeTuple(
         builder,
@@ -204,7 +206,7 @@ const makeFunction: Rule = (builder, instruction) => {
       )
     : builder.nothing;
   const contents: Held[] = [
-    borrowed(builder.constant(globals)),
+    borrowed(builder.constant(globals, life)),
     owned(closure),
     builder.move(defaults),
     builder.move(keywordDefaults),
