@@ -6,11 +6,11 @@ import { COMMON_OPTIONS, COMMON_USAGE, chooseNames, fail, positiveNumber, runCom
 import { BENCH_FOLDER, choosePeers, type Peer } from "./peers.ts";
 import { compare, formatTable, type Row } from "./report.ts";
 
-const SUITES = ["programs", "library"];
+const SUITES = ["programs", "algorithms", "untuned", "library"];
 
 const USAGE = `Usage: npm run bench -- [options] [part of a program's name...]
 Runs each program in a fresh process per peer. Start-up, compiling and imports are not timed.
-  --suite NAME   programs, for the language, or library, for its modules (default: programs)
+  --suite NAME   programs, algorithms or untuned, for the language, or library, for its modules (default: programs)
   --runs N       calls after the first; the fastest is the warm time (default: 5)
   --timeout S    seconds allowed to each process (default: 120)
 ${COMMON_USAGE}`;
@@ -43,6 +43,8 @@ function measureAll(peers: Peer[], program: string, calls: number, timeoutMs: nu
     try {
       measurements[peer.name] = measure(peer, program, calls, timeoutMs);
     } catch (error) {
+      // The PyPy that is to be had is Python 3.9, which has no `match`.
+      if (peer.name === "pypy" && (error as Error).message.includes("SyntaxError")) continue;
       fail(`${program} failed on ${peer.name}: ${(error as Error).message}`);
     }
   }
