@@ -3,7 +3,7 @@ import { openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Assets, Pieces } from "./embed/assets.ts";
 import type { Image } from "./embed/image.ts";
-import { loadMachineCode, MACHINE_CODE_FILE } from "./node/machine-code.ts";
+import { loadMachineCode, MACHINE_CODE_FILE, withBranchHints } from "./node/machine-code.ts";
 import { runBundle } from "./node/scripts.ts";
 import { Archive } from "./system/archive.ts";
 

@@ -13,7 +13,7 @@ export function setEngineFlags(flags: string): void {
 
 /** Has the engine read a module's branch hints, as later ones do unasked. */
 export function withBranchHints<T>(compile: () => T): T {
-  if (parseInt(process.versions.v8) >= 13 || process.env.NOHINT) return compile();
+  if (parseInt(process.versions.v8) >= 13) return compile();
   setEngineFlags("--experimental-wasm-branch-hinting");
   try {
     return compile();

@@ -28,6 +28,7 @@ DIR is a CPython 3.14 Lib/test folder. A module is a name such as test_int, a li
   -s, --summary      print a line for each failure message, commonest first
   -t, --tracebacks   print each failure's traceback
   -k, --case REGEX   run only the cases whose names match
+  --with=FLAGS       pass these to Krait, such as --with=--jit-eager
   --timeout SECONDS  a case that takes longer has hung (default: 120)
   --saved            run nothing, and report on the last whole run of each module
   --results FOLDER   where those runs are saved (default: build/conformance)
@@ -41,6 +42,7 @@ const OPTIONS = {
   summary: { type: "boolean", short: "s" },
   tracebacks: { type: "boolean", short: "t" },
   case: { type: "string", short: "k" },
+  with: { type: "string" },
   timeout: { type: "string", default: "120" },
   saved: { type: "boolean" },
   results: { type: "string", default: join(PROJECT, "build/conformance") },
@@ -84,7 +86,10 @@ await runCommand(async () => {
   }
 
   const program = join(PROJECT, options.debug ? "build/debug" : "dist", "krait.js");
-  const krait = { command: [process.execPath, program], timeoutSeconds: positiveNumber("timeout", options.timeout) };
+  const krait = {
+    command: [process.execPath, program, ...(options.with?.split(" ") ?? [])],
+    timeoutSeconds: positiveNumber("timeout", options.timeout),
+  };
   if (!options.saved && !existsSync(program)) throw new Error(`${program} is not built`);
   const exclusions = readExclusions();
   const pattern = new RegExp(options.case ?? "");
