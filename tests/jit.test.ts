@@ -62,6 +62,43 @@ describe.concurrent("the command", () => {
   });
 });
 
+const STEPPED = `
+from collections import namedtuple
+Pair = namedtuple("Pair", "left right")
+class Score:
+    def __init__(self, points): self.points = points
+    def __lt__(self, other): return self.points < other.points
+def evens(limit):
+    for number in range(limit):
+        if number % 2 == 0: yield number
+def note(value):
+    global notes
+    notes += 1
+    return value
+def work():
+    global passes
+    while True:
+        passes += 1
+        for index, letter in enumerate("abc"): note(index)
+        for left, right in zip(range(2), b"xyz"): note(Pair(left, right))
+        for number in evens(5): note(Score(number) < Score(3))
+        sum(note(each) for each in (1, 2)), any(note(each) for each in [0, 1, 0]), "".join(note("x") for _ in {1: 2})
+notes = passes = 0
+`;
+
+test("a step limit stops compiled code where it stops the interpreter", { timeout: 60_000 }, async () => {
+  const { createPython, LimitError } = await import("krait");
+  const progress = async (jit: false | "eager", maxSteps: number): Promise<unknown> => {
+    using python = await createPython({ jit, hashSeed: 1 });
+    await python.run(STEPPED);
+    await expect(python.run("work()", { limits: { maxSteps } })).rejects.toBeInstanceOf(LimitError);
+    return python.run("passes, notes");
+  };
+  for (let steps = 30_000; steps < 30_060; steps += 7) {
+    expect(await progress("eager", steps)).toEqual(await progress(false, steps));
+  }
+});
+
 const newExit = (): Exit => ({ site: 0, stores: [], guards: 0 });
 
 /** Builds a loop that writes these places, and gives its header. */

@@ -10,14 +10,12 @@ import { tryAllocate } from "../heap/allocator";
 import { Contents, heap } from "../heap/blocks";
 import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
 import { settle } from "../object/continuation";
-import { Hash, statusResult } from "../object/declarations";
+import { statusResult } from "../object/declarations";
 import { clearError, errorMatches } from "../object/errors";
 import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
-import { objectType } from "../object/type";
-import { ABSENT, cast, hasType, isSmallInt, None, PyObject, typeOf, untagInt, valueOf, Vector } from "../object/value";
+import { ABSENT, cast, hasType, isSmallInt, None, typeOf, valueOf, Vector } from "../object/value";
 import {
-  dictFind,
   dictInsertNew,
   FIND_FAILED,
   findEvidently,
@@ -30,10 +28,8 @@ import {
 } from "../types/dict/dict";
 import { PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
-import { hashSmallInt } from "../types/int/int";
-import { itemCountOf, listFrom, newList } from "../types/list/list";
-import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
-import { PyTuple, tupleType } from "../types/tuple/tuple";
+import { listFrom, newList } from "../types/list/list";
+import { concatenateStrings, equalStrings, hashString, PyStr, strType, tryAppendInPlace } from "../types/str/string";
 
 /** The interpreter would meet any other error again. */
 function forgetError(): void {
@@ -46,44 +42,28 @@ function orDecline(result: Owned): Owned {
   return result;
 }
 
-/** Whether hashing and comparing a key can run no Python. */
-function isPlainKey(key: Value, depth: i32): bool {
-  if (!isPointer(key) || hasType(key, strType)) return true;
-  const type = cast<PyObject>(key).type;
-  if (type != tupleType) {
-    return type.slot(Slot.Hash) == objectType.slot(Slot.Hash) && type.slot(Slot.Equal) == objectType.slot(Slot.Equal);
-  }
-  for (let index = 0; index < itemCountOf(key); index++) {
-    const item = cast<PyTuple>(key).items[index];
-    if (isPointer(item) && (depth > 2 || !isPlainKey(item, depth + 1))) return false;
-  }
-  return itemCountOf(key) < 8;
-}
-
-function hasOnlyPlainMatches(dict: PyDict, hash: Hash): bool {
-  for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
-    const position = load<i32>(dict.slotAddress(index)) - 1;
-    if (position < 0) return true;
-    if (dict.entry(position).hash == hash && dict.entry(position).key && !isPlainKey(dict.entry(position).key, 0))
-      return false;
-  }
-  return unreachable();
-}
-
-/** The position of a key, NOT_FOUND, or FIND_FAILED if it would take Python to tell. */
 @cold
 function findSlowly(dict: PyDict, key: Value): i32 {
-  const hash = isPlainKey(key, 0) ? hashDictKey(key) : -1;
-  let position = hash == -1 ? FIND_FAILED : findEvidently(dict, key, hash);
-  if (position == MUST_COMPARE) position = hasOnlyPlainMatches(dict, hash) ? dictFind(dict, key, hash) : FIND_FAILED;
-  if (position == FIND_FAILED) forgetError();
-  return position;
+  if (!hasType(key, strType)) return FIND_FAILED;
+  const hash = hashString(cast<PyStr>(key));
+  for (let index = foldHash(hash), perturbation = index; dict.length; index = index * 5 + perturbation + 1) {
+    const position = load<i32>(dict.slotAddress(index)) - 1;
+    if (position < 0) break;
+    const other = dict.entry(position).key;
+    if (other && dict.entry(position).hash == hash) {
+      if (!hasType(other, strType)) return FIND_FAILED;
+      if (equalStrings(cast<PyStr>(other), cast<PyStr>(key))) return position;
+    }
+    perturbation >>= 5;
+  }
+  return NOT_FOUND;
 }
 
+/** The position of a key, NOT_FOUND, or FIND_FAILED unless only ints and strings have to be looked at. */
 @inline
 function findQuickly(dict: PyDict, key: Value): i32 {
-  const hash = isSmallInt(key) ? hashSmallInt(untagInt(key)) : hasType(key, strType) ? cast<PyStr>(key).hash : 0;
-  const position = hash || isSmallInt(key) ? findEvidently(dict, key, hash) : MUST_COMPARE;
+  if (!isSmallInt(key) && !hasType(key, strType)) return FIND_FAILED;
+  const position = findEvidently(dict, key, hashDictKey(key));
   return position == MUST_COMPARE ? findSlowly(dict, key) : position;
 }
 
@@ -94,7 +74,6 @@ export function getPlainItem(dict: Value, key: Value): Value {
   return position >= 0 ? cast<PyDict>(dict).entry(position).value : position == NOT_FOUND ? ABSENT : 0;
 }
 
-@cold
 function addPlainItem(dict: PyDict, key: Value, value: Value): Value {
   return orDecline(statusResult(dictInsertNew(dict, key, value, hashDictKey(key))));
 }

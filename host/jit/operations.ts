@@ -31,6 +31,7 @@ export const Word = {
   and: word("and", 0x71, (x, y) => x & y),
   or: word("or", 0x72, (x, y) => x | y),
   shiftLeft: word("shl", 0x74, (x, y) => x << y),
+  shiftRight: word("shr_u", 0x76, (x, y) => x >>> y),
   widen: pure("i64", Type.Word, Type.Long)("extend_i32_u", 0xad, (x) => x),
 };
 

@@ -90,6 +90,7 @@ function jumpIfInTable(frame: Frame, instruction: JumpIfContainsInstruction): Ne
   const item = read(frame, instruction.item);
   let found: Truth = 0;
   instruction.containerType = observedType(container);
+  instruction.itemType = observedType(item);
   frame.pc = instruction.address;
   if (hasType(container, dictType)) {
     const position = dictLocate(cast<PyDict>(container), item);

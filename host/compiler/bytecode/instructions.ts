@@ -200,7 +200,7 @@ export const INSTRUCTIONS = {
   Is: { operands: { destination: "destination", left: "source", right: "source", expected: "integer" } },
   Contains: {
     operands: { destination: "destination", item: "source", container: "source", expected: "integer" },
-    cache: ["containerType"],
+    cache: ["containerType", "itemType"],
   },
 
   // Control. Only `Loop` and `ForNext` may jump backwards, and each spends one step.
@@ -212,7 +212,7 @@ export const INSTRUCTIONS = {
   JumpIfIs: { operands: { target: "target", left: "source", right: "source", expected: "integer" } },
   JumpIfContains: {
     operands: { target: "target", item: "source", container: "source", expected: "integer" },
-    cache: ["containerType"],
+    cache: ["containerType", "itemType"],
   },
   JumpIfCompare: {
     operands: { target: "target", left: "source", right: "source", operator: "integer", expected: "integer" },

@@ -11,7 +11,7 @@ import { asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
 import { inlineSlot } from "./calls.ts";
 import type { Special } from "./functions.ts";
 import type { Walker } from "../walk.ts";
-import { lengthOf } from "./containers.ts";
+import { isPlainKey, lengthOf } from "./containers.ts";
 import type { Rule, Rules } from "./dispatch.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, str: STR } = LAYOUT;
@@ -180,6 +180,7 @@ const membership: Test = (builder, instruction) => {
   if (isNumber(container) && (container.kind === TYPES.tuple || container.kind === TYPES.str))
     return isAmongConstants(builder, item, container);
   if (builder.likelyType(container, instruction.get("containerType")) !== TYPES.dict) return undefined;
+  if (!isPlainKey(builder, item, instruction.get("itemType"))) return undefined;
   const value = builder.callLeaf(HELPER.getPlainItem, builder.asType(container, TYPES.dict), builder.tagged(item));
   return builder.pure(Long.notEqual, value, ADDRESS.absent);
 };

@@ -10,6 +10,7 @@ import { Load, Long, Store, Word } from "../operations.ts";
 import { borrowed, type Held, owned } from "../registers.ts";
 import { Flag, Place } from "../state.ts";
 import { longField, makeTuple, wordField } from "../virtuals.ts";
+import type { Walker } from "../walk.ts";
 import { callSpecialMethod } from "./calls.ts";
 import { buildGenerally, callHandler, type Rule, type Rules } from "./dispatch.ts";
 import { fromWord, untag } from "./integers.ts";
@@ -135,6 +136,44 @@ function sequenceType(builder: Builder, instruction: Instruction): number {
   return SEQUENCES.includes(type) ? type : 0;
 }
 
+/** Whether a dict's key is expected to be one that the core can find with no risk of running Python. */
+export function isPlainKey(builder: Builder, key: Node, observed: number): boolean {
+  const type = builder.knownType(key) || observed;
+  return type === TYPES.int || type === TYPES.str;
+}
+
+/** For a string that is not narrow, though most of its characters are. */
+function loadWideCharacter(walker: Walker, instruction: Instruction): void {
+  const { builder } = walker;
+  const text = builder.asType(builder.read(instruction.get("container")), TYPES.str);
+  const position = positionIn(builder, text, builder.read(instruction.get("key")));
+  const shift = builder.load(Load.byte, builder.address(text), LAYOUT.str.shift, Place.Immutable);
+  // The word that ends with the character, moved down so that only that is left.
+  const end = builder.pure(Word.shiftLeft, builder.pure(Word.add, position, 1), shift);
+  const word = builder.load(
+    Load.word,
+    builder.pure(Word.add, builder.address(text), end),
+    LAYOUT.str.data - 4,
+    Place.Immutable,
+  );
+  const character = builder.pure(
+    Word.shiftRight,
+    word,
+    builder.pure(Word.subtract, 32, builder.pure(Word.shiftLeft, 8, shift)),
+  );
+  const narrow = (): void =>
+    builder.complete(
+      instruction.get("destination"),
+      characterValue(builder, character),
+      Flag.Borrowed,
+      ...instruction.sources,
+    );
+  walker.choose([
+    [builder.pure(Word.below, character, 256), narrow],
+    [undefined, () => buildGenerally(builder, instruction, walker)],
+  ]);
+}
+
 const loadItem: Rule = (builder, instruction, walker) => {
   const [destination, container, key] = [
     instruction.get("destination"),
@@ -149,7 +188,8 @@ const loadItem: Rule = (builder, instruction, walker) => {
     const item = itemAt(builder, sequence, type, positionIn(builder, sequence, builder.read(key)));
     return builder.complete(destination, item, Flag.Borrowed, container, key);
   }
-  if (instruction.form !== "LoadItemDict")
+  if (instruction.form === "LoadItemString" && builder.level) return loadWideCharacter(walker, instruction);
+  if (instruction.form !== "LoadItemDict" || !isPlainKey(builder, builder.read(key), instruction.get("keyType")))
     return callSpecialMethod(walker, instruction, SLOT.getItem, [container, key]);
   const value = builder.call(HELPER.getPlainItem, Type.Long, builder.value(container), builder.value(key));
   const isFound = builder.both(
@@ -186,7 +226,11 @@ const storeItem: Rule = (builder, instruction, walker) => {
       );
       builder.forget(Place.Item);
     }
-  } else if (instruction.form === "StoreItemDict" && !builder.level) {
+  } else if (
+    instruction.form === "StoreItemDict" &&
+    !builder.level &&
+    isPlainKey(builder, builder.read(key), instruction.get("keyType"))
+  ) {
     const values = [container, key, source].map((operand) => builder.value(operand));
     builder.secure(Life.Stable);
     builder.callLeaf(HELPER.setPlainItem, ...values);

@@ -13,7 +13,7 @@ import type { Walker } from "../walk.ts";
 import { asNumber, finite, isNumeric } from "./arithmetic.ts";
 import { inlineSlot } from "./calls.ts";
 import { checkLength, truthOf } from "./conditions.ts";
-import { appendItem, characterValue, itemAt, lengthOf } from "./containers.ts";
+import { appendItem, characterValue, isPlainKey, itemAt, lengthOf } from "./containers.ts";
 import * as integers from "./integers.ts";
 import { checkIterable, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
 
@@ -243,8 +243,8 @@ const INTRINSICS: Partial<Record<string, Intrinsic>> = {
   ...Object.fromEntries(
     [1, 2].map((count): [string, Intrinsic] => [
       `dict.get/${count}`,
-      (builder, { self, values }) => {
-        if (builder.level) return undefined;
+      (builder, { self, values, types }) => {
+        if (builder.level || !isPlainKey(builder, values[0], types[0])) return undefined;
         const [key, fallback = builder.constant(ADDRESS.none)] = values.map((value) => builder.tagged(value));
         const value = builder.callLeaf(HELPER.getPlainItem, self, key);
         return borrowed(builder.select(builder.pure(Long.equal, value, ADDRESS.absent), fallback, value));
