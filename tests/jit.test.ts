@@ -1,3 +1,4 @@
+import { createPython, LimitError } from "krait";
 import { describe, expect, test } from "vitest";
 import { emitFunction } from "../host/jit/emit.ts";
 import { Block, type Exit, type Node, Shape } from "../host/jit/graph.ts";
@@ -87,7 +88,6 @@ notes = passes = 0
 `;
 
 test("a step limit stops compiled code where it stops the interpreter", { timeout: 60_000 }, async () => {
-  const { createPython, LimitError } = await import("krait");
   const progress = async (jit: false | "eager", maxSteps: number): Promise<unknown> => {
     using python = await createPython({ jit, hashSeed: 1 });
     await python.run(STEPPED);

@@ -114,7 +114,8 @@ export function compileUnit(heap: Heap, request: Request): Compiled | undefined 
   heap.words.set(words, siteAddress >>> 2);
   const fields = {
     target: code.instructions[Math.max(start, 0)].address,
-    stackSize: builder.slotOffset(builder.slotCount),
+    // The core knows by the stack's being in use that compiled code is running.
+    stackSize: builder.slotOffset(builder.slotCount + 1),
     code: code.address,
     isFunction: Number(start === CALL),
     parameterCount: code.parameterCount,

@@ -100,7 +100,7 @@ export class Jit {
     const frame = heap.word(ADDRESS.frame);
     let isWanted = false;
     if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled();
-    else if (!(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code))
+    else if (this.isInterpreted(frame))
       isWanted = this.sampleCalls(frame, Math.min(steps, 2 * SAMPLE_STEPS));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
     this.interval = isWanted ? SAMPLE_STEPS : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
@@ -119,15 +119,21 @@ export class Jit {
     if (count % (count < 256 ? 16 : 256) === 0) this.heap.setByte(ADDRESS.isInCompiledCode, 0);
   }
 
+  /** A helper can run out of fuel too, while the frame is one of compiled code's own and has no site. */
+  private isInterpreted(frame: number): boolean {
+    const { heap } = this;
+    if (!frame || (frame >= heap.word(ADDRESS.stack) && frame < heap.word(ADDRESS.stackTop))) return false;
+    return !(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code) !== 0;
+  }
+
   /** Small code is better compiled as part of its caller, so that gets the steps too, and gets there first. */
   private sampleCalls(frame: number, steps: number): boolean {
     const { heap } = this;
     const code = heap.word(frame + FRAME.code);
     const caller = heap.word(frame + FRAME.previous);
     const isSmall = heap.word(code + CODE.handlers) - heap.word(code + CODE.instructions) < SMALL_CODE_BYTES;
-    const isInterpreted = caller && !(heap.word(caller + FRAME.pc) & 1) && heap.word(caller + FRAME.code);
     const isPassedOn =
-      isSmall && isInterpreted && heap.word(caller + FRAME.code) !== code && this.sampleFrame(caller, steps);
+      isSmall && this.isInterpreted(caller) && heap.word(caller + FRAME.code) !== code && this.sampleFrame(caller, steps);
     return this.sampleFrame(frame, isPassedOn ? steps / 4 : steps) || !!isPassedOn;
   }
 

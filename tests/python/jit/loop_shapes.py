@@ -32,3 +32,26 @@ objects = [One() for _ in range(80)]
 for each in objects[:70]:
     each.value = 1
 print(read(objects)[68:72])
+
+
+# A loop with no slots beyond its frame's, whose callee changes under it.
+def answer():
+    return 1
+
+
+def rebind(step):
+    global answer
+    if step == 150:
+        answer = lambda: 1000
+
+
+def changing(steps):
+    total = 0
+    while steps:
+        steps -= 1
+        list(map(rebind, [steps]))
+        total += answer.__code__.co_argcount + (answer.__name__ == "answer")
+    return total
+
+
+print(changing(300))
