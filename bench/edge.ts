@@ -1,4 +1,4 @@
-// Measures apps from `krait build` in workerd. Usage: npm run bench:edge [-- part of a program's name...]
+// Measures apps from `krait build` in workerd, on Linux. Usage: npm run bench:edge [-- part of a program's name...]
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -35,7 +35,10 @@ function build(): string {
   return execFileSync(process.execPath, args, { cwd: FOLDER, encoding: "utf8" }).trim();
 }
 
-const residentMegabytes = (pid: number): number => Number(execFileSync("ps", ["-o", "rss=", "-p", `${pid}`])) / 1024;
+/** Without the pages of workerd's own program. */
+function residentMegabytes(pid: number): number {
+  return Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
+}
 
 async function measureExample(): Promise<void> {
   cpSync("examples/worker", FOLDER, { recursive: true });

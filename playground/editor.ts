@@ -20,6 +20,7 @@ const THEME = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
   ".cm-content": { caretColor: "var(--text)", padding: "10px 0", outline: "none" },
   ".cm-gutters": { background: "var(--card)", color: "var(--faint)", border: "none" },
+  ".cm-lineNumbers .cm-gutterElement": { paddingRight: "10px" },
   ".cm-activeLine": { background: "none" },
   "&.cm-focused .cm-activeLine": { background: "var(--wash)" },
   ".cm-lintRange-error": { backgroundColor: "#ff5a5a26" },

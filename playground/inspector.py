@@ -34,7 +34,8 @@ def listing(name: str) -> dict[str, object]:
         {
             "line": each.line_number if each.starts_line else None,
             "offset": each.offset,
-            "name": each.opname,
+            # `dis` gives a few instructions that have not specialised the names that they have in CPython.
+            "name": each.baseopname if each.opname.isupper() else each.opname,
             "baseName": each.baseopname,
             "operands": each.argrepr,
             "isTarget": each.is_jump_target,
@@ -45,19 +46,34 @@ def listing(name: str) -> dict[str, object]:
     return {"functions": list(functions), "names": names, "chosen": chosen, "instructions": instructions}
 
 
+def _size_of(value: Any, native: type) -> int:
+    """That of the struct, and of the items that follow it."""
+    from _checkpoint import _struct_of
+
+    if native is str:
+        widest = ord(max(str.__iter__(value), default="a"))
+        return 24 + str.__len__(value) * (1 if widest < 0x100 else 2 if widest < 0x10000 else 4)
+    if native is bytes:
+        return 24 + bytes.__len__(value)
+    if native is tuple:
+        return 16 + 8 * tuple.__len__(value)
+    if native is int:
+        return 12 + (int.bit_length(value) + 31) // 32 * 4
+    return 8 + len(_struct_of(value))
+
+
 def describe(expression: str) -> dict[str, object]:
     """The object stays alive until `release`, so that the host can read its bytes."""
     import reprlib
 
     _inspected[:] = [value := eval(expression, _program)]
-    native: Any = next(each for each in type(value).__mro__ if not each.__flags__ & _HEAP_TYPE)
-    size = native.__sizeof__(value)
+    native = next(each for each in type(value).__mro__ if not each.__flags__ & _HEAP_TYPE)
     return {
         "value": hex(id(value)),
         "text": reprlib.repr(value),
         "type": type(value).__name__,
         "nativeType": native.__name__,
-        "size": size,
+        "size": _size_of(value, native),
     }
 
 

@@ -63,9 +63,10 @@ export function noteJitEvent(message: string, milliseconds: number): void {
 
 function meaningOf(name: string, bytes: Uint8Array, { type }: Inspected): string {
   const number = bytes.reduceRight((total, byte) => total * 256n + BigInt(byte), 0n);
-  if (name === "refcount") return number >= IMMORTAL ? "immortal" : `${number}, with the inspector's own`;
+  if (name === "refcount") return number >= IMMORTAL ? "immortal" : `${number} (1 is the inspector's)`;
   if (name === "type") return `${hex(number)} → ${type}`;
   if (name === "number") return String(new DataView(bytes.slice().buffer).getFloat64(0, true));
+  if (name === "items" && bytes[0] & 1) return `the integer ${BigInt.asIntN(64, number) >> 1n}`;
   if (name === "characters" || name === "bytes") return String.fromCharCode(...bytes).replace(/[^ -~]/g, "·");
   return !name ? "" : number < 65536 ? String(number) : hex(number);
 }

@@ -6,8 +6,11 @@ import { archiveOf, type FileSet } from "../system/archive.ts";
 import { SystemError } from "../system/errors.ts";
 import { Pending } from "../system/platform.ts";
 import { type Catalog, type Listing, loadPack, SOURCE_PREFIX, unpack } from "./catalog.ts";
-import { libraryFilesOf, modulesNamedIn } from "./imports.ts";
+import { libraryFilesOf, moduleNameOf, modulesNamedIn } from "./imports.ts";
 
+const OTHER_ENCODING = /\bencoding *=(?! *["'](?:utf-?8|ascii|latin-?1)["'])/i;
+
+const isCodec = (file: string): boolean => /^encodings\/(?!idna)/.test(file);
 const packsOf = (listing: Listing, name: string): number[] =>
   Object.hasOwn(listing, name) ? listing[name].slice(1) : [];
 
@@ -93,7 +96,11 @@ export class Downloads {
 
     // An import in a function may come where no wait is possible, so all that source names is fetched before it runs.
     const downloadImports = (source: string): number | null => {
-      const download = waits.canWait && this.fetch(this.packsFor(modulesNamedIn(source)));
+      if (!waits.canWait) return null;
+      const modules = modulesNamedIn(source);
+      // Nor can `open` wait for its codec. The codecs go by many names, and together they are small.
+      if (OTHER_ENCODING.test(source)) modules.push(...this.code.names.filter(isCodec).map(moduleNameOf));
+      const download = this.fetch(this.packsFor(modules));
       return download ? ticketFor(download) : null;
     };
 

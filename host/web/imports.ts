@@ -51,8 +51,11 @@ export function moduleNameOf(file: string): string {
 
 /** Stands among a file's needs for a piece of the host. */
 export const PIECE_PREFIX = "piece/";
-/** What any program may need where it cannot wait: for errors, and for what natives leave to Python. */
-export const ALWAYS_NEEDED = ["_failures", "_compiling", "_exception_groups", "_posix", "copyreg", "krait", "time"];
+/** What any program may need where it cannot wait: for errors, for what natives leave to Python, and for `open`. */
+export const ALWAYS_NEEDED = [
+  ...["_failures", "_compiling", "_exception_groups", "_posix", "copyreg", "krait", "time"],
+  ...["ascii", "cp1252", "cp437", "latin_1", "utf_16", "utf_8_sig"].map((name) => `encodings.${name}`),
+];
 
 /** The files and all that they need in turn, short of those that are `loaded` already. */
 export function closureOf(files: string[], needs: Map<string, string[]>, loaded: Set<string>): Set<string> {

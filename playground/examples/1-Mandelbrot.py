@@ -20,7 +20,7 @@ def draw(width: int, height: int, limit: int) -> int:
     total = 0
     for row in range(height):
         y = 2.1 * row / (height - 1) - 1.05
-        xs = [2.7 * column / width - 2.1 for column in range(width)]
+        xs = [2.7 * i / width - 2.1 for i in range(width)]
         steps = [escape_time(x, y, limit) for x in xs]
         print("".join(SHADES[min(n // 3, 10)] for n in steps))
         total += sum(steps)
@@ -28,5 +28,5 @@ def draw(width: int, height: int, limit: int) -> int:
 
 
 start = time.perf_counter()
-total = draw(48, 15, 20_000)
+total = draw(52, 15, 50_000)
 print(f"{total:,} steps in {time.perf_counter() - start:.2f} s")

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launch } from "../../tools/web/browsers.ts";
 import { serve } from "../../tools/web/serve.ts";
+import { wheel } from "../packages/wheels.ts";
 import { lacks, PROJECT, writeFiles } from "./project.ts";
 
 const ENTRY = "/node_modules/krait/dist/web/index.js";
@@ -59,6 +60,18 @@ describe.for(["chromium", "firefox"] as const)("%s", (name) => {
     const digest = (await import("node:crypto")).createHash("md5").update("krait").digest("hex").slice(0, 4);
     const result = await inPage(await open(), `return krait.run(${JSON.stringify(source)})`);
     expect(result).toEqual([digest, "🐍", "82", "def rgb_to_yiq", 2]);
+  });
+
+  test("a file opens in any encoding", async () => {
+    const source = `open("/a", "w", encoding="windows-1251", buffering=1).write("я\\n"); open("/a", "rb").read().hex()`;
+    expect(await inPage(await open(), `return krait.run(${JSON.stringify(source)})`)).toBe("ff0a");
+  });
+
+  test("a wheel installs from its address", async () => {
+    const { filename, bytes } = wheel("greeting 1.2");
+    writeFiles("wheels", { [filename]: bytes });
+    const body = `return krait.run("import greeting; greeting.version", { packages: ["${server.origin}/wheels/${filename}"] })`;
+    expect(await inPage(await open("/examples/browser/"), `const krait = await import("krait"); ${body}`)).toBe("1.2");
   });
 
   test("a synchronous call imports what was preloaded, and says what to do otherwise", async () => {

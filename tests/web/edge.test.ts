@@ -7,7 +7,10 @@ import { serveWorker } from "../../tools/web/workerd.ts";
 import { COMMAND, execute, PROJECT, writeFiles } from "./project.ts";
 
 const build = (folder: string, ...args: string[]) =>
-  execute(COMMAND, ["build", "app.py", "--out", "build", ...args], folder, { BUILD_SECRET: "hunter2-environment" });
+  execute(COMMAND, ["build", "app.py", "--out", "build", ...args], folder, {
+    KRAIT_PACKAGES: join(folder, "site"),
+    BUILD_SECRET: "hunter2-environment",
+  });
 
 const shippedFiles = (folder: string) =>
   readdirSync(join(folder, "build"))
@@ -120,7 +123,9 @@ describe("an app", () => {
   beforeAll(async () => {
     folder = writeFiles("an app", {
       "app.py": APP,
-      "helpers.py": "def double(number): return 2 * number",
+      "helpers.py": "import doubling\ndouble = doubling.double",
+      "site/doubling/__init__.py": "double = __import__('doubling.' + 'inner').inner.double",
+      "site/doubling/inner.py": "def double(number): return 2 * number",
       "warmup.py": "visit('warm')\ncollatz(3000)",
       "words.txt": "data",
       "settings.py": "KEY = 'hunter2-file'",
@@ -139,7 +144,7 @@ describe("an app", () => {
     expect(await run("visit('x')")).toEqual(fresh);
     const [table, order, hasExtra, last, environment, files] = await run("untouched()");
     expect([table, order, hasExtra, last, environment]).toEqual([["a", "b"], ["a", "b"], false, null, {}]);
-    expect(files.sort()).toEqual(["app.py", "helpers.py", "words.txt"]);
+    expect(files.sort()).toEqual(["app.py", "doubling", "helpers.py", "words.txt"]);
   });
 
   test("ships no secret of the build machine's", () => {

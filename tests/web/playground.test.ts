@@ -46,7 +46,7 @@ describe.skipIf(lacks("chromium"))("the playground", () => {
     await page.focus("#bytecode-tab");
     for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
     await until("#object", "→ list");
-    expect(await textOf("#object")).toMatch(/header: refcount1.*03 00 00 00length3/);
+    expect(await textOf("#object")).toMatch(/header: refcount1.*03 00 00 00length3.*items0x[0-9a-f]+$/);
     expect(requests.filter((url) => url.includes("pyodide"))).toEqual([]);
   });
 

@@ -11,7 +11,7 @@ export const COMMAND = join(PROJECT, "node_modules/.bin/krait");
 /** A program that is not installed has its tests skipped, except in CI. */
 export const lacks = (name) => !findProgram(name) && !process.env.KRAIT_REQUIRE_ALL;
 
-export function writeFiles(folder: string, files: Record<string, string>): string {
+export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): string {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(PROJECT, folder, name)), { recursive: true });
     writeFileSync(join(PROJECT, folder, name), text);

@@ -17,6 +17,15 @@ const NATIVE_NEEDS: Record<string, string[]> = {
   unicodedata: ["piece/unicode"],
   zlib: ["piece/zlib"],
 };
+/** What the library imports in functions that it calls as it loads. A deprecated module's warning reads its source. */
+const INDIRECT_NEEDS: Record<string, string[]> = {
+  ...Object.fromEntries(
+    ["nturl2path", "sre_compile", "sre_constants", "sre_parse"].map((name) => [name, ["tokenize"]]),
+  ),
+  optparse: ["locale"],
+  pkgutil: ["weakref"],
+  sysconfig: ["_sysconfigdata__wasi_"],
+};
 
 const SKIPPED_HEADS = [
   ...["(?:async )?def ", "if __name__", "if (?:False|(?:typing\\.)?TYPE_CHECKING)"],
@@ -35,7 +44,7 @@ export function directNeeds(sources: Map<string, string>): Map<string, string[]>
     const home = file.startsWith(BUILT_IN_PREFIX) ? "" : packageOf(file);
     needs.set(file, [home, ...modulesNamedIn(loading, home).filter((name) => !FALLBACK.test(name))]);
   }
-  for (const [module, names] of Object.entries(NATIVE_NEEDS)) {
+  for (const [module, names] of Object.entries({ ...NATIVE_NEEDS, ...INDIRECT_NEEDS })) {
     const files = libraryFilesOf(module);
     const file = files.findLast((each) => needs.has(each)) ?? files[0];
     needs.set(file, [...(needs.get(file) ?? []), ...names]);
