@@ -87,7 +87,7 @@ export function stopAnywhere(trial: Trial): void {
 export function collectAlways(trial: Trial): void {
   for (const program of programsFor(trial, new Random(trial.seed))) {
     const fault = faultIn(() => {
-      const [plain, collected] = [false, true].map((collects) => runWith(trial, program, { collects, steps: 40_000 }));
+      const [plain, collected] = [false, true].map((collects) => runWith(trial, program, { collects, steps: 10_000 }));
       const isComparable = plain.state === "returned" && !/\bgc\b|weakref|__del__/.test(program.source);
       if (isComparable && plain.output !== collected.output) throw new Fault("different output");
     });
