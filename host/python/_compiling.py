@@ -97,8 +97,8 @@ def make_error(description: tuple[Any, ...], filename: str) -> BaseException:
 
 
 def _is_being_imported(filename: str) -> bool:
-    spec = getattr(next(reversed(sys.modules.values())), "__spec__", None)
-    return getattr(spec, "_initializing", False) and getattr(spec, "origin", None) == filename
+    names = tuple(sys.modules["_frozen_importlib"]._module_locks)
+    return any(getattr(sys.modules.get(name), "__file__", None) == filename for name in names)
 
 
 def finish(reply: tuple[CodeType, bytes], filename: str) -> CodeType:

@@ -72,20 +72,20 @@ test("in the library, a kept module costs as many steps as a new one, and never 
   const packagesOf = (value: number) => [
     wheel("a 1", { files: { "a.py": `x = ${value}\n${"y = [x, x]\n".repeat(900)}` } }).bytes,
   ];
-  const lastPrinted = async (value: number) => {
-    let last = "";
+  const printed = async (value: number) => {
+    let output = "";
     const options = {
       packages: packagesOf(value),
       hashSeed: 1,
       limits: { maxSteps: 60_000 },
-      stdout: (text) => (last = text),
+      stdout: (text) => (output += text),
     };
     await expect(run("import a\nfor i in range(10**9): print(a.x, i)", options)).rejects.toMatchObject({
       kind: "steps",
     });
-    return last;
+    return output;
   };
-  const first = await lastPrinted(1);
+  const first = await printed(1);
   expect(first).toMatch(/^1 \d+/);
-  expect([await lastPrinted(1), await lastPrinted(2)]).toEqual([first, first.replace("1", "2")]);
+  expect([await printed(1), await printed(2)]).toEqual([first, first.replace(/^1/gm, "2")]);
 });
