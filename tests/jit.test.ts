@@ -33,6 +33,25 @@ def work():
 print(work())
 `;
 
+const FILLING = `
+import gc
+class Node:
+    def __init__(self, following): self.following = following
+def grow():
+    head, count = None, 0
+    try:
+        while True:
+            head = (Node(head), count, count, count, count, count, count, count)
+            count += 1
+    except MemoryError:
+        head = None
+        print("full")
+gc.disable()
+ballast = [bytes(1 << 28) for _ in range(15)]
+grow()
+grow()
+`;
+
 async function graphOf(program: string): Promise<string> {
   const { stderr } = await runKrait(["-X", "jitlog=ssa", "-c", program]);
   return /^jit: work, loop[^]*?compiled \d/m.exec(stderr)![0];
@@ -56,6 +75,12 @@ describe.concurrent("the command", () => {
     const graph = await graphOf(VECTORS);
     expect(graph).toMatch(/i64\.add/);
     expect(graph).not.toMatch(/allocate|call invoke/);
+  });
+
+  test("raises MemoryError when a compiled loop fills the whole heap", { timeout: 120_000 }, async () => {
+    const { stdout, stderr } = await runKrait(["-X", "jitlog", "-c", FILLING]);
+    expect(stderr).toMatch(/^jit: grow, loop at \d+: compiled/m);
+    expect(stdout).toBe("full\nfull\n");
   });
 
   test("compiles nothing with --no-jit", async () => {
@@ -175,5 +200,20 @@ describe("the passes", () => {
       return emitFunction(machine, 0).locals.length;
     };
     expect(localsFor(true) - localsFor(false)).toBe(1);
+  });
+
+  test("a value from one loop keeps its local all through a later loop", () => {
+    const machine = new Machine();
+    let early: Node;
+    inLoop(machine, [], () => (early = machine.load(Load.long, 8, 0, Place.Cell)));
+    inLoop(machine, [], () => {
+      machine.put(machine.word(16), 0, early);
+      machine.put(machine.word(24), 0, machine.load(Load.long, 32, 0, Place.Cell));
+    });
+    countUses(machine);
+    const alone = new Machine();
+    alone.put(alone.word(16), 0, alone.load(Load.long, 8, 0, Place.Cell));
+    countUses(alone);
+    expect(emitFunction(machine, 0).locals.length - emitFunction(alone, 0).locals.length).toBe(1);
   });
 });

@@ -61,17 +61,22 @@ export function tryAllocate(size: usize, contents: Contents): usize {
   return address;
 }
 
-/** Sets memory aside for `allocateFromReserve`, if none is. */
-export function refillReserve(): void {
+/** Sets memory aside for `allocateFromReserve`, if none is. Fails if there is none to be had. */
+@inline
+export function refillReserve(): bool {
   if (!reserve.block) reserve.block = takeBlock(RESERVE_SIZE, 16, Contents.Bytes);
+  return reserve.block != null;
 }
 
 /** Gives the reserve back to the heap. Fails if that has been done already. */
 export function spendReserve(): bool {
   const block = reserve.block;
   reserve.block = null;
-  if (block) returnBlock(block);
-  return block != null;
+  if (!block) return false;
+  returnBlock(block);
+  // Compiled code needs memory to be left, so it is left while there is some.
+  requestInterrupt(Interrupt.Deoptimize);
+  return true;
 }
 
 /** For the runtime's own small records, which it cannot go on without. They may pass the memory limit. */

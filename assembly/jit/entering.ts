@@ -9,11 +9,14 @@ import { hasSpareStack, takeRunResult } from "../eval/run";
 import { interpreter, thread } from "../eval/thread";
 import { deliver, popFrame, returnFrom } from "../eval/transfer";
 import { CallInstruction, ForNextInstruction, Op, YieldInstruction } from "../generated/instructions";
+import { refillReserve } from "../heap/allocator";
 import { Interrupt, interrupts, OPCODE_MASK, requestInterrupt } from "../heap/interrupts";
 import { Owned } from "../heap/references";
 import { callerOf, currentFrame, materialize, ShadowFrame, Site } from "./frames";
 import { compiled, CompiledUnit } from "./units";
 import { PENDING } from "../object/value";
+
+
 
 /** After this many failed guards, the host is asked what to do with a unit. */
 const FAILURES_TOLERATED = 48;
@@ -37,7 +40,7 @@ export function hasRoomFor(unit: CompiledUnit, start: usize, depth: i32): bool {
 
 @inline
 export function mayEnter(unit: CompiledUnit, frame: Frame): bool {
-  if (!unit.standsAside) return !frame.extras && hasRoomFor(unit, compiled.top, frame.depth);
+  if (!unit.standsAside) return !frame.extras && hasRoomFor(unit, compiled.top, frame.depth) && refillReserve();
   unit.standsAside = 0;
   return false;
 }

@@ -76,7 +76,7 @@ function routesTo(code: Code, start: number): number[] {
 
 function helperName(index: number): string {
   const handlers = Object.entries(LAYOUT.handlers).map(([name, [helper]]) => [`handle${name}`, helper] as const);
-  return [...Object.entries(HELPER), ...handlers].find(([, each]) => each === index)![0];
+  return [...Object.entries(HELPER), ...handlers].find(([, each]) => each === index)?.[0] ?? `native${index}`;
 }
 
 function buildGraph(heap: Heap, { code, start, globals, advice, codeAt }: Request): Builder {

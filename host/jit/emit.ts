@@ -355,6 +355,9 @@ class Emitter implements FunctionBody {
         return this.end();
       case Shape.EndLoop:
         for (const each of this.outliving.pop()!) this.free[each.type].push(each.local);
+        // What outlives this loop is from before any later one.
+        for (let local = 0; local < this.loopDepths.length; local++)
+          if (this.loopDepths[local] > this.outliving.length) this.loopDepths[local] = this.outliving.length;
         this.releasePhis(this.open.at(-1)!);
         return this.end();
       case Shape.Return:
