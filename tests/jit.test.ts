@@ -78,7 +78,7 @@ describe.concurrent("the command", () => {
   });
 
   test("raises MemoryError when a compiled loop fills the whole heap", { timeout: 120_000 }, async () => {
-    const { stdout, stderr } = await runKrait(["-X", "jitlog", "-c", FILLING]);
+    const { stdout, stderr } = await runKrait(["-X", "jitlog", "-c", FILLING], { build: "release" });
     expect(stderr).toMatch(/^jit: grow, loop at \d+: compiled/m);
     expect(stdout).toBe("full\nfull\n");
   });
