@@ -16,8 +16,6 @@ import { callerOf, currentFrame, materialize, ShadowFrame, Site } from "./frames
 import { compiled, CompiledUnit } from "./units";
 import { PENDING } from "../object/value";
 
-
-
 /** After this many failed guards, the host is asked what to do with a unit. */
 const FAILURES_TOLERATED = 48;
 

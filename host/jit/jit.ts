@@ -25,14 +25,17 @@ const { address: ADDRESS, code: CODE, frame: FRAME, helper: HELPER, unit: UNIT }
 const SAMPLE_STEPS = 1500;
 /** While only compiled code is running, samples get this far apart. */
 const MAX_SAMPLE_STEPS = 24_000;
-/** Code is not even decoded before it has taken this many. */
-const STEPS_BEFORE_PROFILING = 6000;
 // Rough costs in nanoseconds.
-const UNIT_COST = 6e5;
+const UNIT_COST = 8e5;
 const INSTRUCTION_COST = 4e4;
 const SAVING_PER_INSTRUCTION = 3;
-/** Compiling may take this share of a run's time. */
-const TIME_SHARE = 0.25;
+const SAVING_PER_COMPILED_STEP = 30;
+const COLD_PENALTY = 4;
+const UNITS_TO_HALVE_PENALTY = 4;
+/** The JIT may take this share of a run's time, and as much again as compiled code has saved. */
+const TIME_SHARE = 0.05;
+/** The JIT's own code is slow at first. */
+const OPENING_CREDIT_MS = 15;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
 const STEPS_OF_TOLERABLE_FAILURE = 40_000;
 const MAX_ATTEMPTS = 10;
@@ -41,7 +44,11 @@ const MAX_INSTRUCTIONS = 6000;
 const MAX_UNITS = 1000;
 /** Of the executable form. */
 const SMALL_CODE_BYTES = 900;
+const BYTES_PER_INSTRUCTION = 24;
 const DROPPED = 0xffffffff;
+
+const savingOf = (steps: number, instructions: number): number =>
+  steps * SAVING_PER_INSTRUCTION * Math.min(instructions + 4, 30);
 
 interface Unit extends Compiled {
   readonly tableIndex: number;
@@ -77,7 +84,8 @@ export class Jit {
   private readonly levels = new Map<number, Level>();
   private steps = 0;
   private readonly began = performance.now();
-  private compilingTime = 0;
+  /** Milliseconds spent on sampling and compiling, less those that compiled code has saved. */
+  private debt = -OPENING_CREDIT_MS;
   private interval = SAMPLE_STEPS;
   private compiledSamples = 0;
   private random: number;
@@ -99,9 +107,8 @@ export class Jit {
     this.steps += steps;
     const frame = heap.word(ADDRESS.frame);
     let isWanted = false;
-    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled();
-    else if (this.isInterpreted(frame))
-      isWanted = this.sampleCalls(frame, Math.min(steps, 2 * SAMPLE_STEPS));
+    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(steps);
+    else if (this.isInterpreted(frame)) isWanted = this.sampleWithinBudget(frame, Math.min(steps, 2 * SAMPLE_STEPS));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
     this.interval = isWanted ? SAMPLE_STEPS : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
     // An even beat could keep in step with the program, and never see part of it.
@@ -114,7 +121,8 @@ export class Jit {
   }
 
   /** An engine swaps in its optimised code only at a call, so a long loop is left and entered again now and then. */
-  private sampleCompiled(): void {
+  private sampleCompiled(steps: number): void {
+    this.debt -= (Math.min(steps, MAX_SAMPLE_STEPS) * SAVING_PER_COMPILED_STEP) / 1e6;
     const count = ++this.compiledSamples;
     if (count % (count < 256 ? 16 : 256) === 0) this.heap.setByte(ADDRESS.isInCompiledCode, 0);
   }
@@ -126,14 +134,25 @@ export class Jit {
     return !(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code) !== 0;
   }
 
+  private sampleWithinBudget(frame: number, steps: number): boolean {
+    const began = performance.now();
+    if (!this.options.isEager && this.debt > (began - this.began) * TIME_SHARE) return false;
+    const isWanted = this.sampleCalls(frame, steps);
+    this.debt += performance.now() - began;
+    return isWanted;
+  }
+
   /** Small code is better compiled as part of its caller, so that gets the steps too, and gets there first. */
   private sampleCalls(frame: number, steps: number): boolean {
     const { heap } = this;
     const code = heap.word(frame + FRAME.code);
     const caller = heap.word(frame + FRAME.previous);
-    const isSmall = heap.word(code + CODE.handlers) - heap.word(code + CODE.instructions) < SMALL_CODE_BYTES;
+    const isSmall = this.lengthOf(code) < SMALL_CODE_BYTES;
     const isPassedOn =
-      isSmall && this.isInterpreted(caller) && heap.word(caller + FRAME.code) !== code && this.sampleFrame(caller, steps);
+      isSmall &&
+      this.isInterpreted(caller) &&
+      heap.word(caller + FRAME.code) !== code &&
+      this.sampleFrame(caller, steps);
     return this.sampleFrame(frame, isPassedOn ? steps / 4 : steps) || !!isPassedOn;
   }
 
@@ -146,8 +165,10 @@ export class Jit {
     if (!serial) return false;
     if (!this.profiles.has(serial) && !this.options.isEager) {
       heap.setByte(address + CODE.isKnownToHost, 1);
-      this.warmth.set(serial, (this.warmth.get(serial) ?? 0) + steps);
-      if (this.warmth.get(serial)! < STEPS_BEFORE_PROFILING) return true;
+      this.warmth.set(serial, (steps += this.warmth.get(serial) ?? 0));
+      // Even decoding is dear, so it waits until a guess from the code's length says that compiling may be due.
+      const length = this.lengthOf(address) / BYTES_PER_INSTRUCTION;
+      if (savingOf(steps, length) < this.costOf(length)) return true;
     }
     const profile = this.profileOf(address);
     const { code } = profile;
@@ -157,15 +178,22 @@ export class Jit {
     const entry = this.entryAt(profile, starts[0]);
     const { loop } = code.instructions[index];
     const size = code.instructions.length;
-    entry.saving += steps * SAVING_PER_INSTRUCTION * Math.min(loop ? loop.last - loop.first + 2 : size + 4, 30);
-    const cost = (UNIT_COST + INSTRUCTION_COST * size) * (1 + entry.attempts / 2);
+    entry.saving += savingOf(steps, loop ? loop.last - loop.first : size);
+    const cost = this.costOf(size) * (1 + entry.attempts / 2);
     if (this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost) return true;
-    const began = performance.now();
-    if (!this.options.isEager && this.compilingTime > (began - this.began) * TIME_SHARE) return true;
     for (const start of code.isResumable ? starts : starts.slice(0, 1))
       this.compile(profile, start, heap.word(frame + FRAME.globals));
-    this.compilingTime += performance.now() - began;
     return true;
+  }
+
+  /** The compiler is several times slower until the engine has optimised it. */
+  private costOf(instructions: number): number {
+    const coldness = 1 + COLD_PENALTY / (1 + this.units.size / UNITS_TO_HALVE_PENALTY);
+    return (UNIT_COST + INSTRUCTION_COST * instructions) * coldness;
+  }
+
+  private lengthOf(code: number): number {
+    return this.heap.word(code + CODE.handlers) - this.heap.word(code + CODE.instructions);
   }
 
   private profileOf(address: number): Profile {
