@@ -46,6 +46,8 @@ export class Fuel {
   /** Compiled code has had the host's answer, and left it to the interpreter to act on. */
   isAnswerOwed: bool;
   owedAnswer: i32;
+  /** The steps that the host had been told of when it gave that answer. */
+  stepsReported: i32;
   /** The script has its own handler for Ctrl-C. */
   hasInterruptHandler: bool;
   /** Sticky, so that no `except` can swallow it. No handler or finaliser runs while it is set. */
@@ -95,7 +97,13 @@ function chargeTurn(stepsTaken: i32): i32 {
 @cold
 export function refuel(): Status {
   const stepsTaken = fuel.granted - fuel.remaining;
-  const answer = fuel.isTerminating ? Verdict.Terminate : fuel.isAnswerOwed ? fuel.owedAnswer : hostRefuel(stepsTaken);
+  let unreported = fuel.isAnswerOwed ? stepsTaken - fuel.stepsReported : stepsTaken;
+  let answer = fuel.isTerminating ? Verdict.Terminate : fuel.owedAnswer;
+  // A grant is out of date if steps were taken on the way out of compiled code. A verdict is given only once.
+  if (!fuel.isTerminating && (!fuel.isAnswerOwed || (unreported > 0 && (answer > 0 || answer == Verdict.Step)))) {
+    answer = hostRefuel(unreported);
+    unreported = 0;
+  }
   fuel.isAnswerOwed = false;
   if (answer == Verdict.Terminate) {
     fuel.isTerminating = true;
@@ -104,7 +112,8 @@ export function refuel(): Status {
     return raiseWith(BaseException, 0);
   }
   const steps = answer > 0 ? answer : answer == Verdict.Step ? 0 : STEPS_WHILE_PAUSE_WAITS;
-  grantFuel(min(steps, chargeTurn(stepsTaken)));
+  grantFuel(min(steps, chargeTurn(stepsTaken - unreported)));
+  fuel.granted += unreported;
   fuel.hostWantsPause = answer == Verdict.Pause;
   fuel.wantsPause = fuel.hostWantsPause || fuel.wantsSwitch;
   if (fuel.wantsPause) requestInterrupt(Interrupt.Fuel);
@@ -122,6 +131,7 @@ export function refuelInPlace(): bool {
   if (isBusy || fuel.isTerminating || fuel.isAnswerOwed || (threads.count && fuel.stepsInTurn < stepsTaken))
     return false;
   fuel.isInCompiledCode = true;
+  fuel.stepsReported = stepsTaken;
   fuel.owedAnswer = hostRefuel(stepsTaken);
   fuel.isAnswerOwed = fuel.owedAnswer <= 0 || !fuel.isInCompiledCode;
   fuel.isInCompiledCode = false;

@@ -136,6 +136,12 @@ export function nextDictEntry(iterator: PyDictIterator): usize {
   if (!iterator.remaining) return 1;
   iterator.position = position + 1;
   iterator.remaining--;
+  // The interpreter's last item would otherwise outlive its turn.
+  const pair = iterator.pair;
+  if (pair) {
+    iterator.pair = null;
+    releaseInline(pair.value);
+  }
   return changetype<usize>(dict.entry(position));
 }
 

@@ -15,6 +15,8 @@ import { MAX_PARAMETERS } from "./rules/functions.ts";
 export interface JitOptions {
   /** Compile everything as early as possible, for testing. */
   isEager: boolean;
+  /** The time that compiling takes does not matter. */
+  isAheadOfTime?: boolean;
   log?: (line: string) => void;
   logsGraphs?: boolean;
   /** For testing: unless 0, guards that this seed chooses fail now and then. */
@@ -136,7 +138,8 @@ export class Jit {
 
   private sampleWithinBudget(frame: number, steps: number): boolean {
     const began = performance.now();
-    if (!this.options.isEager && this.debt > (began - this.began) * TIME_SHARE) return false;
+    const { isEager, isAheadOfTime } = this.options;
+    if (!isEager && !isAheadOfTime && this.debt > (began - this.began) * TIME_SHARE) return false;
     const isWanted = this.sampleCalls(frame, steps);
     this.debt += performance.now() - began;
     return isWanted;
@@ -188,6 +191,7 @@ export class Jit {
 
   /** The compiler is several times slower until the engine has optimised it. */
   private costOf(instructions: number): number {
+    if (this.options.isAheadOfTime) return UNIT_COST;
     const coldness = 1 + COLD_PENALTY / (1 + this.units.size / UNITS_TO_HALVE_PENALTY);
     return (UNIT_COST + INSTRUCTION_COST * instructions) * coldness;
   }

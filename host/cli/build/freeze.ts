@@ -39,7 +39,7 @@ async function warmUp(python: Python, { source, path }: Warmup): Promise<void> {
   await ask(python, "take_checkpoint", [writeStruct]);
   for (let round = 0, quiet = 0; round < MAX_ROUNDS && quiet < QUIET_ROUNDS; round++) {
     const before = new Set(runtime.modules.all.values());
-    runtime.jitOptions = { isEager: false };
+    runtime.jitOptions = { isEager: false, isAheadOfTime: true };
     await ask(python, "warm_up", [source, path], SILENT);
     runtime.jitOptions = undefined;
     await ask(python, "roll_back");

@@ -101,11 +101,9 @@ export function itemAt(builder: Builder, sequence: Node, type: number, position:
 }
 
 export function makeRoom(builder: Builder, list: Node): void {
-  const isFull = builder.pure(
-    Word.equal,
-    lengthOf(builder, list),
-    wordField(builder, list, LAYOUT.list.capacity, Place.Volatile),
-  );
+  // The capacity is negative during a sort.
+  const capacity = wordField(builder, list, LAYOUT.list.capacity, Place.Volatile);
+  const isFull = builder.not(builder.pure(Word.less, lengthOf(builder, list), capacity));
   builder.require(builder.callIf(isFull, builder.word(1), HELPER.tryGrowList, Type.Word, builder.address(list)));
   builder.forget(Place.Items);
 }
