@@ -117,7 +117,7 @@ test("a step limit stops compiled code where it stops the interpreter", { timeou
     using python = await createPython({ jit, hashSeed: 1 });
     await python.run(STEPPED);
     await expect(python.run("work()", { limits: { maxSteps } })).rejects.toBeInstanceOf(LimitError);
-    return python.run("passes, notes");
+    return await python.run("passes, notes");
   };
   for (let steps = 30_000; steps < 30_060; steps += 7) {
     expect(await progress("eager", steps)).toEqual(await progress(false, steps));
