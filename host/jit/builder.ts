@@ -102,7 +102,8 @@ export class Builder extends Registers {
   }
 
   guard(condition: Node): void {
-    if (this.advice.failsAtRandom?.()) {
+    // Rules repeat a guard after their effects, knowing that it cannot fail then.
+    if (this.truthOf(condition) !== Kind.True && this.advice.failsAtRandom?.()) {
       const exit = this.exit(0);
       this.add(Special.guard, this.pure(Word.and, this.load(Load.word, ADDRESS.fuel, 0, Place.Volatile), 7)).exit =
         exit;
