@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -210,9 +210,12 @@ test("Ctrl-C goes to the script's handler", async () => {
   expect(await startAndThen(source, (child) => child.kill("SIGINT"))).toEqual({ stderr: "", status: 9, signal: null });
 });
 
-test("a closed pipe is a BrokenPipeError", async () => {
+test("a closed pipe is a BrokenPipeError", () => {
   const source = "import os\ntry:\n while True: os.write(1, b'x' * 999)\nexcept BrokenPipeError: os._exit(5)";
-  expect(await startAndThen(source, (child) => child.stdout!.destroy())).toMatchObject({ stderr: "", status: 5 });
+  // What Node calls a pipe is a socket, which can give ConnectionResetError instead, so the shell makes this one.
+  const pipeline = '{ "$@"; echo "status $?" >&2; } | head -c 1';
+  const { stderr } = spawnSync("sh", ["-c", pipeline, "sh", process.execPath, commandPath(), "-c", source]);
+  expect(String(stderr)).toBe("status 5\n");
 });
 
 const IMPORTS = "import asyncio, queue, threading, time\n";
