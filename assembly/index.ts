@@ -3,28 +3,19 @@
 import { auditReferences } from "./boot/audit";
 import { startBoot } from "./boot/boot";
 import { concludeRun, startRequest } from "./boot/calls";
-import { nextFreeRange } from "./boot/copying";
+import { endOfUnusedRange, nextUnusedRange, wipeFreeBlocks } from "./boot/copying";
 import { describeLayout } from "./boot/layout";
 import { prepareForRekeying, rekeyStrings } from "./boot/rekey";
-import { trimHeap, wipeFreeBlocks } from "./boot/trimming";
 import { rootFrame } from "./eval/frame";
 import { grantFuel, refuel, shortenGrant } from "./eval/fuel";
 import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { failWaitOfRun } from "./eval/parking";
-import {
-  beginRun,
-  endEveryThread,
-  endRun,
-  resumeFromHost,
-  runFromHost,
-  RunOutcome,
-  timeUntilDeadline,
-} from "./eval/scheduler";
+import { beginRun, endEveryThread, endRun, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
 import { faults, tryAllocate } from "./heap/allocator";
-import { blockOf, Contents, heap, initializeHeap } from "./heap/blocks";
+import { Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { dropDependents } from "./jit/units";
 import { noteQuickCallGoesOn, startEmbeddedCall, startQuickCall } from "./modules/embedding/calls";
@@ -37,13 +28,15 @@ import { True } from "./object/value";
 import { forgetTickets, wakeTicket } from "./system/tickets";
 import { CallMode, Mail } from "./system/wire";
 
+
+
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));
 }
 
 export function prepareImage(): void {
   prepareForRekeying();
-  trimHeap();
+  wipeFreeBlocks();
 }
 
 export function wipeFreeMemory(): void {
@@ -126,11 +119,11 @@ export function expireFuel(): void {
 }
 
 export function findFreeRange(after: usize): usize {
-  return nextFreeRange(after);
+  return nextUnusedRange(after);
 }
 
 export function endOfFreeRange(start: usize): usize {
-  return changetype<usize>(blockOf(start).following);
+  return endOfUnusedRange(start);
 }
 
 export function dropCompiledCode(): void {

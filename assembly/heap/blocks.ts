@@ -178,7 +178,6 @@ export function initializeHeap(): void {
   heap.start = heap.end = (__heap_base + 15) & ~15;
   heap.limit = usize.MAX_VALUE;
   heap.collectionThreshold = usize.MAX_VALUE;
-  memory.grow(1);
   claimMemory();
 }
 

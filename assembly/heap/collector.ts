@@ -7,7 +7,7 @@
 
 import { AddressList } from "./address-list";
 import { refillReserve } from "./allocator";
-import { Block, BLOCK_HEADER_SIZE, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap, PAGE_SIZE } from "./blocks";
+import { Block, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap } from "./blocks";
 import { queueFinalizer } from "./finalizers";
 import { Interrupt, takeInterrupt } from "./interrupts";
 import { isCurrentPage, markPage, Page, PageMark, pageMarkOf } from "./pages";
@@ -103,7 +103,7 @@ function forEachChosen(pass: Pass): void {
   for (let block = collector.firstBlock; block; block = block.next) {
     const isPage = (block.word & BLOCK_IS_PAGE) != 0;
     const size = isPage ? changetype<Page>(block).slotSize : block.size;
-    const last = changetype<usize>(block) + (isPage ? PAGE_SIZE - size : BLOCK_HEADER_SIZE);
+    const last = isPage ? changetype<Page>(block).end - size : block.payload;
     for (let object = isPage ? changetype<Page>(block).firstSlot : block.payload; object <= last; object += size) {
       if (!load<u32>(object, 4)) continue;
       if (pass == Pass.Subtract) traverseObject(object);

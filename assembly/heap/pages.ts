@@ -19,6 +19,8 @@ import {
 export const MAX_SMALL_SIZE: usize = 512;
 const FIRST_SLOT: usize = 48;
 const CLASS_COUNT = 32;
+/** The system's page. Slots are made one of these at a time, since memory that is never touched costs nothing. */
+const CHUNK_SIZE: usize = 4096;
 
 const enum PageState {
   Current,
@@ -34,6 +36,7 @@ export const enum PageMark {
 }
 
 //  0 block header | 16 firstFree | 20 countdown | 24 nextListed | 28 previousListed | 32 slotSize | 36 list | 40 state
+// | 44 end
 @unmanaged
 export class Page extends Block {
   firstFree: usize;
@@ -43,6 +46,8 @@ export class Page extends Block {
   slotSize: usize;
   list: usize;
   state: PageState;
+  /** Of the slots that have been made. Only a current page has room for more. */
+  end: usize;
 
   @inline
   get firstSlot(): usize {
@@ -99,11 +104,22 @@ function newPage(slotSize: usize, contents: Contents, list: usize): Page | null 
   markPage(page, PageMark.Page);
   page.slotSize = slotSize;
   page.list = list;
-  page.firstFree = page.firstSlot;
-  const last = page.firstSlot + (page.capacity - 1) * slotSize;
-  for (let slot = page.firstSlot; slot < last; slot += slotSize) store<u64>(slot, slot + slotSize);
-  store<u64>(last, 0);
+  page.end = page.firstSlot;
+  addSlots(page);
   return page;
+}
+
+/** For a page with no free slot. Fails if it has no room for one. */
+function addSlots(page: Page): bool {
+  const size = page.slotSize;
+  let slot = page.end;
+  if (slot + size > changetype<usize>(page) + PAGE_SIZE) return false;
+  const last = ((slot + size + CHUNK_SIZE - 1) & ~(CHUNK_SIZE - 1)) - size;
+  page.firstFree = slot;
+  for (; slot + size <= last; slot += size) store<u64>(slot, slot + size);
+  store<u64>(slot, 0);
+  page.end = slot + size;
+  return true;
 }
 
 function unlist(page: Page): void {
@@ -114,13 +130,11 @@ function unlist(page: Page): void {
   else store<Page | null>(page.list, next, listedPages);
 }
 
-@cold
-function allocateFromNextPage(size: usize, contents: Contents): usize {
-  const list = listFor(size, contents);
+function turnPage(size: usize, contents: Contents, list: usize): Page | null {
   let page = load<Page | null>(list, listedPages);
   if (page) unlist(page);
   else page = newPage(max(slotSizeFor(size), 8), contents, list);
-  if (!page) return 0;
+  if (!page) return null;
   const full = load<Page | null>(list, currentPages);
   if (full) {
     full.state = PageState.Full;
@@ -130,6 +144,15 @@ function allocateFromNextPage(size: usize, contents: Contents): usize {
   store<Page>(list, page, currentPages);
   page.state = PageState.Current;
   page.countdown = u32.MAX_VALUE;
+  return page;
+}
+
+@cold
+function allocateFromNextPage(size: usize, contents: Contents): usize {
+  const list = listFor(size, contents);
+  let page = load<Page | null>(list, currentPages);
+  if (!page || !addSlots(page)) page = turnPage(size, contents, list);
+  if (!page) return 0;
   const slot = page.firstFree;
   page.firstFree = load<usize>(slot);
   return slot;

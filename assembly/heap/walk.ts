@@ -64,8 +64,7 @@ function forEachObjectIn(block: Block, action: (object: usize) => void): void {
   if (!(block.word & BLOCK_IS_PAGE)) return action(block.payload);
   const page = changetype<Page>(block);
   const slotSize = page.slotSize;
-  const end = page.firstSlot + page.capacity * slotSize;
-  for (let slot = page.firstSlot; slot < end; slot += slotSize) {
+  for (let slot = page.firstSlot; slot < page.end; slot += slotSize) {
     if (load<u32>(slot, 4)) action(slot);
   }
 }

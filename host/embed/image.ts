@@ -6,7 +6,7 @@ const WASM_PAGE_SIZE = 65536;
 
 type Run = [start: number, end: number];
 
-/** The parts of a running core's memory outside its large free blocks, which hold only stale bytes. */
+/** The parts of a running core's memory outside its large free ranges, which hold only stale bytes. */
 export function usedRuns(core: CoreExports): Run[] {
   const runs: Run[] = [];
   let start = 0;
@@ -19,26 +19,34 @@ export function usedRuns(core: CoreExports): Run[] {
   return [...runs, [start, core.memory.buffer.byteLength]];
 }
 
+/** Even growing by nothing makes a new buffer, which brings the engine's next collection nearer. */
+function growTo(memory: WebAssembly.Memory, size: number): void {
+  if (size > memory.buffer.byteLength) memory.grow((size - memory.buffer.byteLength) / WASM_PAGE_SIZE);
+}
+
 /** The target must be fresh. */
 export function copyMemory(target: WebAssembly.Memory, source: WebAssembly.Memory, runs: Run[]): void {
-  target.grow((source.buffer.byteLength - target.buffer.byteLength) / WASM_PAGE_SIZE);
+  growTo(target, source.buffer.byteLength);
   const bytes = new Uint8Array(target.buffer);
   for (const [start, end] of runs) bytes.set(new Uint8Array(source.buffer, start, end - start), start);
 }
 
-function filledRuns(memory: WebAssembly.Memory): Run[] {
-  const size = memory.buffer.byteLength;
+function withoutZeros(memory: WebAssembly.Memory, given: Run[]): Run[] {
   const runs: Run[] = [];
-  for (let offset = 0; offset < size; offset += CHUNK_SIZE) {
-    if (!new Int32Array(memory.buffer, offset, CHUNK_SIZE / 4).some(Boolean)) continue;
-    const last = runs.at(-1);
-    if (last?.[1] === offset) last[1] += CHUNK_SIZE;
-    else runs.push([offset, offset + CHUNK_SIZE]);
+  for (const [first, limit] of given) {
+    for (let start = first, end; start < limit; start = end) {
+      end = Math.min(start - (start % CHUNK_SIZE) + CHUNK_SIZE, limit);
+      if (!new Int32Array(memory.buffer, start, (end - start) / 4).some(Boolean)) continue;
+      const last = runs.at(-1);
+      if (last?.[1] === start) last[1] = end;
+      else runs.push([start, end]);
+    }
   }
   return runs;
 }
 
-export function saveImage(memory: WebAssembly.Memory, runs = filledRuns(memory)): Uint8Array {
+export function saveImage(memory: WebAssembly.Memory, used: Run[] = [[0, memory.buffer.byteLength]]): Uint8Array {
+  const runs = withoutZeros(memory, used);
   const size = memory.buffer.byteLength;
   const image = new Uint8Array(runs.reduce((total, [start, end]) => total + 8 + end - start, 4));
   const view = new DataView(image.buffer);
@@ -71,7 +79,7 @@ export function memorySizeOf(image: Image): number {
 
 /** The memory must be fresh. */
 export function restoreImage(memory: WebAssembly.Memory, image: Image): void {
-  memory.grow((memorySizeOf(image) - memory.buffer.byteLength) / WASM_PAGE_SIZE);
+  growTo(memory, memorySizeOf(image));
   const heading = new Uint8Array(8);
   const view = new DataView(heading.buffer);
   for (let position = 4; read(image, heading, position);) {

@@ -26,7 +26,8 @@ export class Instance {
       for (const name of Object.keys(imports[group]))
         forwarding[group][name] = (...operands) => (this.imports[group][name] as Import)(...operands);
     }
-    this.core = instantiateSync<CoreExports>(module, forwarding).exports;
+    // The loader's own exports add a wrapper to each call, and a hundred closures for the engine to mark.
+    this.core = instantiateSync(module, forwarding).instance.exports as CoreExports;
     this.tableSize = this.core.table.length;
   }
 

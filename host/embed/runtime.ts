@@ -85,7 +85,7 @@ export class Runtime {
     const system = (this.system = new System(platform, assets.sources));
     const meter = new Meter((steps) => this.core.spend(steps), platform.memory);
     const objects = (this.objects = new HostObjects(assets, (address, size) => this.bytes(address, size), meter));
-    const builtins = { ...hostBuiltins(assets, system, meter), ...objects.builtins(), ...extraBuiltins };
+    let builtins: HostBuiltins | undefined;
     let reply: Reply;
     const krait: CoreImports = {
       localOffset: (seconds) => localOffset(platform, seconds),
@@ -104,6 +104,7 @@ export class Runtime {
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
         try {
+          builtins ??= { ...hostBuiltins(assets, system, meter), ...objects.builtins(), ...extraBuiltins };
           reply = answer(system.isShut ? {} : builtins, this.bytes(address, size), meter);
           return reply.isException ? -reply.bytes.length : reply.bytes.length;
         } catch {

@@ -1,6 +1,7 @@
 // Reading the core's memory, and asking the core about it.
 import type { CoreExports } from "../generated/boundary.ts";
 import { LAYOUT } from "../generated/layout.ts";
+import { functionAt } from "./install.ts";
 
 /** Strings, bytes, tuples, lists, dicts and sets all keep their length here. */
 export const LENGTH = LAYOUT.list.length;
@@ -66,7 +67,7 @@ export class Heap {
 
   /** Calls a function of the core by its index in the table. A parameter of type Value takes a bigint. */
   ask(helper: number, ...operands: (number | bigint)[]): number {
-    const result = this.core.table.get(helper)(...operands) as number | bigint;
+    const result = functionAt(this.core, helper)(...operands) as number | bigint;
     this.refresh();
     return Number(result) >>> 0;
   }

@@ -7,6 +7,11 @@ export interface LinkedModule {
   readonly bytes?: Uint8Array;
 }
 
+/** An optimised core has most of its functions outside the table: see tools/core/switches.ts. */
+export function functionAt(core: CoreExports, place: number): (...operands: unknown[]) => unknown {
+  return core.functionAt?.(place) ?? core.table.get(place);
+}
+
 export class LinkedModules {
   /** By their places in the core's table. */
   readonly all = new Map<number, LinkedModule>();
@@ -19,7 +24,7 @@ export class LinkedModules {
     const { memory, table } = this.core;
     const imports: WebAssembly.ModuleImports = { memory };
     for (const { name, kind } of WebAssembly.Module.imports(linked.module)) {
-      if (kind === "function") imports[name] = table.get(Number(name));
+      if (kind === "function") imports[name] = functionAt(this.core, Number(name));
     }
     const { run } = new WebAssembly.Instance(linked.module, { core: imports }).exports;
     if (index >= table.length) table.grow(index + 1 - table.length);

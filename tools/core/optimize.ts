@@ -4,6 +4,7 @@ import ts from "typescript";
 import { hintBranches } from "./branch-hints.ts";
 import { canBePasted, withCallsPasted } from "./inline-calls.ts";
 import type { Project } from "./project.ts";
+import { Switches } from "./switches.ts";
 import { decoratorsOf } from "./syntax.ts";
 import { threadJumps } from "./thread-jumps.ts";
 import { indexIn, type Instruction, rewriteFunctions, type WasmFunction } from "./wasm-code.ts";
@@ -94,6 +95,7 @@ export function favourUsualPaths(defined: WasmFunction[], names: string[], cold:
 }
 
 export function optimizeCore(wasm: Uint8Array, thoroughly: boolean, cold: Set<string>): Uint8Array {
+  if (thoroughly) new Switches(wasm).renumber(wasm);
   const module = binaryen.readBinary(wasm);
   const { MutableGlobals, SignExt, NontrappingFPToInt, BulkMemory, BulkMemoryOpt, SIMD128 } = binaryen.Features;
   module.setFeatures(MutableGlobals | SignExt | NontrappingFPToInt | BulkMemory | BulkMemoryOpt | SIMD128);
@@ -106,8 +108,12 @@ export function optimizeCore(wasm: Uint8Array, thoroughly: boolean, cold: Set<st
   );
   const imported = functions.filter((each) => each.module);
   const names = [...imported, ...functions.filter((each) => !each.module)].map(({ name }) => name);
-  return rewriteFunctions(module.emitBinary(), imported.length, (defined) => {
+  const optimized = module.emitBinary();
+  const switches = new Switches(optimized);
+  const rewritten = rewriteFunctions(optimized, imported.length, (defined) => {
     defined.forEach(threadJumps);
     favourUsualPaths(defined, names, cold);
+    for (const { body } of defined) switches.redirectCalls(body);
   });
+  return switches.addTo(rewritten);
 }

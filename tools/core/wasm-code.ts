@@ -27,7 +27,11 @@ export const I64 = 0x7e;
 export const enum Section {
   Custom = 0,
   Type = 1,
+  Import = 2,
   Function = 3,
+  Table = 4,
+  Export = 7,
+  Element = 9,
   Code = 10,
   Data = 11,
   DataCount = 12,
@@ -51,7 +55,7 @@ export interface Block extends Instruction {
 
 export const isBlock = (instruction: Instruction): instruction is Block => "arms" in instruction;
 
-class Reader {
+export class Reader {
   position = 0;
   constructor(readonly bytes: Uint8Array) {}
 
@@ -77,7 +81,7 @@ class Reader {
   }
 }
 
-function encoded(number: number): number[] {
+export function encoded(number: number): number[] {
   return number < 0x80 ? [number] : [(number & 0x7f) | 0x80, ...encoded(number >>> 7)];
 }
 
@@ -138,7 +142,7 @@ function writeArms(output: number[], enclosing: Block[], hints: number[][]): voi
   output.push(Opcode.End);
 }
 
-const sized = (bytes: Uint8Array): Uint8Array => Buffer.concat([Uint8Array.from(encoded(bytes.length)), bytes]);
+export const sized = (bytes: Uint8Array): Uint8Array => Buffer.concat([Uint8Array.from(encoded(bytes.length)), bytes]);
 
 /** Replaces each section's contents. Undefined leaves the section out. `insert` puts another section before it. */
 export function rewriteSections(
