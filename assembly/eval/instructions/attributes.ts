@@ -25,6 +25,7 @@ import { isPointer, releaseInline, retain, Value } from "../../heap/references";
 import { findMethod, startGetAttribute, startSetAttribute } from "../../object/attributes";
 import { begin } from "../../object/continuation";
 import { Deferred } from "../../object/declarations";
+import { lookupAddress } from "../../object/lookup";
 import { Attributes } from "../../object/shapes";
 import { Slot, startSlot } from "../../object/slots";
 import { cast, PENDING, typeOf } from "../../object/value";
@@ -156,12 +157,23 @@ export function executeLoadMethod(owner: Value, name: PyStr): Deferred {
   return retain(method);
 }
 
+/** A tagged number has no word to guard on, and needs none, since its type cannot change. */
+function specializeForNumber(instruction: LoadMethodInstruction, owner: Value, name: PyStr): void {
+  const isTaken = instruction.version != 0 && instruction.version != typeOf(owner).version;
+  if (isTaken || <Op>instruction.opcode == Op.LoadMethodPolymorphic || !findMethod(owner, name)) return;
+  instruction.version = 0;
+  instruction.guard = changetype<u32>(typeOf(owner));
+  instruction.payload = lookupAddress(typeOf(owner), name);
+  instruction.opcode = <u8>Op.LoadMethodNumber;
+}
+
 export function specializeLoadMethod(
   frame: Frame,
   instruction: LoadMethodInstruction,
   owner: Value,
   name: PyStr,
 ): void {
+  if (!isPointer(owner)) return specializeForNumber(instruction, owner, name);
   const access = describeLoad(owner, name, true);
   if (access == Access.Unknown) return;
   const form =
@@ -202,6 +214,13 @@ function loadMethod(frame: Frame, instruction: LoadMethodInstruction): Next {
   const method = attributeCache(instruction).matches(owner) ? load<Value>(instruction.payload) : 0;
   if (!method) return DECLINE;
   return completeMethod(frame, instruction, owner, method);
+}
+
+@fastPath(Op.LoadMethodNumber)
+function loadNumberMethod(frame: Frame, instruction: LoadMethodInstruction): Next {
+  const owner = read(frame, instruction.owner);
+  if (changetype<u32>(typeOf(owner)) != instruction.guard) return DECLINE;
+  return completeMethod(frame, instruction, owner, load<Value>(instruction.payload));
 }
 
 @fastPath(Op.LoadMethodModule)

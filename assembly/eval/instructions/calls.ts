@@ -121,7 +121,7 @@ function nativeEntryOf(callee: Value): u32 {
 function rememberNative(instruction: CallInstruction, callee: Value, self: Value): bool {
   if (self) {
     const descriptor = cast<PyMethodDescriptor>(callee);
-    if (!hasType(callee, methodDescriptorType) || !hasType(self, descriptor.owner)) return false;
+    if (!hasType(callee, methodDescriptorType) || typeOf(self) != descriptor.owner) return false;
     instruction.entry = descriptor.definition.entry;
     instruction.receiver = changetype<u32>(descriptor.owner);
   } else {
@@ -316,7 +316,7 @@ function callNative(frame: Frame, instruction: CallInstruction): Next {
 @fastPath(Op.CallKnownMethod, Op.CallKnownFunction)
 function callKnownNative(frame: Frame, instruction: CallInstruction, form: Op): Next {
   const self = read(frame, instruction.self);
-  const isSuited = form == Op.CallKnownMethod ? hasType(self, changetype<PyType>(instruction.receiver)) : !self;
+  const isSuited = form == Op.CallKnownMethod ? typeOf(self) == changetype<PyType>(instruction.receiver) : !self;
   if (read(frame, instruction.callee) != <Value>instruction.known || !isSuited || !hasNativeRoom()) {
     return DECLINE;
   }

@@ -129,7 +129,7 @@ export const INSTRUCTIONS = {
   LoadMethod: {
     operands: { destination: "pair", owner: "source", name: "name" },
     cache: attributeCache,
-    specializations: ["LoadMethodCached", "LoadMethodModule", "LoadMethodPolymorphic"],
+    specializations: ["LoadMethodCached", "LoadMethodModule", "LoadMethodPolymorphic", "LoadMethodNumber"],
   },
   /** `super().name` before a call. `callee` is what the name `super` gave, and `explicit` is 1 if it had arguments. */
   LoadSuperMethod: {
