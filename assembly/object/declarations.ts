@@ -5,7 +5,7 @@ import { Owned, release, releaseInline, Value } from "../heap/references";
 import { errorOccurred } from "./errors";
 import { ModuleDefinition } from "./native";
 import { PyType, TypeFlag } from "./type";
-import { boolValue, None } from "./value";
+import { boolValue, None, tagInt } from "./value";
 import { newFloat } from "../types/float/float";
 import { newInt } from "../types/int/int";
 import { PyStr } from "../types/str/string";
@@ -71,6 +71,10 @@ export function truthResult(result: Truth): Owned {
 
 export function statusResult(succeeded: Status): Owned {
   return succeeded ? None : 0;
+}
+
+export function int32Result(result: i32): Owned {
+  return result == -1 && errorOccurred() ? 0 : tagInt(result);
 }
 
 export function intResult(result: i64): Owned {

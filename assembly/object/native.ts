@@ -5,7 +5,7 @@ import { Raised, Status } from "./declarations";
 import { raise } from "./errors";
 import { Slot } from "./slots";
 import { raiseUnexpectedKeyword } from "./suggestions";
-import { PyType } from "./type";
+import { isInstance, isSubtype, PyType } from "./type";
 import { cast, Keywords, None, typeName, typeOf, Vector } from "./value";
 import { TypeError } from "../types/exceptions/hierarchy";
 import { listAppend, listType, newList } from "../types/list/list";
@@ -62,6 +62,15 @@ const boundArguments = changetype<Vector>(memory.data(32 * 8, 8));
 
 export function plural(count: i64): PyStr {
   return count == 1 ? "" : "s";
+}
+
+/** Of two definitions of one method, that which `self` has from its type. */
+export function nearerDefinition(self: Value, first: NativeDefinition, second: NativeDefinition): NativeDefinition {
+  const owner = changetype<PyType>(second.owner);
+  const isFirstUnsuited = !isInstance(self, changetype<PyType>(first.owner));
+  return isInstance(self, owner) && (isFirstUnsuited || isSubtype(owner, changetype<PyType>(first.owner)))
+    ? second
+    : first;
 }
 
 /** The name without its owner, as most argument errors give it. */

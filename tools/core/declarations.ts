@@ -19,6 +19,7 @@ const quoted = (text: string | undefined): string => (text === undefined ? "null
 export class Declarations {
   readonly stages: Record<Stage, string[]> = { defineTypes: [], defineMembers: [], visitRoots: [] };
   private serial = 0;
+  private readonly entryCounts = new Map<string, number>();
 
   constructor(
     private readonly file: ts.SourceFile,
@@ -37,6 +38,7 @@ export class Declarations {
         if (ts.isPropertyDeclaration(node)) this.member(node, decorator);
         else this.native(node, decorator);
       }
+      if (ts.isFunctionDeclaration(node)) this.pasteIntoEntry(node);
       return false;
     });
   }
@@ -44,8 +46,20 @@ export class Declarations {
   /** Appends a function, and returns an expression for its table index. */
   private emit(stem: string, source: (name: string) => string): string {
     const name = `${stem}$${this.serial++}`;
+    this.entryCounts.set(stem, (this.entryCounts.get(stem) ?? 0) + 1);
     this.text.append(`\n${source(name)}`);
     return `${name}.index`;
+  }
+
+  /** A native that only its one entry point calls is pasted there, however large it is. */
+  private pasteIntoEntry(declaration: ts.FunctionDeclaration): void {
+    const own = declaration.name!.text;
+    const isPlaced = decoratorsOf(declaration).some(({ name }) => name === "inline" || name === "cold");
+    const isExported = declaration.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword);
+    if (this.entryCounts.get(own) !== 1 || isPlaced || isExported) return;
+    if (this.file.text.split(new RegExp(`(?<![\\w.])${own}(?:\\(|\\.index)`)).length > 2) return;
+    const keyword = declaration.getChildren().find(({ kind }) => kind === ts.SyntaxKind.FunctionKeyword)!;
+    this.text.prependRight(keyword.getStart(), "@inline ");
   }
 
   private constant(statement: ts.VariableStatement): void {
@@ -141,15 +155,21 @@ export class Declarations {
     switch (decorator.name) {
       case "method":
       case "classMethod":
-      case "staticMethod":
-        for (const owner of owners) {
-          const kind: NativeKind = this.project.modules.has(owner) ? "function" : decorator.name;
+      case "staticMethod": {
+        const kindFor = (owner: string) =>
+          (this.project.modules.has(owner) ? "function" : decorator.name) as NativeKind;
+        // The receiver says which definition an error is about, so the types that have a method share its entry point.
+        const groups = owners.every((owner) => kindFor(owner) === "method") ? [owners] : owners.map((owner) => [owner]);
+        for (const group of groups) {
           for (const alias of names.length ? names : [name]) {
-            const [definition, entry] = this.parsed(declaration, kind, alias);
-            boot.push(`registerNative(changetype<usize>(${owner}), ${definition}, ${entry});`);
+            const [definitions, entry] = this.parsed(declaration, kindFor(group[0]), alias, group.length);
+            group.forEach((owner, i) =>
+              boot.push(`registerNative(changetype<usize>(${owner}), ${definitions[i]}, ${entry});`),
+            );
           }
         }
         return;
+      }
       case "getter":
       case "setter": {
         const entry = operate();
@@ -182,9 +202,11 @@ export class Declarations {
       .join(", ");
   }
 
-  private parsed(declaration: ts.FunctionDeclaration, kind: NativeKind, name: string): [string, string] {
+  /** Lays out `count` definitions, and appends their one entry point. */
+  private parsed(declaration: ts.FunctionDeclaration, kind: NativeKind, name: string, count = 1): [string[], string] {
     const signature = new Signature(declaration, kind, this.project);
-    const definition = signature.define(name, this.data);
-    return [definition, this.emit(declaration.name!.text, (each) => signature.entry(each, definition))];
+    const definitions = Array.from({ length: count }, () => signature.define(name, this.data));
+    const definition = definitions.reduce((chosen, other) => `nearerDefinition($self, ${chosen}, ${other})`);
+    return [definitions, this.emit(declaration.name!.text, (each) => signature.entry(each, definition))];
   }
 }

@@ -11,8 +11,11 @@ import { indexIn, type Instruction, rewriteFunctions, type WasmFunction } from "
 
 const HOT_FILES = [
   ...["heap", "object", "eval", "jit", "generated/instructions"],
-  "types/(str|text|dict|set|list|tuple|sequence|int|float|number|range|slice|functions/callables|exceptions/base)",
+  "types/(str|text|bytes|dict|set|list|tuple|sequence|int|float|number|range|slice)",
+  "types/(functions/callables|exceptions/base)",
+  "codecs/(utf8|registry)",
   "modules/(builtins|collections|functools|itertools|heapq|operator/getters)",
+  "modules/(json|csv/(reader|writer)|struct|pickle/(load|save)|decimal/(arithmetic|digits|number|operators))",
 ];
 /** What nearly every program spends its time in, less the code for resuming and for booting. */
 const HOT_FUNCTIONS = new RegExp(`^assembly/(${HOT_FILES.join("|")})(?!.*\\$(resume|define|visit))`);
@@ -91,6 +94,8 @@ export function favourUsualPaths(defined: WasmFunction[], names: string[], cold:
     const name = names[importCount + index];
     if (!HOT_FUNCTIONS.test(name) || cold.has(name)) return;
     each.body = withCallsPasted(each, (call) => small[indexIn(call) - importCount], isCold);
+    threadJumps(each);
+    hintBranches(each.body, isCold);
   });
 }
 

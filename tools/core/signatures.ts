@@ -26,7 +26,7 @@ const BOXES: Record<string, string> = {
   bool: "boolResult",
   Truth: "truthResult",
   Status: "statusResult",
-  i32: "intResult",
+  i32: "int32Result",
   i64: "intResult",
   Index: "intResult",
   u32: "intResult",

@@ -2,15 +2,24 @@
 //
 // `a && b`, and every inlined predicate, reach Wasm as a block that yields 0 or 1, which is then tested. Neither
 // Binaryen nor V8 joins the two, so each costs a flag materialised, a jump and a second branch.
+import { producerOf } from "./operands.ts";
 import { type Block, I32, type Instruction, isBlock, Opcode, VOID, type WasmFunction, withIndex } from "./wasm-code.ts";
 
 const branch = (opcode: number, target: Block): Instruction => ({ opcode, targets: [target] });
 
-/** Whether every way out of a block that carries its value is its end, or a plain `br`. */
+const isTrue = (constant: Instruction): boolean => constant.bytes!.some((byte) => byte & 0x7f);
+
+/** Binaryen makes a `br_if` of `if (...) return false`, and drops the constant where that does not branch. */
+function carriesConstant(body: Instruction[], index: number): boolean {
+  if (body[index].opcode !== Opcode.BranchIf || body[index + 1]?.opcode !== Opcode.Drop) return false;
+  return body[producerOf(body, index, 1)]?.opcode === Opcode.Constant;
+}
+
+/** Whether every way out of a block that carries its value is its end, a plain `br`, or a `br_if` with a constant. */
 function leavesOnlyByBranch(block: Block, body: Instruction[]): boolean {
-  return body.every((each) => {
+  return body.every((each, index) => {
     if (isBlock(each)) return each.arms.every((arm) => leavesOnlyByBranch(block, arm));
-    return each.opcode === Opcode.Branch || !each.targets?.includes(block);
+    return each.opcode === Opcode.Branch || !each.targets?.includes(block) || carriesConstant(body, index);
   });
 }
 
@@ -33,7 +42,7 @@ function appendJump(code: Instruction[], target: Block, when: boolean): void {
   const last = code.at(-1);
   if (last?.opcode === Opcode.Constant) {
     code.pop();
-    if (last.bytes!.some((byte) => byte & 0x7f) === when) code.push(branch(Opcode.Branch, target));
+    if (isTrue(last) === when) code.push(branch(Opcode.Branch, target));
   } else if (isCondition(last)) {
     last.type = VOID;
     last.arms = last.arms.map((arm) => redirect(arm, last, target, when));
@@ -50,9 +59,18 @@ function endsAbruptly(code: Instruction[]): boolean {
 /** Makes each `br` out of a condition do the jump itself first. */
 function redirect(body: Instruction[], condition: Block, target: Block, when: boolean): Instruction[] {
   const code: Instruction[] = [];
-  for (const each of body) {
-    if (isBlock(each)) each.arms = each.arms.map((arm) => redirect(arm, condition, target, when));
-    else if (each.targets?.[0] === condition) appendJump(code, target, when);
+  for (let index = 0; index < body.length; index++) {
+    const each = body[index];
+    if (isBlock(each)) {
+      each.arms = each.arms.map((arm) => redirect(arm, condition, target, when));
+    } else if (each.targets?.[0] === condition && each.opcode === Opcode.BranchIf) {
+      const [constant] = code.splice(producerOf(code, code.length, 1), 1);
+      if (isTrue(constant) === when) each.targets = [target];
+      index++;
+    } else if (each.targets?.[0] === condition) {
+      appendJump(code, target, when);
+      if (code.length && endsAbruptly(code)) continue;
+    }
     code.push(each);
   }
   return code;
@@ -72,7 +90,7 @@ function expandIf(code: Instruction[], test: Block, scratch: number): void {
   appendJump(inner.arms[0], inner, isNegated);
   const [whenTrue, whenFalse = []] = test.arms;
   inner.arms[0].push(...whenTrue, branch(Opcode.Branch, test));
-  code.push(Object.assign(test, { opcode: Opcode.Block, arms: [[inner, ...whenFalse]] }));
+  code.push(Object.assign(test, { opcode: Opcode.Block, arms: [[inner, ...whenFalse]], isLikely: undefined }));
 }
 
 function thread(body: Instruction[], scratch: number): Instruction[] {

@@ -12,6 +12,9 @@ export const enum Opcode {
   BranchTable = 0x0e,
   Return = 0x0f,
   Call = 0x10,
+  CallIndirect = 0x11,
+  Drop = 0x1a,
+  Select = 0x1b,
   GetLocal = 0x20,
   SetLocal = 0x21,
   TeeLocal = 0x22,
@@ -46,6 +49,8 @@ export interface Instruction {
   isLikely?: boolean;
   /** Whether a call is on a path that is seldom taken. */
   isRare?: boolean;
+  /** A call's. */
+  signature?: Signature;
 }
 
 export interface Block extends Instruction {
@@ -99,7 +104,9 @@ function immediatesOf(opcode: number, reader: Reader): [number, number] {
   return [0, opcode === 0x43 ? 4 : opcode === 0x44 ? 8 : 0];
 }
 
-function readArms(reader: Reader, enclosing: Block[]): void {
+type CallSignature = (call: Instruction) => Signature | undefined;
+
+function readArms(reader: Reader, enclosing: Block[], signatureOf: CallSignature): void {
   const { arms } = enclosing.at(-1)!;
   const label = (): Block => enclosing.at(-1 - reader.number())!;
   for (let opcode = reader.byte(); opcode !== Opcode.End; opcode = reader.byte()) {
@@ -109,7 +116,7 @@ function readArms(reader: Reader, enclosing: Block[]): void {
     } else if (opcode >= Opcode.Block && opcode <= Opcode.If) {
       const block: Block = { opcode, type: reader.byte(), arms: [[]] };
       enclosing.push(block);
-      readArms(reader, enclosing);
+      readArms(reader, enclosing, signatureOf);
       code.push(enclosing.pop()!);
     } else if (opcode >= Opcode.Branch && opcode <= Opcode.BranchTable) {
       code.push({ opcode, targets: [...(opcode === Opcode.BranchTable ? reader.list(label) : []), label()] });
@@ -118,7 +125,9 @@ function readArms(reader: Reader, enclosing: Block[]): void {
       const [numbers, bytes] = immediatesOf(opcode, reader);
       for (let index = 0; index < numbers; index++) reader.number();
       reader.position += bytes;
-      code.push({ opcode, bytes: reader.bytes.subarray(start, reader.position) });
+      const plain: Instruction = { opcode, bytes: reader.bytes.subarray(start, reader.position) };
+      if (opcode === Opcode.Call || opcode === Opcode.CallIndirect) plain.signature = signatureOf(plain);
+      code.push(plain);
     }
   }
 }
@@ -187,10 +196,10 @@ interface Signature {
   results: Uint8Array;
 }
 
-function readFunction(reader: Reader, { parameters, results }: Signature): WasmFunction {
+function readFunction(reader: Reader, { parameters, results }: Signature, signatureOf: CallSignature): WasmFunction {
   const others = reader.list(() => new Array<number>(reader.number()).fill(reader.byte())).flat();
   const body: Block = { opcode: Opcode.Block, type: results[0] ?? VOID, arms: [[]] };
-  readArms(reader, [body]);
+  readArms(reader, [body], signatureOf);
   return { locals: [...parameters, ...others], parameterCount: parameters.length, body, size: reader.bytes.length };
 }
 
@@ -211,19 +220,22 @@ export function rewriteFunctions(
   importCount: number,
   rewrite: (functions: WasmFunction[]) => void,
 ): Uint8Array {
+  let types: Signature[] = [];
   let signatures: Signature[] = [];
+  const signatureOf: CallSignature = (call) =>
+    call.opcode === Opcode.Call ? signatures[indexIn(call) - importCount] : types[indexIn(call)];
   return rewriteSections(wasm, (id, contents, insert) => {
     const section = new Reader(contents);
     if (id === Section.Type) {
-      signatures = section.list(() => {
+      types = section.list(() => {
         section.byte();
         return { parameters: section.take(section.number()), results: section.take(section.number()) };
       });
     } else if (id === Section.Function) {
-      signatures = section.list(() => signatures[section.number()]);
+      signatures = section.list(() => types[section.number()]);
     } else if (id === Section.Code) {
       const readers = section.list(() => new Reader(section.take(section.number())));
-      const functions = readers.map((reader, index) => readFunction(reader, signatures[index]));
+      const functions = readers.map((reader, index) => readFunction(reader, signatures[index], signatureOf));
       rewrite(functions);
       const hinted: number[][] = [];
       const bodies = functions.map((each, index) => {
