@@ -22,7 +22,7 @@ export interface Reply {
 export function hostBuiltins(assets: Assets, system: System, meter: Meter): HostBuiltins {
   return {
     ...codeBuiltins(assets, meter),
-    ...unicodeBuiltins(assets, meter),
+    ...unicodeBuiltins(assets),
     ...systemBuiltins(system, meter),
     ...timeBuiltins(system.platform),
   };

@@ -1,9 +1,8 @@
 // Unicode's names and rarer properties. This is the entry point of a piece that loads on demand.
-import type { Progress } from "../compiler/meter.ts";
 import { UNICODE_JSON } from "../generated/unicode.ts";
-import { normalizeInPieces } from "./normalization.ts";
+import { normalizationTable } from "./normalization.ts";
 
-/** In the order of Property in assembly/modules/unicodedata.ts. */
+/** In the order of Property in assembly/modules/unicodedata/module.ts. */
 export type CharacterProperties = [
   category: string,
   direction: string,
@@ -25,6 +24,7 @@ export interface UnicodeData {
   aliases: [string, number][];
   sequences: [string, number[]][];
   decompositions: Record<number, string>;
+  exclusions: number[];
   /** What Unicode 3.2 had, before it was corrected. */
   oldDecompositions: [number, number][];
 }
@@ -102,21 +102,28 @@ export function decomposition(code: number): string {
 
 export const propertyTable = (isOld: boolean): PropertyTable => data.properties[Number(isOld)];
 
-/** The engine's Unicode may be newer, so the core sends only characters that are assigned, whose forms never change. */
-export function normalize(form: string, text: string, isOld: boolean, progress: Progress): string {
-  for (const [code, original] of isOld ? data.oldDecompositions : []) {
-    text = text.replaceAll(String.fromCodePoint(code), String.fromCodePoint(original));
-  }
-  return normalizeInPieces(form, text, combiningClass, progress);
+/** Each character below U+30000 whose properties `choose` gives a number other than 0 for, with that number. */
+function charactersBy([runs, records]: PropertyTable, choose: (properties: CharacterProperties) => number) {
+  const chosen = new Map<number, number>();
+  runs.forEach((run, index) => {
+    const number = choose(records[run & ((1 << RECORD_BITS) - 1)]);
+    const end = Math.min(runs[index + 1] >>> RECORD_BITS, 0x30000);
+    for (let code = run >>> RECORD_BITS; number && code < end; code++) chosen.set(code, number);
+  });
+  return chosen;
 }
 
-function combiningClass(code: number): number {
-  const [runs, records] = data.properties[0];
-  let low = 0;
-  for (let high = runs.length; high - low > 1;) {
-    const middle = (low + high) >> 1;
-    if (runs[middle] >>> RECORD_BITS <= code) low = middle;
-    else high = middle;
-  }
-  return records[runs[low] & ((1 << RECORD_BITS) - 1)][2];
+const normalizationTables: Uint8Array[] = [];
+
+/** In CPython's Unicode 3.2, later characters do not decompose, but they are reordered and composed. */
+export function normalization(isOld: boolean): Uint8Array {
+  if (normalizationTables[Number(isOld)]) return normalizationTables[Number(isOld)];
+  const older = isOld && charactersBy(propertyTable(true), ([category]) => Number(category !== "Cn"));
+  return (normalizationTables[Number(isOld)] = normalizationTable({
+    decompositions: data.decompositions,
+    exclusions: data.exclusions,
+    overrides: isOld ? data.oldDecompositions : [],
+    classes: charactersBy(propertyTable(false), ([, , combining]) => combining),
+    decomposes: (code) => !older || older.has(code),
+  }));
 }

@@ -5,7 +5,7 @@ import { boundsOf, CODE_POINT_COUNT, databaseRows, fromHex, RowPool, unicodeModu
 
 export const UNICODE_DATA_PATH = "host/generated/unicode.ts";
 const OLD_VERSION = "3.2.0";
-/** RECORD_BITS in assembly/modules/unicodedata.ts. */
+/** RECORD_BITS in assembly/modules/unicodedata/module.ts. */
 const RECORD_LIMIT = 2 ** 11;
 
 type OldValues = [width: string, decimal: number | null, numeric: number | null];
@@ -136,6 +136,7 @@ export async function unicodeDataSource(): Promise<string> {
         row?.characterDecompositionMapping ? [[code, row.characterDecompositionMapping]] : [],
       ),
     ),
+    exclusions: await unicodeModule<number[]>("Binary_Property/Full_Composition_Exclusion/code-points"),
     oldDecompositions: corrections
       .filter(({ unicodeVersion }) => unicodeVersion !== OLD_VERSION)
       .map(({ codepoint, original }) => [fromHex(codepoint), fromHex(original)]),
