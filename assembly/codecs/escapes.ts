@@ -3,7 +3,6 @@
 import { acquireBytesOrUtf8, orStrict } from "./functions";
 import { Decoder, newDecoder } from "./recovery";
 import { codecsModule } from "./registry";
-import { addBackslashEscape } from "./unicode-errors";
 import { encodeLatin1 } from "./utf8";
 import { Value } from "../heap/references";
 import { startCallImported } from "../object/calls";
@@ -16,6 +15,7 @@ import { hexNibbleOf } from "../types/bytes/hexadecimal";
 import { addEscapedByte, addEscapedRun } from "../types/bytes/sequence";
 import { DeprecationWarning, KeyError, ValueError } from "../types/exceptions/hierarchy";
 import { newBuilder, StringBuilder } from "../types/str/builder";
+import { addEscapedCharacter } from "../types/str/repr";
 import { isStr, MAX_CODE_POINT, PyStr, stringFromLatin1 } from "../types/str/string";
 import { findCharacter } from "../types/text/search";
 import { pairOf, PyTuple, tupleOf } from "../types/tuple/tuple";
@@ -134,7 +134,7 @@ function rawUnicodeEscapeEncode(str: PyStr, _errors: PyStr | null = null): PyTup
   const output = newBuilder();
   for (let index = 0; index < str.length; index++) {
     if (str.at(index) < 256) output.addCharacter(str.at(index));
-    else addBackslashEscape(output, str.at(index));
+    else addEscapedCharacter(output, str.at(index));
   }
   return finishEscaped(output, str.length);
 }

@@ -2,7 +2,7 @@
 
 import { isSurrogateCode } from "./recovery";
 import { codecsModule, encodingKey } from "./registry";
-import { addBackslashEscape, unicodeErrorObject } from "./unicode-errors";
+import { unicodeErrorObject } from "./unicode-errors";
 import { addCodeUnit, loadCodeUnit } from "./utf16";
 import { addUtf8Sequence, readUtf8Surrogate } from "./utf8";
 import { retain, Value } from "../heap/references";
@@ -23,6 +23,7 @@ import {
 } from "../types/exceptions/hierarchy";
 import { isException, PyException, PyUnicodeError } from "../types/exceptions/structs";
 import { newBuilder, StringBuilder } from "../types/str/builder";
+import { addEscapedCharacter } from "../types/str/repr";
 import { characterString, isStr, PyStr } from "../types/str/string";
 import { pairOf, PyTuple } from "../types/tuple/tuple";
 
@@ -118,7 +119,7 @@ function xmlcharrefreplaceErrors(exc: Value): PyTuple | null {
 /** Put backslash escapes for what is at fault. */
 @method(codecsModule)
 function backslashreplaceErrors(exc: Value): PyTuple | null {
-  return replaceEach(exc, Handles.All, addBackslashEscape);
+  return replaceEach(exc, Handles.All, addEscapedCharacter);
 }
 
 function addNameEscape(output: StringBuilder, character: u32): void {
@@ -126,7 +127,7 @@ function addNameEscape(output: StringBuilder, character: u32): void {
   using name = text ? settle(startCallImported("unicodedata", "name", text.value, None)) : 0;
   if (!name) output.fail();
   else if (isStr(name)) output.add("\\N{").add(cast<PyStr>(name)).add("}");
-  else addBackslashEscape(output, character);
+  else addEscapedCharacter(output, character);
 }
 
 /** Put escapes with their Unicode names for characters that cannot be encoded. */

@@ -1,6 +1,6 @@
 // Finding codecs and error handlers by name.
 
-import { decodeWide, encodeWide } from "./utf16";
+import { decodeWide, encodeToUnits } from "./utf16";
 import { decodeAscii, decodeUtf8, encodeAscii, encodeLatin1, encodeUtf8 } from "./utf8";
 import { startImportModule } from "../eval/imports";
 import { Own, Owned, release, retain, Value } from "../heap/references";
@@ -12,7 +12,7 @@ import { char, Deferred, defineModule, Raised, Status, statusResult, Truth } fro
 import { errorMatches, raise, restoreWithNote, takeError, warn } from "../object/errors";
 import { NativeDefinition } from "../object/native";
 import { setItem, truthOf } from "../object/protocols";
-import { ABSENT, cast, None, tagInt, typeName, valueOf } from "../object/value";
+import { ABSENT, cast, hasType, None, tagInt, typeName, valueOf } from "../object/value";
 import { acquireBytes, BufferFlag, isBytesLike, requestBuffer } from "../types/bytes/buffer";
 import { bytearrayType, isByteArray, PyByteArray } from "../types/bytes/bytearray";
 import { bytesFrom, bytesType, isBytes } from "../types/bytes/bytes";
@@ -214,7 +214,7 @@ function withoutCount(result: PyTuple | null): Owned {
 
 function startEncodeRegistered(text: PyStr, encoding: PyStr, errors: PyStr): Deferred {
   const unitSize: i32 = wideUnitSizeOf(encoding);
-  if (unitSize) return withoutCount(encodeWide(text, errors, unitSize, 0));
+  if (unitSize) return valueOf(encodeToUnits(text, errors, unitSize, 0));
   using codec = wait(startLookupTextCodec(encoding, "codecs.encode()"));
   if (!codec) return 0;
   using result = wait(startApplyCodec(codec, text.value, encoding, errors.value, true));
@@ -265,7 +265,7 @@ function decodeNatively(value: Value, codec: NativeCodec, errors: PyStr): PyStr 
 @method("decode", bytesType, bytearrayType)
 @keywords
 export function startDecode(self: Value, encoding: PyStr = "utf-8", errors: PyStr = "strict"): Deferred {
-  if (!isBytesLike(self)) {
+  if (!hasType(self, bytesType) && !isBytesLike(self)) {
     if (isStr(self)) return raise(TypeError, "decoding str is not supported");
     return raise(TypeError, `decoding to str: need a bytes-like object, ${typeName(self)} found`);
   }

@@ -17,8 +17,9 @@ import {
   UnicodeTranslateError,
 } from "../types/exceptions/hierarchy";
 import { PyUnicodeError } from "../types/exceptions/structs";
-import { newBuilder, StringBuilder } from "../types/str/builder";
-import { isStr, PyStr, shiftFor } from "../types/str/string";
+import { newBuilder } from "../types/str/builder";
+import { addEscapedCharacter } from "../types/str/repr";
+import { isStr, PyStr } from "../types/str/string";
 import { tupleFrom } from "../types/tuple/tuple";
 
 function replaceField(field: usize, value: Value): void {
@@ -65,12 +66,6 @@ export function unicodeErrorObject(error: PyUnicodeError, isDecoding: bool): Val
   return raise(TypeError, `UnicodeError 'object' attribute must be a ${isDecoding ? "bytes" : "string"}`);
 }
 
-/** Adds `\xhh`, `\uhhhh` or `\Uhhhhhhhh`. */
-export function addBackslashEscape(output: StringBuilder, character: u32): void {
-  const shift = shiftFor(character);
-  output.add(shift == 0 ? "\\x" : shift == 1 ? "\\u" : "\\U").addHexadecimal(character, 2 << shift);
-}
-
 @slot(Slot.Str, UnicodeEncodeError, UnicodeDecodeError, UnicodeTranslateError)
 function describeUnicodeError(self: PyUnicodeError): PyStr | null {
   if (!self.object) return "";
@@ -100,7 +95,7 @@ function describeUnicodeError(self: PyUnicodeError): PyStr | null {
     if (isDecoding) {
       message.add(" 0x").addHexadecimal(cast<PyBytes>(object).at(<i32>start), 2);
     } else {
-      addBackslashEscape(message.add(" '"), cast<PyStr>(object).at(<i32>start));
+      addEscapedCharacter(message.add(" '"), cast<PyStr>(object).at(<i32>start));
       message.add("'");
     }
     message.add(" in position ").addInteger(start);

@@ -10,9 +10,10 @@ import { Status, Truth } from "../object/declarations";
 import { tagInt } from "../object/value";
 import { acquireBytes } from "../types/bytes/buffer";
 import { BytesBuilder } from "../types/bytes/builder";
+import { newBytes, PyBytes } from "../types/bytes/bytes";
 import { narrowString } from "../types/str/methods";
 import { MAX_CODE_POINT, newString, PyStr } from "../types/str/string";
-import { characterAt, copyRun } from "../types/text/characters";
+import { characterAt, copyRun, putCharacter } from "../types/text/characters";
 import { PyTuple, tupleOf } from "../types/tuple/tuple";
 
 const BYTE_ORDER_MARK: u32 = 0xfeff;
@@ -72,21 +73,25 @@ function arePlainUnits(data: usize, count: i32, shift: i32): bool {
   return true;
 }
 
-export function encodeWide(text: PyStr, errors: PyStr | null, size: i32, order: i32): PyTuple | null {
-  using encoder = newEncoder(wideEncodingName(size, order), text, orStrict(errors), size);
+export function encodeToUnits(text: PyStr, errors: PyStr, size: i32, order: i32): PyBytes | null {
+  const shift = <i32>text.shift;
+  if (order <= 0 && shift <= size >> 1 && (!shift || arePlainUnits(text.data, text.length, shift))) {
+    const markSize = order ? 0 : size;
+    const bytes = newBytes(<i64>text.length * size + markSize);
+    if (!bytes) return null;
+    if (!order) putCharacter(bytes.data, size >> 1, 0, BYTE_ORDER_MARK);
+    copyRun(bytes.data + markSize, size >> 1, text.data, shift, text.length);
+    return bytes;
+  }
+  using encoder = newEncoder(wideEncodingName(size, order), text, errors, size);
   if (!encoder) return null;
   encoder.setting = order;
   if (!order) writeWide(encoder, BYTE_ORDER_MARK);
-  if (
-    order <= 0 &&
-    <i32>text.shift <= size >> 1 &&
-    (!text.shift || arePlainUnits(text.data, text.length, text.shift))
-  ) {
-    const target = encoder.output.extend(<i64>text.length * size);
-    if (target) copyRun(target, size >> 1, text.data, text.shift, text.length);
-    encoder.position = text.length;
-  }
-  return encodedPair(encoder.run(writeWide, "surrogates not allowed"), text);
+  return encoder.run(writeWide, "surrogates not allowed");
+}
+
+function encodeWide(text: PyStr, errors: PyStr | null, size: i32, order: i32): PyTuple | null {
+  return encodedPair(encodeToUnits(text, orStrict(errors), size, order), text);
 }
 
 /** Deals with a UTF-16 surrogate that has a whole unit after it, or that cannot begin a pair. */

@@ -4,21 +4,28 @@ import { codecProgress, Encoder, isSurrogateCode, newDecoder, newEncoder } from 
 import { chargeForScan } from "../eval/limits";
 import { copyBytes } from "../heap/bytes";
 import { release } from "../heap/references";
-import { Truth } from "../object/declarations";
+import { char, Truth } from "../object/declarations";
 import { errorOccurred } from "../object/errors";
 import { BytesBuilder } from "../types/bytes/builder";
 import { bytesFrom, newBytes, PyBytes, resizeFreshBytes } from "../types/bytes/bytes";
 import { MAX_CODE_POINT, newString, PyStr, stringFromLatin1 } from "../types/str/string";
+import { characterAt } from "../types/text/characters";
 
 /** How many bytes at the start are ASCII. */
 export function asciiPrefixLength(data: usize, size: i32): i32 {
-  let index = 0;
-  for (; index + 16 <= size; index += 16) {
-    const high = i8x16.bitmask(v128.load(data + index));
-    if (high) return index + ctz(high);
+  const limit = data + size;
+  let address = data;
+  for (; address + 64 <= limit; address += 64) {
+    const near = v128.or(v128.load(address), v128.load(address, 16));
+    if (i8x16.bitmask(v128.or(near, v128.or(v128.load(address, 32), v128.load(address, 48))))) break;
   }
-  while (index < size && load<i8>(data + index) >= 0) index++;
-  return index;
+  for (; address < limit; address += 16) {
+    // Near the limit the load starts early, where there is always memory, rather than run past it.
+    const from = min(address, limit - 16);
+    const high = i8x16.bitmask(v128.load(from)) >> (<i32>(address - from));
+    if (high) return <i32>(address - data) + ctz(high);
+  }
+  return size;
 }
 
 function asciiString(data: usize, size: i32): PyStr | null {
@@ -262,8 +269,23 @@ function writeBelowLimit(encoder: Encoder, character: u32): Truth {
   return 1;
 }
 
+/** Puts "?" for each character above the limit, or else leaves it out. */
+function encodeLossily(limit: u32, text: PyStr, isReplacing: bool): PyBytes | null {
+  const bytes = newBytes(text.length);
+  if (!bytes) return null;
+  chargeForScan(text.length);
+  let target = bytes.data;
+  for (let index = 0, length = text.length, shift = <i32>text.shift; index < length; index++) {
+    const character = characterAt(text.data, shift, index);
+    store<u8>(target, select<u32>(character, char("?"), character <= limit));
+    target += (<usize>(character <= limit)) | (<usize>isReplacing);
+  }
+  return resizeFreshBytes(bytes, target - bytes.data);
+}
+
 function encodeUpTo(limit: u32, text: PyStr, errors: PyStr): PyBytes | null {
   if (text.widest <= limit) return bytesFrom(text.data, text.length);
+  if (errors == "replace" || errors == "ignore") return encodeLossily(limit, text, errors == "replace");
   using encoder = newEncoder(limit == 0x7f ? "ascii" : "latin-1", text, errors);
   if (!encoder) return null;
   encoder.directLimit = limit + 1;

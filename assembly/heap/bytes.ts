@@ -32,6 +32,12 @@ export function copyBytesInline(target: usize, source: usize, size: usize): void
   }
 }
 
+/** Copies between ranges that may overlap. */
+export function moveBytes(target: usize, source: usize, size: usize): void {
+  if (target - source < size || source - target < size) memory.copy(target, source, size);
+  else copyBytesInline(target, source, size);
+}
+
 /** Zeroes `size` bytes, rounded up to a multiple of 8. */
 @inline
 export function zeroWords(target: usize, size: usize): void {

@@ -7,7 +7,7 @@ import { raise, warn } from "./errors";
 import { truthOf } from "./protocols";
 import { Slot, slotName, startSlot } from "./slots";
 import { PyType } from "./type";
-import { isSmallFloat, isSmallInt, typeName, typeOf, untagFloat, untagInt } from "./value";
+import { False, isSmallFloat, isSmallInt, True, typeName, typeOf, untagFloat, untagInt } from "./value";
 import { DeprecationWarning, OverflowError, TypeError } from "../types/exceptions/hierarchy";
 import { floatType, floatValue, isFloat } from "../types/float/float";
 import { intToDouble } from "../types/int/floats";
@@ -74,6 +74,7 @@ export function toIndex(value: Value): Index {
 }
 
 export function toClampedIndex(value: Value): ClampedIndex {
+  if (isSmallInt(value)) return untagInt(value);
   if (hasIndex(value)) return toIndexOr(value, null);
   return raise(TypeError, "slice indices must be integers or have an __index__ method");
 }
@@ -83,11 +84,12 @@ export function toInt64(value: Value): i64 {
 }
 
 export function toInt32(value: Value): i32 {
+  if (isSmallInt(value) && untagInt(value) == <i64>(<i32>untagInt(value))) return <i32>untagInt(value);
   return <i32>toFixedWidth(value, i32.MIN_VALUE, i32.MAX_VALUE, "int");
 }
 
 export function toBool(value: Value): bool {
-  return truthOf(value) > 0;
+  return value == True || (value != False && truthOf(value) > 0);
 }
 
 @cold

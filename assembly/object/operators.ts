@@ -129,6 +129,13 @@ function overridesReflection(subclass: PyType, type: PyType, slot: Slot): bool {
 
 /** A binary or in-place operator, or `divmod`. `modulus` is for a three-argument `pow`. */
 export function startBinary(left: Value, right: Value, slot: Slot, modulus: Value = 0): Deferred {
+  // A sequence with another of its type, or with a count, where no number slot could answer first.
+  if ((slot == Slot.Add || slot == Slot.Multiply) && !typeOf(left).slot(slot)) {
+    const sequenceSlot: Slot = slot == Slot.Add ? Slot.Concatenate : Slot.Repeat;
+    const entry: u32 = typeOf(left).slot(sequenceSlot);
+    const isPlain: bool = slot == Slot.Add ? typeOf(left) == typeOf(right) : isSmallInt(right);
+    if (entry && isPlain) return startSlot(entry, sequenceSlot, left, right);
+  }
   let result: Owned = 0;
   const plain: Slot = isInPlaceSlot(slot) ? slot - BINARY_OPERATOR_COUNT : slot;
   if (plain != slot && typeOf(left).slot(slot)) {
@@ -191,14 +198,18 @@ function mirrored(slot: Slot): Slot {
 
 /** `firstAttempt` is 1 if the operand that goes first has been asked already. */
 export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt: i32 = 0): Deferred {
-  if (typeOf(left) == typeOf(right)) {
-    const type = typeOf(left);
-    if (type == strType) return compareText(cast<PyStr>(left), right, slot);
-    if (type == intType) return boolValue(orderSatisfies(intCompare(left, right), slot));
-    if (type == bytesType) return compareBytes(left, right, slot);
-    const order = type == tupleType && itemCountOf(left) <= 8 ? quickOrderInline(left, right) : ORDER_UNKNOWN;
-    if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
-  }
+  const type: PyType = typeOf(left);
+  if (type != typeOf(right) || firstAttempt) return startCompareInTurn(left, right, slot, firstAttempt);
+  if (type == strType) return compareText(cast<PyStr>(left), right, slot);
+  if (type == intType) return boolValue(orderSatisfies(intCompare(left, right), slot));
+  if (type == bytesType) return compareBytes(left, right, slot);
+  const order: i32 = type == tupleType && itemCountOf(left) <= 8 ? quickOrderInline(left, right) : ORDER_UNKNOWN;
+  if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
+  const result = wait(startSlot(type.slot(slot), slot, left, right));
+  return result == NotImplemented ? startCompareInTurn(left, right, slot, 1) : result;
+}
+
+function startCompareInTurn(left: Value, right: Value, slot: Slot, firstAttempt: i32): Deferred {
   let result: Owned = 0;
   const isSubclassFirst: bool = typeOf(left) != typeOf(right) && isSubtype(typeOf(right), typeOf(left));
   for (let attempt: i32 = firstAttempt; attempt < 2; attempt++) {
@@ -237,7 +248,7 @@ function startCompareHeld(left: Value, right: Value, slot: Slot): Deferred {
   // Asking operands of one type directly saves a native round a method written in Python.
   const isSameType: bool = typeOf(left) == typeOf(right);
   let result = wait(isSameType ? startSlot(typeOf(left).slot(slot), slot, left, right) : NotImplemented);
-  if (result == NotImplemented) result = wait(startCompare(left, right, slot, <i32>isSameType));
+  if (result == NotImplemented) result = wait(startCompareInTurn(left, right, slot, <i32>isSameType));
   if (!result || result == True || result == False) return result;
   using outcome: Value = result;
   return startTruth(outcome);

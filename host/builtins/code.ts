@@ -13,6 +13,8 @@ type Compiler = Pieces["compiler"];
 export const BUILT_IN_PREFIX = "built-in/";
 
 const MAX_GENERATED_SIZE = 8192;
+const MAX_RECENT_SIZE = 512;
+const MAX_RECENT_COUNT = 64;
 
 /** The name that a request's code would have in `Assets.generated`. It spells out the whole request. */
 export function generatedName([source, ...rest]: CompileRequest): string | undefined {
@@ -36,6 +38,8 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
   const { code } = assets;
   const lookupName = (name: string): number | undefined => assets.piece("unicode").lookupName(name);
   const has = (name: string): boolean => code.sizeOf(name) !== undefined;
+  /** Scripts pass the same short text to `eval` again and again. */
+  const recent = new Map<string, { reply: Uint8Array; steps: number }>();
   return {
     builtInModuleNames: () =>
       code.names
@@ -54,7 +58,7 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
       const ready = name && assets.generated?.read(name);
       if (ready) return new Marshalled(ready);
       const [module, source] = [moduleName(request), request[0] as Uint8Array];
-      const kept = module && assets.compiledModules?.find(module, source);
+      const kept = name ? recent.get(name) : module && assets.compiledModules?.find(module, source);
       if (kept) {
         // A run takes as many steps either way, so that a limit on them stops it at the same point.
         meter.spend(kept.steps);
@@ -66,6 +70,10 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
         report
           ? marshalledPair(code ?? encodeValue(null), encodeValue([...report, wasKept]))
           : code && new Marshalled(code);
+      if (name && code && !report && source.length <= MAX_RECENT_SIZE) {
+        if (recent.size >= MAX_RECENT_COUNT) recent.clear();
+        if (code.length <= 8 * MAX_RECENT_SIZE) recent.set(name, { reply: code.slice(), steps: meter.spent - spent });
+      }
       const cache = assets.compiledModules;
       if (module && code && (!report || cache?.isLasting))
         cache?.keep(module, source, replyWith(true)!.bytes, meter.spent - spent);

@@ -8,8 +8,6 @@ const DATE_RANGE = 8e12;
 /** Each of these knows the abbreviations that are used in its own part of the world. */
 const LOCALES = ["en-US", "en-GB", "en-AU", "en-IN", "en-ZA", "ja-JP"];
 
-const DAY_SECONDS = 86400;
-const MAX_KNOWN_DAYS = 2048;
 const MAX_NAMES = 64;
 const MAX_ZONE_NAME_SIZE = 256;
 
@@ -23,40 +21,20 @@ function zoneByRule(setting: string | undefined, date: Date): LocalZone | undefi
   return latest.rule?.(date.getTime() / 1000);
 }
 
-/** What is remembered until the script changes its environment, since the engine is slow to say either. */
-interface KnownZone {
-  setting: string | undefined;
-  /** By days since 1970. NaN where the clocks change. */
-  offsets: Map<number, number>;
-}
+/** Each platform's TZ, until the script changes its environment, since the engine is slow to read it. */
+const settings = new WeakMap<Platform, string | undefined>();
 
-const knownZones = new WeakMap<Platform, KnownZone>();
+export const forgetZone = (platform: Platform): void => void settings.delete(platform);
 
-export const forgetZone = (platform: Platform): void => void knownZones.delete(platform);
-
-function knownZone(platform: Platform): KnownZone {
-  let known = knownZones.get(platform);
-  if (!known) knownZones.set(platform, (known = { setting: platform.environment.TZ, offsets: new Map() }));
-  return known;
-}
-
-function exactOffset(setting: string | undefined, seconds: number): number {
-  const date = dateAt(seconds);
-  return zoneByRule(setting, date)?.[0] ?? offsetAt(date);
+function settingOf(platform: Platform): string | undefined {
+  if (!settings.has(platform)) settings.set(platform, platform.environment.TZ);
+  return settings.get(platform);
 }
 
 /** The offset alone, which `datetime` asks for too often to go through a builtin. */
 export function localOffset(platform: Platform, seconds: number): number {
-  const { setting, offsets } = knownZone(platform);
-  const day = Math.floor(seconds / DAY_SECONDS);
-  let offset = offsets.get(day);
-  if (offset === undefined) {
-    offset = exactOffset(setting, day * DAY_SECONDS);
-    if (offset !== exactOffset(setting, (day + 1) * DAY_SECONDS)) offset = NaN;
-    if (offsets.size > MAX_KNOWN_DAYS) offsets.clear();
-    offsets.set(day, offset);
-  }
-  return Number.isNaN(offset) ? exactOffset(setting, seconds) : offset;
+  const date = dateAt(seconds);
+  return zoneByRule(settingOf(platform), date)?.[0] ?? offsetAt(date);
 }
 
 function abbreviationAt(date: Date): string {
@@ -78,7 +56,7 @@ export function timeBuiltins(platform: Platform): HostBuiltins {
   return {
     localZone(seconds: number | bigint): LocalZone {
       const date = dateAt(Number(seconds));
-      const { setting } = knownZone(platform);
+      const setting = settingOf(platform);
       const ruled = zoneByRule(setting, date);
       if (ruled) return ruled;
       const offset = offsetAt(date);

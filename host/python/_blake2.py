@@ -1,7 +1,6 @@
 """The BLAKE2 hashes, with keys, salts and the parameters for trees."""
 
 from _operator import index as _index
-from _operator import is_ as _is
 
 import _hashes
 import _natives
@@ -12,7 +11,7 @@ if TYPE_CHECKING:
 del TYPE_CHECKING
 
 _GIL_MINSIZE = _hashes.GIL_MINSIZE
-_EMPTY = b""
+_EMPTY, _ZERO, _ONE = b"", 0, 1
 
 
 def _byte(value: int, name: str, low: int, high: int, unit: str = "") -> int:
@@ -41,7 +40,6 @@ def _bounded(value: Any, name: str, size: int) -> bytes:
 def _define(name: str) -> Any:
     size, block_size = _hashes.SIZES[name]
     salt_size = size // 4
-    defaults = size, _EMPTY, _EMPTY, _EMPTY, 1, 1, 0, 0, 0, 0, False
 
     def __new__(
         cls: type,
@@ -61,8 +59,13 @@ def _define(name: str) -> Any:
         usedforsecurity: bool = True,
         string: Any = _hashes.ABSENT,
     ) -> Any:
-        given = digest_size, key, salt, person, fanout, depth, leaf_size, node_offset, node_depth, inner_size, last_node
-        if all(map(_is, given, defaults, strict=True)):
+        if (
+            digest_size is size
+            and key is salt is person is _EMPTY
+            and fanout is depth is _ONE
+            and leaf_size is node_offset is node_depth is inner_size is _ZERO
+            and last_node is False
+        ):
             return _hashes.new_hash(cls, name, data, string)
         key = _bounded(key, "key", size)
         digest_size = _byte(

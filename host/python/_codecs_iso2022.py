@@ -85,6 +85,7 @@ class _Iso2022Codec(MultibyteCodec):
         super().__init__(name)
         self._uses_shifts = name == "iso2022_kr"
         self._sets = {mark: _character_set(mark, name) for mark in [_ASCII, *_SETS[name]]}
+        self._marks = [_ASCII] if self._uses_shifts else list(self._sets)
         self._encoder_pairs = frozenset(text for each in self._sets.values() for text in each.values() if text[1:])
 
     @cached_property
@@ -106,9 +107,23 @@ class _Iso2022Codec(MultibyteCodec):
             mark: _table(
                 {int.from_bytes(code): ord(text) for code, text in each.items() if len(text) == 1 and code[0] >= 0x20}
                 | _PLAIN_CONTROLS
+                # A new line also ends a shift.
+                | ({} if self._uses_shifts else {ord("\n"): ord("\n")})
             )
             for mark, each in self._sets.items()
         }
+
+    def _with_escapes(self, tables: dict[int, str]) -> tuple[str | bytes, ...]:
+        """The sets that one escape selects, whatever the state."""
+        return tuple(part for mark in self._marks for part in (tables[mark], self._select(mark, bytearray(_FLAGS + 1))))
+
+    @cached_property
+    def _encoding_sets(self) -> tuple[str | bytes, ...]:
+        return self._with_escapes(self._encoding_tables)
+
+    @cached_property
+    def _decoding_sets(self) -> tuple[str | bytes, ...]:
+        return self._with_escapes(self._decoding_tables)
 
     def _select(self, mark: int, state: bytearray) -> bytes:
         """The escapes and shifts that make a set current."""
@@ -129,8 +144,15 @@ class _Iso2022Codec(MultibyteCodec):
             found = self._codes.get(text[start : start + size])
             if not found:
                 break
-            rest, start = encode_double_bytes(text, start + size, end, self._encoding_tables[found[0]])
-            output += self._select(found[0], state), found[1], rest
+            mark, code = found
+            output += self._select(mark, state), code
+            if self._uses_shifts:
+                rest, start, _ = encode_double_bytes(text, start + size, end, (self._encoding_tables[mark], b""))
+            else:
+                current = self._marks.index(mark)
+                rest, start, current = encode_double_bytes(text, start + size, end, self._encoding_sets, current)
+                state[0] = self._marks[current]
+            output.append(rest)
         return start
 
     def _end_encoding(self, state: bytearray) -> bytes:
@@ -194,8 +216,12 @@ class _Iso2022Codec(MultibyteCodec):
             else:
                 mark = state[state[_FLAGS] & _SHIFTED]
                 size = 2 if mark & _WIDE else 1
-                text, end = decode_double_bytes(data, start, self._decoding_tables.get(mark, ""))
-                if text:
+                if self._uses_shifts or state[_FLAGS] or mark not in self._sets:
+                    text, end, _ = decode_double_bytes(data, start, (self._decoding_tables.get(mark, ""), b""))
+                else:
+                    text, end, current = decode_double_bytes(data, start, self._decoding_sets, self._marks.index(mark))
+                    state[0] = self._marks[current]
+                if end > start:
                     output.append(text)
                     start = end
                     continue

@@ -1,7 +1,7 @@
 """The parts of `_datetime` that are seldom needed."""
 
 import time as clock
-from _datetime import date, datetime, time, timedelta, timezone
+from _datetime import date, datetime, time
 
 
 def time_as(cls: type[time], plain: time) -> time:
@@ -12,11 +12,6 @@ def time_as(cls: type[time], plain: time) -> time:
 def datetime_as(cls: type[datetime], plain: datetime) -> datetime:
     fields = plain.year, plain.month, plain.day, plain.hour, plain.minute, plain.second, plain.microsecond, plain.tzinfo
     return cls(*fields, fold=1) if plain.fold else cls(*fields)
-
-
-def local_zone(timestamp: int) -> timezone:
-    fields = clock.localtime(timestamp)
-    return timezone(timedelta(seconds=fields.tm_gmtoff), fields.tm_zone)
 
 
 def from_utc(moment: datetime) -> datetime:

@@ -60,26 +60,26 @@ class TableCodec(MultibyteCodec):
         return table
 
     @cached_property
-    def _decoding_table(self) -> str:
+    def _decoding_sets(self) -> tuple[str, bytes]:
         table = ""
         for first, row in self._data.ROWS:
             if first < 0x10000:
                 table += _HOLE * (first - len(table)) + row
-        return table
+        return table, b""
 
     @cached_property
-    def _encoding_table(self) -> str:
+    def _encoding_sets(self) -> tuple[str, bytes]:
         table = [_HOLE] * 0x10000
         for point, code in self.codes.items():
             if point < 0x10000 and code and len(code) < 3:
                 table[point] = chr(int.from_bytes(code))
         for pair in self._encoder_pairs:
             table[ord(pair[0])] = _HOLE
-        return "".join(table)
+        return "".join(table), b""
 
     def _decode_run(self, data: bytes, start: int, state: bytearray, output: list[str]) -> tuple[int, int]:
         while True:
-            text, start = decode_double_bytes(data, start, self._decoding_table)
+            text, start, _ = decode_double_bytes(data, start, self._decoding_sets)
             output.append(text)
             if start == len(data) or start + (size := self._code_length(data[start : start + 2])) > len(data):
                 return start, 0
@@ -90,7 +90,7 @@ class TableCodec(MultibyteCodec):
 
     def _encode_run(self, text: str, start: int, end: int, state: bytearray, output: list[bytes]) -> int:
         while True:
-            data, start = encode_double_bytes(text, start, end, self._encoding_table)
+            data, start, _ = encode_double_bytes(text, start, end, self._encoding_sets)
             output.append(data)
             pair = self._pair_codes.get(text[start : min(start + 2, end)])
             if start == end or not (data := pair or self.codes[ord(text[start])]):

@@ -73,6 +73,7 @@ def start_copy(argv: list[str] | None, has_new_environment: bool) -> None:
     """Connect a fork, or an interpreter from a snapshot."""
     global _lasting_input
     _native.drop_handles()
+    _native.forget_local_zone()
     _lasting_input = None
     _open_input()
     if argv is not None:

@@ -2,6 +2,8 @@
 
 import codecs
 
+from _runtime import decode_double_bytes, encode_double_bytes
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -47,6 +49,9 @@ class MultibyteCodec:
 
     _encoder_state = _decoder_state = b""
     _encoder_pairs: frozenset[str] = frozenset()
+    # For the core: a table and an escape for each character set. Text starts and ends in the first.
+    _encoding_sets: Any = ("", b"")
+    _decoding_sets: Any = ("", b"")
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -99,9 +104,9 @@ class MultibyteCodec:
             position, size = self._decode_run(data, position, state, output)
             if position == len(data) or not (size or is_final):
                 break
-            error = error or UnicodeDecodeError(self._name, data, 0, 0, "")
-            error.start, error.end = position, position + size if size else len(data)
-            error.reason = _ILLEGAL if size else "incomplete multibyte sequence"
+            end, reason = (position + size, _ILLEGAL) if size else (len(data), "incomplete multibyte sequence")
+            error = error or UnicodeDecodeError(self._name, data, position, end, reason)
+            error.start, error.end, error.reason = position, end, reason
             replacement, position = _recover(error, errors)
             output.append(replacement)
         return "".join(output), data[position:]
@@ -109,12 +114,20 @@ class MultibyteCodec:
     def encode(self, input: object, errors: str | None = None) -> tuple[bytes, int]:
         """Give the bytes for some text, and its length."""
         text = input if isinstance(input, str) else str(input)
+        if errors is None or type(errors) is str:
+            data, end, current = encode_double_bytes(text, 0, len(text), self._encoding_sets)
+            if end == len(text):
+                return data + self._encoding_sets[1] if current else data, end
         state = self._new_state(True)
         return self._encode(text, _error_name("encode", errors), state, True)[0] + self._end_encoding(state), len(text)
 
     def decode(self, input: object, errors: str | None = None) -> tuple[str, int]:
         """Give the text for some bytes, and their length."""
-        data = _to_bytes(input)
+        data = input.tobytes() if type(input) is memoryview else _to_bytes(input)
+        if errors is None or type(errors) is str:
+            text, end, _ = decode_double_bytes(data, 0, self._decoding_sets)
+            if end == len(data):
+                return text, end
         return self._decode(data, _error_name("decode", errors), self._new_state(False), True)[0], len(data)
 
 

@@ -209,8 +209,14 @@ function calls(system: System, memory: () => ArrayBuffer) {
 
 export function wasiImports(system: System, memory: () => ArrayBuffer): WebAssembly.ModuleImports {
   const imports: WebAssembly.ModuleImports = {};
-  for (const [name, call] of Object.entries<(...operands: never[]) => void>(calls(system, memory))) {
-    const isHarmless = name === "fd_close" || name === "clock_time_get";
+  const { clock_time_get, ...others } = calls(system, memory);
+  // Reading a clock cannot fail, and is done too often to share the wrapper below.
+  imports.clock_time_get = (clock: Clock, precision: bigint, result: number) => (
+    clock_time_get(clock, precision, result),
+    0
+  );
+  for (const [name, call] of Object.entries<(...operands: never[]) => void>(others)) {
+    const isHarmless = name === "fd_close";
     imports[name] = (...operands: never[]): number => {
       try {
         if (system.isShut && !isHarmless) throw new SystemError("EPERM");

@@ -9,7 +9,7 @@ import { defineModule, defineType, Status } from "../../object/declarations";
 import { errorMatches, raise } from "../../object/errors";
 import { allocateBytes } from "../../object/memory";
 import { TypeFlag } from "../../object/type";
-import { cast, MISSING, tagInt, typeName } from "../../object/value";
+import { cast, isSmallInt, MISSING, tagInt, typeName, untagInt } from "../../object/value";
 import { acquireBytes, ByteView } from "../../types/bytes/buffer";
 import { newBytes, PyBytes } from "../../types/bytes/bytes";
 import { decodeHexBlocks, hexNibbleOf, toHexadecimal } from "../../types/bytes/hexadecimal";
@@ -53,15 +53,21 @@ function hexlify(data: Value, sep: Value = MISSING, bytesPerSep: i32 = 1): Owned
 /** Read pairs of hexadecimal digits. */
 @method("unhexlify", "a2b_hex")
 function unhexlify(hexstr: Value): PyBytes | null {
+  if (isStr(hexstr) && cast<PyStr>(hexstr).isAscii) {
+    return decodeHexStrictly(cast<PyStr>(hexstr).data, cast<PyStr>(hexstr).length);
+  }
   using view = acquireAsciiArgument(hexstr);
-  if (!view) return null;
-  if (view.length & 1) return raise(binasciiError, "Odd-length string");
-  using bytes = newBytes(view.length >> 1);
+  return view ? decodeHexStrictly(view.data, view.length) : null;
+}
+
+function decodeHexStrictly(digits: usize, length: i32): PyBytes | null {
+  if (length & 1) return raise(binasciiError, "Odd-length string");
+  using bytes = newBytes(length >> 1);
   if (!bytes) return null;
-  for (let index = decodeHexBlocks(bytes.data, view.data, view.length) >> 1; index < bytes.length; index++) {
-    const byte = (hexNibbleOf(view.at(index * 2)) << 4) | hexNibbleOf(view.at(index * 2 + 1));
+  for (let index = decodeHexBlocks(bytes.data, digits, length); index < length; index += 2) {
+    const byte = (hexNibbleOf(load<u8>(digits + index)) << 4) | hexNibbleOf(load<u8>(digits + index, 1));
     if (byte < 0) return raise(binasciiError, "Non-hexadecimal digit found");
-    store<u8>(bytes.data + index, byte);
+    store<u8>(bytes.data + (index >> 1), byte);
   }
   return bytes;
 }
@@ -70,6 +76,7 @@ function unhexlify(hexstr: Value): PyBytes | null {
 export type Checksum = u32;
 
 export function toChecksum(value: Value): Checksum {
+  if (isSmallInt(value)) return <u32>untagInt(value);
   using integer = asIndexObject(value);
   return integer ? <u32>intToInt64(integer) : 0;
 }

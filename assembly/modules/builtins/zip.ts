@@ -4,18 +4,19 @@ import { spendFuel } from "../../eval/fuel";
 import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { starMapType } from "../itertools/joining";
 import { filterFalseType } from "../itertools/selecting";
-import { startCallVector } from "../../object/calls";
+import { startCall, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Raised } from "../../object/declarations";
 import { raise, swallowError } from "../../object/errors";
 import { startIterate, startNext } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { binary } from "../../object/operators";
-import { startTruthInline } from "../../object/protocols";
-import { Slot } from "../../object/slots";
+import { quickTruth, startTruthInline } from "../../object/protocols";
+import { Slot, startEntry } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
-import { ABSENT, cast, False, None, PyObject, True, valueOf, Vector } from "../../object/value";
+import { ABSENT, cast, False, hasType, None, PyObject, True, valueOf, Vector } from "../../object/value";
 import { StopIteration, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { functionType, nativeFunctionType, PyNativeFunction } from "../../types/functions/callables";
 import { reductionOf } from "../../types/sequences/iterator-state";
 import { isItem, startCallOne, startIterateEach, startNextInline } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
@@ -113,10 +114,20 @@ function nextMapped(self: PyZip): Deferred {
   const isSingle: bool = self.sources.length == 1;
   const input = wait(isSingle ? startNextInline(self.sources.items[0]) : startNextRow(self));
   if (!isItem(input)) return input;
+  if (isSingle && hasType(self.callable, functionType)) {
+    const mapped = wait(startCall(self.callable, input));
+    releaseInline(input);
+    return endOnStop(mapped);
+  }
   const row: PyTuple = isSingle ? changetype<PyTuple>(claimRow(self.row)) : cast<PyTuple>(input);
   if (!changetype<usize>(row)) return valueOf(pairOf(0, input));
   if (isSingle) row.items[0] = input;
-  const result = wait(startCallVector(self.callable, 0, row.items, row.length, null));
+  const native: PyNativeFunction = cast<PyNativeFunction>(self.callable);
+  const result = wait(
+    hasType(self.callable, nativeFunctionType)
+      ? startEntry(native.definition.entry, native.self, row.items, row.length, null)
+      : startCallVector(self.callable, 0, row.items, row.length, null),
+  );
   for (let index = 0; index < row.length; index++) replaceItem(row, index, None);
   releaseInline(row);
   return endOnStop(result);
@@ -163,6 +174,7 @@ export function startNextFiltered(self: PyFilter, wanted: Value, isPlain: bool, 
   while (true) {
     using item = wait(startNextInline(self.source));
     if (!isItem(item)) return item;
+    if (isPlain && quickTruth(item) == <i32>(wanted == True)) return item;
     let truth = wait(!spendFuel(1) ? 0 : isPlain ? retain(item) : startCallOne(self.callable, item));
     if (!truth) return endOnStop(0);
     if (truth != True && truth != False) {

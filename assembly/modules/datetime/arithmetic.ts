@@ -10,7 +10,7 @@ import {
   MAX_ORDINAL,
   SECOND_MICROSECONDS,
 } from "./calendar";
-import { isTimeDelta, newTimeDelta, PyTimeDelta } from "./delta";
+import { isTimeDelta, newTimeDelta, PyTimeDelta, timeDeltaType } from "./delta";
 import { dateState } from "./module";
 import {
   allocateMoment,
@@ -27,7 +27,8 @@ import {
   timeOfDayType,
 } from "./moment";
 import { NO_OFFSET, Offset, OFFSET_FAILED, offsetOfMoment, PyTimeZone, timeZoneType } from "./zone";
-import { startCallImported, startCallMethod } from "../../object/calls";
+import { describeLocalZone, localOffsetInSeconds } from "../time/local-zone";
+import { startCall, startCallImported, startCallMethod } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { asIndexObject, hasIndex } from "../../object/conversions";
 import { Deferred, Status } from "../../object/declarations";
@@ -41,6 +42,7 @@ import { floatValue, isFloat, newFloat } from "../../types/float/float";
 import { intTrueDivide } from "../../types/int/floats";
 import { intFitsInt64, intToInt64 } from "../../types/int/int";
 import { PyStr } from "../../types/str/string";
+import { PyTuple } from "../../types/tuple/tuple";
 
 @inline
 const EPOCH: i64 = 719163 * 86400000000;
@@ -175,12 +177,8 @@ function wholeTimestamp(instant: i64): Value {
   return tagInt(floorDivideTime(instant - EPOCH, SECOND_MICROSECONDS));
 }
 
-/** The machine's offset from UTC, in seconds, at a POSIX timestamp. */
-@external("krait", "localOffset")
-declare function hostLocalOffset(timestamp: f64): i32;
-
 function localOffsetAt(instant: i64): Offset {
-  return <i64>hostLocalOffset(<f64>untagInt(wholeTimestamp(instant))) * SECOND_MICROSECONDS;
+  return <i64>localOffsetInSeconds(untagInt(wholeTimestamp(instant))) * SECOND_MICROSECONDS;
 }
 
 /** The offset at which the machine's clock shows this datetime. In a gap, the fold picks a side too. */
@@ -277,6 +275,14 @@ function toTimestamp(self: PyDateTime): Owned {
   return newFloat(<f64>floorDivideTime(microseconds, SECOND_MICROSECONDS) + <f64>self.microsecond / 1e6);
 }
 
+/** A timezone with the machine's offset and its name at an instant of UTC. */
+function startLocalZone(instant: i64): Deferred {
+  using description: PyTuple | null = describeLocalZone(untagInt(wholeTimestamp(instant)));
+  if (!description) return 0;
+  using offset = wait(startCall(timeDeltaType.value, tagInt(0), description.items[0]));
+  return offset ? startCall(timeZoneType.value, offset, description.items[2]) : 0;
+}
+
 /** Return the same moment in another zone, which is the machine's unless one is given. */
 @method
 @keywords
@@ -290,9 +296,11 @@ function astimezone(self: PyDateTime, tz: Value = None): Deferred {
     if (!checkShiftedOrdinal(daysIn(self.instant - offset))) return 0;
     return startShifting(self, 0, cast<PyTimeZone>(tz).span - offset, tz);
   }
-  using zone = wait(
-    tz == None ? startCallImported("_dates", "local_zone", wholeTimestamp(self.instant - offset)) : retain(tz),
-  );
+  using zone = wait(tz == None ? startLocalZone(self.instant - offset) : retain(tz));
+  if (zone && tz == None && self.type == dateTimeType) {
+    if (!checkShiftedOrdinal(daysIn(self.instant - offset))) return 0;
+    return startShifting(self, 0, cast<PyTimeZone>(zone).span - offset, zone);
+  }
   using utc = wait(zone ? startShifting(self, 0, -offset, zone) : 0);
   return utc ? startCallMethod(zone, "fromutc", utc) : 0;
 }

@@ -15,6 +15,7 @@ import {
   PyBuffered,
   startAwaitBuffer,
 } from "./buffered";
+import { bytesIoType, PyBytesIo, readBytesIo } from "./bytes-io";
 import { fileIoType, PyFileIo, startReadFile } from "./file";
 import { raiseLayerNotReady } from "./layer";
 import { isNativeStream, lineLengthIn, ReadLimit, startCallStream, withinLimit } from "./support";
@@ -22,7 +23,7 @@ import { startGetOptionalAttribute } from "../../object/attributes";
 import { startCall, startCallMethod } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Index } from "../../object/conversions";
-import { Deferred } from "../../object/declarations";
+import { Deferred, int32Result } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { Slot } from "../../object/slots";
 import { ABSENT, cast, isSmallInt, None, tagInt, typeName, untagInt, valueOf } from "../../object/value";
@@ -43,6 +44,8 @@ function startReadRaw(self: PyBuffered, target: usize, size: i32): Deferred {
   let count: Value = 0;
   if (isNativeStream(raw, fileIoType, "readinto")) {
     count = wait(startReadFile(cast<PyFileIo>(raw), target, size));
+  } else if (isNativeStream(raw, bytesIoType, "readinto")) {
+    count = int32Result(readBytesIo(cast<PyBytesIo>(raw), target, size));
   } else {
     count = wait(startReadForeign(raw, target, size));
   }

@@ -1,5 +1,5 @@
 import { spendFuel } from "../../eval/fuel";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytes, moveBytes } from "../../heap/bytes";
 import { isFinalized } from "../../heap/finalizers";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { bufferedIoBaseType } from "./abstract";
@@ -167,10 +167,13 @@ function readlines(self: PyBytesIo, size: Value = None): PyList | null {
 @method
 function readinto(self: PyBytesIo, buffer: Value): i32 {
   using view = acquireWritableArgument(buffer, "readinto");
-  if (!view) return -1;
+  return view ? readBytesIo(self, view.data, view.length) : -1;
+}
+
+export function readBytesIo(self: PyBytesIo, target: usize, size: i32): i32 {
   if (self.isClosed) return raiseClosedStream();
-  const count = min(self.remaining, view.length);
-  if (count) memory.copy(view.data, self.data + <usize>self.position, count);
+  const count = min(self.remaining, size);
+  if (count) moveBytes(target, self.data + <usize>self.position, count);
   self.position += count;
   return count;
 }

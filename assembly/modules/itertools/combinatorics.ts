@@ -15,9 +15,9 @@ import { OverflowError, TypeError, ValueError } from "../../types/exceptions/hie
 import { isInt } from "../../types/int/int";
 import { itemCountOf, startTupleOf } from "../../types/list/list";
 import { newRow, replaceItem } from "../../types/tuple/rows";
-import { newTuple, PyTuple } from "../../types/tuple/tuple";
+import { allocateTuple, emptyTuple, newTuple, PyTuple } from "../../types/tuple/tuple";
 
-//  0 refcount | 4 type | 8 pool | 12 row | 16 spareRow | 20 positions | 24 positionCount | 28 hasStarted
+//  0 refcount | 4 type | 8 pool | 12 row | 16 spareRow | 20 positions | 24 positionCount | 28 hasStarted | 29 gap
 @unmanaged
 export class PyArrangements extends PyObject {
   /** The items to choose from. For a product, a tuple of them for each place in the row. */
@@ -29,6 +29,8 @@ export class PyArrangements extends PyObject {
   positions: usize;
   positionCount: i32;
   hasStarted: bool;
+  /** The least by which a combination's position exceeds the one before. */
+  gap: u8;
 
   @inline
   at(index: i32): i32 {
@@ -67,11 +69,13 @@ function newArrangements(type: PyType, pool: Value, width: i64, count: i64, stri
   self.row = self.positions ? newRow(width) : null;
   if (!self.row) return 0;
   self.positionCount = <i32>count;
+  self.gap = <u8>stride;
   for (let index = 0; index < <i32>count; index++) self.put(index, index * stride);
   return self.value;
 }
 
 /** The row for the current positions, which have changed from `changed` on. If that is negative, the end. */
+@inline
 function nextRow(self: PyArrangements, changed: i32, isProduct: bool): Owned {
   const last = changetype<PyTuple>(self.row);
   if (changed < 0) {
@@ -79,21 +83,25 @@ function nextRow(self: PyArrangements, changed: i32, isProduct: bool): Owned {
     release(last);
     return ABSENT;
   }
+  const width = last.length;
   let row = last;
+  let isFresh = false;
   if (last.refcount != 1) {
     const spare = self.spareRow;
-    const isFree = spare != null && spare.refcount == 1;
-    row = changetype<PyTuple>(isFree ? spare : newTuple(last.length));
+    isFresh = spare == null || spare.refcount != 1;
+    row = changetype<PyTuple>(!isFresh ? spare : width ? allocateTuple(width) : emptyTuple);
     if (!changetype<usize>(row)) return 0;
-    if (!isFree) releaseInline(spare);
+    if (isFresh) releaseInline(spare);
     self.row = row;
     self.spareRow = last;
     changed = 0;
   }
   self.hasStarted = true;
-  for (let index = changed; index < row.length; index++) {
+  for (let index = changed; index < width; index++) {
     const pool = isProduct ? cast<PyTuple>(self.pool.items[index]) : self.pool;
-    replaceItem(row, index, retain(pool.items[self.at(index)]));
+    const item = retain(pool.items[self.at(index)]);
+    if (isFresh) row.items[index] = item;
+    else replaceItem(row, index, item);
   }
   return retain(row.value);
 }
@@ -123,10 +131,12 @@ function constructProduct(type: PyType, iterables: Vector, count: i32, repeat: I
 @inline
 function nextProduct(self: PyArrangements): Owned {
   if (!self.row) return ABSENT;
-  if (!self.hasStarted) return nextRow(self, 0, true);
-  let place = widthOf(self) - 1;
-  for (; place >= 0 && self.at(place) + 1 == itemCountOf(self.pool.items[place]); place--) self.put(place, 0);
-  if (place >= 0) self.put(place, self.at(place) + 1);
+  let place = 0;
+  if (self.hasStarted) {
+    place = widthOf(self) - 1;
+    for (; place >= 0 && self.at(place) + 1 == itemCountOf(self.pool.items[place]); place--) self.put(place, 0);
+    if (place >= 0) self.put(place, self.at(place) + 1);
+  }
   return nextRow(self, place, true);
 }
 
@@ -144,10 +154,9 @@ function constructMultisets(type: PyType, iterable: Value, r: Index): Deferred {
   return pool ? newArrangements(type, pool, r, r, 0, r > 0 && !itemCountOf(pool)) : 0;
 }
 
-/** Steps positions that each exceed the one before by at least `gap`. */
-function nextAscending(self: PyArrangements, gap: i32): Owned {
-  if (!self.row) return ABSENT;
-  if (!self.hasStarted) return nextRow(self, 0, false);
+/** Steps positions that each exceed the one before by at least `gap`, and gives the first place that has changed. */
+@inline
+function advanceAscending(self: PyArrangements, gap: i32): i32 {
   const width = widthOf(self);
   let place = width - 1;
   for (let limit = self.pool.length - 1; place >= 0 && self.at(place) == limit; limit -= gap) place--;
@@ -156,17 +165,13 @@ function nextAscending(self: PyArrangements, gap: i32): Owned {
       self.put(index, position);
     }
   }
-  return nextRow(self, place, false);
+  return place;
 }
 
-@slot(Slot.Next, combinationsType)
+@slot(Slot.Next, combinationsType, multisetsType)
 function nextCombination(self: PyArrangements): Owned {
-  return nextAscending(self, 1);
-}
-
-@slot(Slot.Next, multisetsType)
-function nextMultiset(self: PyArrangements): Owned {
-  return nextAscending(self, 0);
+  if (!self.row) return ABSENT;
+  return nextRow(self, self.hasStarted ? advanceAscending(self, self.gap) : 0, false);
 }
 
 // A permutation's positions are all those of the pool, chosen ones first. After them comes, for each place in the row,
@@ -186,11 +191,9 @@ function constructPermutations(type: PyType, iterable: Value, r: Value = None): 
   return valueOf(self);
 }
 
-@slot(Slot.Next, permutationsType)
+/** Gives the first place that has changed. */
 @inline
-function nextPermutation(self: PyArrangements): Owned {
-  if (!self.row) return ABSENT;
-  if (!self.hasStarted) return nextRow(self, 0, false);
+function advancePermutation(self: PyArrangements): i32 {
   const size = self.pool.length;
   let place = widthOf(self) - 1;
   for (; place >= 0; place--) {
@@ -207,7 +210,12 @@ function nextPermutation(self: PyArrangements): Owned {
     self.put(size - 1, position);
     self.put(size + place, place);
   }
-  return nextRow(self, place, false);
+  return place;
+}
+
+@slot(Slot.Next, permutationsType)
+function nextPermutation(self: PyArrangements): Owned {
+  return self.row ? nextRow(self, self.hasStarted ? advancePermutation(self) : 0, false) : ABSENT;
 }
 
 /** The size of the iterator in memory, in bytes. */

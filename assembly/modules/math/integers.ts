@@ -115,9 +115,18 @@ function oddProduct(first: i64, count: i64): Owned {
   return intMultiply(lower, upper);
 }
 
+/** Up to 20. */
+@inline
+function smallFactorial(last: i64): i64 {
+  let product: i64 = 1;
+  for (; last > 1; last--) product *= last;
+  return product;
+}
+
 /** The product of the integers from 1 to n. */
 @method(mathModule)
 function factorial(n: Value): Owned {
+  if (isSmallInt(n) && <u64>n <= <u64>tagInt(20)) return tagInt(smallFactorial(untagInt(n)));
   using value = toNatural(n, "factorial() not defined for negative values");
   if (!value) return 0;
   if (!intFitsInt64(value)) return raise(OverflowError, "factorial() argument should not exceed 9223372036854775807");
@@ -184,6 +193,7 @@ function countSelections(n: Value, k: Value, isOrdered: bool): Owned {
 /** The number of ways to choose k things from n, in any order. */
 @method(mathModule)
 function comb(n: Value, k: Value): Owned {
+  if (isSmallInt(n & k) && k > 0 && k <= n) return choose(n, min(untagInt(k), untagInt(n) - untagInt(k)));
   return countSelections(n, k, false);
 }
 

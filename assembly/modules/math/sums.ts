@@ -24,7 +24,7 @@ import { intToDouble, scaledIntToDouble } from "../../types/int/floats";
 import { boolType, intFitsInt64, intType, isInt, superseding } from "../../types/int/int";
 import { setLimb } from "../../types/int/limbs";
 import { isExactSequence, itemCountOf, itemsOf, startTupleOf } from "../../types/list/list";
-import { startSource, startTake } from "../../types/sequences/stepping";
+import { spendOnItems, startSource, startTake } from "../../types/sequences/stepping";
 import { isTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 /** Enough 32-bit places for every bit of every float, and for carries. */
@@ -124,9 +124,26 @@ function holdsTaggedNumbers(sequence: Value): bool {
   return true;
 }
 
+/** The rounded sum of tagged numbers if two floats can hold every partial sum exactly, as they mostly can. Else NaN. */
+function sumInTwoFloats(items: Vector, count: i32): f64 {
+  let high: f64 = 0;
+  let low: f64 = 0;
+  for (let index = 0; index < count; index++) {
+    if (isPointer(items[index])) return NaN;
+    const sum = exactSum(high, taggedToFloat(items[index]));
+    const rest = exactSum(low, lowPart(sum));
+    if (lowPart(rest) != 0) return NaN;
+    high = highPart(sum);
+    low = highPart(rest);
+  }
+  return high + low;
+}
+
 /** The sum of some numbers, with one rounding at the end. */
 @method(mathModule)
 function fsum(seq: Value): Deferred {
+  const quick: f64 = isExactSequence(seq) ? sumInTwoFloats(itemsOf(seq), itemCountOf(seq)) : NaN;
+  if (isFinite(quick)) return spendFuel(itemCountOf(seq)) ? newFloat(quick) : 0;
   using sum: ExactSum = changetype<ExactSum>(allocateZeroed(40 + PLACE_COUNT * 8));
   if (!changetype<usize>(sum)) return 0;
   sum.first = PLACE_COUNT;
@@ -164,6 +181,14 @@ function prod(iterable: Value, start: Value = tagInt(1)): Deferred {
   if (!source) return 0;
   using product = tupleOf(start);
   for (let taken = 0; product; taken++) {
+    if (isExactSequence(source) && typeOf(product.items[0]) == floatType) {
+      const items: Vector = itemsOf(source);
+      const first: i32 = taken;
+      let float: f64 = floatValue(product.items[0]);
+      for (; taken < itemCountOf(source) && !isPointer(items[taken]); taken++) float *= taggedToFloat(items[taken]);
+      if (taken > first) product.items[0] = superseding(product.items[0], newFloat(float));
+      if (!product.items[0] || !spendOnItems(taken - first)) return 0;
+    }
     using item = wait(startTake(source, taken));
     if (!item || item == ABSENT) return item ? retain(product.items[0]) : 0;
     const next = wait(startArithmetic(product.items[0], item, Slot.Multiply));

@@ -3,6 +3,7 @@
 import { refuel } from "../../eval/fuel";
 import { Owned, retain, Value } from "../../heap/references";
 import { posixModule } from "./module";
+import { forgetLocalZone } from "../time/local-zone";
 import { succeeded } from "../../object/attributes";
 import { startCallImported } from "../../object/calls";
 import { Index } from "../../object/conversions";
@@ -51,6 +52,7 @@ function putenv(name: Value, value: Value): Owned {
   using text = key ? toSystemPath(value) : null;
   if (!key || !text) return 0;
   if (hasEqualsSign(key)) return raise(ValueError, "illegal environment variable name");
+  forgetLocalZone();
   return key.length ? callHost("setEnvironment", key.value, text.value) : raiseOSError(errno.INVAL);
 }
 
@@ -59,6 +61,7 @@ function putenv(name: Value, value: Value): Owned {
 function unsetenv(name: Value): Owned {
   using key = toSystemPath(name);
   if (!key) return 0;
+  forgetLocalZone();
   return key.length && !hasEqualsSign(key) ? callHost("setEnvironment", key.value) : raiseOSError(errno.INVAL);
 }
 

@@ -3,14 +3,13 @@
 import { Own, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { civilDateOf, EPOCH_ORDINAL, ordinalOf, weekdayOf } from "../datetime/calendar";
+import { describeLocalZone } from "./local-zone";
 import { timeModule } from "./module";
 import { errorOccurred } from "../../object/errors";
 import { PyType } from "../../object/type";
-import { cast, None, tagInt, True, untagInt } from "../../object/value";
+import { None, tagInt, True, untagInt } from "../../object/value";
 import { Clock, floorDivideTime, NANOSECONDS, readClock, toTimeUnits } from "../../system/clocks";
-import { callHost } from "../../system/host";
 import { raiseOSError } from "../../types/exceptions/os-error";
-import { newInt } from "../../types/int/int";
 import { newStructSequence, newStructSequenceType, setStructField } from "../../types/struct-sequence";
 import { PyTuple } from "../../types/tuple/tuple";
 
@@ -74,9 +73,8 @@ function gmtime(seconds: Value = None): PyTuple | null {
 @method(timeModule, "localtime")
 export function localDateAt(seconds: Value = None): PyTuple | null {
   const whole = wholeSeconds(seconds);
-  using number = errorOccurred() ? 0 : newInt(whole);
-  using zone = number ? callHost("localZone", number) : 0;
+  using zone = errorOccurred() ? null : describeLocalZone(whole);
   if (!zone) return null;
-  const details = cast<PyTuple>(zone).items;
+  const details = zone.items;
   return structTimeAt(whole, untagInt(details[0]), details[1] == True, details[2]);
 }

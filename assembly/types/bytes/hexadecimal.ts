@@ -7,7 +7,6 @@ import { lengthOf } from "../../object/protocols";
 import { isSubtype, PyType } from "../../object/type";
 import { cast, hasType, MISSING, typeName, valueOf } from "../../object/value";
 import { acquireBytes, ByteView, isBytesLike, lockBytes } from "./buffer";
-import { newBytesBuilder } from "./builder";
 import { byteArrayFrom, bytearrayType } from "./bytearray";
 import { bytesFrom, bytesType, isBytes, newBytes, PyBytes } from "./bytes";
 import { TypeError, ValueError } from "../exceptions/hierarchy";
@@ -101,49 +100,51 @@ function hexOfBytes(self: Value, sep: Value = MISSING, bytesPerSep: i32 = 1): Ow
   return view ? toHexadecimal(view, sep, bytesPerSep, false) : 0;
 }
 
-/** The bytes of an exporter or of an ASCII string. */
-function acquireHexDigits(value: Value): ByteView | null {
-  if (isBytesLike(value)) return acquireBytes(value);
-  if (!isStr(value)) return raise(TypeError, `fromhex() argument must be str or bytes-like, not ${typeName(value)}`);
-  const text = cast<PyStr>(value);
-  if (!text.isAscii) {
+function raiseNotHexadecimal(position: i32): Raised {
+  return raise(ValueError, `non-hexadecimal number found in fromhex() arg at position ${position}`);
+}
+
+function decodeHexPairs(digits: usize, length: i32): PyBytes | null {
+  using bytes = newBytes(length >> 1);
+  if (!bytes) return null;
+  chargeForScan(length);
+  const decoded = decodeHexBlocks(bytes.data, digits, length);
+  let count = decoded >> 1;
+  for (let index = decoded; index < length; index++) {
+    const character = <u32>load<u8>(digits + index);
+    const high = hexNibbleOf(character);
+    if (high < 0) {
+      if (isAsciiSpace(character)) continue;
+      return raiseNotHexadecimal(index);
+    }
+    if (++index == length) return raise(ValueError, "fromhex() arg must contain an even number of hexadecimal digits");
+    const low = hexNibbleOf(load<u8>(digits + index));
+    if (low < 0) return raiseNotHexadecimal(index);
+    store<u8>(bytes.data + count++, (high << 4) | low);
+  }
+  if (count < bytes.length) return bytesFrom(bytes.data, count);
+  return bytes;
+}
+
+function decodeHexArgument(value: Value): PyBytes | null {
+  if (isStr(value)) {
+    const text = cast<PyStr>(value);
+    if (text.isAscii) return decodeHexPairs(text.data, text.length);
     let position = 0;
     while (text.at(position) < 0x80) position++;
     return raiseNotHexadecimal(position);
   }
-  using bytes = bytesFrom(text.data, text.length);
-  return bytes ? lockBytes(bytes.value) : null;
-}
-
-function raiseNotHexadecimal(position: i32): Raised {
-  return raise(ValueError, `non-hexadecimal number found in fromhex() arg at position ${position}`);
+  if (!isBytesLike(value)) {
+    return raise(TypeError, `fromhex() argument must be str or bytes-like, not ${typeName(value)}`);
+  }
+  using digits = acquireBytes(value);
+  return digits ? decodeHexPairs(digits.data, digits.length) : null;
 }
 
 /** Read pairs of hexadecimal digits, which may have white space between them. */
 @classMethod("fromhex", bytesType, bytearrayType)
 function bytesFromHex(type: PyType, string: Value): Owned {
-  using digits = acquireHexDigits(string);
-  if (!digits) return 0;
-  using output = newBytesBuilder(digits.length >> 1);
-  const start = output.extend(digits.length >> 1);
-  if (!start) return 0;
-  chargeForScan(digits.length);
-  const decoded = decodeHexBlocks(start, digits.data, digits.length);
-  let target = start + (decoded >> 1);
-  for (let index = decoded; index < digits.length; index++) {
-    const character = digits.at(index);
-    if (isAsciiSpace(character)) continue;
-    const high = hexNibbleOf(character);
-    if (high < 0) return raiseNotHexadecimal(index);
-    if (++index == digits.length) {
-      return raise(ValueError, "fromhex() arg must contain an even number of hexadecimal digits");
-    }
-    const low = hexNibbleOf(digits.at(index));
-    if (low < 0) return raiseNotHexadecimal(index);
-    store<u8>(target++, (high << 4) | low);
-  }
-  output.length = <i32>(target - start);
-  using bytes = output.take();
+  using bytes = decodeHexArgument(string);
   if (!bytes || type == bytesType) return valueOf(retain(bytes));
   using plain = isSubtype(type, bytesType) ? retain(bytes.value) : valueOf(byteArrayFrom(bytes.data, bytes.length));
   if (!plain || type == bytearrayType) return plain;

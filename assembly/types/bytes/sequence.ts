@@ -1,6 +1,5 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
-import { addBackslashEscape } from "../../codecs/unicode-errors";
 import { spendInRounds } from "../../eval/limits";
 import { copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
@@ -31,6 +30,7 @@ import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
 import { PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { hashBytes } from "../str/hash";
+import { addEscapedCharacter } from "../str/repr";
 import { PyStr } from "../str/string";
 import { characterAt, countEqualBytes, repeatRun } from "../text/characters";
 import { findCharacter } from "../text/search";
@@ -180,7 +180,7 @@ export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): vo
   if (byte == quote || byte == char("\\")) output.addCharacter(char("\\")).addCharacter(byte);
   else if (byte - 0x20 < 0x5f) output.addCharacter(byte);
   else if (byte == 9 || byte == 10 || byte == 13) output.add(byte == 9 ? "\\t" : byte == 10 ? "\\n" : "\\r");
-  else addBackslashEscape(output, byte);
+  else addEscapedCharacter(output, byte);
 }
 
 /** `addEscapedByte` for each of a run of characters. */

@@ -1,19 +1,19 @@
 // Iterating over a dict's keys, values or items, in either direction.
 
 import { Contents } from "../../heap/blocks";
-import { clearObjectAt, Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
+import { clearObjectAt, Own, Owned, releaseInline, retain, Value } from "../../heap/references";
 import { settle } from "../../object/continuation";
 import { defineType } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { allocateObject } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { ABSENT, PyObject, valueOf } from "../../object/value";
+import { ABSENT, PyObject } from "../../object/value";
 import { DictEntry, firstDictPosition, PyDict } from "./dict";
 import { RuntimeError } from "../exceptions/hierarchy";
 import { startListOf } from "../list/list";
 import { builtinNamed } from "../sequences/iterator-state";
-import { emptyTuple, pairOf, PyTuple, tupleOf } from "../tuple/tuple";
+import { allocateTuple, emptyTuple, pairOf, PyTuple, tupleOf } from "../tuple/tuple";
 
 export const enum DictPart {
   Keys,
@@ -26,7 +26,7 @@ export const enum DictPart {
 export class PyDictIterator extends PyObject {
   /** Null once the iterator is exhausted. */
   dict: Own<PyDict | null>;
-  /** The last item, which is used again if nobody else holds it. */
+  /** An earlier item, which is used again if nobody else holds it. */
   pair: Own<PyTuple | null>;
   position: i32;
   step: i32;
@@ -85,10 +85,12 @@ export function finishDictIterator(iterator: PyDictIterator): Value {
 function pairFor(iterator: PyDictIterator, entry: DictEntry): Owned {
   const pair = iterator.pair;
   if (!pair || pair.refcount != 1) {
-    const fresh = tupleOf(entry.key, entry.value);
-    iterator.pair = fresh;
-    release(pair);
-    return retain(valueOf(fresh));
+    const fresh = allocateTuple(2);
+    if (!fresh) return 0;
+    fresh.items[0] = retain(entry.key);
+    fresh.items[1] = retain(entry.value);
+    if (!pair) iterator.pair = retain(fresh);
+    return fresh.value;
   }
   const oldKey = pair.items[0];
   const oldValue = pair.items[1];
@@ -102,6 +104,7 @@ function pairFor(iterator: PyDictIterator, entry: DictEntry): Owned {
 
 @slot(Slot.Next, dictKeyIteratorType, dictValueIteratorType, dictItemIteratorType)
 @slot(Slot.Next, reverseKeyIteratorType, reverseValueIteratorType, reverseItemIteratorType)
+@inline
 export function nextInDict(self: PyDictIterator): Owned {
   const dict = self.dict;
   if (!dict) return ABSENT;

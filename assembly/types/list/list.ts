@@ -1,4 +1,6 @@
+import { fuel, takeStepFromGrant } from "../../eval/fuel";
 import { generatorType } from "../../eval/generator";
+import { enterNative, leaveNative } from "../../eval/stack";
 import { freeInline, tryAllocate, usableSize } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
 import { isPointer, LayoutFlag, Owned, release, releaseInline, retain, Value } from "../../heap/references";
@@ -7,11 +9,24 @@ import { Deferred, defineType, Status, statusResult } from "../../object/declara
 import { clearError } from "../../object/errors";
 import { startIterate } from "../../object/iteration";
 import { allocateBytes, allocateObject, reallocateBytes } from "../../object/memory";
+import { Slot } from "../../object/slots";
 import { hasTypeFlag, TypeFlag } from "../../object/type";
-import { ABSENT, cast, copyValues, hasType, None, PyObject, valueOf, Vector, visitValues } from "../../object/value";
+import {
+  ABSENT,
+  cast,
+  copyValues,
+  hasType,
+  None,
+  PENDING,
+  PyObject,
+  typeOf,
+  valueOf,
+  Vector,
+  visitValues,
+} from "../../object/value";
 import { appendEvidentItems, countEvidentItems } from "./evident-items";
 import { trimList } from "./methods";
-import { lengthHint, spendOnItems, startNextInline } from "../sequences/stepping";
+import { isSteppedInline, lengthHint, spendOnItems, startNextInline } from "../sequences/stepping";
 import { PyTuple, tupleFrom, tupleType } from "../tuple/tuple";
 
 //  0 refcount | 4 type | 8 length | 12 capacity | 16 items -> Value[capacity]
@@ -154,6 +169,22 @@ function reserveExpected(list: PyList, iterable: Value): Status {
   return expected > 0 ? expected > i64.MAX_VALUE - list.length || reserveList(list, expected) : expected == 0;
 }
 
+/** Appends what a built-in iterator has ready, while there is room. Gives the outcome of the step after those. */
+function startAppendReady(list: PyList, iterator: Value, entry: u32): Deferred {
+  if (!enterNative()) return 0;
+  let item: Owned = 0;
+  while (true) {
+    item = call_indirect<Owned>(entry, iterator, <Value>0, <Value>0, Slot.Next);
+    const length = list.length;
+    if (!item || item == ABSENT || item == PENDING || length >= list.capacity || fuel.remaining <= 0) break;
+    fuel.remaining--;
+    list.items[length] = item;
+    list.length = length + 1;
+  }
+  leaveNative();
+  return item;
+}
+
 /** Gives None. */
 export function startListExtend(list: PyList, iterable: Value, asksLength: bool = true): Deferred {
   if (isExactSequence(iterable) || iterable == list.value) {
@@ -168,8 +199,12 @@ export function startListExtend(list: PyList, iterable: Value, asksLength: bool 
   if (known >= 0) return statusResult(appendEvidentItems(list, iterable, known));
   using iterator = wait(startIterate(iterable));
   if (iterator && asksLength && !hasType(iterable, generatorType) && !reserveExpected(list, iterable)) return 0;
+  const isBuiltIn: bool = iterator != 0 && !hasTypeFlag(iterator, TypeFlag.Heap) && !isSteppedInline(typeOf(iterator));
+  const entry: u32 = isBuiltIn ? typeOf(iterator).slot(Slot.Next) : 0;
   while (iterator) {
-    const item = wait(startNextInline(iterator));
+    const item = wait(
+      entry && takeStepFromGrant() ? startAppendReady(list, iterator, entry) : startNextInline(iterator),
+    );
     if (item == ABSENT) {
       trimList(list);
       return None;

@@ -1,8 +1,10 @@
+import { Contents } from "../../heap/blocks";
+import { copyBytesInline } from "../../heap/bytes";
 import { Own, release, retain, Value } from "../../heap/references";
 import { visit } from "../../heap/walk";
 import { defineType, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
-import { newInstance } from "../../object/memory";
+import { allocateObject, newInstance } from "../../object/memory";
 import { plural } from "../../object/native";
 import { TypeFlag } from "../../object/type";
 import { cast, hasType, typeOf, valueOf } from "../../object/value";
@@ -70,7 +72,8 @@ export class PyMemoryView extends PyExporter {
   }
 
   isContiguous(byColumns: bool): bool {
-    if (!this.length && this.dimensions != 1) return true;
+    if (this.dimensions == 1) return this.extent(0) == 1 || this.stride(0) == this.itemSize;
+    if (!this.length) return true;
     let expected = this.itemSize;
     for (let index = 0; index < this.dimensions; index++) {
       const dimension = byColumns ? index : this.dimensions - 1 - index;
@@ -108,15 +111,14 @@ export function allocateMemoryView(exporter: Value, dimensions: i32): PyMemoryVi
 
 /** Another view like `source`, which keeps the memory in place through `exporter`. */
 export function copyMemoryView(source: PyMemoryView, exporter: Value): PyMemoryView | null {
-  const view = allocateMemoryView(exporter, source.dimensions);
+  const size = offsetof<PyMemoryView>() + (source.dimensions << 3);
+  const view = allocateObject<PyMemoryView>(memoryviewType, (size + 7) & ~7, Contents.Container);
   if (!view) return null;
-  view.data = source.data;
-  view.length = source.length;
-  view.isReadOnly = source.isReadOnly;
-  view.setFormat(source.format, source.itemSize);
-  for (let index = 0; index < source.dimensions; index++) {
-    view.setDimension(index, source.extent(index), source.stride(index));
-  }
+  copyBytesInline(changetype<usize>(view) + 8, changetype<usize>(source) + 8, ((size + 7) & ~7) - 8);
+  view.exports = 0;
+  view.hash = 0;
+  view.exporter = valueOf(lockBytes(exporter));
+  retain(view.format);
   return view;
 }
 

@@ -2,7 +2,7 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { chargeForScan } from "../../eval/limits";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytes, moveBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { succeeded } from "../../object/attributes";
 import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
@@ -146,16 +146,22 @@ function getViewItem(self: PyMemoryView, key: Value): Owned {
   return address ? loadMachineItem(self.code, address) : 0;
 }
 
+/** A memoryview itself, or a new view of any other exporter. */
+function viewOf(value: Value): PyMemoryView | null {
+  if (hasType(value, memoryviewType)) return retain(cast<PyMemoryView>(value));
+  return isBytesLike(value) ? newMemoryView(value) : requestBuffer(value, BufferFlag.FullReadOnly);
+}
+
 function assignViewSlice(self: PyMemoryView, slice: PySlice, value: Value): Status {
   using target = sliceView(self, slice);
   if (!target) return false;
-  using source = isBytesLike(value) ? newMemoryView(value) : requestBuffer(value, BufferFlag.FullReadOnly);
-  if (!source || !self.check()) return false;
+  using source = viewOf(value);
+  if (!source || !source.check() || !self.check()) return false;
   if (source.code != target.code || source.dimensions != 1 || source.extent(0) != target.extent(0)) {
     return raise(ValueError, "memoryview assignment: lvalue and rvalue have different structures");
   }
   if (source.isContiguous(false) && target.isContiguous(false)) {
-    memory.copy(target.data, source.data, source.length);
+    moveBytes(target.data, source.data, source.length);
     return true;
   }
   using copy = bytesOfView(source);
@@ -228,8 +234,14 @@ function listDimension(view: PyMemoryView, dimension: i32, address: usize): Owne
   if (dimension == view.dimensions) return loadMachineItem(view.code, address);
   using list = newList(view.extent(dimension));
   if (!list) return 0;
-  for (let index = 0; index < view.extent(dimension); index++, address += view.stride(dimension)) {
-    if (!listAppendOwned(list, listDimension(view, dimension + 1, address))) return 0;
+  const isLast = dimension + 1 == view.dimensions;
+  const code = view.code;
+  const stride = view.stride(dimension);
+  for (let left = view.extent(dimension); left > 0; left--, address += stride) {
+    let item = tagInt(load<u8>(address));
+    if (!isLast) item = listDimension(view, dimension + 1, address);
+    else if (code != char("B")) item = loadMachineItem(code, address);
+    if (!listAppendOwned(list, item)) return 0;
   }
   return list.value;
 }
@@ -314,9 +326,11 @@ function compareViews(self: PyMemoryView, other: Value, slot: Slot): Value {
   if (slot != Slot.Equal && slot != Slot.NotEqual) return NotImplemented;
   let isEqual = <Truth>(self.value == other);
   if (self.exporter && !(hasType(other, memoryviewType) && !cast<PyMemoryView>(other).exporter)) {
-    if (!isBytesLike(other)) return NotImplemented;
-    using left = newMemoryView(self.value);
-    using right = left ? newMemoryView(other) : null;
+    // Another exporter's `__buffer__` may release this view.
+    const areViews = hasType(other, memoryviewType);
+    if (!areViews && !isBytesLike(other)) return NotImplemented;
+    using left = areViews ? retain(self) : newMemoryView(self.value);
+    using right = left ? viewOf(other) : null;
     if (!left || !right) return swallowError(Exception) ? NotImplemented : 0;
     isEqual = equalViews(left, right);
   }

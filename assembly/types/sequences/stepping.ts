@@ -14,7 +14,7 @@ import { startIterate, startNext, startNextFromSlot } from "../../object/iterati
 import { lookupType } from "../../object/lookup";
 import { lengthOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { hasTypeFlag, TypeFlag } from "../../object/type";
+import { hasTypeFlag, PyType, TypeFlag } from "../../object/type";
 import {
   ABSENT,
   cast,
@@ -34,6 +34,10 @@ import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
 import { PyRangeIterator, rangeIteratorType } from "../range/range-iterator";
 import { listIteratorType, nextStored, PySequenceIterator, tupleIteratorType } from "../sequence-iterator";
 import { newTuple } from "../tuple/tuple";
+
+export function isSteppedInline(type: PyType): bool {
+  return type == listIteratorType || type == tupleIteratorType || type == generatorType || type == rangeIteratorType;
+}
 
 /** `startNext`, with list, tuple and range iterators stepped in line. For the hottest loops. */
 @inline

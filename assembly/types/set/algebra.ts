@@ -1,16 +1,16 @@
 // Union, intersection and differences. Which operand is walked decides the order of the result, and follows CPython.
 
-import { spendFuel, startSpendStep } from "../../eval/fuel";
-import { releaseInline, retain, Value } from "../../heap/references";
+import { fuel, spendFuel, startSpendStep } from "../../eval/fuel";
+import { release, releaseInline, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Hash, Status, statusResult, Truth } from "../../object/declarations";
 import { startIterate, startNext } from "../../object/iteration";
 import { hashOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType } from "../../object/type";
-import { ABSENT, cast, hasType, None, valueOf } from "../../object/value";
-import { dictFind, dictType, FIND_FAILED, isDict, PyDict } from "../dict/dict";
-import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
+import { ABSENT, cast, hasType, None, PyObject, valueOf } from "../../object/value";
+import { dictFind, dictType, explainUnhashable, FIND_FAILED, isDict, PyDict } from "../dict/dict";
+import { isExactSequence, itemCountOf, itemsOf, listType, PyList } from "../list/list";
 import {
   compactSet,
   fillFreshSet,
@@ -29,6 +29,8 @@ import {
   setDiscardHashed,
   setType,
 } from "./set";
+import { hashTuple } from "../tuple/methods";
+import { PyTuple, tupleType } from "../tuple/tuple";
 
 /** Whether a value is a set or a dict whose keys can be read with their hashes, in place of iterating it. */
 export function hasStoredHashes(value: Value): bool {
@@ -92,9 +94,33 @@ function changeByTable(set: PySet, table: Value, operator: Slot): Status {
   return true;
 }
 
+/** Adds the items of a list or tuple while the grant of fuel lasts. Gives how many that was, or -1. */
+function addStoredItems(set: PySet, sequence: Value): i32 {
+  let index = 0;
+  // Hashing and comparing can run any code, including code that shrinks a list.
+  for (; index < itemCountOf(sequence) && fuel.remaining > 0; index++) {
+    const item = retain(
+      cast<PyObject>(sequence).type == listType
+        ? cast<PyList>(sequence).items[index]
+        : cast<PyTuple>(sequence).items[index],
+    );
+    const hash = hasType(item, tupleType) ? hashTuple(cast<PyTuple>(item)) : hashSetElement(item);
+    if (hash == -1 && hasType(item, tupleType)) explainUnhashable(item, "set element");
+    if (hash == -1 || !setAddInline(set, item, hash)) {
+      release(item);
+      return -1;
+    }
+    releaseInline(item);
+    fuel.remaining--;
+  }
+  return index;
+}
+
 function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferred {
   if (isExactSequence(iterable)) {
-    for (let index = 0; index < itemCountOf(iterable); index++) {
+    const added: i32 = operator == Slot.Or ? addStoredItems(set, iterable) : 0;
+    if (added < 0) return 0;
+    for (let index: i32 = added; index < itemCountOf(iterable); index++) {
       const item: Value = retain(itemsOf(iterable)[index]);
       const hash = hashSetElement(item);
       const isChanged: bool = hash != -1 && changeKey(set, item, hash, operator);

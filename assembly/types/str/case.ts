@@ -41,6 +41,7 @@ function casingFor(recasing: Recasing, record: CharacterRecord, index: i32, foll
   return (recasing == Recasing.Title ? followsCased : index > 0) ? Casing.Lower : Casing.Title;
 }
 
+@inline
 function recaseAscii(text: PyStr, recasing: Recasing): PyStr | null {
   const length = text.length;
   const result = newStringInline(length, 0);
@@ -59,28 +60,36 @@ function recaseAscii(text: PyStr, recasing: Recasing): PyStr | null {
 }
 
 /** Fills `result` if each character maps to just one, which fits the same width. */
-function tryRecaseEvenly(text: PyStr, result: PyStr, casing: Casing): bool {
+function tryRecaseEvenly(text: PyStr, result: PyStr, recasing: Recasing): bool {
   const shift = <i32>text.shift;
   const widest = text.widest;
   const length = text.length;
-  for (let index = 0; index < length; index++) {
-    const character = characterAt(text.data, shift, index);
+  for (let index = 0, followsCased = false; index < length; index++) {
+    let character = characterAt(text.data, shift, index);
     const record = characterRecord(character);
-    const mapped = character + record.mapping(casing);
-    if (record.expands(casing) || mapped > widest || character == CAPITAL_SIGMA) return false;
-    putCharacter(result.data, shift, index, mapped);
+    const casing = casingFor(recasing, record, index, followsCased);
+    followsCased = record.has(Trait.Cased);
+    if (casing >= 0) {
+      if (record.expands(casing) || character == CAPITAL_SIGMA) return false;
+      character += record.mapping(casing);
+      if (character > widest) return false;
+    }
+    putCharacter(result.data, shift, index, character);
   }
   return true;
 }
 
 function recase(text: PyStr, recasing: Recasing): PyStr | null {
-  if (text.isAscii) return recaseAscii(text, recasing);
-  if (recasing < Recasing.Swap) {
-    const even = newString(text.length, text.widest);
-    if (!even) return null;
-    if (tryRecaseEvenly(text, even, recasing)) return narrowString(even);
-    release(even);
-  }
+  return text.isAscii ? recaseAscii(text, recasing) : recaseUnicode(text, recasing);
+}
+
+@cold
+function recaseUnicode(text: PyStr, recasing: Recasing): PyStr | null {
+  const even = newString(text.length, text.widest);
+  if (!even) return null;
+  chargeForScan(text.length);
+  if (tryRecaseEvenly(text, even, recasing)) return narrowString(even);
+  release(even);
   const result = newBuilder();
   result.reserve(text.length, 0);
   for (let index = 0, followsCased = false; index < text.length; index++) {

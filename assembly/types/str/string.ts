@@ -1,3 +1,4 @@
+import { asciiPrefixLength } from "../../codecs/utf8";
 import { chargeForScan } from "../../eval/limits";
 import { tryReallocate, usableSize } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
@@ -144,7 +145,7 @@ function widestInRun(data: usize, length: i32, shift: i32): u32 {
 
 export function stringFromLatin1(data: usize, length: i32): PyStr | null {
   if (length <= 1) return length ? latin1Character(load<u8>(data)) : "";
-  const text = newString(length, widestInRun(data, length, 0));
+  const text = newString(length, asciiPrefixLength(data, length) == length ? 0 : 0xff);
   if (text) copyBytes(text.data, data, length);
   return text;
 }

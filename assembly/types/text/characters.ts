@@ -54,6 +54,11 @@ export function fillRun(target: usize, shift: i32, character: u32, count: i32): 
 /** Fills `total` bytes with copies of `size` bytes. */
 export function repeatRun(target: usize, total: usize, source: usize, size: usize): void {
   if (size == 1) return fillRun(target, 0, load<u8>(source), <i32>total);
+  // Reading what has just been written would stall on the stores.
+  if (total <= size << 2 && total > size) {
+    for (let done: usize = 0; done < total; done += size) copyBytesInline(target + done, source, size);
+    return chargeForScan(<i32>total);
+  }
   copyBytesInline(target, source, min(size, total));
   for (let done = size; done < total; done <<= 1) copyBytesInline(target + done, target, min(done, total - done));
   chargeForScan(<i32>total);
@@ -74,10 +79,12 @@ export function countEqualBytes(left: usize, right: usize, size: usize): usize {
   return size;
 }
 
+/** For at least 64 bytes. The last block overlaps the one before, so that equal runs leave nothing over. */
 @cold
 function skipEqualBlocks(left: usize, right: usize, size: usize): usize {
   let offset: usize = 0;
-  for (; offset + 64 <= size; offset += 64) {
+  for (const last = size - 64; offset < size; offset += 64) {
+    if (offset > last) offset = last;
     const first = left + offset;
     const second = right + offset;
     const near = v128.or(

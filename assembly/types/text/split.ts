@@ -11,9 +11,9 @@ import { ValueError } from "../exceptions/hierarchy";
 import { listAppendOwned, newList, PyList } from "../list/list";
 import { reverseValues } from "../list/methods";
 import { isStr, PyStr, substringInline } from "../str/string";
-import { characterAt, isSpaceIn } from "./characters";
+import { characterAt, equalCharacters, isSpaceIn, splatCharacter } from "./characters";
 import { candidatesAt, findCharacter, findLastRun, findRun } from "./search";
-import { PyTuple, tupleOf } from "../tuple/tuple";
+import { newTuple, PyTuple } from "../tuple/tuple";
 
 /** The characters of a str, bytes or bytearray from `start` up to `end`. */
 @inline
@@ -160,6 +160,24 @@ function isLineBreak(character: u32, isUnicode: bool): bool {
   return character - 10 < 4 || character - 28 < 3 || character == 0x85 || character - 0x2028 < 2;
 }
 
+/** Skips characters that cannot break a line. It does nothing for the widest kind. */
+@inline
+function skipToPossibleBreak(data: usize, start: i32, length: i32, shift: i32): i32 {
+  if (shift == 2) return start;
+  const limit = data + (length << shift);
+  for (let address = data + (start << shift); address < limit; address += 16) {
+    const from = min(address, limit - 16);
+    const block = v128.load(from);
+    let breaks = equalCharacters(block, splatCharacter(0x85, shift), shift);
+    if (shift) breaks = v128.or(breaks, i16x8.eq(v128.or(block, i16x8.splat(1)), i16x8.splat(0x2029)));
+    // From "\n" to the last separator, so that a tab is no candidate.
+    const controls = shift ? i16x8.le_u(i16x8.sub(block, i16x8.splat(10)), i16x8.splat(20)) : isBetween(block, 10, 30);
+    const bits = i8x16.bitmask(v128.or(breaks, controls)) >> (<i32>(address - from));
+    if (bits) return <i32>((address - data + ctz(bits)) >> shift);
+  }
+  return length;
+}
+
 /** `splitlines`. */
 export function splitRunIntoLines(
   source: Value,
@@ -172,7 +190,7 @@ export function splitRunIntoLines(
   chargeForScan(length);
   using lines = newList();
   for (let start = 0; lines && start < length;) {
-    let end = skipAsciiFrom(31, data, start, length, shift);
+    let end = skipToPossibleBreak(data, start, length, shift);
     while (end < length && !isLineBreak(characterAt(data, shift, end), isUnicode)) end++;
     let next = min(end + 1, length);
     if (next < length && characterAt(data, shift, end) == 13 && characterAt(data, shift, next) == 10) next++;
@@ -200,10 +218,13 @@ export function partitionRun(
     : findRun(data, length, shift, separator, size, separatorShift);
   const start = found >= 0 ? found : isFromRight ? 0 : length;
   const end = found >= 0 ? found + size : start;
-  using before = cut(source, 0, start);
-  using middle = cut(source, start, end);
-  using after = cut(source, end, length);
-  return before && middle && after ? tupleOf(before, middle, after) : null;
+  using parts = newTuple(3);
+  for (let index = 0; parts && index < 3; index++) {
+    const part = cut(source, !index ? 0 : index == 1 ? start : end, !index ? start : index == 1 ? end : length);
+    if (!part) return null;
+    parts.items[index] = part;
+  }
+  return parts;
 }
 
 export const enum Sides {

@@ -48,3 +48,12 @@ print(ascii(decoder.decode(b"\xd6\xd0\xce")), decoder.getstate(), attempt(decode
 for result in ("?", 99), ("?",), ("😀", 1):
     codecs.register_error("wayward", lambda error: result)
     print(attempt("😀".encode, "big5", "wayward"))
+
+# Text that shifts between sets many times, whole and in pieces.
+mixed = "日本語 abc\n¥‾ かな丂\n" * 3 + "終"
+for name in "iso2022_jp_1", "iso2022_jp_2", "iso2022_jp_ext":
+    whole = mixed.encode(name)
+    encoder, decoder = codecs.getincrementalencoder(name)(), codecs.getincrementaldecoder(name)()
+    print(whole, whole.decode(name) == mixed)
+    print(encoder.encode(mixed[:20]) + encoder.encode(mixed[20:], True) == whole)
+    print("".join(decoder.decode(whole[start : start + 7]) for start in range(0, len(whole), 7)) == mixed)

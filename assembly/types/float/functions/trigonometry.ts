@@ -24,6 +24,9 @@ const STEPS: f64 = 64;
 const CIRCLE_TABLE = memory.data(53 * 32, 16);
 /** The arc tangent at each step up to 1. */
 const ARC_TABLE = memory.data(65 * 16, 16);
+const ARC_SINE_TABLE_END: f64 = 0.9;
+/** At each step up to that end, the arc sine and its cosine. */
+const ARC_SINE_TABLE = memory.data(59 * 32, 16);
 /** The binary digits of 2 / pi, with one word before the point. */
 const TWO_OVER_PI = memory.data<u64>([
   0, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
@@ -153,7 +156,7 @@ function addMultiple(x: Wide, y: Wide, factor: f64): Wide {
 }
 
 /** The angle of a point whose coordinates are of moderate size, not negative, and not both zero. */
-function angleOf(y: Wide, x: Wide, isMirrored: bool): f64 {
+function angleOf(y: Wide, x: Wide, isMirrored: bool): Wide {
   const isSteep = highPart(y) > highPart(x);
   const rise = isSteep ? x : y;
   const run = isSteep ? y : x;
@@ -166,9 +169,9 @@ function angleOf(y: Wide, x: Wide, isMirrored: bool): f64 {
   const square = highPart(rest) * highPart(rest);
   const tail = highPart(rest) * square * (-1.0 / 3 + square * (0.2 + square * (-1.0 / 7 + square * (1.0 / 9))));
   const angle = wideAdd(v128.load(entry), wideOf(highPart(rest), lowPart(rest) + tail));
-  if (!isSteep && !isMirrored) return highPart(angle);
+  if (!isSteep && !isMirrored) return angle;
   const axis = isSteep ? quarterTurn() : f64x2.add(quarterTurn(), quarterTurn());
-  return highPart(wideAdd(axis, isSteep == isMirrored ? angle : f64x2.neg(angle)));
+  return wideAdd(axis, isSteep == isMirrored ? angle : f64x2.neg(angle));
 }
 
 export function arcTangent2(y: f64, x: f64): f64 {
@@ -180,19 +183,45 @@ export function arcTangent2(y: f64, x: f64): f64 {
   }
   if (abs(y) < x * 1e-20) return y / x;
   const scale = safeScaleFor(larger);
-  return copysign(angleOf(wideOf(abs(y) * scale), wideOf(abs(x) * scale), x < 0), y);
+  return copysign(highPart(angleOf(wideOf(abs(y) * scale), wideOf(abs(x) * scale), x < 0)), y);
 }
 
+@inline
 function otherLeg(x: f64): Wide {
   const rest = orderedSum(1, -x * x);
   return wideSquareRoot(orderedSum(highPart(rest), lowPart(rest) - productError(x, x)));
 }
 
+/** The angle whose sine is `x`, from 0 to 1, or else that whose cosine it is. */
+@cold
+function angleFromLeg(x: f64, isSine: bool, isMirrored: bool): Wide {
+  const leg = otherLeg(x);
+  return angleOf(isSine ? wideOf(x) : leg, isSine ? leg : wideOf(x), isMirrored);
+}
+
+/** From 0 to the end of the table. Turning back by the nearest known angle leaves a small sine, with no division. */
+function tabledArcSine(x: f64): Wide {
+  const step = nearest(x * STEPS);
+  const known = step / STEPS;
+  const entry = ARC_SINE_TABLE + ((<i32>step) << 5);
+  if (load<f64>(entry, 16) == 0) {
+    v128.store(entry, angleFromLeg(known, true, false));
+    v128.store(entry, otherLeg(known), 16);
+  }
+  const rest = addMultiple(wideMultiply(wideOf(x), v128.load(entry, 16)), otherLeg(x), -known);
+  const square = highPart(rest) * highPart(rest);
+  const far = 15.0 / 336 + square * (105.0 / 3456 + square * (945.0 / 42240));
+  const tail = highPart(rest) * square * (1.0 / 6 + square * (0.075 + square * far));
+  return wideAdd(v128.load(entry), wideOf(highPart(rest), lowPart(rest) * (1 + 0.5 * square) + tail));
+}
+
 export function arcSine(x: f64): f64 {
   if (abs(x) < 1e-9) return x;
-  return abs(x) <= 1 ? copysign(angleOf(wideOf(abs(x)), otherLeg(x), false), x) : NaN;
+  if (abs(x) < ARC_SINE_TABLE_END) return copysign(highPart(tabledArcSine(abs(x))), x);
+  return abs(x) <= 1 ? copysign(highPart(angleFromLeg(abs(x), true, false)), x) : NaN;
 }
 
 export function arcCosine(x: f64): f64 {
-  return abs(x) <= 1 ? angleOf(otherLeg(x), wideOf(abs(x)), x < 0) : NaN;
+  if (!(abs(x) < ARC_SINE_TABLE_END)) return abs(x) <= 1 ? highPart(angleFromLeg(abs(x), false, x < 0)) : NaN;
+  return highPart(wideAdd(quarterTurn(), f64x2.mul(tabledArcSine(abs(x)), f64x2.splat(x < 0 ? 1 : -1))));
 }
