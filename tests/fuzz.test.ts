@@ -1,14 +1,33 @@
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { compare, modesFor } from "../tools/fuzz/compare.ts";
+import { compare, Symptom } from "../tools/fuzz/compare.ts";
 import { generateProgram } from "../tools/fuzz/generate.ts";
+import { type Mode, modeMaker } from "../tools/fuzz/modes.ts";
 import { type Program, renderFile } from "../tools/fuzz/program.ts";
 import { shrink } from "../tools/fuzz/shrink.ts";
 import { commandPath } from "./run-krait.ts";
 
-const programs = [1, 2, 3, 4, 5].map(generateProgram);
+const modesFor = modeMaker(dirname(commandPath()), process.env.KRAIT_CPYTHON);
+const programs = Array.from({ length: 30 }, (_, index) => generateProgram(index + 1));
 
-test("generated programs behave alike in every mode", { timeout: 120_000 }, () => {
-  expect(compare(programs, modesFor(commandPath(), 1, process.env.KRAIT_CPYTHON))).toBeUndefined();
+test.each([0, 10, 20])("generated programs from %i behave alike in every mode", (first) => {
+  expect(compare(renderFile(programs.slice(first, first + 10)), modesFor(first))).toBeUndefined();
+});
+
+const REPLACED_ITEMS = `
+class Noted:
+    def __del__(self): dead.append(1)
+table = {key: Noted() for key in range(3)}
+for i in range(200):
+    for key, value in table.items():
+        table[key] = Noted()
+        timing.append(len(dead))`;
+
+test.each([
+  ["the finalisers of a dict's replaced items", REPLACED_ITEMS],
+  ["the steps of unpacking a named tuple", "for i in range(500): a, b = Pair(i, 1)"],
+])("the JIT does not change %s", (_, source) => {
+  expect(compare(renderFile([{ seed: 1, body: [[source]] }]), modesFor(1))).toBeUndefined();
 });
 
 test("a seed decides its program", () => {
@@ -16,15 +35,29 @@ test("a seed decides its program", () => {
   expect(programs[1].body).not.toEqual(programs[0].body);
 });
 
-test("different output and a bad exit code are failures", () => {
-  const mode = (script: string) => ({ name: script, command: [process.execPath, "-e", script] });
-  const reference = mode("console.log(1)");
-  expect(compare([], [reference, mode("console.log(2)")])?.symptom).toBe("different output");
-  expect(compare([], [reference, mode("console.log(1); process.exitCode = 99")])?.symptom).toBe("exit 99");
+test("a fault, different results and different steps are failures", () => {
+  const mode = (output: string, fault?: string): Mode => ({
+    name: output,
+    agreesOn: "everything",
+    run: () => ({ output, fault }),
+  });
+  const symptom = (...modes: Mode[]) => compare("", [mode("1\n~ steps 5"), ...modes])?.symptom;
+  expect(symptom(mode("1\n~ steps 5", "hang"))).toBe("hang");
+  expect(symptom(mode("1\n~ steps 6"))).toBe(Symptom.Steps);
+  expect(symptom(mode("1\n~ steps 6"), mode("2\n~ steps 5"))).toBe(Symptom.Output);
+  expect(symptom({ ...mode("1"), agreesOn: "language" })).toBeUndefined();
+});
+
+test("the heap does fill up", () => {
+  const source = renderFile([{ seed: 1, body: [["kept = [[i] for i in range(20_000)]"], ["out.append('room')"]] }]);
+  const outputs = modesFor(1).map(({ name, run }) => [name, run(source).output.includes("room")]);
+  expect(Object.fromEntries(outputs)).toMatchObject({ interpreter: true, "full heap": false });
 });
 
 test("shrinking keeps only what the failure needs", () => {
-  const culprit: Program = { seed: 9, body: [["a = 1"], ["if a:", [["b = 2"], ["culprit()"]]]] };
+  const culprit: Program = { seed: 99, body: [["a = 1"], ["if a:", [["b = 2"], ["culprit()"]]]] };
   const fails = (candidate: Program[]) => renderFile(candidate).includes("culprit()");
-  expect(shrink([...programs, culprit], 1, fails, 10_000)).toEqual([{ seed: 9, body: [["if a:", [["culprit()"]]]] }]);
+  expect(shrink([...programs, culprit], 1, fails, Infinity)).toEqual([
+    { seed: 99, body: [["if a:", [["culprit()"]]]] },
+  ]);
 });

@@ -15,21 +15,13 @@ import { clearError, errorMatches } from "../object/errors";
 import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
 import { ABSENT, cast, hasType, isSmallInt, None, typeOf, valueOf, Vector } from "../object/value";
-import {
-  dictInsertNew,
-  FIND_FAILED,
-  findEvidently,
-  foldHash,
-  hashDictKey,
-  MUST_COMPARE,
-  newDict,
-  NOT_FOUND,
-  PyDict,
-} from "../types/dict/dict";
-import { PyDictIterator } from "../types/dict/iterators";
+import { dictInsertNew, FIND_FAILED, findEvidently, foldHash, hashDictKey, MUST_COMPARE, newDict, NOT_FOUND, PyDict } from "../types/dict/dict";
+import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
 import { listFrom, newList } from "../types/list/list";
 import { concatenateStrings, equalStrings, hashString, PyStr, strType, tryAppendInPlace } from "../types/str/string";
+
+
 
 /** The interpreter would meet any other error again. */
 function forgetError(): void {
@@ -136,12 +128,7 @@ export function nextDictEntry(iterator: PyDictIterator): usize {
   if (!iterator.remaining) return 1;
   iterator.position = position + 1;
   iterator.remaining--;
-  // The interpreter's last item would otherwise outlive its turn.
-  const pair = iterator.pair;
-  if (pair) {
-    iterator.pair = null;
-    releaseInline(pair.value);
-  }
+  dropLastPair(iterator);
   return changetype<usize>(dict.entry(position));
 }
 

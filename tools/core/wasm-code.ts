@@ -33,6 +33,7 @@ export const enum Section {
   Import = 2,
   Function = 3,
   Table = 4,
+  Memory = 5,
   Export = 7,
   Element = 9,
   Code = 10,

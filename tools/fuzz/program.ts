@@ -7,8 +7,23 @@ export interface Program {
 }
 
 export const PROGRAM_MARK = "== program ";
+/** Starts a line that CPython may give otherwise, such as the moment of a finaliser within a statement. */
+export const OWN_MARK = "~";
+export const STEPS_MARK = `${OWN_MARK} steps`;
 
-const DRIVER = `import math
+/** What a file tells the fuzzer. While counting, it spends the rest of its fuel, so that every step has been reported. */
+export const enum Stage {
+  Running = "running",
+  Counting = "counting",
+  Counted = "counted",
+}
+
+// The collector is off, since the moment of a collection may differ with the JIT on.
+const DRIVER = `import gc, math, os, sys
+from collections import namedtuple
+
+Pair = namedtuple("Pair", "left right")
+gc.disable()
 
 
 def describe(error):
@@ -22,14 +37,21 @@ def describe(error):
 
 def run(seed, source):
     print("${PROGRAM_MARK}%d" % seed, flush=True)
-    out = []
-    namespace = {"__name__": "program", "out": out, "dead": [], "describe": describe, "math": math}
+    namespace = dict(__name__="program", out=[], dead=[], timing=[], describe=describe)
+    namespace.update(Pair=Pair, gc=gc, math=math, sys=sys)
+    out = namespace["out"]
     code = compile(source, "program", "exec")
+    os.putenv("NOTE", "${Stage.Running}")
     try:
         exec(code, namespace)
     except Exception as error:
         out.append(describe(error))
+    os.putenv("NOTE", "${Stage.Counting}")
+    for _ in range(300):
+        pass
+    os.putenv("NOTE", "${Stage.Counted}")
     print("\\n".join(map(repr, out)))
+    print("".join(map("${OWN_MARK} {}\\n".format, namespace["timing"])), flush=True)
 `;
 
 function renderBlock(block: Statement[], indent: string): string[] {

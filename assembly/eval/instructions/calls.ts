@@ -4,6 +4,7 @@ import { startFunction } from "../arguments";
 import { observedType } from "../caches/adaptive";
 import { PyCode } from "../code";
 import { claimFrame, Frame, hasRoomAbove, linkFrame, recycleFrame, ReturnMode } from "../frame";
+import { fuel } from "../fuel";
 import { checkOperand } from "./variables";
 import { Instruction } from "../link";
 import {
@@ -146,9 +147,12 @@ export function keepForEver(native: PyNativeFunction): bool {
   if (!known.functions) known.functions = newDict();
   const key = tagInt(changetype<usize>(native.definition));
   const kept = known.functions ? dictGet(known.functions!, key) : 0;
-  if (kept == ABSENT && dictSet(known.functions!, key, native.value)) return true;
-  clearError();
-  return kept == native.value;
+  // The table's growth is not charged, since the JIT adds to it too.
+  const remaining = fuel.remaining;
+  const isAdded = kept == ABSENT && dictSet(known.functions!, key, native.value);
+  fuel.remaining = remaining;
+  if (!isAdded) clearError();
+  return isAdded || kept == native.value;
 }
 
 /** For the JIT: `receiver` is the code that was last called, and `entry` is how often that has changed. */

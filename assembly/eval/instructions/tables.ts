@@ -19,6 +19,7 @@ import {
   dictKeyIteratorType,
   DictPart,
   dictValueIteratorType,
+  dropLastPair,
   PyDictIterator,
 } from "../../types/dict/iterators";
 import { startDictMerge } from "../../types/dict/update";
@@ -89,6 +90,7 @@ function nextEntry(frame: Frame, instruction: ForNextInstruction): Next {
     return instruction.target;
   }
   // A pair that would only be taken apart again is never made. An entry starts with its key and its value.
+  dropLastPair(iterator);
   unpack.iterableType = changetype<u32>(tupleType);
   writeUnpacked(frame, unpack.list, 2, changetype<Vector>(entry));
   return unpack.following;

@@ -81,6 +81,15 @@ export function finishDictIterator(iterator: PyDictIterator): Value {
   return ABSENT;
 }
 
+/** For a step that makes no pair. The item of an earlier one would otherwise outlive its turn. */
+@inline
+export function dropLastPair(iterator: PyDictIterator): void {
+  const pair = iterator.pair;
+  if (!pair) return;
+  iterator.pair = null;
+  releaseInline(pair.value);
+}
+
 @inline
 function pairFor(iterator: PyDictIterator, entry: DictEntry): Owned {
   const pair = iterator.pair;
