@@ -6,8 +6,10 @@ export class ByteWriter {
   private length = 0;
 
   private reserve(count: number): void {
+    // A writer may be used again, so the ticks must not depend on the room that it has.
+    if (count >> 6) tick(count >> 6);
     if (this.length + count <= this.buffer.length) return;
-    tick(count >> 6, this.length + 2 * count);
+    tick(0, this.length + 2 * count);
     const larger = new Uint8Array((this.length + count) * 2);
     larger.set(this.buffer);
     this.buffer = larger;
