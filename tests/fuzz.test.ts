@@ -21,10 +21,17 @@ table = {key: Noted() for key in range(3)}
 for i in range(200):
     for key, value in table.items():
         table[key] = Noted()
-        timing.append(len(dead))`;
+        timing.append(len(dead))
+    for entry in table.items():
+        timing.append(len(dead))
+        table[entry[0]] = Noted()
+    row = [Noted(), Noted(), Noted()]
+    for entry in enumerate(row):
+        timing.append(len(dead))
+        row[entry[0]] = None`;
 
 test.each([
-  ["the finalisers of a dict's replaced items", REPLACED_ITEMS],
+  ["the finalisers of replaced items", REPLACED_ITEMS],
   ["the steps of unpacking a named tuple", "for i in range(500): a, b = Pair(i, 1)"],
 ])("the JIT does not change %s", (_, source) => {
   expect(compare(renderFile([{ seed: 1, body: [[source]] }]), modesFor(1))).toBeUndefined();

@@ -1,7 +1,7 @@
 // Iterating over a dict's keys, values or items, in either direction.
 
 import { Contents } from "../../heap/blocks";
-import { clearObjectAt, Own, Owned, releaseInline, retain, Value } from "../../heap/references";
+import { clearObjectAt, Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { settle } from "../../object/continuation";
 import { defineType } from "../../object/declarations";
 import { raise } from "../../object/errors";
@@ -14,6 +14,8 @@ import { RuntimeError } from "../exceptions/hierarchy";
 import { startListOf } from "../list/list";
 import { builtinNamed } from "../sequences/iterator-state";
 import { allocateTuple, emptyTuple, pairOf, PyTuple, tupleOf } from "../tuple/tuple";
+
+
 
 export const enum DictPart {
   Keys,
@@ -98,7 +100,9 @@ function pairFor(iterator: PyDictIterator, entry: DictEntry): Owned {
     if (!fresh) return 0;
     fresh.items[0] = retain(entry.key);
     fresh.items[1] = retain(entry.value);
-    if (!pair) iterator.pair = retain(fresh);
+    // Keeping the older pair would keep its items alive, which compiled code does not.
+    iterator.pair = retain(fresh);
+    release(pair);
     return fresh.value;
   }
   const oldKey = pair.items[0];

@@ -1,8 +1,10 @@
 // Tuples that an iterator fills again. If nobody else holds one, nobody can see it change.
 
-import { Owned, releaseInline, retain } from "../../heap/references";
+import { Owned, release, releaseInline, retain } from "../../heap/references";
 import { None, valueOf } from "../../object/value";
 import { newTuple, pairOf, PyTuple } from "./tuple";
+
+
 
 /** Puts an owned value in a tuple that nobody else holds. */
 @inline
@@ -31,7 +33,8 @@ export function refillPair(cache: usize, first: Owned, second: Owned): Owned {
   const pair = load<PyTuple | null>(cache);
   if (!pair || pair.refcount != 1) {
     const fresh = pairOf(first, second);
-    if (!pair) store<PyTuple | null>(cache, retain(fresh));
+    store<PyTuple | null>(cache, retain(fresh));
+    release(pair);
     return valueOf(fresh);
   }
   replaceItem(pair, 0, first);
