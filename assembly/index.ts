@@ -10,13 +10,22 @@ import { rootFrame } from "./eval/frame";
 import { grantFuel, refuel, shortenGrant } from "./eval/fuel";
 import { beginTermination, chargeSteps, noteHeapExcess, setDepthCeiling, withdrawHeapExcess } from "./eval/limits";
 import { failWaitOfRun } from "./eval/parking";
-import { beginRun, endEveryThread, endRun, resumeFromHost, runFromHost, RunOutcome, timeUntilDeadline } from "./eval/scheduler";
+import {
+  beginRun,
+  endEveryThread,
+  endRun,
+  resumeFromHost,
+  runFromHost,
+  RunOutcome,
+  timeUntilDeadline,
+} from "./eval/scheduler";
 import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
 import { faults, tryAllocate } from "./heap/allocator";
 import { Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
+import { takeUnreservedBlock } from "./heap/reserve";
 import { dropDependents } from "./jit/units";
 import { noteQuickCallGoesOn, startEmbeddedCall, startQuickCall } from "./modules/embedding/calls";
 import { mailbox } from "./modules/embedding/mailbox";
@@ -27,8 +36,6 @@ import { begin } from "./object/continuation";
 import { True } from "./object/value";
 import { forgetTickets, wakeTicket } from "./system/tickets";
 import { CallMode, Mail } from "./system/wire";
-
-
 
 export function boot(): RunOutcome {
   return runFromHost(begin(startBoot()));
@@ -51,6 +58,12 @@ export function allocate(size: u32): usize {
   const address = tryAllocate(size, Contents.Bytes);
   if (!address) noteHeapExcess();
   return address;
+}
+
+/** For tools/stress/: takes memory out of use without touching it. Gives where it ends, or 0. */
+export function setAside(size: u32): usize {
+  const block = takeUnreservedBlock(size, 16, Contents.Bytes);
+  return block ? changetype<usize>(block.following) : 0;
 }
 
 export function heapUsed(): u32 {

@@ -83,6 +83,18 @@ describe.concurrent("the command", () => {
     expect(stdout).toBe("full\nfull\n");
   });
 
+  test("does not spend time on code that claims a million registers", async () => {
+    const source = `
+def wide(): return 1
+wide.__code__ = wide.__code__.replace(co_stacksize=1_000_000)
+def work():
+    for _ in range(200): wide()
+work()`;
+    const { stderr } = await runKrait(["--jit-eager", "-X", "jitlog", "-c", source]);
+    expect(stderr).toMatch(/^jit: wide: not compiled: it is too long/m);
+    expect(stderr).toMatch(/^jit: work, loop at \d+: compiled/m);
+  });
+
   test("compiles nothing with --no-jit", async () => {
     expect(await runKrait(["--no-jit", "-X", "jitlog", "-c", HOT])).toMatchObject({ stderr: "", status: 0 });
   });

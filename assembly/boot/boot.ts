@@ -6,7 +6,6 @@ import { importing } from "../eval/imports";
 import { beginRun } from "../eval/scheduler";
 import { initializeThread, interpreter } from "../eval/thread";
 import { defineMembers, defineTypes } from "../generated/registry";
-import { refillReserve } from "../heap/allocator";
 import { initializeHeap } from "../heap/blocks";
 import { collector, scheduleCollection } from "../heap/collector";
 import { retain } from "../heap/references";
@@ -77,7 +76,6 @@ export function startBoot(): Deferred {
   grantFuel(i32.MAX_VALUE);
   initializeTypes();
   prepareSpareErrors();
-  refillReserve();
   interpreter.modules = changetype<PyDict>(newDict());
   interpreter.builtins = addNativeModule(builtinsModule);
   interpreter.length = retain(dictGetString(interpreter.builtins, "len"));

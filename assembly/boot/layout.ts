@@ -153,6 +153,7 @@ function describeStructs(text: StringBuilder): void {
   put(text, "positionalOnlyCount", offsetof<PyCode>("positionalOnlyCount"));
   put(text, "keywordOnlyCount", offsetof<PyCode>("keywordOnlyCount"));
   put(text, "registerCount", offsetof<PyCode>("registerCount"));
+  put(text, "frameSize", offsetof<PyCode>("frameSize"));
   put(text, "flags", offsetof<PyCode>("flags"));
   put(text, "localNames", offsetof<PyCode>("localNames"));
   put(text, "qualifiedName", offsetof<PyCode>("qualifiedName"));

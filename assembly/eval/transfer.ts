@@ -14,13 +14,14 @@ import { TraceEvent, tracing } from "./tracing";
 import { BinaryInstruction, finishBinary, finishInstruction } from "../generated/instructions";
 import { Contents } from "../heap/blocks";
 import { Own, Owned, release, retain } from "../heap/references";
+import { lendIfFull } from "../heap/reserve";
 import { begin, Continuation, resumeContinuations } from "../object/continuation";
 import { defineType } from "../object/declarations";
 import { errorOccurred, raise, restoreError, takeError } from "../object/errors";
 import { allocateObject } from "../object/memory";
 import { rejectInitializerResult } from "../object/slot-dispatch";
 import { clearValues, None, NotImplemented, PENDING, PyObject, valueOf } from "../object/value";
-import { SystemError } from "../types/exceptions/hierarchy";
+import { MemoryError, SystemError } from "../types/exceptions/hierarchy";
 import { PyException } from "../types/exceptions/structs";
 
 /** From `finishYieldFrom`: the frame is to yield `thread.result`. */
@@ -48,6 +49,7 @@ export const tracebackType = defineType<PyTraceback>("traceback");
 
 function addTraceback(frame: Frame): void {
   if (!errorOccurred()) raise(SystemError, "error return without exception set");
+  if (thread.exception!.type == MemoryError) lendIfFull();
   if (frame.code.has(CodeFlag.Hidden) || fuel.isTerminating) return;
   const exception = changetype<PyException>(takeError());
   const entry = allocateObject<PyTraceback>(tracebackType, offsetof<PyTraceback>(), Contents.Container);

@@ -1,33 +1,15 @@
 // Allocation of any size. Failure gives 0 and sets no exception: see object/memory.ts for the forms that raise.
 
 import { DEBUG } from "../generated/options";
-import {
-  Block,
-  BLOCK_HEADER_SIZE,
-  blockOf,
-  Contents,
-  heap,
-  PAGE_SIZE,
-  resizeBlock,
-  returnBlock,
-  takeBlock,
-} from "./blocks";
+import { BLOCK_HEADER_SIZE, blockOf, Contents, heap, resizeBlock, returnBlock } from "./blocks";
 import { copyBytesInline } from "./bytes";
 import { Interrupt, requestInterrupt } from "./interrupts";
 import { allocateSmall, freeSmall, MAX_SMALL_SIZE, PageMark, pageMarkOf, pageOf, slotSizeFor } from "./pages";
+import { mayTakeBlock, reserve, spendReserve, takeUnreservedBlock } from "./reserve";
 import { staticData } from "./static-data";
 
 const POISON: u8 = 0xdd;
-const RESERVE_SIZE: usize = 4 * PAGE_SIZE;
 
-@unmanaged
-class Reserve {
-  block: Block | null;
-}
-
-const reserve = staticData<Reserve>();
-
-@cold
 /** What tools/stress/ asks of the debug build. */
 @unmanaged
 class Faults {
@@ -42,14 +24,14 @@ export const faults = staticData<Faults>();
 
 function isFailureDue(): bool {
   if (faults.collectsAlways) requestInterrupt(Interrupt.Collect);
-  // What may pass the limit stands for what comes from the reserve, and cannot fail.
-  if (heap.limit == usize.MAX_VALUE) return false;
+  if (reserve.isOpen) return false;
   faults.allocations++;
   return faults.allocations >= faults.firstFailure && faults.allocations <= faults.lastFailure;
 }
 
+@cold
 function allocateLarge(size: usize, contents: Contents): usize {
-  const block = takeBlock(size, 16, contents);
+  const block = takeUnreservedBlock(size, 16, contents);
   return block ? block.payload : 0;
 }
 
@@ -61,30 +43,15 @@ export function tryAllocate(size: usize, contents: Contents): usize {
   return address;
 }
 
-/** Sets memory aside for `allocateFromReserve`, if none is. Fails if there is none to be had. */
-@inline
-export function refillReserve(): bool {
-  if (!reserve.block) reserve.block = takeBlock(RESERVE_SIZE, 16, Contents.Bytes);
-  return reserve.block != null;
-}
-
-/** Gives the reserve back to the heap. Fails if that has been done already. */
-export function spendReserve(): bool {
-  const block = reserve.block;
-  reserve.block = null;
-  if (!block) return false;
-  returnBlock(block);
-  // Compiled code needs memory to be left, so it is left while there is some.
-  requestInterrupt(Interrupt.Deoptimize);
-  return true;
-}
-
 /** For the runtime's own small records, which it cannot go on without. They may pass the memory limit. */
 export function allocateFromReserve(size: usize): usize {
   const limit = heap.limit;
+  const wasOpen = reserve.isOpen;
   heap.limit = usize.MAX_VALUE;
+  reserve.isOpen = true;
   let address = tryAllocate(size, Contents.Bytes);
-  if (!address && spendReserve()) address = tryAllocate(size, Contents.Bytes);
+  for (; !address; address = tryAllocate(size, Contents.Bytes)) spendReserve();
+  reserve.isOpen = wasOpen;
   heap.limit = limit;
   return address;
 }
@@ -115,9 +82,8 @@ export function tryReallocate(address: usize, size: usize, contents: Contents): 
   if (!address) return tryAllocate(size, contents);
   const oldSize = usableSize(address);
   const isSmall = pageMarkOf(address) != PageMark.NoPage;
-  if (isSmall ? slotSizeFor(size) == oldSize : size > MAX_SMALL_SIZE && resizeBlock(blockOf(address), size)) {
-    return address;
-  }
+  const mayResize = !isSmall && size > MAX_SMALL_SIZE && (size <= oldSize || mayTakeBlock());
+  if (isSmall ? slotSizeFor(size) == oldSize : mayResize && resizeBlock(blockOf(address), size)) return address;
   const moved = tryAllocate(size, contents);
   if (!moved) return size <= oldSize ? address : 0;
   copyBytesInline(moved, address, min(size, oldSize));

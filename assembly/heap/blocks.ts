@@ -199,7 +199,8 @@ function findFree(size: usize, alignment: usize): Block | null {
 
 @inline
 function mayUse(bytes: usize): bool {
-  return <u64>heap.used + bytes <= <u64>heap.limit;
+  // With no limit, to pass 4 GiB is to run out of memory, which a script may catch.
+  return <u64>heap.used + bytes <= <u64>heap.limit || heap.limit == usize.MAX_VALUE;
 }
 
 /** Holes between blocks take memory too, so the row as a whole has a limit. */

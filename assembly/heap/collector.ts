@@ -6,7 +6,6 @@
 // garbage dies by counting alone never has one.
 
 import { AddressList } from "./address-list";
-import { refillReserve } from "./allocator";
 import { Block, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap } from "./blocks";
 import { queueFinalizer } from "./finalizers";
 import { Interrupt, takeInterrupt } from "./interrupts";
@@ -213,7 +212,6 @@ export function collectGarbage(isFull: bool): i32 {
   } else {
     collector.youngCollections++;
   }
-  refillReserve();
   scheduleCollection();
   return count;
 }

@@ -13,8 +13,8 @@ import {
   PAGE_SHIFT,
   PAGE_SIZE,
   returnBlock,
-  takeBlock,
 } from "./blocks";
+import { takeUnreservedBlock } from "./reserve";
 
 export const MAX_SMALL_SIZE: usize = 512;
 const FIRST_SLOT: usize = 48;
@@ -99,7 +99,8 @@ function listingThreshold(page: Page): u32 {
 }
 
 function newPage(slotSize: usize, contents: Contents, list: usize): Page | null {
-  const page = changetype<Page | null>(takeBlock(PAGE_SIZE - BLOCK_HEADER_SIZE, PAGE_SIZE, contents | BLOCK_IS_PAGE));
+  const block = takeUnreservedBlock(PAGE_SIZE - BLOCK_HEADER_SIZE, PAGE_SIZE, contents | BLOCK_IS_PAGE);
+  const page = changetype<Page | null>(block);
   if (!page) return null;
   markPage(page, PageMark.Page);
   page.slotSize = slotSize;

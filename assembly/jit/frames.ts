@@ -14,9 +14,9 @@ import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { write } from "../eval/operands";
 import { HandlerState, thread, ThreadState } from "../eval/thread";
 import { MakeGeneratorInstruction, Op, YieldInstruction } from "../generated/instructions";
-import { spendReserve } from "../heap/allocator";
 import { heap } from "../heap/blocks";
 import { Owned, release, retain, Value } from "../heap/references";
+import { reserve, spendReserve } from "../heap/reserve";
 import { staticData } from "../heap/static-data";
 import { compiled, CompiledUnit } from "./units";
 import { clearError, takeError } from "../object/errors";
@@ -128,7 +128,8 @@ const objects = changetype<Vector>(memory.data(MAX_OBJECTS * 8, 8));
 /** After an allocation has failed although the limit was lifted. */
 function findMemory(): bool {
   clearError();
-  return spendReserve() || unreachable();
+  spendReserve();
+  return true;
 }
 
 /** A function with no closure and no defaults, whose reference to its globals is for the caller to supply. */
@@ -272,7 +273,9 @@ export function materialize(frame: Frame): Frame {
   const limit = heap.limit;
   const used = heap.used;
   const exception = takeError();
+  const wasOpen = reserve.isOpen;
   heap.limit = usize.MAX_VALUE;
+  reserve.isOpen = true;
   reader.registers = frame.registers;
   reader.registerCount = code.registerCount;
   reader.spill = isShadow ? frame.registers.skip(code.registerCount) : changetype<Vector>(frame.spill);
@@ -292,6 +295,7 @@ export function materialize(frame: Frame): Frame {
   for (let index = 0; index < <i32>site.objectCount; index++) cast<PyObject>(objects[index]).refcount--;
   if (thread.frame == frame) thread.frame = innermost;
   if (thread.underNative == frame) thread.underNative = innermost;
+  reserve.isOpen = wasOpen;
   heap.limit = limit;
   heap.wasRefused = heap.used > max(limit, used);
   if (noteHeapExcess()) beginTermination();

@@ -16,6 +16,11 @@ import { functionType, nativeFunctionType } from "../types/functions/callables";
 import { moduleType } from "../types/module";
 
 const STACK_SIZE: usize = 256 << 10;
+/**
+ * A function with a larger frame is always called with one. The reserve has to hold the frames of the deepest compiled
+ * calls, of which there are 1,200, each with up to six inlined calls of at most 1 KB.
+ */
+const LARGEST_DEFERRED_FRAME: usize = 4096;
 /** The stack size of a unit that is not installed, for which there is never room. */
 const NO_ROOM: u32 = u32.MAX_VALUE;
 /** In `compiled.watched`, beside twice the number of changes. */
@@ -95,7 +100,7 @@ function route(unit: CompiledUnit, address: usize): void {
   for (let index = 0; index < unit.routeCount; index++) store<usize>(unit.word(index), address);
   const loop = changetype<ForNextInstruction>(unit.target);
   if (unit.isFunction) {
-    unit.code.direct = isOn ? unit : null;
+    unit.code.direct = isOn && unit.code.frameSize <= LARGEST_DEFERRED_FRAME ? unit : null;
   } else if (genericFormOf(loop.opcode) == Op.ForNext) {
     loop.unit = address;
     loop.opcode = <u8>(isOn ? Op.ForNextCompiled : Op.ForNext);

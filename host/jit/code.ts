@@ -138,6 +138,7 @@ export class Code {
   readonly loops: Loop[] = [];
   readonly localCount: number;
   readonly registerCount: number;
+  readonly frameSize: number;
   readonly parameterCount: number;
   readonly firstFree: number;
   readonly isResumable: boolean;
@@ -151,6 +152,7 @@ export class Code {
     const { instructions, indexes } = this;
     this.localCount = this.field("localCount");
     this.registerCount = this.field("registerCount");
+    this.frameSize = this.field("frameSize");
     this.firstFree = this.localCount - this.field("freeCount");
     this.isResumable = this.has(RESUMABLE_FLAGS);
     const stars = Number(this.has(CodeFlag.VariablePositional)) + Number(this.has(CodeFlag.VariableKeywords));

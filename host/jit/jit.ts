@@ -287,7 +287,8 @@ export class Jit {
     let compiled: Compiled | undefined;
     try {
       if (this.modules.all.size >= MAX_UNITS) throw new RangeError("there is too much compiled code already");
-      if (code.instructions.length > MAX_INSTRUCTIONS) throw new RangeError("it is too long");
+      if (Math.max(code.instructions.length, code.registerCount) > MAX_INSTRUCTIONS)
+        throw new RangeError("it is too long");
       const failsAtRandom = options.failureSeed ? () => this.nextRandom() % 4 === 0 : undefined;
       compiled = compileUnit(heap, {
         ...{ code, start, globals, codeAt: (address) => this.profileOf(address).code },

@@ -207,6 +207,10 @@ def _attempt(run: Callable[[str], None], target: str, shows_exit: bool = False) 
         report(error)
     except SystemExit as request:
         return _status_of(request)
+    except MemoryError:
+        # This needs no memory.
+        posix.write(2, b"MemoryError\n")
+        return 1
     except Exception:
         # There is nowhere left to say so.
         return 1

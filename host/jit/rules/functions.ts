@@ -20,6 +20,8 @@ const { address: ADDRESS, types: TYPES, helper: HELPER, function: FUNCTION, cons
 /** How many instructions a function may have run, to be inlined anywhere, and inside a loop. */
 const SMALL = 24;
 const MEDIUM = 70;
+/** In bytes. The core has to be able to make it when the heap is full: see assembly/jit/units.ts. */
+const LARGEST_INLINED_FRAME = 1024;
 /** Past this many instructions a unit inlines only small functions, and past twice as many none. */
 const INLINING_BUDGET = 220;
 export const MAX_PARAMETERS = 16;
@@ -60,6 +62,7 @@ export interface Target {
 
 export function isWorthInlining({ builder, loopDepth }: Walker, code: Code): boolean {
   if (builder.activation.depth >= CONSTANT.inlineDepth || code.instructions.length > 3 * MEDIUM) return false;
+  if (code.frameSize > LARGEST_INLINED_FRAME) return false;
   let calls = 0;
   for (let each: Builder["activation"] | undefined = builder.activation; each; each = each.caller)
     calls += Number(each.code === code);
