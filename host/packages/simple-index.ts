@@ -32,6 +32,10 @@ interface JsonFile {
 
 const ACCEPTED = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1";
 const STALL_MS = 60_000;
+
+function checkSize(size: number): void {
+  if (size > MAX_WHEEL_SIZE) throw new Error("it is larger than 512 MiB");
+}
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
 /** For a message, which must not show a password or a token. */
@@ -122,10 +126,11 @@ export class SimpleIndex {
       if (response.status === 404 && !progress) return [response];
       if (!response.ok) throw new Error(`HTTP status ${response.status}`);
       const size = Number(response.headers.get("content-length")) || undefined;
+      checkSize(size ?? 0);
       const reader = response.body!.getReader();
       const parts: Uint8Array<ArrayBuffer>[] = [];
       for (let received = 0, part = await reader.read(); !part.done; part = await reader.read()) {
-        if ((received += part.value.length) > MAX_WHEEL_SIZE) throw new Error("it is larger than 512 MiB");
+        checkSize((received += part.value.length));
         parts.push(part.value);
         progress?.(received, size);
         clearTimeout(timer);

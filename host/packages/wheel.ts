@@ -32,7 +32,7 @@ const toBase64 = (digest: Uint8Array): string =>
 
 const toHex = (digest: Uint8Array): string => Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-export const isKnownHash = (hash: string): boolean => /^sha(256|384|512)\b/.test(hash);
+export const isKnownHash = (hash: string): boolean => /^sha(256|384|512)(:|$)/.test(hash);
 
 async function digestOf(algorithm: string, bytes: Uint8Array): Promise<Uint8Array> {
   if (!crypto.subtle) throw new InstallError("a page must be served over HTTPS or from localhost to install packages");
@@ -82,8 +82,9 @@ function unzip(label: string, bytes: Uint8Array): Map<string, Uint8Array> {
   let [size, count] = [0, 0];
   try {
     const entries = unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        if ((size += originalSize) > MAX_WHEEL_SIZE || ++count > MAX_FILE_COUNT)
+      filter({ name, originalSize, size: packedSize }) {
+        // A file that is stored as it is has its packed size, whatever it claims, and many can share the same bytes.
+        if ((size += Math.max(originalSize, packedSize)) > MAX_WHEEL_SIZE || ++count > MAX_FILE_COUNT)
           throw new InstallError(`${label} unpacks to more than 512 MiB or 100,000 files`);
         if (!isInside(name.replace(/\/$/, "")))
           throw new InstallError(`${label} has a file that would lie outside its folder: ${JSON.stringify(name)}`);
@@ -114,13 +115,17 @@ export async function readWheel(label: string, bytes: Uint8Array): Promise<Wheel
     throw new InstallError(`${label} is not in version 1 of the wheel format`);
   const metadata = textOf("METADATA");
   const record = readRecord(textOf("RECORD"));
+  for (const [path, hash] of record) {
+    if (hash && !entries.has(path) && !MACHINE_CODE.test(path) && !/(\/|\.pyc)$/.test(path))
+      throw new InstallError(`${label} is damaged: ${path} is in its RECORD, but is missing`);
+  }
   const files = new Map<string, Uint8Array>();
   const rows = [`${folder}INSTALLER,,\n`, `${folder}RECORD,,\n`];
   for (const [path, contents] of entries) {
     const place = placeOf(path, folder.replace(/dist-info\/$/, "data/"));
     if (!place || path.startsWith(`${folder}RECORD`)) continue;
     const [algorithm, digest] = (record.get(path) ?? "").split("=");
-    const actual = isKnownHash(algorithm) && (await digestOf(algorithm, contents));
+    const actual = isKnownHash(algorithm) && !algorithm.includes(":") && (await digestOf(algorithm, contents));
     if (!actual || (toBase64(actual) !== digest && toHex(actual) !== digest))
       throw new InstallError(`${label} is damaged: ${path} does not match its RECORD`);
     files.set(place, contents);

@@ -151,6 +151,10 @@ test("a snapshot opens in another process, and not in another build", async () =
   await expect(debug.createPython({ snapshot })).rejects.toThrow(/another build, Krait \d\S+, and this is Krait \d/);
   await expect(createPython({ snapshot: snapshot.subarray(0, 80_000) })).rejects.toThrow(/damaged/);
   await expect(createPython({ snapshot: snapshot.with(99_999, snapshot[99_999] ^ 1) })).rejects.toThrow(/damaged/);
+  await expect(createPython({ snapshot: snapshot.with(59, 1) })).rejects.toThrow(/damaged/);
+  const zeros = Buffer.from(snapshot).indexOf(Buffer.alloc(512), 999);
+  const longer = new Uint8Array(Buffer.concat([snapshot.subarray(0, zeros + 256), snapshot.subarray(zeros)]));
+  await expect(createPython({ snapshot: longer })).rejects.toThrow(/damaged/);
   await expect(createPython({ snapshot: new Uint8Array(3) })).rejects.toThrow(/not a Krait snapshot/);
 });
 

@@ -7,6 +7,7 @@ import { runKrait } from "../run-krait.ts";
 import { contentsOf, serve, serveIndex, sha256, temporaryFolder, type TestWheel, wheel } from "./wheels.ts";
 
 const LIST = "import importlib.metadata as m\nsorted(f'{each.name} {each.version}' for each in m.distributions())";
+const RECORD = "a-1.dist-info/RECORD";
 const PLATFORM = "cp314-cp314-manylinux_2_17_x86_64";
 
 async function installed(wheels: TestWheel[], packages: (string | Uint8Array)[], format?: "json") {
@@ -90,6 +91,8 @@ describe("the option packages", () => {
     ["has the wrong hash", { ...wheel("a 1"), hash: "00" }, "a"],
     ["has the wrong hash", wheel("a 1"), "a==1 --hash=sha256:00"],
     ["a/__init__.py does not match its RECORD", wheel("a 1", { unrecorded: { "a/__init__.py": "changed" } }), "a"],
+    ["b.py is in its RECORD, but is missing", wheel("a 1", { unrecorded: { [RECORD]: "b.py,sha256=00,1\n" } }), "a"],
+    ["does not match its RECORD", wheel("a 1", { unrecorded: { [RECORD]: "a/__init__.py,sha256-=00,1\n" } }), "a"],
     ["is not a wheel", { ...wheel("a 1"), bytes: Buffer.from("nonsense") }, "a"],
     ["has no package named b (for a 1)", wheel("a 1", { needs: ["b"] }), "a"],
     ["give that wheel as well", wheel("a 1", { needs: ["b @ file:///b.whl"] }), "a"],
