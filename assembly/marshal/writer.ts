@@ -13,7 +13,6 @@ import { settle } from "../object/continuation";
 import { char } from "../object/declarations";
 import { errorOccurred, raise } from "../object/errors";
 import { allocateBytes, reallocateBytes } from "../object/memory";
-import { reprOf } from "../object/protocols";
 import {
   ABSENT,
   cast,
@@ -34,7 +33,8 @@ import { fieldsOfCode } from "../types/code/fields";
 import { complexType, PyComplex } from "../types/complex/complex";
 import { dictGet, dictSet, dictType, newDict, PyDict } from "../types/dict/dict";
 import { StopIteration, ValueError } from "../types/exceptions/hierarchy";
-import { floatType, floatValue, newFloat } from "../types/float/float";
+import { floatType, floatValue } from "../types/float/float";
+import { floatToText } from "../types/float/text";
 import { intType, newWideInt, PyInt } from "../types/int/int";
 import { itemCountOf, itemsOf, listAppend, listType, newList, PyList, startListOf } from "../types/list/list";
 import { frozenSetType, setType } from "../types/set/set";
@@ -106,8 +106,7 @@ function writeLong(writer: Writer, flag: u32, value: Value): void {
 
 function writeFloat(writer: Writer, number: f64): void {
   if (writer.version > 1) return writer.put<f64>(number);
-  using value = newFloat(number);
-  using text = value ? reprOf(value) : null;
+  using text = floatToText(number, char("g"), 17);
   if (!text) return;
   writer.put<u8>(<u8>text.length);
   writer.putBytes(text.data, text.length);

@@ -34,6 +34,8 @@ class _Reader:
             line = line.decode(self.encoding, "replace")
         elif not isinstance(line, str):
             raise TypeError("readline() returned a non-string object")
+        # A lone surrogate is an error.
+        line.encode()
         if "\0" in line:
             raise _compiling.null_byte_error("".join(self.lines) + line, "<string>")
         if line.find("\n", 0, -1) >= 0:

@@ -62,6 +62,11 @@ function storeFloat(target: usize, size: i32, number: f64, isLittleEndian: bool)
   return true;
 }
 
+/** A part of a complex number that is too large becomes infinite, where a float would be refused. */
+function narrowedPart(part: f64, size: i32): f64 {
+  return size == 4 && isFinite(part) ? <f64>(<f32>part) : part;
+}
+
 function loadFloat(source: usize, size: i32, isLittleEndian: bool): f64 {
   const bits = loadBits(source, size, isLittleEndian);
   if (size == 8) return reinterpret<f64>(bits);
@@ -115,8 +120,8 @@ export function packStructItem(target: usize, code: u32, size: i32, value: Value
     if (errorOccurred()) return raise(StructError, "required argument is not a complex");
     const half = size >> 1;
     return (
-      storeFloat(target, half, realPart(z), isLittleEndian) &&
-      storeFloat(target + half, half, imaginaryPart(z), isLittleEndian)
+      storeFloat(target, half, narrowedPart(realPart(z), half), isLittleEndian) &&
+      storeFloat(target + half, half, narrowedPart(imaginaryPart(z), half), isLittleEndian)
     );
   }
   if (code == char("s") || code == char("p")) return packString(target, code, size, value);

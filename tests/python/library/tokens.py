@@ -36,3 +36,8 @@ def readline():
 
 
 print([(token.end[0], len(taken)) for token in tokenize.generate_tokens(readline)])
+
+try:
+    print(list(tokenize.generate_tokens(io.StringIO("\ud800x = 1\n").readline)))
+except UnicodeEncodeError as error:
+    print(error)

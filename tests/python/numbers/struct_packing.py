@@ -57,3 +57,4 @@ class Meddler:
 
 
 print(struct.pack("<hh", Meddler(), Meddler()), struct.error, issubclass(struct.error, Exception))
+print(struct.pack("<F", complex(1e39, -1e39)), struct.pack("F", 1e39))

@@ -15,3 +15,4 @@ except ValueError as error:
 shared = slice(1, 2)
 first, second = marshal.loads(marshal.dumps([shared, shared]))
 print(first, first is second)
+print(marshal.dumps([0.0, 0.1, 1e22, 1j], 1))
