@@ -1,6 +1,4 @@
 // Calls every native: with awkward operands to find traps and leaks, or with large ones to find work that spends no fuel.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Verdict } from "../../host/embed/runtime.ts";
 import { faultIn, Subject, type Trial } from "./subject.ts";
 
@@ -20,15 +18,11 @@ export class Cases {
   steps = 0;
 
   constructor(
-    { assets }: Trial,
+    { assets, jit }: Trial,
     readonly module: string,
     stepsPerSlice = 5000,
   ) {
-    const subject = (this.subject = new Subject(assets));
-    for (const name of ["operands.py", `${module}.py`]) {
-      subject.files.write(`/stress/${name}`, readFileSync(join(import.meta.dirname, name)));
-    }
-    subject.run(`import sys; sys.path.append("/stress"); import ${module}`);
+    const subject = (this.subject = new Subject(assets, { jit }).load(module, "operands"));
     subject.onNote = (text) => {
       this.seen.push(text);
       this.steps = 0;

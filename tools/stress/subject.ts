@@ -1,10 +1,14 @@
 // An interpreter to try things on: sandboxed, on a clock that skips its sleeps, and watched for traps and hangs.
 import { randomFillSync } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { createContext, Script } from "node:vm";
 import type { Assets } from "../../host/embed/assets.ts";
 import { hashKeyFor } from "../../host/embed/hash-key.ts";
 import { type Outcome, Runtime } from "../../host/embed/runtime.ts";
 import type { HostValue } from "../../host/builtins/values.ts";
+import type { JitOptions } from "../../host/jit/jit.ts";
 import { SystemError } from "../../host/system/errors.ts";
 import { MemoryAccount } from "../../host/system/memory-account.ts";
 import { MemoryFiles } from "../../host/system/memory-files.ts";
@@ -27,20 +31,34 @@ export function faultIn(work: () => void): string | undefined {
   }
 }
 
+export interface Setup {
+  /** With true, everything is compiled as early as possible. */
+  jit?: boolean | JitOptions;
+  memoryCap?: number;
+}
+
 export class Subject {
   readonly runtime: Runtime;
-  readonly account = new MemoryAccount(MEMORY_CAP);
-  readonly files = new MemoryFiles(this.account);
+  readonly account: MemoryAccount;
+  readonly files: MemoryFiles;
   output = "";
   /** Told of what the script gives `os.putenv("NOTE", ...)`, which goes on working whatever it closes. */
   onNote: (text: string) => void = () => {};
+  /** Asked how much of a write standard output takes. It may throw. */
+  takes = (size: number): number => size;
   private skipped = 0n;
 
-  constructor(assets: Assets) {
+  constructor(assets: Assets, { jit = false, memoryCap = MEMORY_CAP }: Setup = {}) {
+    this.account = new MemoryAccount(memoryCap);
+    this.files = new MemoryFiles(this.account);
     const sink = this.files.open("/dev/null", { reads: true, followsLinks: true } as never);
     const stream = (write: OpenFile["write"]): OpenFile =>
       Object.assign(Object.create(sink) as OpenFile, { write, isSeekable: () => false, close() {} });
-    const shown = stream((bytes) => ((this.output += Buffer.from(bytes).toString("latin1")), bytes.length));
+    const shown = stream((bytes) => {
+      const count = this.takes(bytes.length);
+      this.output += Buffer.from(bytes.subarray(0, count)).toString("latin1");
+      return count;
+    });
     const platform: Platform = {
       files: this.files,
       memory: this.account,
@@ -60,6 +78,7 @@ export class Subject {
     this.account.watch(this.runtime.core);
     this.account.onExcess = () => this.runtime.core.terminate();
     this.runtime.call("_main", "start", true);
+    if (jit) this.runtime.jitOptions = jit === true ? { isEager: true } : jit;
   }
 
   /** Throws a Fault if the core traps or hangs, after which the subject is of no use. */
@@ -90,6 +109,16 @@ export class Subject {
     return this.call("_main", "run_source", source, "/program.py");
   }
 
+  /** Imports one of the tools' own Python files, and first copies those that it needs. */
+  load(module: string, ...needed: string[]): this {
+    for (const name of [module, ...needed]) {
+      this.files.write(`/stress/${name}.py`, readFileSync(join(import.meta.dirname, `${name}.py`)));
+    }
+    const outcome = this.run(`import sys; sys.path.append("/stress"); import ${module}`);
+    if (outcome.state !== "returned") throw new Error(`cannot import ${module}: ${JSON.stringify(outcome)}`);
+    return this;
+  }
+
   /** Throws a Fault if any reference count is wrong. */
   audit(): void {
     let text: string;
@@ -112,12 +141,24 @@ export class Subject {
 
 /** One run of one tool. */
 export interface Trial {
+  /** The folder of the build, and what has been loaded from it. */
+  build: string;
   assets: Assets;
   seed: number;
-  /** Only natives or programs with this in their names are tried. */
+  jit: boolean;
+  /** The command of a CPython to compare with. */
+  cpython?: string;
+  /** Only natives, programs or properties with this in their names are tried. */
   only: string;
   /** Asked before each round. */
   goesOn(): boolean;
   count(cases: number): void;
   report(fault: string, cause: string): void;
+  /** Told of what is no fault: an answer that CPython has to give too, or a measurement. */
+  onAnswer?(answer: string): void;
+  onMeasurement?(text: string): void;
+}
+
+export function libraryOf({ build }: Trial): typeof import("../../host/index.ts") {
+  return createRequire(import.meta.url)(join(build, "index.js")) as typeof import("../../host/index.ts");
 }
