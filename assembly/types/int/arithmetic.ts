@@ -275,11 +275,12 @@ export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
   const secondCount = second.limbCount;
   let index = 0;
   if (!(firstFlip | secondFlip)) {
-    for (const common = min(firstCount, secondCount) - 1; index < common; index += 2) {
-      const offset = index << 2;
-      store<u64>(
-        result.limbs + offset,
-        combine(load<u64>(first.limbs + offset), load<u64>(second.limbs + offset), slot),
+    for (const common = min(firstCount, secondCount) - 3; index < common; index += 4) {
+      const x = v128.load(first.limbs + (index << 2));
+      const y = v128.load(second.limbs + (index << 2));
+      v128.store(
+        result.limbs + (index << 2),
+        slot == Slot.And ? v128.and(x, y) : slot == Slot.Or ? v128.or(x, y) : v128.xor(x, y),
       );
     }
   }
@@ -288,7 +289,7 @@ export function intCombineBits(left: Value, right: Value, slot: Slot): Owned {
     const longer = firstCount > secondCount ? first : second;
     const common = min(firstCount, secondCount);
     copyBytes(result.limbs + (common << 2), longer.limbs + (common << 2), (count - common) << 2);
-    if (index < common) setLimb(result.limbs, index, combine(first.limb(index), second.limb(index), slot));
+    for (; index < common; index++) setLimb(result.limbs, index, combine(first.limb(index), second.limb(index), slot));
     index = count;
   }
   for (; index < count; index++, firstLimb >>= 32, secondLimb >>= 32) {

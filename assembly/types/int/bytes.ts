@@ -27,7 +27,9 @@ export function intFromBytes(data: usize, size: i32, isLittleEndian: bool, isSig
   for (; index + 8 <= size; index += 8) {
     store<u64>(result.limbs + index, isLittleEndian ? load<u64>(data + index) : bswap(load<u64>(first - index - 7)));
   }
-  for (; index < size; index++) store<u8>(result.limbs + index, load<u8>(first + step * index));
+  // The last word overlaps the one before.
+  index = size - 8;
+  store<u64>(result.limbs + index, isLittleEndian ? load<u64>(data + index) : bswap(load<u64>(data)));
   if (isNegative) negateLimbs(result.limbs, count);
   return finishInt(result, count, isNegative);
 }

@@ -39,7 +39,7 @@ import {
 import { divideLimbs, divideLimbsByOne, remainderOfWide, setLimb, shiftLimbsLeft, shiftLimbsRight } from "./limbs";
 
 /** With both a divisor and a quotient of this many bits, splitting beats long division. */
-const RECURSION_THRESHOLD: i64 = 5000;
+const RECURSION_THRESHOLD: i64 = 1600;
 const SCRATCH_SIZE = 512;
 const SCRATCH = memory.data(SCRATCH_SIZE, 8);
 

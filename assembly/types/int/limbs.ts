@@ -1,11 +1,15 @@
 // Arithmetic on magnitudes: runs of 32-bit limbs, least significant first.
 
 import { spendFuel } from "../../eval/fuel";
+import { copyBytesInline } from "../../heap/bytes";
 import { Status } from "../../object/declarations";
 import { allocateBytes } from "../../object/memory";
+import { MAX_COLUMN_HEIGHT, multiplyColumns } from "./columns";
 
 /** Below this many limbs, long multiplication beats Karatsuba's method. */
-const KARATSUBA_THRESHOLD = 48;
+const KARATSUBA_THRESHOLD = 80;
+/** From this many limbs on, it is quicker by columns than by rows. */
+export const COLUMN_THRESHOLD = 12;
 
 @inline
 export function limbAt(limbs: usize, index: i32): u64 {
@@ -35,11 +39,12 @@ export function addLimbs(target: usize, left: usize, count: i32, right: usize, r
     store<u64>(target + (index << 2), sum + carry);
     carry = (<u64>(sum < first)) | (<u64>(sum + carry < sum));
   }
-  for (; index < count; index++) {
+  for (; index < count && (index < rightCount || carry); index++) {
     carry += limbAt(left, index) + (index < rightCount ? limbAt(right, index) : 0);
     setLimb(target, index, carry);
     carry >>= 32;
   }
+  if (target != left) copyBytesInline(target + (index << 2), left + (index << 2), (count - index) << 2);
   return carry;
 }
 
@@ -53,11 +58,12 @@ export function subtractLimbs(target: usize, left: usize, count: i32, right: usi
     store<u64>(target + (index << 2), difference - borrow);
     borrow = (<u64>(difference > first)) | (<u64>(difference < borrow));
   }
-  for (; index < count; index++) {
+  for (; index < count && (index < rightCount || borrow); index++) {
     const difference = limbAt(left, index) - (index < rightCount ? limbAt(right, index) : 0) - borrow;
     setLimb(target, index, difference);
     borrow = difference >> 63;
   }
+  if (target != left) copyBytesInline(target + (index << 2), left + (index << 2), (count - index) << 2);
 }
 
 /** Turns a magnitude into its two's complement, or back. */
@@ -74,7 +80,13 @@ export function negateLimbs(limbs: usize, count: i32): void {
 @inline
 export function shiftLimbsLeft(target: usize, source: usize, count: i32, shift: u64): u64 {
   let carry: u64 = 0;
-  for (let index = 0; index < count; index++) {
+  let index = 0;
+  for (; index + 1 < count; index += 2) {
+    const pair = load<u64>(source + (index << 2));
+    store<u64>(target + (index << 2), (pair << shift) | carry);
+    carry = (pair >> 32) >> (32 - shift);
+  }
+  if (index < count) {
     carry |= limbAt(source, index) << shift;
     setLimb(target, index, carry);
     carry >>= 32;
@@ -85,7 +97,12 @@ export function shiftLimbsLeft(target: usize, source: usize, count: i32, shift: 
 /** Shifts at least one limb by less than 32 bits. */
 @inline
 export function shiftLimbsRight(target: usize, source: usize, count: i32, shift: u64): void {
-  for (let index = 0; index < count - 1; index++) setLimb(target, index, load<u64>(source + (index << 2)) >> shift);
+  let index = 0;
+  for (; index + 4 < count; index += 4) {
+    const upper = i32x4.shl(i32x4.shl(v128.load(source + (index << 2), 4), 1), 31 - <i32>shift);
+    v128.store(target + (index << 2), v128.or(i32x4.shr_u(v128.load(source + (index << 2)), <i32>shift), upper));
+  }
+  for (; index < count - 1; index++) setLimb(target, index, load<u64>(source + (index << 2)) >> shift);
   setLimb(target, count - 1, limbAt(source, count - 1) >> shift);
 }
 
@@ -122,39 +139,15 @@ function multiplyByRows(target: usize, left: usize, count: i32, right: usize, ri
   return true;
 }
 
-/** A square needs each cross product only once: their sum is doubled, and the limbs' own squares are added. */
-function squareByRows(target: usize, source: usize, count: i32): Status {
-  setLimb(target, 0, 0);
-  setLimb(target, count, scaleLimbs(target + 4, source + 4, count - 1, limbAt(source, 0), 0));
-  for (let row = 1; row < count; row++) {
-    const factor = limbAt(source, row);
-    const line = target + (row << 2);
-    let carry: u64 = 0;
-    for (let index = row + 1; index < count; index++) {
-      carry += limbAt(source, index) * factor + limbAt(line, index);
-      setLimb(line, index, carry);
-      carry >>= 32;
-    }
-    setLimb(line, count, carry);
-  }
-  let carry: u64 = 0;
-  for (let index = 0; index < count; index++) {
-    const square = limbAt(source, index) * limbAt(source, index);
-    carry += 2 * limbAt(target, 2 * index) + (square & 0xffffffff);
-    setLimb(target, 2 * index, carry);
-    carry = (carry >> 32) + 2 * limbAt(target, 2 * index + 1) + (square >> 32);
-    setLimb(target, 2 * index + 1, carry);
-    carry >>= 32;
-  }
-  return spendFuel((count * count) >> 5);
-}
-
 /** Writes `count + rightCount` limbs. Neither run is empty. */
 export function multiplyLimbs(target: usize, left: usize, count: i32, right: usize, rightCount: i32): Status {
   if (count < rightCount) return multiplyLimbs(target, right, rightCount, left, count);
   const isSquare = left == right && count == rightCount;
-  if (isSquare && count < 2 * KARATSUBA_THRESHOLD) return squareByRows(target, left, count);
-  if (rightCount < KARATSUBA_THRESHOLD) return multiplyByRows(target, left, count, right, rightCount);
+  if (rightCount < COLUMN_THRESHOLD) return multiplyByRows(target, left, count, right, rightCount);
+  const threshold = isSquare ? MAX_COLUMN_HEIGHT : KARATSUBA_THRESHOLD;
+  if (rightCount < threshold) {
+    return multiplyColumns(target, left, count, right, rightCount, 0, count + rightCount);
+  }
   const half = (count + 1) >> 1;
   const offset = half << 2;
   const upperCount = count + rightCount - half;
@@ -236,7 +229,17 @@ export function divideLimbs(work: usize, count: i32, divisor: usize, size: i32):
     let digit = estimateDigit(leading, limbAt(part, size - 2), top);
     // Adding the divisor's complement makes a shorter chain of carries than subtracting does.
     let carry = digit;
-    for (let offset: usize = 0, end: usize = size << 2; offset < end; offset += 4) {
+    let offset: usize = 0;
+    for (const end: usize = (size & ~1) << 2; offset < end; offset += 8) {
+      const pair = ~load<u64>(divisor + offset);
+      const place = part + offset;
+      carry += digit * (pair & 0xffffffff) + <u64>load<u32>(place);
+      store<u32>(place, <u32>carry);
+      carry = (carry >> 32) + (digit * (pair >> 32) + <u64>load<u32>(place, 4));
+      store<u32>(place, <u32>carry, 4);
+      carry >>= 32;
+    }
+    if (size & 1) {
       carry += digit * (limbAt(divisor + offset, 0) ^ 0xffffffff) + limbAt(part + offset, 0);
       store<u32>(part + offset, <u32>carry);
       carry >>= 32;

@@ -6,9 +6,10 @@ import { Deferred, Truth } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
 import { lookupType } from "../../object/lookup";
 import { PyType } from "../../object/type";
-import { cast, hasType, None, tagInt, True, typeName, typeOf } from "../../object/value";
-import { isBytesLike } from "../bytes/buffer";
-import { bytesType, newBytes, PyBytes } from "../bytes/bytes";
+import { hasType, None, tagInt, True, typeName, typeOf } from "../../object/value";
+import { isBytesLike, lockBytes } from "../bytes/buffer";
+import { bytearrayType } from "../bytes/bytearray";
+import { bytesType, isBytes, newBytes, PyBytes } from "../bytes/bytes";
 import { reportedBasicSize } from "../classes/attributes";
 import { TypeError, ValueError } from "../exceptions/hierarchy";
 import { intMultiply } from "./arithmetic";
@@ -16,6 +17,8 @@ import { intFromBytes, intToBytes } from "./bytes";
 import { intDivideToNearest } from "./division";
 import { exactInt, intBitLength, intType, viewInt } from "./int";
 import { intPower } from "./power";
+import { memoryviewType } from "../memoryview/memoryview";
+import { acquireAnyBytes } from "../memoryview/subscript";
 import { equalStrings, isStr, PyStr } from "../str/string";
 import { pairOf, PyTuple, tupleOf } from "../tuple/tuple";
 
@@ -145,9 +148,11 @@ function fromBytes(type: PyType, bytes: Value, byteorder: PyStr = "big", signed:
   if ((isStr(bytes) || hasIndex(bytes)) && !isBytesLike(bytes) && !lookupType(typeOf(bytes), "__bytes__")) {
     return raise(TypeError, `cannot convert '${typeName(bytes)}' object to bytes`);
   }
-  using source = hasType(bytes, bytesType) ? retain(bytes) : call(bytesType.value, bytes);
+  const isPlain = hasType(bytes, bytesType) || hasType(bytes, bytearrayType) || hasType(bytes, memoryviewType);
+  using converted = isPlain ? retain(bytes) : call(bytesType.value, bytes);
+  using source = !converted ? null : isBytes(converted) ? lockBytes(converted) : acquireAnyBytes(converted);
   if (!source) return 0;
-  using value = intFromBytes(cast<PyBytes>(source).data, cast<PyBytes>(source).length, isLittle > 0, signed);
+  using value = intFromBytes(source.data, source.length, isLittle > 0, signed);
   if (!value || type == intType) return value;
   return call(type.value, value);
 }

@@ -2,13 +2,16 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { MAX_ALLOCATION } from "../../heap/blocks";
+import { copyBytes, zeroWords } from "../../heap/bytes";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { raise, raiseMemoryError } from "../../object/errors";
-import { clearValues, isSmallInt, tagInt, untagInt, Vector } from "../../object/value";
+import { allocateBytes } from "../../object/memory";
+import { cast, clearValues, isSmallInt, None, tagInt, untagInt, Vector } from "../../object/value";
 import { ValueError } from "../exceptions/hierarchy";
 import {
   intAbsolute,
   intBitsFrom,
+  intCompare,
   intMultiply,
   intShiftLeft,
   intShiftRight,
@@ -17,20 +20,21 @@ import {
   isWord,
   lowWord,
 } from "./arithmetic";
-import { intDivide, intRemainder, takeRemainder } from "./division";
+import { MAX_COLUMN_HEIGHT, multiplyColumns } from "./columns";
+import { intDivide, intFloorDivide, intRemainder, takeRemainder } from "./division";
 import {
   allocateInt,
   exactInt,
   finishInt,
   intBitLength,
+  intFromLimbs,
   intSign,
   intToInt64,
   newUnsignedInt,
   PyInt,
   superseding,
-  viewInt,
 } from "./int";
-import { multiplyHigh, remainderOfWide, setLimb } from "./limbs";
+import { COLUMN_THRESHOLD, limbAt, multiplyHigh, remainderOfWide, setLimb, subtractLimbs } from "./limbs";
 
 const WINDOW_BITS = 4;
 /** Exponents with more bits than this repay a table of small powers. */
@@ -62,11 +66,45 @@ export function intPower(base: Value, exponent: i64): Owned {
   return result;
 }
 
+const ESTIMATE = memory.data(2 * (MAX_COLUMN_HEIGHT + 2) * 4, 8);
+const MULTIPLE = memory.data((MAX_COLUMN_HEIGHT + 2) * 4, 8);
+
+/** What `reduceByReciprocal` needs, or None where dividing is as quick. */
+function reciprocalOf(modulus: Value, exponentBits: i64): Owned {
+  const size = cast<PyInt>(modulus).size;
+  if (size < COLUMN_THRESHOLD || size > MAX_COLUMN_HEIGHT - 2 || exponentBits < 8) return None;
+  using scale = intShiftLeft(tagInt(1), <i64>size * 64);
+  return intFloorDivide(scale, modulus);
+}
+
+/** Barrett's method, for a value below the square of the modulus. Each of its two products is only half worked out. */
+function reduceByReciprocal(value: PyInt, modulus: PyInt, reciprocal: PyInt): Owned {
+  const size = modulus.size;
+  const topCount = value.size - size + 1;
+  const end = topCount + reciprocal.size;
+  const top = value.limbs + ((size - 1) << 2);
+  if (!multiplyColumns(ESTIMATE, top, topCount, reciprocal.limbs, reciprocal.size, size - 1, end)) return 0;
+  const quotient = ESTIMATE + ((size + 1) << 2);
+  if (!multiplyColumns(MULTIPLE, quotient, end - size - 1, modulus.limbs, size, 0, size + 1)) return 0;
+  const rest = allocateInt(size + 1);
+  if (!rest) return 0;
+  setLimb(rest.limbs, size, 0);
+  copyBytes(rest.limbs, value.limbs, min(value.size, size + 1) << 2);
+  subtractLimbs(rest.limbs, rest.limbs, size + 1, MULTIPLE, size + 1);
+  // The estimate is at most three too small.
+  let result = finishInt(rest, size + 1, false);
+  while (result && intCompare(result, modulus.value) >= 0)
+    result = superseding(result, intSubtract(result, modulus.value));
+  return result;
+}
+
 /** For operands that are already reduced. */
-function multiplyModulo(left: Value, right: Value, modulus: Value): Owned {
+function multiplyModulo(left: Value, right: Value, modulus: Value, reciprocal: Value): Owned {
   if (!spendFuel(1)) return 0;
   using product = intMultiply(left, right);
-  return intRemainder(product, modulus);
+  if (reciprocal == None || !product) return intRemainder(product, modulus);
+  if (isSmallInt(product) || cast<PyInt>(product).size < cast<PyInt>(modulus).size) return product;
+  return reduceByReciprocal(cast<PyInt>(product), cast<PyInt>(modulus), cast<PyInt>(reciprocal));
 }
 
 /** For a reduced value and a modulus above 1. */
@@ -127,14 +165,20 @@ function powerByWindows(factor: Value, exponent: Value, modulus: Value): Owned {
   const bits = intBitLength(exponent);
   const width: i64 = bits > WINDOW_THRESHOLD ? WINDOW_BITS : 1;
   const count = 1 << (<i32>width);
+  using reciprocal = reciprocalOf(modulus, bits);
+  if (!reciprocal) return 0;
   const powers = changetype<Vector>(SMALL_POWERS);
   powers[1] = retain(factor);
-  for (let index = 2; index < count; index++) powers[index] = multiplyModulo(powers[index - 1], factor, modulus);
+  for (let index = 2; index < count; index++) {
+    powers[index] = multiplyModulo(powers[index - 1], factor, modulus, reciprocal);
+  }
   let result: Owned = powers[count - 1] ? tagInt(1) : 0;
   for (let position = bits - (bits & (width - 1)); position >= 0 && result; position -= width) {
-    for (let step: i64 = 0; step < width; step++) result = superseding(result, multiplyModulo(result, result, modulus));
+    for (let step: i64 = 0; step < width; step++) {
+      result = superseding(result, multiplyModulo(result, result, modulus, reciprocal));
+    }
     const digit = (<i32>intBitsFrom(exponent, position)) & (count - 1);
-    if (digit) result = superseding(result, multiplyModulo(result, powers[digit], modulus));
+    if (digit) result = superseding(result, multiplyModulo(result, powers[digit], modulus, reciprocal));
   }
   clearValues(powers, count);
   return result;
@@ -160,34 +204,44 @@ function smallCommonDivisor(left: u64, right: u64): u64 {
   return left << zeros;
 }
 
-/** `left * leftFactor + right * rightFactor`, for factors of opposite signs and a result from 0 to `left`. */
-function combineLinearly(left: PyInt, leftFactor: i64, right: PyInt, rightFactor: i64): Owned {
-  const result = allocateInt(left.size);
-  if (!result) return 0;
-  let carry: i64 = 0;
-  for (let index = 0; index < left.size; index++) {
-    carry += <i64>left.limb(index) * leftFactor + (index < right.size ? <i64>right.limb(index) * rightFactor : 0);
-    setLimb(result.limbs, index, carry);
-    carry >>= 32;
+/** Replaces two runs by `x * a + y * b` and `x * c + y * d`, for factors that keep both from 0 to `x`. */
+@inline
+function combineLinearly(x: usize, y: usize, count: i32, a: i64, b: i64, c: i64, d: i64): void {
+  let first: i64 = 0;
+  let second: i64 = 0;
+  for (const end = x + (count << 2); x < end; x += 4, y += 4) {
+    const left = <i64>load<u32>(x);
+    const right = <i64>load<u32>(y);
+    first += left * a + right * b;
+    second += left * c + right * d;
+    store<u32>(x, <u32>first);
+    store<u32>(y, <u32>second);
+    first >>= 32;
+    second >>= 32;
   }
-  return finishInt(result, left.size, false);
 }
 
-/** By Lehmer's method: many of Euclid's steps are worked out on the leading bits, and then applied at once. */
-export function intGreatestCommonDivisor(left: Value, right: Value): Owned {
-  if (isSmallInt(left & right)) return newUnsignedInt(smallCommonDivisor(abs(untagInt(left)), abs(untagInt(right))));
-  let larger = intAbsolute(left);
-  let smaller = intAbsolute(right);
-  while (larger && smaller && !isSmallInt(larger & smaller) && smaller != tagInt(0)) {
-    const shift = max<i64>(max(intBitLength(larger), intBitLength(smaller)) - 60, 0);
-    let x = <i64>intBitsFrom(larger, shift);
-    let y = <i64>intBitsFrom(smaller, shift);
+/** The 60 bits of a run that are level with the leading bits of a number whose top limb has `zeros` unused bits. */
+@inline
+function leadingBits(limbs: usize, count: i32, zeros: u64): i64 {
+  return <i64>(((load<u64>(limbs + ((count - 2) << 2)) << zeros) | ((limbAt(limbs, count - 3) << zeros) >> 32)) >> 4);
+}
+
+/**
+ * By Lehmer's method: many of Euclid's steps are worked out on the leading bits, and then applied at once. It works in
+ * place on two runs of `count` limbs, the first the larger, for as long as that gets anywhere. Gives their new length.
+ */
+function reduceTogether(larger: usize, smaller: usize, count: i32): i32 {
+  while (count > 2) {
+    const zeros = <u64>clz(<u32>limbAt(larger, count - 1));
+    let x = leadingBits(larger, count, zeros);
+    let y = leadingBits(smaller, count, zeros);
     let a: i64 = 1;
     let b: i64 = 0;
     let c: i64 = 0;
     let d: i64 = 1;
     while (x > y && y >> 30) {
-      const quotient = x / y;
+      const quotient = <i64>(<u64>x / <u64>y);
       const rest = x - quotient * y;
       const nextC = a - quotient * c;
       const nextD = b - quotient * d;
@@ -200,12 +254,33 @@ export function intGreatestCommonDivisor(left: Value, right: Value): Owned {
       x = y;
       y = rest;
     }
-    using oldLarger = larger;
-    using oldSmaller = smaller;
-    larger = b ? combineLinearly(viewInt(oldLarger), a, viewInt(oldSmaller, 1), b) : retain(oldSmaller);
-    smaller = b
-      ? combineLinearly(viewInt(oldLarger), c, viewInt(oldSmaller, 1), d)
-      : intRemainder(oldLarger, oldSmaller);
+    if (!b) break;
+    combineLinearly(larger, smaller, count, a, b, c, d);
+    if (!spendFuel(1 + (count >> 3))) return -1;
+    while (!limbAt(larger, count - 1)) count--;
+  }
+  return count;
+}
+
+export function intGreatestCommonDivisor(left: Value, right: Value): Owned {
+  if (isSmallInt(left & right)) return newUnsignedInt(smallCommonDivisor(abs(untagInt(left)), abs(untagInt(right))));
+  let larger = intAbsolute(left);
+  let smaller = intAbsolute(right);
+  while (larger && smaller && !isSmallInt(larger & smaller) && smaller != tagInt(0)) {
+    // One of Euclid's own steps puts the two in order, and gets past a quotient that is too large for Lehmer's.
+    const rest = intRemainder(larger, smaller);
+    larger = superseding(larger, smaller);
+    smaller = rest;
+    if (!smaller || isSmallInt(smaller) || cast<PyInt>(larger).size < 3) continue;
+    const room = cast<PyInt>(larger).size;
+    using work = allocateBytes((<i64>room) << 3);
+    if (!work) return superseding(larger, superseding(smaller, 0));
+    zeroWords(work, room << 3);
+    copyBytes(work, cast<PyInt>(larger).limbs, room << 2);
+    copyBytes(work + (room << 2), cast<PyInt>(smaller).limbs, cast<PyInt>(smaller).size << 2);
+    const count = reduceTogether(work, work + (room << 2), room);
+    larger = superseding(larger, count < 0 ? 0 : intFromLimbs(work, count, false));
+    smaller = superseding(smaller, count < 0 ? 0 : intFromLimbs(work + (room << 2), count, false));
   }
   if (smaller == tagInt(0)) return larger;
   if (isSmallInt(larger & smaller)) return tagInt(smallCommonDivisor(untagInt(larger), untagInt(smaller)));

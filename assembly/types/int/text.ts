@@ -15,7 +15,7 @@ import { ValueError } from "../exceptions/hierarchy";
 import { intAbsolute, intBitsFrom, intJoin, intLowBits, intMultiply, intNegate, intShiftRight } from "./arithmetic";
 import { intDivide, takeRemainder } from "./division";
 import { allocateInt, finishInt, intBitLength, intSign, newSignedInt, PyInt, viewInt } from "./int";
-import { divideLimbsByOne, limbAt, multiplyHigh, scaleLimbs, setLimb } from "./limbs";
+import { limbAt, multiplyHigh, scaleLimbs, setLimb } from "./limbs";
 import { intPower } from "./power";
 import { newBuilder } from "../str/builder";
 import {
@@ -29,12 +29,15 @@ import {
   substring,
 } from "../str/string";
 import { isUnicodeSpace, unicodeDecimal } from "../text/unicode";
+import { newTuple, PyTuple } from "../tuple/tuple";
 
 export const DEFAULT_MAX_STR_DIGITS = 4300;
 /** The least limit that may be set, apart from 0. */
 export const MAX_STR_DIGITS_THRESHOLD = 640;
-/** Numbers of more digits than this are converted in two halves. */
-const SPLIT_DIGITS = 600;
+/** Numbers of more digits than this are converted in two parts. */
+const SPLIT_DIGITS = 432;
+/** The lower part has this many digits, times a power of two. */
+const SHORTEST_PART = 216;
 const DIGIT_SCRATCH = memory.data(280, 8);
 
 @unmanaged
@@ -94,29 +97,65 @@ function writeDigits(target: usize, count: i32, magnitude: u64): void {
   if (count > 0) store<u8>(target, char("0") + rest);
 }
 
+/** Divides a number below 10 ** 9 << 32 by 10 ** 9. Some engines really divide by a 64-bit constant. */
+@inline
+function billionsIn(number: u64): u64 {
+  const estimate = ((number >> 29) * 2305843009) >> 32;
+  const rest = number - estimate * 1000000000;
+  return estimate + <u64>(rest >= 1000000000);
+}
+
+/** The level at which to split: the lower part then has `SHORTEST_PART << level` digits, from a third to two thirds. */
+@inline
+function levelFor(count: i32): i32 {
+  return 31 - clz(<i32>((<i64>count * 2) / (3 * SHORTEST_PART)));
+}
+
+/** For each level that `count` digits need, the odd part of the base to the power of that level's digits. */
+function powersForSplitting(base: u32, count: i32): PyTuple | null {
+  using powers = newTuple(count > SPLIT_DIGITS ? levelFor(count) + 1 : 0);
+  for (let level = 0; powers && level < powers.length; level++) {
+    const lower = level ? powers.items[level - 1] : 0;
+    powers.items[level] = lower ? intMultiply(lower, lower) : intPower(tagInt(base >> ctz(base)), SHORTEST_PART);
+    if (!powers.items[level]) return null;
+  }
+  return powers;
+}
+
 /** Writes exactly `count` digits of a magnitude that has no more than that. */
-function writeLargeDigits(target: usize, count: i32, value: Value): Status {
+function writeLargeDigits(target: usize, count: i32, value: Value, powers: PyTuple): Status {
   if (!value) return false;
   if (count > SPLIT_DIGITS) {
-    const half = count >> 1;
+    const half = SHORTEST_PART << levelFor(count);
     // Dividing by 10 ** half is a shift and a division by the shorter 5 ** half.
-    using power = intPower(tagInt(5), half);
+    const power = powers.items[levelFor(count)];
     using shifted = intShiftRight(value, half);
     using upper = intDivide(shifted, power);
     using rest = takeRemainder();
     using dropped = intLowBits(value, half);
     using lower = intJoin(rest, half, dropped);
-    return writeLargeDigits(target, count - half, upper) && writeLargeDigits(target + count - half, half, lower);
+    return (
+      writeLargeDigits(target, count - half, upper, powers) &&
+      writeLargeDigits(target + count - half, half, lower, powers)
+    );
   }
   let size = viewInt(value).limbCount;
   copyBytes(DIGIT_SCRATCH, viewInt(value).limbs, size << 2);
-  for (; count > 0; count -= 9) {
-    writeDigits(
-      target + max(count - 9, 0),
-      min(count, 9),
-      divideLimbsByOne(DIGIT_SCRATCH, DIGIT_SCRATCH, size, 1000000000),
-    );
-    if (size && !limbAt(DIGIT_SCRATCH, size - 1)) size--;
+  // Two divisions by 10 ** 9 in each pass, the second on the quotient of the first, so that they overlap.
+  for (; count > 0; count -= 18) {
+    let lower: u64 = 0;
+    let upper: u64 = 0;
+    for (let index = size - 1; index >= 0; index--) {
+      lower = (lower << 32) | limbAt(DIGIT_SCRATCH, index);
+      const first = billionsIn(lower);
+      lower -= first * 1000000000;
+      upper = (upper << 32) | first;
+      const second = billionsIn(upper);
+      upper -= second * 1000000000;
+      setLimb(DIGIT_SCRATCH, index, second);
+    }
+    writeDigits(target + max(count - 18, 0), min(count, 18), upper * 1000000000 + lower);
+    while (size && !limbAt(DIGIT_SCRATCH, size - 1)) size--;
   }
   return true;
 }
@@ -140,7 +179,8 @@ export function intToDecimal(value: Value, limit: i32): PyStr | null {
   if (limit && room - 2 > <i64>limit) return raiseDigitLimit("");
   using text = newString(room + 1, 0);
   using magnitude = intAbsolute(value);
-  if (!text || !writeLargeDigits(text.data, text.length, magnitude)) return null;
+  using powers = text ? powersForSplitting(10, text.length) : null;
+  if (!text || !powers || !writeLargeDigits(text.data, text.length, magnitude, powers)) return null;
   let start = 0;
   while (text.at(start) == char("0")) start++;
   if (limit && text.length - start > limit) return raiseDigitLimit("");
@@ -187,20 +227,38 @@ export function intFromDigits(digits: usize, count: i32, base: u32): Owned {
     for (let index = 0; index < count; index++) small = small * base + asciiDigitValue(load<u8>(digits + index));
     return tagInt(small);
   }
+  using powers = powersForSplitting(base, count);
+  return powers ? readLargeDigits(digits, count, base, powers) : 0;
+}
+
+/** The number that eight decimal digits spell. */
+@inline
+function readEightDigits(digits: usize): u64 {
+  let parts = load<u64>(digits) & 0x0f0f0f0f0f0f0f0f;
+  parts = (parts * 10 + (parts >> 8)) & 0x00ff00ff00ff00ff;
+  parts = (parts * 100 + (parts >> 16)) & 0x0000ffff0000ffff;
+  return (parts * 10000 + (parts >> 32)) & 0xffffffff;
+}
+
+function readLargeDigits(digits: usize, count: i32, base: u32, powers: PyTuple): Owned {
   if (count > SPLIT_DIGITS) {
-    const half = count >> 1;
-    using upper = intFromDigits(digits, count - half, base);
-    using lower = upper ? intFromDigits(digits + count - half, half, base) : 0;
-    using power = lower ? intPower(tagInt(base >> ctz(base)), half) : 0;
-    using product = intMultiply(upper, power);
+    const half = SHORTEST_PART << levelFor(count);
+    using upper = readLargeDigits(digits, count - half, base, powers);
+    using lower = upper ? readLargeDigits(digits + count - half, half, base, powers) : 0;
+    using product = lower ? intMultiply(upper, powers.items[levelFor(count)]) : 0;
     return intJoin(product, <i64>half * ctz(base), lower);
   }
-  const result = allocateInt(((count * width) >> 5) + 1);
+  const result = allocateInt(((count * (32 - <i32>clz(base - 1))) >> 5) + 1);
   if (!result) return 0;
   let size = 0;
   for (let index = 0; index < count;) {
     let group: u64 = 0;
     let scale: u64 = 1;
+    if (base == 10 && index + 8 <= count) {
+      group = readEightDigits(digits + index);
+      scale = 100000000;
+      index += 8;
+    }
     for (; index < count && (scale * base) >> 32 == 0; index++, scale *= base) {
       group = group * base + asciiDigitValue(load<u8>(digits + index));
     }
