@@ -17,7 +17,7 @@ import { PyTuple, tupleFrom } from "../types/tuple/tuple";
 export const hostObjectsModule = defineModule("_host");
 
 /** The most that the host is shown at once. */
-const PIECE_SIZE = 1 << 16;
+export const HOST_PIECE_SIZE = 1 << 16;
 
 //  0 refcount | 4 type | 8 handle | 12 ballast
 @unmanaged
@@ -57,13 +57,13 @@ function adopt(made: Owned): PyHostObject | null {
 }
 
 @slot(Slot.Construct, hostObjectType)
-function constructHostObject(type: PyType, recipe: PyTuple): PyHostObject | null {
+export function constructHostObject(type: PyType, recipe: PyTuple): PyHostObject | null {
   return adopt(callHost("makeObject", recipe.value));
 }
 
 /** Return an independent object in the same state. */
 @method("copy")
-function copyHostObject(self: PyHostObject): PyHostObject | null {
+export function copyHostObject(self: PyHostObject): PyHostObject | null {
   return adopt(callHost("copyObject", tagInt(self.handle)));
 }
 
@@ -74,15 +74,14 @@ function runOnPiece(self: PyHostObject, data: Value, start: Index, args: Vector,
   using operands = view ? tupleFrom(args, count) : null;
   if (!view || !operands) return 0;
   const offset = <i32>min<i64>(max<i64>(start, 0), view.length);
-  const size = min(view.length - offset, PIECE_SIZE);
+  const size = min(view.length - offset, HOST_PIECE_SIZE);
+  return runHostObject(self, view.data + offset, size, operands);
+}
+
+/** The memory must stay in place, and be no longer than HOST_PIECE_SIZE. */
+export function runHostObject(self: PyHostObject, data: usize, size: i32, operands: PyTuple): Owned {
   // The host reads the piece where it lies, and says what its work was worth. A signed address crosses as a number.
-  using reply = callHost(
-    "runObject",
-    tagInt(self.handle),
-    tagInt(<i32>view.data + offset),
-    tagInt(size),
-    operands.value,
-  );
+  using reply = callHost("runObject", tagInt(self.handle), tagInt(<i32>data), tagInt(size), operands.value);
   if (!reply || !spendFuel(<i32>untagInt(itemsOf(reply)[0]))) return 0;
   return retain(itemsOf(reply)[1]);
 }
@@ -96,5 +95,5 @@ function byteCount(data: Value): i32 {
 
 @moduleSetup
 function setUp(module: PyModule): Status {
-  return addTypeToModule(module, hostObjectType) && addToModule(module, "PIECE_SIZE", tagInt(PIECE_SIZE));
+  return addTypeToModule(module, hostObjectType) && addToModule(module, "PIECE_SIZE", tagInt(HOST_PIECE_SIZE));
 }

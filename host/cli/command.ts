@@ -9,6 +9,7 @@ import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtim
 import type { JitOptions } from "../jit/jit.ts";
 import { requestMaker } from "../network/requests.ts";
 import { loadAssets } from "../node.ts";
+import { derivationMaker, digestMaker } from "../node/digests.ts";
 import { runBundle } from "../node/scripts.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
@@ -122,7 +123,9 @@ function run(given: Options, assets: Assets, directory: string): number {
     "http",
     requestMaker(options.isSandboxed ? [] : ["*"], (request) => startTransfer(request, directory)),
   );
-  if (!options.isSandboxed) granted.set("terminal", terminalMaker);
+  if (!options.isSandboxed) {
+    granted.set("terminal", terminalMaker).set("digest", digestMaker).set("derivation", derivationMaker);
+  }
   memory.watch(runtime.core);
   const budget = Object.keys(options.limits).length ? new Budget(options.limits).enforce(runtime.core, memory) : null;
   if (budget) excuseInput(inside.streams, budget);

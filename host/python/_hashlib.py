@@ -16,6 +16,7 @@ del TYPE_CHECKING
 
 _GIL_MINSIZE = _hashes.GIL_MINSIZE
 _INT_MAX = 2**31 - 1
+_ROUNDS_FOR_HOST = 1000
 _DEFAULT_SCRYPT_MEMORY = 32 << 20
 
 compare_digest = _compare_digest
@@ -96,6 +97,12 @@ def pbkdf2_hmac(hash_name: str, password: Any, salt: Any, iterations: int, dklen
     iterations = _count(iterations, "iteration value")
     size = keyed.digest_size
     length = size if dklen is None else _count(dklen, "key length")
+    if iterations >= _ROUNDS_FOR_HOST:
+        try:
+            recipe = "derivation", keyed._inner.name, _natives.to_bytes(password), salt, iterations, length
+            return bytes(_host.HostObject(recipe).run(b"", 0))
+        except ValueError:
+            pass  # Only the command's host does this, and only for some hashes.
     keyed_with_salt = keyed.copy()
     keyed_with_salt.update(salt)
     key = bytearray()

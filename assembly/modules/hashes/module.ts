@@ -2,8 +2,10 @@ import { spendFuel } from "../../eval/fuel";
 import { free } from "../../heap/allocator";
 import { copyBytes } from "../../heap/bytes";
 import { Own, Owned, retain, Value } from "../../heap/references";
+import { addToDelegate, copyDelegate, digestOfDelegate, offerToHost } from "./delegation";
 import { Hasher, HASHER_SIZE, HashFamily } from "./hasher";
 import { permuteKeccak } from "./keccak";
+import { PyHostObject } from "../host-objects";
 import { toAttributeName } from "../../object/attributes";
 import { defineModule, defineType, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
@@ -11,6 +13,7 @@ import { allocateBytes, newInstance } from "../../object/memory";
 import { isSubtype, PyType, TypeFlag } from "../../object/type";
 import { MISSING, PyObject } from "../../object/value";
 import { acquireBytes, isBytesLike, lockBytes } from "../../types/bytes/buffer";
+import { PyByteArray } from "../../types/bytes/bytearray";
 import { bytesFrom, newBytes, PyBytes } from "../../types/bytes/bytes";
 import { toHexadecimal } from "../../types/bytes/hexadecimal";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
@@ -20,12 +23,16 @@ import { isStr, PyStr } from "../../types/str/string";
 /** What the hash modules share. */
 export const hashesModule = defineModule("_hashes");
 
-//  0 refcount | 4 type | 8 name | 12 hasher
+//  0 refcount | 4 type | 8 name | 12 hasher | 16 delegate | 20 waiting
 @unmanaged
 export class PyHash extends PyObject {
   @member
   name: Own<PyStr | null>;
   hasher: Hasher | null;
+  /** Once the host has taken over, the hasher only says which hash this is. See delegation.ts. */
+  delegate: Own<PyHostObject | null>;
+  /** What has not been passed to the delegate yet. */
+  waiting: Own<PyByteArray | null>;
 
   clearContents(): void {
     free(changetype<usize>(this.hasher));
@@ -98,15 +105,17 @@ function update(self: PyHash, data: Value): Status {
   if (!isBytesLike(data)) return raise(TypeError, "object supporting the buffer API required");
   using view = acquireBytes(data);
   const hasher = view ? hasherOf(self) : null;
-  return hasher != null && hasher.add(view!.data, view!.length);
+  if (!hasher || !offerToHost(self, hasher, view!.length)) return false;
+  return self.delegate ? addToDelegate(self, view!.data, view!.length) : hasher.add(view!.data, view!.length);
 }
 
 /** Return an independent hash in the same state. */
 @method
 function copy(self: PyHash): PyHash | null {
   const hasher = hasherOf(self);
-  const twin = hasher ? allocateHash(self.type, self.name!) : null;
-  if (twin) twin.hasher!.copyFrom(hasher!);
+  using twin = hasher ? allocateHash(self.type, self.name!) : null;
+  if (!twin || (self.delegate && !copyDelegate(self, twin))) return null;
+  twin.hasher!.copyFrom(hasher!);
   return twin;
 }
 
@@ -120,6 +129,7 @@ function finished(hash: PyHash): Hasher | null {
 /** Return the hash of the data so far. */
 @method
 function digest(self: PyHash): PyBytes | null {
+  if (self.delegate) return digestOfDelegate(self);
   const hasher = finished(self);
   return hasher ? bytesFrom(hasher.state, hasher.digestSize) : null;
 }
