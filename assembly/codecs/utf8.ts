@@ -2,13 +2,13 @@
 
 import { codecProgress, Encoder, isSurrogateCode, newDecoder, newEncoder } from "./recovery";
 import { chargeForScan } from "../eval/limits";
-import { copyBytes } from "../heap/bytes";
+import { copyBytesInline } from "../heap/bytes";
 import { release } from "../heap/references";
 import { char, Truth } from "../object/declarations";
 import { errorOccurred } from "../object/errors";
 import { BytesBuilder } from "../types/bytes/builder";
 import { bytesFrom, newBytes, PyBytes, resizeFreshBytes } from "../types/bytes/bytes";
-import { MAX_CODE_POINT, newString, PyStr, stringFromLatin1 } from "../types/str/string";
+import { latin1Character, MAX_CODE_POINT, newString, newStringInline, PyStr } from "../types/str/string";
 import { characterAt } from "../types/text/characters";
 
 /** How many bytes at the start are ASCII. */
@@ -28,10 +28,11 @@ export function asciiPrefixLength(data: usize, size: i32): i32 {
   return size;
 }
 
-function asciiString(data: usize, size: i32): PyStr | null {
-  if (size <= 1) return stringFromLatin1(data, size);
-  const text = newString(size, 0);
-  if (text) copyBytes(text.data, data, size);
+/** For bytes that are known to be ASCII. */
+export function asciiString(data: usize, size: i32): PyStr | null {
+  if (size <= 1) return size ? latin1Character(load<u8>(data)) : "";
+  const text = newStringInline(size, 0);
+  if (text) copyBytesInline(text.data, data, size);
   return text;
 }
 

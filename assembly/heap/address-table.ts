@@ -12,7 +12,7 @@ export class AddressTable {
 
   @inline
   private home(key: usize): u32 {
-    return ((<u32>key * 0x9e3779b1) >> 7) & this.mask;
+    return (<u32>((<u64>key * 0x9e3779b97f4a7c15) >> 36)) & this.mask;
   }
 
   @inline
@@ -21,6 +21,7 @@ export class AddressTable {
   }
 
   /** Where `key` is, or the gap where it belongs. */
+  @inline
   private find(key: usize): u32 {
     let index = this.home(key);
     while (load<usize>(this.entry(index)) && load<usize>(this.entry(index)) != key) index = (index + 1) & this.mask;

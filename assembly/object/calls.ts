@@ -28,7 +28,7 @@ import { isStr, PyStr } from "../types/str/string";
 import { newTuple, PyTuple } from "../types/tuple/tuple";
 
 export const NO_ARGUMENTS = changetype<Vector>(memory.data(8, 8));
-/** For a Python function, which copies its arguments to a frame before anything else can run. */
+/** For a callee that copies its arguments before anything else can run, as a Python function does. */
 const immediateArguments = changetype<Vector>(memory.data(4 * 8, 8));
 
 @inline
@@ -81,6 +81,12 @@ function fillArguments(items: Vector, first: Value, second: Value, third: Value,
   return !first ? 0 : !second ? 1 : !third ? 2 : !fourth ? 3 : 4;
 }
 
+/** Whether a callable is a native whose entry point has no use for its vector once anything else can run. */
+@inline
+export function readsArgumentsAtOnce(callable: Value): bool {
+  return hasType(callable, nativeFunctionType) && !cast<PyNativeFunction>(callable).definition.takesRest;
+}
+
 /** Calls with the arguments before the first that is 0. */
 export function startCall(
   callable: Value,
@@ -92,6 +98,11 @@ export function startCall(
   if (hasType(callable, functionType)) {
     const count = fillArguments(immediateArguments, first, second, third, fourth);
     return startFunctionDirectly(cast<PyFunction>(callable), 0, immediateArguments, count, null);
+  }
+  if (readsArgumentsAtOnce(callable)) {
+    const definition = cast<PyNativeFunction>(callable).definition;
+    const given = fillArguments(immediateArguments, first, second, third, fourth);
+    return startEntry(definition.entry, cast<PyNativeFunction>(callable).self, immediateArguments, given, null);
   }
   using all: usize = tryAllocate(4 * 8, Contents.Bytes);
   if (!all) return raiseMemoryError();

@@ -129,13 +129,22 @@ function overridesReflection(subclass: PyType, type: PyType, slot: Slot): bool {
 
 /** A binary or in-place operator, or `divmod`. `modulus` is for a three-argument `pow`. */
 export function startBinary(left: Value, right: Value, slot: Slot, modulus: Value = 0): Deferred {
-  // A sequence with another of its type, or with a count, where no number slot could answer first.
-  if ((slot == Slot.Add || slot == Slot.Multiply) && !typeOf(left).slot(slot)) {
-    const sequenceSlot: Slot = slot == Slot.Add ? Slot.Concatenate : Slot.Repeat;
-    const entry: u32 = typeOf(left).slot(sequenceSlot);
-    const isPlain: bool = slot == Slot.Add ? typeOf(left) == typeOf(right) : isSmallInt(right);
-    if (entry && isPlain) return startSlot(entry, sequenceSlot, left, right);
+  const type: PyType = typeOf(left);
+  const plain: Slot = isInPlaceSlot(slot) ? slot - BINARY_OPERATOR_COUNT : slot;
+  const entry: u32 = type.slot(plain);
+  if (entry && type == typeOf(right) && !modulus && (plain == slot || !type.slot(slot))) {
+    const result = wait(startSlot(entry, plain, left, right));
+    return result == NotImplemented ? startSequenceOperator(left, right, 0, slot) : result;
   }
+  // A sequence with another of its type, or with a count, where no number slot could answer first.
+  if (!entry && (slot == Slot.Add ? type == typeOf(right) : slot == Slot.Multiply && isSmallInt(right))) {
+    const sequenceSlot = slot == Slot.Add ? Slot.Concatenate : Slot.Repeat;
+    if (type.slot(sequenceSlot)) return startSlot(type.slot(sequenceSlot), sequenceSlot, left, right);
+  }
+  return startBinaryInTurn(left, right, slot, modulus);
+}
+
+function startBinaryInTurn(left: Value, right: Value, slot: Slot, modulus: Value): Deferred {
   let result: Owned = 0;
   const plain: Slot = isInPlaceSlot(slot) ? slot - BINARY_OPERATOR_COUNT : slot;
   if (plain != slot && typeOf(left).slot(slot)) {

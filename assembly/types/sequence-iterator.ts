@@ -28,7 +28,7 @@ export class PySequenceIterator extends PyObject {
   }
 }
 
-export const sequenceIteratorType = defineType<PySequenceIterator>("iterator");
+export const sequenceIteratorType = defineType<PySequenceIterator>("iterator", LayoutFlag.HoldsFirstWord);
 export const listIteratorType = defineType<PySequenceIterator>("list_iterator", LayoutFlag.HoldsFirstWord);
 export const tupleIteratorType = defineType<PySequenceIterator>("tuple_iterator", LayoutFlag.HoldsFirstWord);
 

@@ -39,6 +39,7 @@ export const standardInput = { isShared: (): boolean => false };
 
 export class NodeFile implements OpenFile {
   private seekable?: boolean;
+  private knownType?: FileMode;
 
   constructor(
     private readonly descriptor: number,
@@ -72,13 +73,16 @@ export class NodeFile implements OpenFile {
     return (this.seekable ??= !isOutput && !this.isTerminal() && !this.isPipe());
   }
 
+  private get type(): FileMode {
+    return (this.knownType ??= fs.fstatSync(this.descriptor).mode & FileMode.TypeMask);
+  }
+
   private isPipe(): boolean {
-    const status = fs.fstatSync(this.descriptor);
-    return status.isFIFO() || status.isSocket();
+    return this.type === FileMode.Pipe || this.type === FileMode.Socket;
   }
 
   isTerminal(): boolean {
-    if (!fs.fstatSync(this.descriptor).isCharacterDevice()) return false;
+    if (this.type !== FileMode.CharacterDevice) return false;
     return (nodeBinding("tty_wrap")?.isTTY ?? loadBuiltin("node:tty").isatty)(this.descriptor);
   }
 

@@ -11,11 +11,11 @@ import { indexIn, type Instruction, rewriteFunctions, type WasmFunction } from "
 
 const HOT_FILES = [
   ...["heap", "object", "eval", "jit", "generated/instructions"],
-  "types/(str|text|bytes|dict|set|list|tuple|sequence|int|float|number|range|slice)",
+  "types/(str|text|bytes/(bytes|buffer|letters|methods|sequence)|dict|set|list|tuple|sequence|int|float|number|range|slice)",
   "types/(functions/callables|exceptions/base)",
-  "codecs/(utf8|registry)",
+  "codecs/utf8",
   "modules/(builtins|collections|functools|itertools|heapq|operator/getters)",
-  "modules/(json|csv/(reader|writer)|struct|pickle/(load|save)|decimal/(arithmetic|digits|number|operators))",
+  "modules/(json|csv/(reader|writer)|struct|decimal/(arithmetic|digits|number|operators))",
 ];
 /** What nearly every program spends its time in, less the code for resuming and for booting. */
 const HOT_FUNCTIONS = new RegExp(`^assembly/(${HOT_FILES.join("|")})(?!.*\\$(resume|define|visit))`);

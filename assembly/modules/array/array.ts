@@ -2,7 +2,7 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { copyBytes } from "../../heap/bytes";
-import { Owned, retain, Value } from "../../heap/references";
+import { LayoutFlag, Owned, retain, Value } from "../../heap/references";
 import {
   appendTypedArray,
   arrayToList,
@@ -301,7 +301,7 @@ function reprArray(self: PyArray): PyStr | null {
   return contents ? `${self.type.name}('${letter}', ${showRepr(contents)})` : null;
 }
 
-export const arrayIteratorType = defineType<PySequenceIterator>("array.arrayiterator");
+export const arrayIteratorType = defineType<PySequenceIterator>("array.arrayiterator", LayoutFlag.HoldsFirstWord);
 
 @slot(Slot.Iterate)
 function iterateArray(self: PyArray): PySequenceIterator | null {

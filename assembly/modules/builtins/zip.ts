@@ -4,7 +4,7 @@ import { spendFuel } from "../../eval/fuel";
 import { Own, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { starMapType } from "../itertools/joining";
 import { filterFalseType } from "../itertools/selecting";
-import { startCall, startCallVector } from "../../object/calls";
+import { readsArgumentsAtOnce, startCall, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Raised } from "../../object/declarations";
 import { raise, swallowError } from "../../object/errors";
@@ -12,11 +12,11 @@ import { startIterate, startNext } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { binary } from "../../object/operators";
 import { quickTruth, startTruthInline } from "../../object/protocols";
-import { Slot, startEntry } from "../../object/slots";
+import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
 import { ABSENT, cast, False, hasType, None, PyObject, True, valueOf, Vector } from "../../object/value";
 import { StopIteration, TypeError, ValueError } from "../../types/exceptions/hierarchy";
-import { functionType, nativeFunctionType, PyNativeFunction } from "../../types/functions/callables";
+import { functionType } from "../../types/functions/callables";
 import { reductionOf } from "../../types/sequences/iterator-state";
 import { isItem, startCallOne, startIterateEach, startNextInline } from "../../types/sequences/stepping";
 import { PyStr } from "../../types/str/string";
@@ -114,7 +114,7 @@ function nextMapped(self: PyZip): Deferred {
   const isSingle: bool = self.sources.length == 1;
   const input = wait(isSingle ? startNextInline(self.sources.items[0]) : startNextRow(self));
   if (!isItem(input)) return input;
-  if (isSingle && hasType(self.callable, functionType)) {
+  if (isSingle && (hasType(self.callable, functionType) || readsArgumentsAtOnce(self.callable))) {
     const mapped = wait(startCall(self.callable, input));
     releaseInline(input);
     return endOnStop(mapped);
@@ -122,12 +122,7 @@ function nextMapped(self: PyZip): Deferred {
   const row: PyTuple = isSingle ? changetype<PyTuple>(claimRow(self.row)) : cast<PyTuple>(input);
   if (!changetype<usize>(row)) return valueOf(pairOf(0, input));
   if (isSingle) row.items[0] = input;
-  const native: PyNativeFunction = cast<PyNativeFunction>(self.callable);
-  const result = wait(
-    hasType(self.callable, nativeFunctionType)
-      ? startEntry(native.definition.entry, native.self, row.items, row.length, null)
-      : startCallVector(self.callable, 0, row.items, row.length, null),
-  );
+  const result = wait(startCallVector(self.callable, 0, row.items, row.length, null));
   for (let index = 0; index < row.length; index++) replaceItem(row, index, None);
   releaseInline(row);
   return endOnStop(result);

@@ -9,14 +9,15 @@ import { call } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { char, Deferred, defineType, dispose, Status } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
-import { iterate, startNext } from "../../object/iteration";
+import { iterate, startNextFromSlot } from "../../object/iteration";
 import { allocateBytes, newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { ABSENT, cast, Keywords, None, PyObject, typeName, Vector } from "../../object/value";
 import { floatType } from "../../types/float/float";
 import { listAppendOwned, newList, PyList } from "../../types/list/list";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
-import { characterString, isStr, PyStr, substring } from "../../types/str/string";
+import { characterString, isStr, PyStr, substringInline } from "../../types/str/string";
+import { isBetween } from "../../types/text/split";
 
 const enum Place {
   RecordStart,
@@ -161,6 +162,37 @@ function characterAt(line: PyStr, index: i32): u32 {
   return index < line.length ? line.at(index) : END_OF_LINE;
 }
 
+/** The first position from `start` that has either of two characters, or if need be a line break. */
+@inline
+function endOfRun(line: PyStr, start: i32, stop: u32, escape: u32, endsAtBreak: bool): i32 {
+  const length = line.length;
+  let end = start;
+  // The vectors only skip ahead, so a character that is too wide for them may stop them wrongly.
+  for (const limit = line.data + length; !line.shift && end < length; end += 16) {
+    const from = min(line.data + end, limit - 16);
+    const block = v128.load(from);
+    const marks = v128.or(i8x16.eq(block, i8x16.splat(<i8>stop)), i8x16.eq(block, i8x16.splat(<i8>escape)));
+    const bits = i8x16.bitmask(v128.or(marks, isBetween(block, 10, 13))) >> (<i32>(line.data + end - from));
+    if (!bits) continue;
+    end += ctz(bits);
+    break;
+  }
+  for (; end < length; end++) {
+    const character = line.at(end);
+    if (character == stop || character == escape || (endsAtBreak && isCsvLineBreak(character))) return end;
+  }
+  return length;
+}
+
+/** Inside quotes, adds what comes before the next character that matters. Gives the position of that. */
+function readQuotedRun(record: Record, line: PyStr, start: i32): i32 {
+  const end = endOfRun(line, start, record.dialect.quote, record.dialect.escape, false);
+  if (end == start) return end;
+  if (!record.field) record.field = newBuilder();
+  const field = changetype<StringBuilder>(record.field).addSlice(line, start, end);
+  return field.text && checkFieldSize(field.length) ? end : -1;
+}
+
 /** Takes a field that is one run of the line, bare or in quotes, in one piece. Gives where it ended, or -1 to decline. */
 function readSimpleField(record: Record, line: PyStr, index: i32): i32 {
   const dialect = record.dialect;
@@ -169,21 +201,18 @@ function readSimpleField(record: Record, line: PyStr, index: i32): i32 {
   const isQuoted = first == dialect.quote && dialect.quoting != CsvQuoting.Never;
   const stop = isQuoted ? dialect.quote : dialect.delimiter;
   const start = index + <i32>isQuoted;
-  let end = start;
-  for (; end < line.length; end++) {
-    const character = line.at(end);
-    if (character == dialect.escape) return -1;
-    if (character == stop || (!isQuoted && isCsvLineBreak(character))) break;
-  }
+  const end = endOfRun(line, start, stop, dialect.escape, !isQuoted);
+  if (end < line.length && line.at(end) == dialect.escape) return -1;
   const ending = characterAt(line, end + <i32>isQuoted);
   if (isQuoted && (end == line.length || !endsField(dialect, ending))) return -1;
   record.isQuoted = isQuoted;
-  if (checkFieldSize(end - start)) addField(record, substring(line, start, end), ending);
+  if (checkFieldSize(end - start)) addField(record, substringInline(line, start, end), ending);
   return end + <i32>isQuoted;
 }
 
 function readLine(record: Record, line: PyStr): Status {
   for (let index = 0; index <= line.length; index++) {
+    if (record.place == Place.Quoted && (index = readQuotedRun(record, line, index)) < 0) return false;
     const end = record.place <= Place.FieldStart ? readSimpleField(record, line, index) : -1;
     if (end >= 0) index = end;
     else readCharacter(record, characterAt(line, index));
@@ -198,7 +227,7 @@ function next(self: PyCsvReader): Deferred {
   if (!record) return 0;
   self.isInRecord = true;
   do {
-    using line = wait(startNext(self.lines));
+    using line = wait(startNextFromSlot(self.lines));
     if (!line) return 0;
     if (line == ABSENT) {
       if (!record.field && record.place != Place.Quoted) return ABSENT;

@@ -15,8 +15,10 @@ import { isInstance } from "../../object/type";
 import { ABSENT, cast, Keywords, None, PyObject, typeName, typeOf, Vector } from "../../object/value";
 import { complexType } from "../../types/complex/complex";
 import { TypeError } from "../../types/exceptions/hierarchy";
+import { startNextInline } from "../../types/sequences/stepping";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
-import { isStr, PyStr } from "../../types/str/string";
+import { equalStrings, isStr, PyStr } from "../../types/str/string";
+import { isBetween } from "../../types/text/split";
 
 @unmanaged
 export class PyCsvWriter extends PyObject {
@@ -56,6 +58,23 @@ function canQuoteEmpty(dialect: PyCsvDialect, isNull: bool): bool {
   return dialect.quoting != CsvQuoting.Never && !(isNull && dialect.quoting >= CsvQuoting.Strings);
 }
 
+/** Skips leading blocks of a narrow string that have no special character. */
+@inline
+function skipOrdinary(dialect: PyCsvDialect, text: PyStr): i32 {
+  if (text.shift || (dialect.terminator != "\r\n" && !equalStrings(dialect.terminator, "\n"))) return 0;
+  for (let index = 0; index < text.length; index += 16) {
+    const from = min(index, text.length - 16);
+    const block = v128.load(text.data + from);
+    const marks = v128.or(
+      i8x16.eq(block, i8x16.splat(<i8>dialect.delimiter)),
+      i8x16.eq(block, i8x16.splat(<i8>dialect.quote)),
+    );
+    const others = v128.or(i8x16.eq(block, i8x16.splat(<i8>dialect.escape)), isBetween(block, 10, 13));
+    if (i8x16.bitmask(v128.or(marks, others)) >> (index - from)) return index;
+  }
+  return text.length;
+}
+
 function addField(line: StringBuilder, dialect: PyCsvDialect, value: Value, text: PyStr): Status {
   let isQuoted = alwaysQuotes(dialect, value);
   if (!text.length && dialect.delimiter == char(" ") && dialect.skipsSpaces) {
@@ -65,7 +84,7 @@ function addField(line: StringBuilder, dialect: PyCsvDialect, value: Value, text
     isQuoted = true;
   }
   let isPlain = true;
-  for (let index = 0; index < text.length; index++) {
+  for (let index = skipOrdinary(dialect, text); index < text.length; index++) {
     const character = text.at(index);
     if (!isSpecial(dialect, character)) continue;
     isPlain = false;
@@ -94,7 +113,7 @@ function writerow(self: PyCsvWriter, row: Value): Deferred {
   let isFirst = true;
   let isNull = false;
   while (true) {
-    using value = wait(startNext(fields));
+    using value = wait(startNextInline(fields));
     if (value == ABSENT) break;
     using text = wait(!value || isStr(value) ? retain(value) : value == None ? "".value : startStr(value));
     if (!isFirst && text) line.addCharacter(dialect.delimiter);

@@ -93,6 +93,9 @@ function subtractMoments(left: PyDateTime, right: PyDateTime): Owned {
 
 @slot(Slot.Subtract, dateType, dateTimeType)
 function subtract(left: Value, right: Value): Deferred {
+  if (hasType(left, dateTimeType) && hasType(right, dateTimeType)) {
+    return subtractMoments(cast<PyDateTime>(left), cast<PyDateTime>(right));
+  }
   if (!isInstance(left, dateType)) return NotImplemented;
   if (isTimeDelta(right)) return startAdding(cast<PyDate>(left), cast<PyTimeDelta>(right), -1);
   if (!isInstance(right, dateType) || isDateTime(left) != isDateTime(right)) return NotImplemented;

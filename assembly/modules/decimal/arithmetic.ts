@@ -141,6 +141,18 @@ function divideWhole(
   return fitDecimal(isNegative, retain(quotient), 0, context);
 }
 
+/** Whether a finite number's coefficient stays tagged when it is moved down to an exponent. */
+@inline
+function isShortAt(number: PyDecimal, exponent: i64): bool {
+  return <i64>number.digits + (number.exponent - exponent) <= TAGGED_DIGITS;
+}
+
+@inline
+function signedAt(number: PyDecimal, exponent: i64, isNegative: bool): i64 {
+  const magnitude = untagInt(number.coefficient) * <i64>smallPowerOfTen(<i32>(number.exponent - exponent));
+  return isNegative ? -magnitude : magnitude;
+}
+
 /** Add, Subtract, Multiply, Divide, FloorDivide or Remainder. */
 export function calculateDecimals(
   left: PyDecimal,
@@ -149,7 +161,15 @@ export function calculateDecimals(
   context: PyDecimalContext,
 ): PyDecimal | null {
   if (left.isNotNumber || right.isNotNumber) return propagateNaN(left, right, context);
-  if (slot <= Slot.Subtract) return add(left, right, right.isNegative != (slot == Slot.Subtract), context);
+  if (slot <= Slot.Subtract) {
+    const isRightNegative = right.isNegative != (slot == Slot.Subtract);
+    const exponent = min(left.exponent, right.exponent);
+    const isShort = !(left.kind | right.kind) && isShortAt(left, exponent) && isShortAt(right, exponent);
+    const total = isShort ? signedAt(left, exponent, left.isNegative) + signedAt(right, exponent, isRightNegative) : 0;
+    return total
+      ? fitDecimal(total < 0, tagInt(abs(total)), exponent, context)
+      : add(left, right, isRightNegative, context);
+  }
   if (slot == Slot.Multiply) return multiply(left, right, context);
   return slot == Slot.Divide ? divide(left, right, context) : divideWhole(left, right, slot == Slot.Remainder, context);
 }

@@ -1,7 +1,7 @@
 // A Decimal, and fitting a result to a context, as the General Decimal Arithmetic specification lays down.
 
 import { Contents } from "../../heap/blocks";
-import { Owned, release, retain, Value } from "../../heap/references";
+import { LayoutFlag, Owned, release, retain, Value } from "../../heap/references";
 import { PyDecimalContext } from "./context";
 import { appendZeros, countDecimalDigits, DecimalRounding, digitWork, dropDigits, intPowerOfTen } from "./digits";
 import { DecimalSignal, decimalState, noteConditions } from "./signals";
@@ -68,7 +68,10 @@ export class PyDecimal extends PyObject {
 }
 
 /** A decimal floating-point number, made exactly from an int, a string, a float or a tuple of its parts. */
-export const decimalType = defineType<PyDecimal>("decimal.Decimal", TypeFlag.Base | TypeFlag.Acyclic);
+export const decimalType = defineType<PyDecimal>(
+  "decimal.Decimal",
+  LayoutFlag.HoldsFirstWord | TypeFlag.Base | TypeFlag.Acyclic,
+);
 
 /** Consumes the coefficient. */
 @inline

@@ -33,9 +33,6 @@ import { tupleOf } from "../../types/tuple/tuple";
 
 function calculateIn(context: PyDecimalContext | null, left: Value, right: Value, slot: Slot): Owned {
   if (!context) return 0;
-  if (hasType(left, decimalType) && hasType(right, decimalType)) {
-    return concludeDecimal(calculateDecimals(cast<PyDecimal>(left), cast<PyDecimal>(right), slot, context), context);
-  }
   using first = decimalOperand(left);
   using second = first ? decimalOperand(right) : null;
   return second ? concludeDecimal(calculateDecimals(first!, second, slot, context), context) : 0;
@@ -44,7 +41,10 @@ function calculateIn(context: PyDecimalContext | null, left: Value, right: Value
 @slot(Slot.Add, Slot.Subtract, Slot.Multiply, Slot.Divide, Slot.FloorDivide, Slot.Remainder, decimalType)
 function calculate(left: Value, right: Value, slot: Slot): Owned {
   if (!isDecimalOperand(left) || !isDecimalOperand(right)) return NotImplemented;
-  return calculateIn(currentDecimalContext(), left, right, slot);
+  const context = currentDecimalContext();
+  if (!context || !hasType(left, decimalType) || !hasType(right, decimalType))
+    return calculateIn(context, left, right, slot);
+  return concludeDecimal(calculateDecimals(cast<PyDecimal>(left), cast<PyDecimal>(right), slot, context), context);
 }
 
 /** Return x + y. */
@@ -183,6 +183,10 @@ function compareWithDouble(left: PyDecimal, float: f64, slot: Slot): Owned {
 
 @slot(Slot.Compare)
 function compareDecimal(self: PyDecimal, other: Value, slot: Slot): Deferred {
+  if (hasType(other, decimalType) && !(self.kind | cast<PyDecimal>(other).kind)) {
+    const order = orderDecimals(self, cast<PyDecimal>(other));
+    return errorOccurred() ? 0 : boolValue(orderSatisfies(order, slot));
+  }
   if (isDecimalOperand(other)) {
     using right: PyDecimal | null = decimalOperand(other);
     const result: Owned = right ? compareNumbers(self, right, slot) : 0;

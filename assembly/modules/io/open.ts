@@ -12,10 +12,13 @@ import { raise, takeError, warn } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { setInstanceAttribute } from "../../object/shapes";
 import { None, valueOf } from "../../object/value";
+import { fileStatus } from "../../system/files";
 import { fileSystemPathOf } from "../../system/paths";
 import { RuntimeWarning, ValueError } from "../../types/exceptions/hierarchy";
 import { isFloat } from "../../types/float/float";
 import { PyStr } from "../../types/str/string";
+
+import { filetype } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 /** The letters of a mode. Each one's bit is its position here. */
 const MODE_LETTERS = "xrwa+tb";
@@ -102,9 +105,11 @@ function open(
   if (isBinary && buffering == 1 && !warn(RuntimeWarning, advice)) return 0;
   using raw = newInstance<PyFileIo>(fileIoType);
   if (!raw || !openFile(raw, target, flags, closefd, opener)) return 0;
+  // Opening has just read the file's status.
+  const mayBeTerminal = fileStatus.filetype != filetype.REGULAR_FILE;
   using buffer = addBuffer(raw, flags, buffering);
   if (buffer && isBinary) return buffer;
-  const isByLine = buffering == 1 || (buffering < 0 && isFileTerminal(raw));
+  const isByLine = buffering == 1 || (buffering < 0 && mayBeTerminal && isFileTerminal(raw));
   const text = buffer ? wrapInText(buffer, mode, encoding, errors, newline, isByLine) : null;
   if (text) return text.value;
   const error = takeError();

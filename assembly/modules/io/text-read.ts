@@ -1,7 +1,7 @@
 // Reading text, a decoded chunk at a time.
 
 import { spendFuel } from "../../eval/fuel";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytesInline } from "../../heap/bytes";
 import { Owned, Value } from "../../heap/references";
 import { knownClosedness, lineOrEnd } from "./base";
 import { joinHeldBytes } from "./decoder";
@@ -29,7 +29,8 @@ import { acquireBytes, isBytesLike } from "../../types/bytes/buffer";
 import { isBytes, PyBytes } from "../../types/bytes/bytes";
 import { BlockingIOError, TypeError } from "../../types/exceptions/hierarchy";
 import { newBuilder, StringBuilder } from "../../types/str/builder";
-import { concatenateStrings, newString, PyStr, substring } from "../../types/str/string";
+import { concatenateStrings, newStringInline, PyStr, substring } from "../../types/str/string";
+import { findCharacter } from "../../types/text/search";
 import { PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 export function startDecodeText(self: PyTextWrapper, input: Value, isFinal: bool): Deferred {
@@ -175,13 +176,16 @@ function next(self: PyTextWrapper): Deferred {
   self.canTell = false;
   const decoded = self.decoded;
   const endsInLineFeed = self.newline == NewlineMode.Translated || self.newline == NewlineMode.LineFeed;
-  if (!decoded || !decoded.isAscii || !endsInLineFeed || self.type != textWrapperType) return startNextSlowly(self);
-  const start = decoded.data + self.decodedUsed;
-  const length = lineLengthIn(start, decoded.length - self.decodedUsed);
+  if (!decoded || !endsInLineFeed || self.type != textWrapperType) return startNextSlowly(self);
+  const shift = <i32>decoded.shift;
+  const start = decoded.data + (self.decodedUsed << shift);
+  const left = decoded.length - self.decodedUsed;
+  const length = shift ? findCharacter(start, left, shift, char("\n")) + 1 : lineLengthIn(start, left);
   if (length < 2 || !self.isReading || knownClosedness(self.inner)) return startNextSlowly(self);
-  const line = newString(length, 0x7f);
+  if (!decoded.isAscii) return takeText(self, length);
+  const line = newStringInline(length, 0x7f);
   if (!line) return 0;
-  copyBytes(line.data, start, length);
+  copyBytesInline(line.data, start, length);
   self.decodedUsed += length;
   return line.value;
 }

@@ -1,7 +1,7 @@
 // Runs the instructions of a pickle.
 
 import { startDecode } from "../../codecs/registry";
-import { decodeAscii, decodeUtf8 } from "../../codecs/utf8";
+import { asciiPrefixLength, asciiString, decodeAscii, decodeUtf8 } from "../../codecs/utf8";
 import { spendFuel } from "../../eval/fuel";
 import { Owned, retain, Value } from "../../heap/references";
 import { pickleErrors } from "./module";
@@ -22,7 +22,8 @@ import { isInstance, isType, PyType, TypeFlag } from "../../object/type";
 import { ABSENT, boolValue, cast, hasType, None, tagInt, typeName, typeOf, valueOf, Vector } from "../../object/value";
 import { byteArrayFrom } from "../../types/bytes/bytearray";
 import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
-import { dictSet, dictType, isDict, newDict, PyDict, rebuildDict } from "../../types/dict/dict";
+import { dictSet, dictType, isDict, newDict, PyDict } from "../../types/dict/dict";
+import { expectItems } from "../../types/dict/update";
 import { EOFError, OverflowError, RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { isInfinite, newFloat } from "../../types/float/float";
 import { floatFromText } from "../../types/float/text";
@@ -37,6 +38,7 @@ import { findCharacter } from "../../types/text/search";
 import { emptyTuple, isTuple, tupleFrom } from "../../types/tuple/tuple";
 
 /** An unsigned operand of 1, 2, 4 or 8 bytes, or -1. */
+@inline
 function readOperand(self: PyUnpickler, size: i32): i64 {
   const address = self.take(size);
   if (!address) return -1;
@@ -141,7 +143,7 @@ function storeItems(target: Value, items: Vector, count: i32, instruction: PyStr
   if (count & 1) return raise(pickleErrors.unpickling, `odd number of items for ${instruction}`);
   const dict = cast<PyDict>(target);
   const isExact = hasType(target, dictType);
-  if (isExact && !dict.used && count > 10 && !rebuildDict(dict, count >> 1)) return false;
+  if (isExact && !expectItems(dict, count >> 1)) return false;
   for (let index = 0; index < count; index += 2) {
     if (!(isExact ? dictSet(dict, items[index], items[index + 1]) : setItem(target, items[index], items[index + 1]))) {
       return false;
@@ -296,8 +298,6 @@ function runNumbered(self: PyUnpickler, code: PickleCode, size: i32): Status {
 
 function runInstruction(self: PyUnpickler, code: PickleCode): Status {
   switch (code) {
-    case PickleCode.Memoize:
-      return self.has(1) && self.remember(self.at(1), self.memoCount);
     case PickleCode.Get1:
     case PickleCode.Put1:
       return useMemo(self, 1, code == PickleCode.Put1);
@@ -417,6 +417,32 @@ function readValue(self: PyUnpickler, code: PickleCode): Owned {
   }
 }
 
+/** Runs one of the commonest instructions, whose operand is at hand. Gives false, with no effect, to decline. */
+@inline
+function tryRunCommon(self: PyUnpickler, code: PickleCode): bool {
+  const position = self.position;
+  if (position + 8 > self.end || self.height == self.capacity) return false;
+  const operand = <i32>load<u8>(position);
+  let value: Owned = 0;
+  let size = 1;
+  if (code == PickleCode.Get1) {
+    value = retain(operand < self.memoCapacity ? self.memo[operand] : 0);
+  } else if (code == PickleCode.Int1) {
+    value = tagInt(operand);
+  } else if (code == PickleCode.Int2) {
+    value = tagInt(load<u16>(position));
+    size = 2;
+  } else if (code == PickleCode.String1 && position + operand < self.end) {
+    if (asciiPrefixLength(position + 1, operand) == operand) value = valueOf(asciiString(position + 1, operand));
+    size += operand;
+  }
+  if (!value) return false;
+  self.position = position + size;
+  self.stack[self.height] = value;
+  self.height++;
+  return true;
+}
+
 function runUntilStop(self: PyUnpickler): Owned {
   while (spendFuel(1)) {
     if (self.position == self.end) {
@@ -426,7 +452,9 @@ function runUntilStop(self: PyUnpickler): Owned {
     const code = <PickleCode>load<u8>(self.position);
     self.position++;
     if (code == PickleCode.Stop) return self.has(1) && self.catchUp() ? retain(self.at(1)) : 0;
-    if (!runInstruction(self, code)) break;
+    if (code == PickleCode.Memoize) {
+      if (!self.has(1) || !self.remember(self.at(1), self.memoCount)) break;
+    } else if (!tryRunCommon(self, code) && (errorOccurred() || !runInstruction(self, code))) break;
   }
   return 0;
 }

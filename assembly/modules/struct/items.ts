@@ -1,12 +1,13 @@
 // Single items, to and from their bytes.
 
+import { moveBytes } from "../../heap/bytes";
 import { Owned, Value } from "../../heap/references";
 import { StructError } from "./layout";
 import { asIndexObject, hasIndex, toBool, toDouble } from "../../object/conversions";
 import { char, showRepr, Status } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
 import { isInstance } from "../../object/type";
-import { boolValue, cast, valueOf } from "../../object/value";
+import { boolValue, cast, isSmallInt, untagInt, valueOf } from "../../object/value";
 import { lockBytes } from "../../types/bytes/buffer";
 import { bytearrayType } from "../../types/bytes/bytearray";
 import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
@@ -14,7 +15,7 @@ import { imaginaryPart, newComplex, realPart, toComplex } from "../../types/comp
 import { OverflowError } from "../../types/exceptions/hierarchy";
 import { newFloat } from "../../types/float/float";
 import { intFitsBytes } from "../../types/int/bytes";
-import { intSign, intToInt64, isInt, newInt, newUnsignedInt } from "../../types/int/int";
+import { intSign, intToInt64, isInt, newInt, newSignedInt, newUnsignedInt } from "../../types/int/int";
 import { doubleToHalf, halfToDouble, isFloatCode } from "../../types/memoryview/items";
 import { latin1Character } from "../../types/str/string";
 
@@ -22,6 +23,7 @@ function isSignedCode(code: u32): bool {
   return code >= char("a");
 }
 
+@inline
 function storeBits(target: usize, size: i32, bits: u64, isLittleEndian: bool): void {
   if (!isLittleEndian) bits = bswap<u64>(bits) >> (<u64>(64 - 8 * size));
   if (size == 4) store<u32>(target, <u32>bits);
@@ -30,6 +32,7 @@ function storeBits(target: usize, size: i32, bits: u64, isLittleEndian: bool): v
   else store<u8>(target, <u8>bits);
 }
 
+@inline
 function loadBits(source: usize, size: i32, isLittleEndian: bool): u64 {
   let bits: u64;
   if (size == 4) bits = load<u32>(source);
@@ -101,13 +104,32 @@ function packString(target: usize, code: u32, size: i32, value: Value): Status {
   using view = lockBytes(value);
   const skipped = <i32>(code == char("p"));
   const length = min(view.length, size - skipped);
-  memory.copy(target + skipped, view.data, length);
+  moveBytes(target + skipped, view.data, length);
   if (skipped) store<u8>(target, min(length, 255));
   return true;
 }
 
+/** b, h, i, l, n and q, in either case. */
+@inline
+function isIntegerCode(code: u32): bool {
+  return ((0x25304 >> (code & 31)) & 1) != 0 && code >= char("A");
+}
+
 /** Into bytes that are zero. */
+@inline
 export function packStructItem(target: usize, code: u32, size: i32, value: Value, isLittleEndian: bool): Status {
+  const number = untagInt(value);
+  const unused = <i64>(64 - 8 * size);
+  const isInRange = isSignedCode(code)
+    ? (number << unused) >> unused == number
+    : number >= 0 && <i64>clz(number) >= unused;
+  if (!isSmallInt(value) || !isIntegerCode(code) || !isInRange)
+    return packOtherItem(target, code, size, value, isLittleEndian);
+  storeBits(target, size, number, isLittleEndian);
+  return true;
+}
+
+function packOtherItem(target: usize, code: u32, size: i32, value: Value, isLittleEndian: bool): Status {
   if (isFloatCode(code)) {
     const number = toDouble(value);
     if (errorOccurred()) return raise(StructError, "required argument is not a float");
@@ -134,7 +156,15 @@ export function packStructItem(target: usize, code: u32, size: i32, value: Value
   return !errorOccurred();
 }
 
+@inline
 export function unpackStructItem(source: usize, code: u32, size: i32, isLittleEndian: bool): Owned {
+  if (!isIntegerCode(code)) return unpackOtherItem(source, code, size, isLittleEndian);
+  const bits = loadBits(source, size, isLittleEndian);
+  const unused = <i64>(64 - 8 * size);
+  return isSignedCode(code) ? newInt(((<i64>bits) << unused) >> unused) : newSignedInt(bits, false);
+}
+
+function unpackOtherItem(source: usize, code: u32, size: i32, isLittleEndian: bool): Owned {
   if (isFloatCode(code)) return newFloat(loadFloat(source, size, isLittleEndian));
   if (code == char("F") || code == char("D")) {
     const half = size >> 1;
@@ -143,7 +173,5 @@ export function unpackStructItem(source: usize, code: u32, size: i32, isLittleEn
   if (code == char("s") || code == char("c")) return valueOf(bytesFrom(source, size));
   if (code == char("p")) return valueOf(bytesFrom(source + 1, size ? min(<i32>load<u8>(source), size - 1) : 0));
   const bits = loadBits(source, size, isLittleEndian);
-  if (code == char("?")) return boolValue(bits != 0);
-  const unused = <i64>(64 - 8 * size);
-  return isSignedCode(code) ? newInt(((<i64>bits) << unused) >> unused) : newUnsignedInt(bits);
+  return code == char("?") ? boolValue(bits != 0) : newUnsignedInt(bits);
 }

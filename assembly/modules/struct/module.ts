@@ -17,6 +17,7 @@ import { newUnsignedInt } from "../../types/int/int";
 import { PyMemoryView } from "../../types/memoryview/memoryview";
 import { addTypeToModule, PyModule } from "../../types/module";
 import { PyStr, stringFromLatin1, strType } from "../../types/str/string";
+import { fillRun } from "../../types/text/characters";
 import { newTuple, PyTuple } from "../../types/tuple/tuple";
 
 /** Conversions between Python values and the bytes of C structs. */
@@ -91,7 +92,7 @@ function checkItemCount(layout: StructLayout, count: i32, name: PyStr): Status {
 }
 
 function packItems(layout: StructLayout, target: usize, values: Vector): Status {
-  memory.fill(target, 0, <usize>layout.size);
+  fillRun(target, 0, 0, <i32>layout.size);
   for (let index = 0, next = 0; index < layout.fieldCount; index++) {
     const field = layout.field(index);
     for (let item: i64 = 0; item < field.count; item++, next++) {

@@ -37,6 +37,7 @@ import { OverflowError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { isExactSequence, itemCountOf, itemsOf } from "../list/list";
 import { acquireAnyBytes } from "../memoryview/subscript";
 import { isStr, PyStr, stringFromLatin1 } from "../str/string";
+import { fillRun } from "../text/characters";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 
 function toByteSlowly(value: Value, complaint: PyStr): i32 {
@@ -162,7 +163,7 @@ function resizeByteArray(self: PyByteArray, size: Index): Status {
   if (size < 0) return raise(ValueError, `Can only resize to positive sizes, got ${size}`);
   const old = self.length;
   if (!resizeGrowable(self, size)) return false;
-  if (self.length > old) memory.fill(self.data + old, 0, self.length - old);
+  if (self.length > old) fillRun(self.data + old, 0, 0, self.length - old);
   return true;
 }
 

@@ -1,8 +1,8 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
 import { spendInRounds } from "../../eval/limits";
-import { copyBytesInline } from "../../heap/bytes";
-import { Owned, retain, Value } from "../../heap/references";
+import { copyBytes, copyBytesInline } from "../../heap/bytes";
+import { LayoutFlag, Owned, retain, Value } from "../../heap/references";
 import { hasIndex, toIndexOr } from "../../object/conversions";
 import { char, defineType, Hash } from "../../object/declarations";
 import { errorMatches, errorOccurred, raise, swallowError } from "../../object/errors";
@@ -31,8 +31,8 @@ import { PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { hashBytes } from "../str/hash";
 import { addEscapedCharacter } from "../str/repr";
-import { PyStr } from "../str/string";
-import { characterAt, countEqualBytes, repeatRun } from "../text/characters";
+import { newString, PyStr } from "../str/string";
+import { characterAt, countEqualBytes, equalBytes, repeatRun } from "../text/characters";
 import { findCharacter } from "../text/search";
 
 @inline
@@ -108,20 +108,25 @@ function orderOfBytes(left: Value, right: usize, size: i32): i32 {
   return index < common ? <i32>load<u8>(data + index) - <i32>load<u8>(right + index) : byteCountOf(left) - size;
 }
 
+@inline
+function bytesSatisfy(left: Value, right: usize, size: i32, slot: Slot): bool {
+  if (slot != Slot.Equal && slot != Slot.NotEqual) return orderSatisfies(orderOfBytes(left, right, size), slot);
+  return (byteCountOf(left) == size && equalBytes(byteDataOf(left), right, size)) == (slot == Slot.Equal);
+}
+
 @slot(Slot.Compare, bytesType, bytearrayType)
 export function compareBytes(self: Value, other: Value, slot: Slot): Owned {
   if (isBytes(self) ? !isBytes(other) : !isBytesLike(other)) return NotImplemented;
-  const isEquality = slot == Slot.Equal || slot == Slot.NotEqual;
   if (isBytes(other)) {
-    const size = byteCountOf(other);
-    const order = isEquality && byteCountOf(self) != size ? 1 : orderOfBytes(self, cast<PyBytes>(other).data, size);
-    return boolValue(orderSatisfies(order, slot));
+    return boolValue(bytesSatisfy(self, cast<PyBytes>(other).data, byteCountOf(other), slot));
+  }
+  if (hasType(other, bytearrayType)) {
+    return boolValue(bytesSatisfy(self, cast<PyByteArray>(other).data, byteCountOf(other), slot));
   }
   using left = lockBytes(self);
   using right = acquireBytes(other);
   if (!right) return swallowError(Exception) ? NotImplemented : 0;
-  const isUneven = isEquality && left.length != right.length;
-  return boolValue(orderSatisfies(isUneven ? 1 : orderOfBytes(self, right.data, right.length), slot));
+  return boolValue(bytesSatisfy(valueOf(left), right.data, right.length, slot));
 }
 
 /** The right operand of `+`. */
@@ -158,8 +163,8 @@ function repeatBytes(self: Value, count: Value): Owned {
   return result;
 }
 
-export const bytesIteratorType = defineType<PySequenceIterator>("bytes_iterator");
-export const bytearrayIteratorType = defineType<PySequenceIterator>("bytearray_iterator");
+export const bytesIteratorType = defineType<PySequenceIterator>("bytes_iterator", LayoutFlag.HoldsFirstWord);
+export const bytearrayIteratorType = defineType<PySequenceIterator>("bytearray_iterator", LayoutFlag.HoldsFirstWord);
 
 @slot(Slot.Iterate, bytesType, bytearrayType)
 function iterateBytes(self: Value): PySequenceIterator | null {
@@ -179,8 +184,8 @@ function nextByte(self: PySequenceIterator): Owned {
 export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): void {
   if (byte == quote || byte == char("\\")) output.addCharacter(char("\\")).addCharacter(byte);
   else if (byte - 0x20 < 0x5f) output.addCharacter(byte);
-  else if (byte == 9 || byte == 10 || byte == 13) output.add(byte == 9 ? "\\t" : byte == 10 ? "\\n" : "\\r");
-  else addEscapedCharacter(output, byte);
+  else if (byte != 9 && byte != 10 && byte != 13) addEscapedCharacter(output, byte);
+  else output.addCharacter(char("\\")).addCharacter(byte == 9 ? char("t") : byte == 10 ? char("n") : char("r"));
 }
 
 /** `addEscapedByte` for each of a run of characters. */
@@ -200,8 +205,24 @@ export function addEscapedRun(output: StringBuilder, data: usize, length: i32, s
   }
 }
 
+/** The literal for bytes that have nothing to escape, or else "". */
+function plainLiteral(bytes: PyBytes): PyStr | null {
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = bytes.at(index);
+    if (byte - 0x20 >= 0x5f || byte == char("'") || byte == char("\\")) return "";
+  }
+  const text = newString(<i64>bytes.length + 3, 0);
+  if (!text) return null;
+  store<u16>(text.data, char("b") | (char("'") << 8));
+  copyBytes(text.data + 2, bytes.data, bytes.length);
+  store<u8>(text.data + 2 + bytes.length, char("'"));
+  return text;
+}
+
 @slot(Slot.Repr, Slot.Str, bytesType, bytearrayType)
 function reprBytes(self: Value): PyStr | null {
+  const plain = isBytes(self) ? plainLiteral(cast<PyBytes>(self)) : "";
+  if (!plain || plain.length) return plain;
   using view = lockBytes(self);
   const hasSingle = findCharacter(view.data, view.length, 0, char("'")) >= 0;
   const hasDouble = findCharacter(view.data, view.length, 0, char('"')) >= 0;

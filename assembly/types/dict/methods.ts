@@ -42,8 +42,16 @@ import {
   NOT_FOUND,
   PyDict,
 } from "./dict";
-import { copyDict, iteratesAsDict, startDictMerge, startDictUpdate, startUpdateFromArguments } from "./update";
+import {
+  copyDict,
+  expectItems,
+  iteratesAsDict,
+  startDictMerge,
+  startDictUpdate,
+  startUpdateFromArguments,
+} from "./update";
 import { KeyError } from "../exceptions/hierarchy";
+import { isExactSequence, itemCountOf } from "../list/list";
 import { startSource, startTake } from "../sequences/stepping";
 import { hasStoredHashes, nextStoredKey, storedHashAt, storedKeyAt } from "../set/algebra";
 import { newBuilder, StringBuilder } from "../str/builder";
@@ -135,7 +143,7 @@ function startCopy(self: PyDict): Deferred {
 /** Make a mapping that has the same value for each key of an iterable. */
 @classMethod("fromkeys", dictType)
 export function startFromKeys(type: PyType, iterable: Value, value: Value = None): Deferred {
-  using mapping = wait(startCall(type.value));
+  using mapping = wait(type == dictType ? valueOf(newDict()) : startCall(type.value));
   if (!mapping) return 0;
   const isExact: bool = hasType(mapping, dictType);
   if (isExact && hasStoredHashes(iterable)) {
@@ -145,6 +153,9 @@ export function startFromKeys(type: PyType, iterable: Value, value: Value = None
     }
     return mapping;
   }
+  // The keys are often given to drop the repeats among them, so only a few are counted on.
+  if (isExact && isExactSequence(iterable) && !expectItems(cast<PyDict>(mapping), min(itemCountOf(iterable), 40)))
+    return 0;
   using source = wait(startSource(iterable));
   for (let taken = 0; source; taken++) {
     using key = wait(startTake(source, taken));
@@ -164,6 +175,9 @@ export function equalDicts(left: PyDict, right: PyDict): Truth {
   for (let position = 0; position < left.used; position++) {
     const entry = left.entry(position);
     if (!entry.key) continue;
+    // Dicts that were built alike have the same keys in the same places, and often the same values.
+    const twin = right.entry(position);
+    if (position < right.used && twin.key == entry.key && twin.value == entry.value) continue;
     using key = retain(entry.key);
     using value = retain(entry.value);
     const found = dictFind(right, key, entry.hash);

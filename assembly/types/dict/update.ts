@@ -86,7 +86,16 @@ function noteBadElement(index: i64): Raised {
   return restoreError(retain(error));
 }
 
+/** Keys may repeat, so a long list is no promise of a large dict. */
+const MOST_EXPECTED_PAIRS = 256;
+
+/** Spares a new dict the rebuilds on its way to `count` items. */
+export function expectItems(dict: PyDict, count: i32): Status {
+  return dict.entries != 0 || count <= 5 || rebuildDict(dict, count);
+}
+
 function startAddPairs(dict: PyDict, pairs: Value): Deferred {
+  if (isExactSequence(pairs) && !expectItems(dict, min(itemCountOf(pairs), MOST_EXPECTED_PAIRS))) return 0;
   using source = wait(startSource(pairs));
   for (let index: i64 = 0; source; index++) {
     using item = wait(startTake(source, <i32>index));

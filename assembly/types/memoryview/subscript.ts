@@ -3,7 +3,7 @@
 import { spendFuel } from "../../eval/fuel";
 import { chargeForScan } from "../../eval/limits";
 import { copyBytes, moveBytes } from "../../heap/bytes";
-import { Owned, retain, Value } from "../../heap/references";
+import { LayoutFlag, Owned, retain, Value } from "../../heap/references";
 import { succeeded } from "../../object/attributes";
 import { ClampedIndex, hasIndex, toIndexOr } from "../../object/conversions";
 import { char, defineType, Status, Truth } from "../../object/declarations";
@@ -213,7 +213,7 @@ function viewLength(self: PyMemoryView): i32 {
   return self.extent(0);
 }
 
-export const memoryIteratorType = defineType<PySequenceIterator>("memory_iterator");
+export const memoryIteratorType = defineType<PySequenceIterator>("memory_iterator", LayoutFlag.HoldsFirstWord);
 
 @slot(Slot.Iterate)
 function iterateView(self: PyMemoryView): PySequenceIterator | null {

@@ -1,6 +1,6 @@
 // Iterating backwards. A PySequenceIterator's index falls to -1.
 
-import { retain, Value } from "../../heap/references";
+import { LayoutFlag, retain, Value } from "../../heap/references";
 import { startCallSpecial } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Status } from "../../object/declarations";
@@ -22,8 +22,11 @@ import { IteratorPosition, reduceSequenceIterator, reductionOf } from "./iterato
 import { emptyTuple, PyTuple, tupleOf, tupleType } from "../tuple/tuple";
 
 /** An iterator over a sequence's items, from the last to the first. */
-export const reversedType = defineType<PySequenceIterator>("reversed", TypeFlag.Base);
-export const listReverseIteratorType = defineType<PySequenceIterator>("list_reverseiterator");
+export const reversedType = defineType<PySequenceIterator>("reversed", LayoutFlag.HoldsFirstWord | TypeFlag.Base);
+export const listReverseIteratorType = defineType<PySequenceIterator>(
+  "list_reverseiterator",
+  LayoutFlag.HoldsFirstWord,
+);
 
 /** An iterator from the last item to the first. */
 @method("__reversed__")

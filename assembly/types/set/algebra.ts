@@ -71,11 +71,15 @@ function changeKey(set: PySet, key: Value, hash: Hash, operator: Slot): Status {
   return removed || operator == Slot.Subtract ? removed >= 0 : setAddInline(set, key, hash);
 }
 
+function changeByKey(set: PySet, key: Value, hash: Hash, operator: Slot): Status {
+  return changeKey(set, key, hash, operator);
+}
+
 function changeByTable(set: PySet, table: Value, operator: Slot): Status {
   if (isDict(table)) {
     for (let at = nextStoredKey(table, 0); at >= 0; at = nextStoredKey(table, at + 1)) {
       using key = retain(storedKeyAt(table, at));
-      if (!changeKey(set, key, storedHashAt(table, at), operator) || !spendFuel(1)) return false;
+      if (!changeByKey(set, key, storedHashAt(table, at), operator) || !spendFuel(1)) return false;
     }
     return true;
   }
@@ -123,7 +127,7 @@ function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferr
     for (let index: i32 = added; index < itemCountOf(iterable); index++) {
       const item: Value = retain(itemsOf(iterable)[index]);
       const hash = hashSetElement(item);
-      const isChanged: bool = hash != -1 && changeKey(set, item, hash, operator);
+      const isChanged: bool = hash != -1 && changeByKey(set, item, hash, operator);
       releaseInline(item);
       const spent = wait(isChanged ? startSpendStep() : 0);
       if (!spent) return 0;
@@ -135,7 +139,7 @@ function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferr
     using key = wait(startNext(iterator));
     if (key == ABSENT) return None;
     const hash = key ? hashSetElement(key) : -1;
-    if (hash == -1 || !changeKey(set, key, hash, operator)) break;
+    if (hash == -1 || !changeByKey(set, key, hash, operator)) break;
   }
   return 0;
 }

@@ -9,7 +9,8 @@ import { char, Deferred } from "../../object/declarations";
 import { errorOccurred, raise, raiseWith } from "../../object/errors";
 import { allocateBytes } from "../../object/memory";
 import { startAscii, startFormat, startGetItem, startRepr, startStr } from "../../object/protocols";
-import { cast, hasType, isSmallInt, Keywords, untagInt, valueOf, Vector } from "../../object/value";
+import { ABSENT, cast, hasType, isSmallInt, Keywords, untagInt, valueOf, Vector } from "../../object/value";
+import { dictGet, dictType, PyDict } from "../dict/dict";
 import { IndexError, KeyError, ValueError } from "../exceptions/hierarchy";
 import { newBuilder } from "./builder";
 import { formatterIteratorType, newMarkupReader, PyMarkupReader } from "./markup";
@@ -50,8 +51,10 @@ function startNamedArgument(reader: PyMarkupReader, given: FormatArguments): Def
       return retain(given.items[given.count + index]);
     }
   }
-  using key: Value = reader.keyObject();
+  using key: Value = valueOf(substring(text, reader.keyStart, reader.keyEnd));
   if (!key) return 0;
+  const stored: Value = hasType(given.mapping, dictType) ? dictGet(cast<PyDict>(given.mapping), key) : ABSENT;
+  if (stored != ABSENT) return retain(stored);
   return given.mapping ? startGetItem(given.mapping, key) : raiseWith(KeyError, key);
 }
 

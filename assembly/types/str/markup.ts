@@ -1,9 +1,11 @@
 // Reading format strings: literal text, and fields of the form {name.attribute[key]!conversion:specification}.
 
+import { Contents } from "../../heap/blocks";
+import { zeroWords } from "../../heap/bytes";
 import { Own, Owned, retain } from "../../heap/references";
 import { char, defineType, Status } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
-import { newInstance } from "../../object/memory";
+import { allocateObject } from "../../object/memory";
 import { PyType } from "../../object/type";
 import { PyObject, valueOf } from "../../object/value";
 import { ValueError } from "../exceptions/hierarchy";
@@ -129,8 +131,9 @@ export const formatterIteratorType = defineType<PyMarkupReader>("formatteriterat
 export const fieldNameIteratorType = defineType<PyMarkupReader>("fieldnameiterator");
 
 export function newMarkupReader(type: PyType, text: PyStr, start: i32, end: i32): PyMarkupReader | null {
-  const reader = newInstance<PyMarkupReader>(type);
+  const reader = allocateObject<PyMarkupReader>(type, (offsetof<PyMarkupReader>() + 7) & ~7, Contents.Container);
   if (!reader) return null;
+  zeroWords(changetype<usize>(reader) + 8, offsetof<PyMarkupReader>() - 8);
   reader.text = retain(text);
   reader.position = reader.nameStart = start;
   reader.end = reader.nameEnd = end;

@@ -70,7 +70,11 @@ function countOccurrences(self: PyStr, sub: PyStr, start: SearchStart = 0, end: 
 @inline
 function hasAffix(search: Search, text: PyStr, affix: Value, start: i64, end: i64): Truth {
   if (!isStr(affix)) return hasAnyAffix(search, text, affix, start, end);
-  const part = cast<PyStr>(affix);
+  return hasOneAffix(search, text, cast<PyStr>(affix), start, end);
+}
+
+@inline
+function hasOneAffix(search: Search, text: PyStr, part: PyStr, start: i64, end: i64): Truth {
   if (start || end != i64.MAX_VALUE) return searchString(search, text, part, start, end);
   const offset = search == Search.Prefix ? 0 : (text.length - part.length) << (<i32>text.shift);
   return <Truth>(
@@ -86,7 +90,7 @@ function hasAnyAffix(search: Search, text: PyStr, affix: Value, start: i64, end:
   for (let position = 0; position < choices.length; position++) {
     const choice = choices.items[position];
     if (!isStr(choice)) return raise(TypeError, `tuple for ${name} must only contain str, not ${typeName(choice)}`);
-    if (searchString(search, text, cast<PyStr>(choice), start, end)) return 1;
+    if (hasOneAffix(search, text, cast<PyStr>(choice), start, end)) return 1;
   }
   return 0;
 }
@@ -106,13 +110,17 @@ function endswith(self: PyStr, suffix: Value, start: SearchStart = 0, end: Searc
 /** The string without `prefix`, if it begins with that. */
 @method
 function removeprefix(self: PyStr, prefix: PyStr): PyStr | null {
-  return substring(self, searchString(Search.Prefix, self, prefix) ? prefix.length : 0, self.length);
+  return substring(self, hasOneAffix(Search.Prefix, self, prefix, 0, i64.MAX_VALUE) ? prefix.length : 0, self.length);
 }
 
 /** The string without `suffix`, if it ends with that. */
 @method
 function removesuffix(self: PyStr, suffix: PyStr): PyStr | null {
-  return substring(self, 0, self.length - (searchString(Search.Suffix, self, suffix) ? suffix.length : 0));
+  return substring(
+    self,
+    0,
+    self.length - (hasOneAffix(Search.Suffix, self, suffix, 0, i64.MAX_VALUE) ? suffix.length : 0),
+  );
 }
 
 function splitString(text: PyStr, separator: Value, limit: i64, isFromRight: bool): PyList | null {

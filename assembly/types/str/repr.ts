@@ -4,6 +4,7 @@ import { chargeForScan, spendInRounds } from "../../eval/limits";
 import { copyBytesInline } from "../../heap/bytes";
 import { char } from "../../object/declarations";
 import { Slot } from "../../object/slots";
+import { writeHexPair } from "../bytes/hexadecimal";
 import { newBuilder, StringBuilder } from "./builder";
 import { newString, newStringInline, PyStr } from "./string";
 import { padRun } from "../text/rewrite";
@@ -18,6 +19,12 @@ export function addEscapedCharacter(builder: StringBuilder, character: u32): voi
   if (!text) return;
   const start = text.length;
   text.length += count + 2;
+  if (!text.shift && count < 8) {
+    const target = text.data + start;
+    store<u16>(target, char("\\") | ((count == 2 ? char("x") : char("u")) << 8));
+    if (count == 4) writeHexPair(target + 2, character >> 8);
+    return writeHexPair(target + count, character & 0xff);
+  }
   text.put(start, char("\\"));
   text.put(start + 1, count == 2 ? char("x") : count == 4 ? char("u") : char("U"));
   for (let index = count + 1; index > 1; index--, character >>= 4) {

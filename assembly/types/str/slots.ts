@@ -37,7 +37,7 @@ import { findRun } from "../text/search";
 import { PyTuple, tupleOf } from "../tuple/tuple";
 
 export const asciiIteratorType = defineType<PySequenceIterator>("str_ascii_iterator", LayoutFlag.HoldsFirstWord);
-export const strIteratorType = defineType<PySequenceIterator>("str_iterator");
+export const strIteratorType = defineType<PySequenceIterator>("str_iterator", LayoutFlag.HoldsFirstWord);
 
 @slot(Slot.Length)
 function countCharacters(self: PyStr): i32 {

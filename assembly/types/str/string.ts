@@ -132,7 +132,9 @@ function widestInRun(data: usize, length: i32, shift: i32): u32 {
   const lanes = 16 >> shift;
   let blocks = i32x4.splat(0);
   let index = 0;
-  for (; index + lanes <= length; index += lanes) {
+  for (; length >= lanes && index < length; index += lanes) {
+    // The last block may overlap the one before.
+    index = min(index, length - lanes);
     blocks = v128.or(blocks, v128.load(data + (index << shift)));
     if (v128.any_true(v128.and(blocks, decisive))) return !shift ? 0xff : shift == 1 ? 0xffff : MAX_CODE_POINT;
   }

@@ -78,7 +78,9 @@ function translate(self: PyStr, table: Value): Deferred {
     const key: Value = tagInt(character);
     using found = wait(hasType(table, dictType) ? retain(dictGet(cast<PyDict>(table), key)) : startGetItem(table, key));
     if (!found && !swallowError(LookupError)) return 0;
-    const known = addTranslation(result, found && found != ABSENT ? found : key);
+    const isKept: bool = !found || found == ABSENT;
+    if (isKept) result.addCharacter(character);
+    const known = isKept ? <i32>character + 1 : addTranslation(result, found);
     if (character < 0x80) store<u8>(answers + character, known);
     index = translateKnown(result, self, index + 1, answers);
   }

@@ -65,7 +65,28 @@ export function repeatRun(target: usize, total: usize, source: usize, size: usiz
 }
 
 export function equalBytes(left: usize, right: usize, size: usize): bool {
-  return countEqualBytes(left, right, size) == size;
+  if (size > 16) return equalLongBytes(left, right, size);
+  // The loads may read past the end, as those of `countEqualBytes` do.
+  return <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(left), v128.load(right)))) >= size;
+}
+
+function equalLongBytes(left: usize, right: usize, size: usize): bool {
+  if (size < 32) {
+    const near = v128.xor(v128.load(left), v128.load(right));
+    return !v128.any_true(v128.or(near, v128.xor(v128.load(left + size - 16), v128.load(right + size - 16))));
+  }
+  if (size > 512) return skipEqualBlocks(left, right, size) == size;
+  // The last block overlaps the one before.
+  const last = size - 32;
+  for (let offset: usize = 0; offset < last; offset += 32)
+    if (differIn32Bytes(left + offset, right + offset)) return false;
+  return !differIn32Bytes(left + last, right + last);
+}
+
+@inline
+function differIn32Bytes(left: usize, right: usize): bool {
+  const near = v128.xor(v128.load(left), v128.load(right));
+  return v128.any_true(v128.or(near, v128.xor(v128.load(left, 16), v128.load(right, 16))));
 }
 
 /** How many leading bytes two runs share. The loads may read past the end, but never past the heap's closing block. */

@@ -8,6 +8,7 @@ import { ByteWriter } from "./writer.ts";
 
 const REFERENCE_FLAG = 0x80;
 const DIGIT_BITS = 15;
+const DIGIT_BASE = 1 << DIGIT_BITS;
 const LONG_TEXT = 256;
 
 const LARGEST_KEPT_SIZE = 1 << 14;
@@ -90,12 +91,27 @@ class Marshaller extends ByteWriter {
 
   private integer(value: bigint): void {
     if (BigInt.asIntN(32, value) === value) return this.counted("i", Number(value));
+    if (BigInt.asUintN(5 * DIGIT_BITS, value) === value) return this.shortInteger(value);
     // Going through text keeps this linear, where shifting digit by digit would not be.
     const bits = (value < 0n ? -value : value).toString(2);
     const count = Math.ceil(bits.length / DIGIT_BITS);
     this.counted("l", value < 0n ? -count : count);
     for (let end = bits.length; end > 0; end -= DIGIT_BITS) {
       const digit = parseInt(bits.slice(Math.max(end - DIGIT_BITS, 0), end), 2);
+      this.byte(digit);
+      this.byte(digit >> 8);
+    }
+  }
+
+  /** For up to five digits, such as a file's time in nanoseconds. */
+  private shortInteger(value: bigint): void {
+    const low = Number(BigInt.asUintN(2 * DIGIT_BITS, value));
+    const digits = [low % DIGIT_BASE, low >> DIGIT_BITS];
+    for (let rest = Number(value >> BigInt(2 * DIGIT_BITS)); rest; rest = Math.floor(rest / DIGIT_BASE)) {
+      digits.push(rest % DIGIT_BASE);
+    }
+    this.counted("l", digits.length);
+    for (const digit of digits) {
       this.byte(digit);
       this.byte(digit >> 8);
     }
