@@ -14,7 +14,7 @@ import {
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 
-const FOLDER = "node_modules/.cache/krait";
+export const BUILD_CACHE = process.env.KRAIT_BUILD_CACHE ?? "node_modules/.cache/krait";
 const ENTRIES_KEPT = 60;
 
 export function filesIn(path: string): string[] {
@@ -32,18 +32,18 @@ export function hashOf(inputs: string[]): string {
 }
 
 export async function cached<T>(name: string, inputs: string[], make: () => T | Promise<T>): Promise<T> {
-  const path = join(FOLDER, `${name}-${hashOf(inputs)}`);
+  const path = join(BUILD_CACHE, `${name}-${hashOf(inputs)}`);
   if (existsSync(path)) {
     utimesSync(path, new Date(), new Date());
     return deserialize(readFileSync(path)) as T;
   }
   const value = await make();
-  mkdirSync(FOLDER, { recursive: true });
+  mkdirSync(BUILD_CACHE, { recursive: true });
   // Another build may be reading the folder.
   writeFileSync(`${path}.${process.pid}`, serialize(value));
   renameSync(`${path}.${process.pid}`, path);
   const age = (entry: string): number => -(statSync(entry, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  const entries = readdirSync(FOLDER).map((entry) => join(FOLDER, entry));
+  const entries = readdirSync(BUILD_CACHE).map((entry) => join(BUILD_CACHE, entry));
   for (const stale of entries.sort((a, b) => age(a) - age(b)).slice(ENTRIES_KEPT)) rmSync(stale, { force: true });
   return value;
 }

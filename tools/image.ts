@@ -3,7 +3,7 @@ import { saveImage } from "../host/embed/image.ts";
 import type { CoreExports } from "../host/generated/boundary.ts";
 import { loadLibrary } from "../host/node.ts";
 import { boot } from "../host/web/boot.ts";
-import type { Core } from "./core/compile.ts";
+import type { Core } from "./core/build.ts";
 import { rewriteSections, Section } from "./core/wasm-code.ts";
 
 /** A core with its static data and no host. */

@@ -1,4 +1,5 @@
 // Compiles CPython's library and our own Python modules into one archive of code and one of sources.
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -59,9 +60,8 @@ async function standardLibrary(): Promise<{ code: Files; sources: Files }> {
  * A module in host/python is built in, with hidden frames, if its name starts with an underscore or is that of a native
  * module, which it then completes. Any other joins the library.
  */
-export async function buildLibrary(nativeModules: string[]): Promise<{ code: Uint8Array; sources: Uint8Array }> {
-  const { code, sources } = await cached("library", LIBRARY_INPUTS, standardLibrary);
-  sources.set("LICENSE.txt", readFileSync(CPYTHON_LICENSE));
+function ownModules(nativeModules: string[]): { code: Files; sources: Files } {
+  const [code, sources]: Files[] = [new Map(), new Map()];
   for (const [name, source] of filesUnder("host/python", ".py")) {
     const stem = name.slice(0, -".py".length);
     const hidden = name.startsWith("_") || nativeModules.includes(stem);
@@ -73,5 +73,16 @@ export async function buildLibrary(nativeModules: string[]): Promise<{ code: Uin
     );
     if (!isBuiltIn) sources.set(name, source);
   }
-  return { code: packArchive(code), sources: packArchive(sources) };
+  return { code, sources };
+}
+
+export async function buildLibrary(nativeModules: string[]): Promise<{ code: Uint8Array; sources: Uint8Array }> {
+  const standard = await cached("library", LIBRARY_INPUTS, standardLibrary);
+  const natives = createHash("sha256").update(nativeModules.join()).digest("hex").slice(0, 8);
+  const own = await cached(`modules-${natives}`, [...LIBRARY_INPUTS, "host/python"], () => ownModules(nativeModules));
+  standard.sources.set("LICENSE.txt", readFileSync(CPYTHON_LICENSE));
+  return {
+    code: packArchive(new Map([...standard.code, ...own.code])),
+    sources: packArchive(new Map([...standard.sources, ...own.sources])),
+  };
 }

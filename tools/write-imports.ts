@@ -1,7 +1,7 @@
 // Rewrites the imports of each file of the core to be those that it uses. With --check it only reports.
 import { writeFileSync } from "node:fs";
 import MagicString from "magic-string";
-import { readProject } from "./core/compile.ts";
+import { readProject } from "./core/generated.ts";
 import { importsFor, isCoreImport } from "./core/imports.ts";
 
 const project = readProject();

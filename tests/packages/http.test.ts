@@ -1,7 +1,11 @@
 import { createPython, run } from "krait";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { runKrait } from "../run-krait.ts";
 import { serve } from "./wheels.ts";
 
@@ -89,6 +93,23 @@ test("urllib works in the library", async () => {
     stdout: (text) => (output += text),
   });
   expect(output).toBe(OUTPUT);
+});
+
+test("HTTPS works, and only with a certificate that the host trusts", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "krait-tls-"));
+  const [key, cert] = [join(folder, "key.pem"), join(folder, "certificate.pem")];
+  const request = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "pipe" });
+  const credentials = { key: readFileSync(key), cert: readFileSync(cert) };
+  const origin = await serve((_, response) => response.end("private"), credentials);
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const open = (NODE_EXTRA_CA_CERTS: string) =>
+    runKrait(["-c", `${OPEN}print(urlopen("${origin}").read())`], {
+      build: "release",
+      env: { no_proxy: "*", NODE_EXTRA_CA_CERTS },
+    });
+  expect(await open(cert)).toEqual({ stdout: "b'private'\n", stderr: "", status: 0 });
+  expect(await open("")).toMatchObject({ stdout: "", stderr: expect.stringMatching(/URLError.*certificate/) });
 });
 
 test("only allowed hosts are reached, redirects included", async () => {

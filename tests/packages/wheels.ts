@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
+import https from "node:https";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -37,11 +38,11 @@ export function wheel(title: string, { needs = [], files = undefined, tag = "py3
 }
 
 /** Gives the server's origin. */
-export async function serve(listener: RequestListener): Promise<string> {
-  const server = createServer(listener);
+export async function serve(listener: RequestListener, credentials?: https.ServerOptions): Promise<string> {
+  const server = credentials ? https.createServer(credentials, listener) : createServer(listener);
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void (server.closeAllConnections(), server.close()));
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `${credentials ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 export async function serveIndex(wheels: TestWheel[], format: "html" | "json" = "html") {

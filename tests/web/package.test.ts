@@ -1,8 +1,12 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, inject, test } from "vitest";
+import { copyFileSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { BUILD_CACHE } from "../../tools/cache.ts";
 import { findProgram } from "../../tools/web/browsers.ts";
 import { COMMAND, execute, lacks, PROJECT, writeFiles } from "./project.ts";
 
@@ -27,12 +31,12 @@ writeFiles(".", {
 
 const RUNTIMES = { node26: [], deno: ["run", "--allow-read", "--allow-env", "--allow-sys", "--no-remote"], bun: [] };
 
-async function smoke(program: string, args: string[]) {
+async function smoke(program: string, args: string[], project = PROJECT) {
   const quiet = { DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1", DO_NOT_TRACK: "1" };
-  const library = await execute(program, [...args, "smoke.mjs"], PROJECT, quiet);
+  const library = await execute(program, [...args, "smoke.mjs"], project, quiet);
   expect(library).toEqual({ stdout: "17999988\ntrue\n", stderr: "", status: 0 });
   const script = ["node_modules/krait/dist/krait.js", "-c", "import re; print(re.sub('a', 'b', 'aa'))"];
-  expect(await execute(program, [...args, ...script], PROJECT, quiet)).toEqual({
+  expect(await execute(program, [...args, ...script], project, quiet)).toEqual({
     stdout: "bb\n",
     stderr: "",
     status: 0,
@@ -42,6 +46,28 @@ async function smoke(program: string, args: string[]) {
 test("the library and the command run once installed", async () => {
   await smoke(process.execPath, []);
   expect((await execute(COMMAND, ["examples/hello.py"])).status).toBe(0);
+});
+
+// npm fetches every development dependency again for this, so only CI runs it. The build's slow steps are in the cache.
+test.runIf(process.env.KRAIT_REQUIRE_ALL)("they run once installed from a git URL", { timeout: 600_000 }, async () => {
+  const project = mkdtempSync(join(tmpdir(), "krait-from-git-"));
+  onTestFinished(() => rmSync(project, { recursive: true }));
+  const repository = join(project, "krait.git");
+  const env = { ...process.env, KRAIT_BUILD_CACHE: resolve(ROOT, BUILD_CACHE) };
+  const run = (program, ...args) => promisify(execFile)(program, args, { cwd: project, env });
+  const git = ["--git-dir", repository, "--work-tree", ROOT, "-c", "user.name=Test", "-c", "user.email=test@invalid"];
+  await run("git", "init", "--bare", repository);
+  await run("git", ...git, "add", "--all");
+  await run("git", ...git, "commit", "--no-gpg-sign", "--message", "The files as they stand");
+  writeFileSync(join(project, "package.json"), '{ "private": true }');
+  await run("npm", "install", `git+${pathToFileURL(repository)}`, "--prefer-offline", "--no-audit");
+  copyFileSync(join(PROJECT, "smoke.mjs"), join(project, "smoke.mjs"));
+  await smoke(process.execPath, [], project);
+  expect((await run(join(project, "node_modules/.bin/krait"), "-c", "print(6 * 7)")).stdout).toBe("42\n");
+});
+
+test("the package brings no other with it", () => {
+  expect(readdirSync(join(PROJECT, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["krait"]);
 });
 
 describe.for(Object.entries(RUNTIMES))("%s", ([name, args]) => {

@@ -7,8 +7,13 @@ import { calleeName, decoratorsOf, SourceError, walk } from "./syntax.ts";
 
 const TEMPLATE_CONVERSIONS: Record<string, string> = { showRepr: "addRepr", showStr: "addStr" };
 
-export function lowerLiterals(file: ts.SourceFile, text: MagicString, data: StaticData): void {
-  const string = (value: string): string => `changetype<PyStr>(${data.string(value)})`;
+/** Gives the names that the new text needs, which spares parsing it to find them. */
+export function lowerLiterals(file: ts.SourceFile, text: MagicString, data: StaticData): Set<string> {
+  const introduced = new Set<string>();
+  const string = (value: string): string => {
+    introduced.add("PyStr");
+    return `changetype<PyStr>(${data.string(value)})`;
+  };
   const add = (value: string): string => (value ? `.add(${string(value)})` : "");
   const replace = (node: ts.Node, replacement: string): false => {
     text.overwrite(node.getStart(), node.end, replacement + "\n".repeat(node.getText().split("\n").length - 1));
@@ -20,6 +25,7 @@ export function lowerLiterals(file: ts.SourceFile, text: MagicString, data: Stat
     if (calleeName(node) === "offsetof") return false;
     if (ts.isStringLiteralLike(node)) return replace(node, string(node.text));
     if (ts.isTemplateExpression(node)) {
+      introduced.add("newBuilder");
       let before: ts.TemplateLiteralLikeNode = node.head;
       for (const span of node.templateSpans) {
         const conversion = TEMPLATE_CONVERSIONS[calleeName(span.expression) ?? ""];
@@ -47,4 +53,5 @@ export function lowerLiterals(file: ts.SourceFile, text: MagicString, data: Stat
       if (!decoratorsOf(node).length) text.prependRight(node.getStart(), "@lazy ");
     }
   });
+  return introduced;
 }

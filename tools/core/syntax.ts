@@ -2,7 +2,18 @@
 import ts from "typescript";
 
 export function parse(path: string, text: string): ts.SourceFile {
-  return ts.createSourceFile(path, text, ts.ScriptTarget.ESNext, true);
+  const options = { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  const file = ts.createSourceFile(path, text, options);
+  // TypeScript's own way of setting parents takes as long as parsing.
+  let parent: ts.Node = file;
+  const adopt = (node: ts.Node): void => {
+    const outer = ((node as { parent: ts.Node }).parent = parent);
+    parent = node;
+    ts.forEachChild(node, adopt);
+    parent = outer;
+  };
+  ts.forEachChild(file, adopt);
+  return file;
 }
 
 /** A mistake in the core's source, placed at a node. */
@@ -15,7 +26,8 @@ export class SourceError extends Error {
 
 /** Visits `node` and everything under it. Returning false skips a node's children. */
 export function walk(node: ts.Node, visit: (node: ts.Node) => boolean | void): void {
-  if (visit(node) !== false) node.forEachChild((child) => walk(child, visit));
+  const enter = (each: ts.Node): void => void (visit(each) !== false && ts.forEachChild(each, enter));
+  enter(node);
 }
 
 export function calleeName(node: ts.Node | undefined): string | undefined {

@@ -47,8 +47,9 @@ export function transform(project: Project, data: StaticData): Map<string, strin
       }
     });
     if (file.text.includes("wait(")) file = rewrite(file, (source, text) => lowerWaits(source, text, project));
-    file = rewrite(file, (source, text) => lowerLiterals(source, text, data));
-    output.set(path, importsFor(file, project).join(" ") + " " + file.text);
+    const text = new MagicString(file.text);
+    const introduced = lowerLiterals(file, text, data);
+    output.set(path, `${importsFor(file, project, introduced).join(" ")} ${text.toString()}`);
   }
   if (project.complaints.length) throw new Error(project.complaints.join("\n"));
   return output.set(REGISTRY_PATH, registrySource(parts));
