@@ -9,7 +9,7 @@ const SOURCE = /\.(ts|py|out)$/;
  * the work cause one more round. Folders that the build generates are left out.
  */
 export async function repeatOnChange(folders: string[], work: () => Promise<boolean | void>): Promise<void> {
-  for (let isDone: boolean | void = false; !isDone; ) {
+  for (let isDone: boolean | void = false; !isDone;) {
     // Watching each folder by itself works on every system, and whether an editor rewrites a file or replaces it.
     const all = new Set(folders.flatMap(filesIn).map((file) => dirname(file)));
     let wake: () => void;
