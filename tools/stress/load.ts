@@ -123,7 +123,7 @@ const TASKS: Record<string, (scene: Scene) => Promise<[unknown, unknown]>> = {
     const [source, type] = random.pick([
       ["depth(-1)", "RecursionError"],
       ["walk(99_999, None)", "TypeError"],
-      ["host.apply(lambda n: 1 / n, 0)", "ZeroDivisionError"],
+      ["host.apply(lambda n: 1 / n, 0)", "HostError"],
       ["def (", "SyntaxError"],
     ]);
     return [await failureOf(py.run(source)), type];
