@@ -4,8 +4,9 @@ import { Access, AttributeEntry } from "../eval/caches/attribute-cache";
 import { codeType, PyCode } from "../eval/code";
 import { Frame, ReturnMode } from "../eval/frame";
 import { fuel, Fuel, refuelInPlace } from "../eval/fuel";
-import { coroutineType, generatorType, takeGeneratorResult } from "../eval/generator";
+import { coroutineType, GeneratorState, generatorType, PyGenerator, takeGeneratorResult } from "../eval/generator";
 import { keepForEver, quickIsInstance, quickIsSubclass } from "../eval/instructions/calls";
+import { findSuperMethod } from "../eval/instructions/super";
 import { interpreter, InterpreterState, thread, ThreadState } from "../eval/thread";
 import { describeHandlers } from "../generated/instructions";
 import { DEBUG } from "../generated/options";
@@ -31,19 +32,21 @@ import { FieldForm, newBareFunction, Source } from "../jit/frames";
 import {
   allocateSlowly,
   areEqualStrings,
+  buildString,
   concatenatePair,
   exponential,
   extendString,
   findAttribute,
   findCachedMethod,
   finishIterator,
-  getPlainItem,
+  formatTaggedInt,
   makeDict,
   makeList,
   makeListOf,
   naturalLogarithm,
   nextDictEntry,
-  setPlainItem,
+  orDecline,
+  takeSlice,
   truthOfValue,
 } from "../jit/helpers";
 import {
@@ -59,7 +62,8 @@ import {
   isPlainClass,
   isTupleConstructor,
 } from "../jit/queries";
-import { restartList, restartLoop, restartSlot, restartWithList } from "../jit/restarts";
+import { restartList, restartLoop, restartSet, restartSlot, restartWithList } from "../jit/restarts";
+import { addPlainElement, findPlainElement, getPlainItem, makeSet, setPlainItem } from "../jit/tables";
 import {
   changesOf,
   compiled,
@@ -86,6 +90,7 @@ import { bytearrayType } from "../types/bytes/bytearray";
 import { bytesType, PyBytes } from "../types/bytes/bytes";
 import { bytesIteratorType } from "../types/bytes/sequence";
 import { superType } from "../types/classes/super";
+import { complexType } from "../types/complex/complex";
 import { dictType, PyDict } from "../types/dict/dict";
 import {
   dictItemIteratorType,
@@ -95,7 +100,7 @@ import {
 } from "../types/dict/iterators";
 import { floatType } from "../types/float/float";
 import { cosine, sine } from "../types/float/functions/trigonometry";
-import { raiseToPower } from "../types/float/slots";
+import { floatQuotient, floatRemainder, raiseToPower } from "../types/float/slots";
 import {
   boundMethodType,
   cellType,
@@ -115,7 +120,7 @@ import { moduleType, PyModule } from "../types/module";
 import { PyRangeIterator, rangeIteratorType } from "../types/range/range-iterator";
 import { PyRange, rangeType } from "../types/range/range";
 import { listIteratorType, PySequenceIterator, tupleIteratorType } from "../types/sequence-iterator";
-import { setType } from "../types/set/set";
+import { frozenSetType, setType } from "../types/set/set";
 import { noneType } from "../types/singletons";
 import { newBuilder, StringBuilder } from "../types/str/builder";
 import { asciiIteratorType } from "../types/str/slots";
@@ -211,6 +216,10 @@ function describeStructs(text: StringBuilder): void {
   text.add("buffer: { ");
   put(text, "data", offsetof<PyArray>("data"));
   put(text, "code", offsetof<PyArray>("code"));
+  text.add("},\n");
+  text.add("generator: { ");
+  put(text, "state", offsetof<PyGenerator>("state"));
+  put(text, "created", GeneratorState.Created);
   text.add("},\n");
   text.add("cell: { ");
   put(text, "contents", offsetof<PyCell>("contents"));
@@ -330,6 +339,8 @@ function describeConstants(text: StringBuilder): void {
   put(text, "tuple", changetype<usize>(tupleType));
   put(text, "dict", changetype<usize>(dictType));
   put(text, "set", changetype<usize>(setType));
+  put(text, "frozenSet", changetype<usize>(frozenSetType));
+  put(text, "complex", changetype<usize>(complexType));
   put(text, "generator", changetype<usize>(generatorType));
   put(text, "coroutine", changetype<usize>(coroutineType));
   put(text, "code", changetype<usize>(codeType));
@@ -366,6 +377,9 @@ function describeConstants(text: StringBuilder): void {
   put(text, "truth", Slot.Truth);
   put(text, "length", Slot.Length);
   put(text, "descriptorGet", Slot.DescriptorGet);
+  put(text, "descriptorSet", Slot.DescriptorSet);
+  put(text, "hash", Slot.Hash);
+  put(text, "absolute", Slot.Absolute);
   put(text, "next", Slot.Next);
   put(text, "greater", Slot.Greater);
   put(text, "iterate", Slot.Iterate);
@@ -386,6 +400,8 @@ function describeConstants(text: StringBuilder): void {
   put(text, "classValue", Access.ClassValue);
   put(text, "unbound", Access.Unbound);
   put(text, "method", Access.Method);
+  put(text, "classMethod", Access.ClassMethod);
+  put(text, "descriptor", Access.Descriptor);
   put(text, "property", Access.Property);
   put(text, "getter", Access.Getter);
   put(text, "module", Access.Module);
@@ -453,6 +469,17 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "takeGeneratorResult", takeGeneratorResult.index);
   put(text, "getPlainItem", getPlainItem.index);
   put(text, "setPlainItem", setPlainItem.index);
+  put(text, "orDecline", orDecline.index);
+  put(text, "findPlainElement", findPlainElement.index);
+  put(text, "addPlainElement", addPlainElement.index);
+  put(text, "makeSet", makeSet.index);
+  put(text, "restartSet", restartSet.index);
+  put(text, "buildString", buildString.index);
+  put(text, "formatTaggedInt", formatTaggedInt.index);
+  put(text, "takeSlice", takeSlice.index);
+  put(text, "findSuperMethod", findSuperMethod.index);
+  put(text, "floatRemainder", floatRemainder.index);
+  put(text, "floatQuotient", floatQuotient.index);
   put(text, "findAttribute", findAttribute.index);
   put(text, "findCachedMethod", findCachedMethod.index);
   put(text, "allocateSlowly", allocateSlowly.index);

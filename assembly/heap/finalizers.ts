@@ -31,9 +31,9 @@ export function enqueueFinalization(entry: usize): bool {
 @cold
 export function queueFinalizer(object: usize): bool {
   const layout = layoutOf(object);
-  if (!(layout.flags & LayoutFlag.Finalizer) || isFinalized(object)) return false;
+  if (!(layout.flags & LayoutFlag.Finalizer)) return false;
   if (layout.needsFinalizing && !call_indirect<bool>(layout.needsFinalizing, object)) return false;
-  return finalized.set(object, 1) && enqueueFinalization(object);
+  return !isFinalized(object) && finalized.set(object, 1) && enqueueFinalization(object);
 }
 
 export function isFinalized(object: usize): bool {

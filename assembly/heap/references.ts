@@ -204,7 +204,7 @@ function leaveDestruction(): void {
 function announceDeath(object: usize): bool {
   if (queueFinalizer(object)) return false;
   forgetFinalized(object);
-  clearWeakReferences(object);
+  if (layoutOf(object).flags & LayoutFlag.WeaklyReferenced) clearWeakReferences(object);
   return true;
 }
 

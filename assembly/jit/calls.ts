@@ -21,8 +21,9 @@ import { begin } from "../object/continuation";
 import { Deferred } from "../object/declarations";
 import { errorOccurred, raiseMemoryError } from "../object/errors";
 import { rejectInitializerResult } from "../object/slot-dispatch";
-import { ABSENT, cast, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
-import { PyFunction } from "../types/functions/callables";
+import { startEntry } from "../object/slots";
+import { ABSENT, cast, hasType, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
+import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
 
 /** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
 @inline
@@ -177,6 +178,14 @@ function startWithCopy(callee: Value, self: Value, items: Vector, count: i32, ke
 }
 
 export function callAnything(callee: Value, self: Value, items: Vector, count: i32, keywords: Keywords): Owned {
+  const given = count - keywordCountOf(keywords);
+  if (hasType(callee, functionType))
+    return outcomeOf(begin(startFunctionDirectly(cast<PyFunction>(callee), self, items, given, keywords)));
+  if (!self && hasType(callee, nativeFunctionType)) {
+    const native = cast<PyNativeFunction>(callee);
+    if (!native.definition.takesRest)
+      return outcomeOf(begin(startEntry(native.definition.entry, native.self, items, given, keywords)));
+  }
   return outcomeOf(begin(startWithCopy(callee, self, items, count, keywords)));
 }
 

@@ -3,25 +3,23 @@
 
 import { Access, AttributeTable } from "../eval/caches/attribute-cache";
 import { cachedValue } from "../eval/instructions/attributes";
-import { usesDictSlot } from "../eval/instructions/items";
+import { executeBuildString } from "../eval/instructions/building";
+import { slicePlainly } from "../eval/instructions/items";
 import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { sendSignal, SIGNAL_INTERRUPT } from "../eval/threads";
 import { tryAllocate } from "../heap/allocator";
 import { Contents, heap } from "../heap/blocks";
-import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
+import { isPointer, Owned, releaseInline, Value } from "../heap/references";
 import { settle } from "../object/continuation";
-import { statusResult } from "../object/declarations";
 import { clearError, errorMatches } from "../object/errors";
-import { quickTruth } from "../object/protocols";
+import { quickTruth, startFormat } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
-import { ABSENT, cast, hasType, isSmallInt, None, typeOf, valueOf, Vector } from "../object/value";
-import { dictInsertNew, FIND_FAILED, findEvidently, foldHash, hashDictKey, MUST_COMPARE, newDict, NOT_FOUND, PyDict } from "../types/dict/dict";
+import { cast, typeOf, valueOf, Vector } from "../object/value";
+import { newDict } from "../types/dict/dict";
 import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
 import { listFrom, newList } from "../types/list/list";
-import { concatenateStrings, equalStrings, hashString, PyStr, strType, tryAppendInPlace } from "../types/str/string";
-
-
+import { concatenateStrings, equalStrings, PyStr, tryAppendInPlace } from "../types/str/string";
 
 /** The interpreter would meet any other error again. */
 function forgetError(): void {
@@ -29,56 +27,9 @@ function forgetError(): void {
   clearError();
 }
 
-function orDecline(result: Owned): Owned {
+export function orDecline(result: Owned): Owned {
   if (!result) forgetError();
   return result;
-}
-
-@cold
-function findSlowly(dict: PyDict, key: Value): i32 {
-  if (!hasType(key, strType)) return FIND_FAILED;
-  const hash = hashString(cast<PyStr>(key));
-  for (let index = foldHash(hash), perturbation = index; dict.length; index = index * 5 + perturbation + 1) {
-    const position = load<i32>(dict.slotAddress(index)) - 1;
-    if (position < 0) break;
-    const other = dict.entry(position).key;
-    if (other && dict.entry(position).hash == hash) {
-      if (!hasType(other, strType)) return FIND_FAILED;
-      if (equalStrings(cast<PyStr>(other), cast<PyStr>(key))) return position;
-    }
-    perturbation >>= 5;
-  }
-  return NOT_FOUND;
-}
-
-/** The position of a key, NOT_FOUND, or FIND_FAILED unless only ints and strings have to be looked at. */
-@inline
-function findQuickly(dict: PyDict, key: Value): i32 {
-  if (!isSmallInt(key) && !hasType(key, strType)) return FIND_FAILED;
-  const position = findEvidently(dict, key, hashDictKey(key));
-  return position == MUST_COMPARE ? findSlowly(dict, key) : position;
-}
-
-/** A borrowed value, or ABSENT. */
-export function getPlainItem(dict: Value, key: Value): Value {
-  if (!usesDictSlot(dict, Slot.GetItem)) return 0;
-  const position = findQuickly(cast<PyDict>(dict), key);
-  return position >= 0 ? cast<PyDict>(dict).entry(position).value : position == NOT_FOUND ? ABSENT : 0;
-}
-
-function addPlainItem(dict: PyDict, key: Value, value: Value): Value {
-  return orDecline(statusResult(dictInsertNew(dict, key, value, hashDictKey(key))));
-}
-
-export function setPlainItem(container: Value, key: Value, value: Value): Value {
-  if (!usesDictSlot(container, Slot.SetItem) || cast<PyDict>(container).version) return 0;
-  const dict = cast<PyDict>(container);
-  const position = findQuickly(dict, key);
-  if (position < 0) return position == NOT_FOUND ? addPlainItem(dict, key, value) : 0;
-  const old = dict.entry(position).value;
-  dict.entry(position).value = retain(value);
-  releaseInline(old);
-  return None;
 }
 
 export function findAttribute(table: AttributeTable, owner: Value, name: PyStr): Value {
@@ -143,6 +94,18 @@ export function extendString(left: PyStr, right: PyStr): Owned {
   const joined = concatenatePair(left, right);
   if (joined) releaseInline(left);
   return joined;
+}
+
+export function buildString(items: Vector, count: i32): Owned {
+  return orDecline(valueOf(executeBuildString(items, count)));
+}
+
+export function formatTaggedInt(value: Value): Owned {
+  return orDecline(settle(startFormat(value, "")));
+}
+
+export function takeSlice(container: Value, start: Value, stop: Value): Owned {
+  return orDecline(slicePlainly(container, start, stop));
 }
 
 export function areEqualStrings(left: Value, right: Value): bool {

@@ -16,6 +16,8 @@ import { startCheckResult } from "../object/slot-dispatch";
 import { Slot } from "../object/slots";
 import { cast, None, NotImplemented } from "../object/value";
 import { PyList, startListExtend } from "../types/list/list";
+import { startSetUpdate } from "../types/set/algebra";
+import { PySet } from "../types/set/set";
 
 export function restartLoop(generator: Value, _first: Value, _second: Value): Deferred {
   return startSend(cast<PyGenerator>(generator), None);
@@ -25,6 +27,12 @@ export function restartList(generator: Value, list: Owned, _second: Value): Defe
   using items: Value = list;
   const extended = wait(startListExtend(cast<PyList>(items), generator));
   return extended ? retain(items) : 0;
+}
+
+export function restartSet(generator: Value, set: Owned, _second: Value): Deferred {
+  using items: Value = set;
+  const updated = wait(startSetUpdate(cast<PySet>(items), generator));
+  return updated ? retain(items) : 0;
 }
 
 /** For a native that makes a list of its one argument first. */

@@ -263,12 +263,28 @@ export class Builder extends Registers {
     return differs ? this.word(0) : this.pure(Long.equal, value, address);
   }
 
+  /** What a value that is loaded from a fixed address is just now, if that is an object. Otherwise 0. */
+  peek(value: Node): number {
+    const now =
+      value.operation === Load.long && isNumber(value.a!) ? this.heap.word(value.a!.number + value.number) : 0;
+    return now & 3 ? 0 : now;
+  }
+
   // Calls.
 
   /** The result of a helper that runs no Python, and gives 0 to leave the instruction to the interpreter. */
   callLeaf(helper: number, ...inputs: Node[]): Node {
     const result = this.call(helper, Type.Long, ...inputs);
     this.require(this.pure(Long.notEqual, result, 0), this.key);
+    return result;
+  }
+
+  /** Calls a native that runs no Python, never waits, and has had no effect if it fails. The interpreter then raises. */
+  callHarmless(entry: number, ...inputs: Node[]): Node {
+    const result = this.call(entry, Type.Long, ...inputs);
+    const hasFailed = this.pure(Long.equal, result, 0);
+    this.callIf(hasFailed, result, HELPER.orDecline, Type.Long, result);
+    this.require(this.not(hasFailed), this.key);
     return result;
   }
 

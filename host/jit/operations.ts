@@ -67,6 +67,8 @@ export const Float = {
   greaterOrEqual: floatTest("ge", 0x66),
   absolute: float("abs", 0x99),
   negate: float("neg", 0x9a),
+  ceiling: float("ceil", 0x9b),
+  nearest: float("nearest", 0x9e),
   floor: float("floor", 0x9c),
   squareRoot: float("sqrt", 0x9f),
   add: float("add", 0xa0),

@@ -116,11 +116,16 @@ export class Walker {
   }
 
   /** Brings together the paths on which an instruction has been finished. */
-  rejoin({ index }: Instruction, ends: Arrival[]): void {
+  rejoin(instruction: Instruction, ends: Arrival[]): void {
     this.builder.isReachable = false;
     if (!ends.length) return;
-    this.builder.moveTo(this.instructions[index + 1]);
+    this.builder.moveTo(this.successorOf(instruction));
     mergeAtLabel(this.builder, ends);
+  }
+
+  /** Where control goes once an instruction has written its result. */
+  private successorOf({ family, index, target }: Instruction): Instruction {
+    return this.instructions[family.name === "ForNext" ? target : index + 1];
   }
 
   /** Brings together the paths that lead to an instruction, and says whether there are any. */
@@ -159,13 +164,14 @@ export class Walker {
     });
   }
 
-  private narrowResults({ written, index, target, family }: Instruction): void {
+  private narrowResults(instruction: Instruction): void {
+    const { written, family } = instruction;
     const { builder } = this;
     const { code, kinds } = builder.activation;
     for (let position = 0; position < written.length; position++) {
       const local = code.registerOf(written[position]);
       if (!kinds[local] || family.name === "Unbind") continue;
-      builder.moveTo(this.instructions[family.name === "ForNext" ? target : index + 1]);
+      builder.moveTo(this.successorOf(instruction));
       narrow(builder, carriedLocal(builder.activation, local), false);
       builder.flush(builder.activation.base + local);
     }

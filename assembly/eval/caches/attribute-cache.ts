@@ -51,8 +51,12 @@ export const enum Access {
   Unbound,
   /** `payload` is the address of a callable that takes the owner first. */
   Method,
-  /** `payload` is the address of a property's getter. */
+  /** The same for one that takes the owner's type. */
+  ClassMethod,
+  /** `payload` is the address of a property's getter, or for a store its setter. */
   Property,
+  /** `payload` is the address of a data descriptor that is written in Python. Only the JIT makes use of it. */
+  Descriptor,
   /** `payload` is the entry of a native getter. */
   Getter,
   /** `payload` is the address of a value in the module's dict, whose version is `detail`. */
@@ -143,7 +147,10 @@ function guardInstance(owner: Value): bool {
   return observed.version != 0 && type.attributesOffset >= 0;
 }
 
-function describeMember(attribute: Value, type: PyType, isStore: bool): Access {
+function describeMember(address: usize, type: PyType, isStore: bool): Access {
+  const attribute = load<Value>(address);
+  const isInPython = hasTypeFlag(attribute, TypeFlag.Heap) && !type.has(TypeFlag.Type);
+  if (isInPython && (isStore || !type.has(TypeFlag.HasGetAttributeHook))) return found(Access.Descriptor, address);
   if (hasType(attribute, accessorType) && !isStore && !type.has(TypeFlag.HasGetAttributeHook)) {
     const accessor = cast<PyAccessor>(attribute);
     return isSubtype(type, accessor.owner) ? found(Access.Getter, accessor.getter) : Access.Unknown;
@@ -171,7 +178,8 @@ function describeLoadFromType(owner: PyType, name: PyStr, isForCall: bool): Acce
   const isOrdinary = owner.type.slot(Slot.GetAttribute) == typeType.slot(Slot.GetAttribute);
   const address = lookupAddress(owner, name);
   const hiding = lookupType(owner.type, name);
-  if (isOrdinary && hasType(hiding, accessorType)) return describeMember(hiding, owner.type, false);
+  if (isOrdinary && hasType(hiding, accessorType))
+    return describeMember(lookupAddress(owner.type, name), owner.type, false);
   if (!isOrdinary || !address || !versionOf(owner) || (hiding && !hasTypeFlag(hiding, TypeFlag.MethodLike))) {
     return Access.Unknown;
   }
@@ -213,7 +221,7 @@ export function describeLoad(owner: Value, name: PyStr, isForCall: bool): Access
   if (attribute && isDataDescriptor(attribute)) {
     // A getter that raises AttributeError would have to fall back on __getattr__.
     if (!hasType(attribute, propertyType) || isForCall || type.has(TypeFlag.HasGetAttributeHook)) {
-      return describeMember(attribute, type, false);
+      return isForCall && hasTypeFlag(attribute, TypeFlag.Heap) ? Access.Unknown : describeMember(address, type, false);
     }
     return found(Access.Property, <usize>attribute + offsetof<PyProperty>("getter"));
   }
@@ -227,6 +235,8 @@ export function describeLoad(owner: Value, name: PyStr, isForCall: bool): Access
     if (index >= 0) return isShadowable ? describeOwnSlot(owner, index) : Access.Unknown;
   }
   if (isMethod) return found(Access.Method, address);
+  if (isForCall && hasType(attribute, classMethodType))
+    return found(Access.ClassMethod, <usize>attribute + offsetof<PyMethodDecorator>("callable"));
   return attribute ? describeClassAttribute(address) : Access.Unknown;
 }
 
@@ -234,7 +244,10 @@ export function describeStore(owner: Value, name: PyStr): Access {
   if (!guardInstance(owner) || !hasGenericSetAttribute(typeOf(owner))) return Access.Unknown;
   const type = typeOf(owner);
   const attribute = lookupType(type, name);
-  if (attribute && typeOf(attribute).slot(Slot.DescriptorSet)) return describeMember(attribute, type, true);
+  if (hasType(attribute, propertyType))
+    return found(Access.Property, <usize>attribute + offsetof<PyProperty>("setter"));
+  if (attribute && typeOf(attribute).slot(Slot.DescriptorSet))
+    return describeMember(lookupAddress(type, name), type, true);
   if (!type.attributesOffset || (attribute && !typeOf(attribute).has(TypeFlag.Immutable))) return Access.Unknown;
   const attributes = attributesOf(owner);
   const shape = attributes.shape;

@@ -8,7 +8,7 @@ import {
   describeStore,
   recordAccess,
 } from "../caches/attribute-cache";
-import { claimFrame, Frame } from "../frame";
+import { claimFrame, Frame, ReturnMode } from "../frame";
 import { enterCallee, isReadyToCall } from "./calls";
 import { consume, DECLINE, keep, Next, putRegister, read, take, transfer, write } from "../operands";
 import { thread } from "../thread";
@@ -19,6 +19,7 @@ import {
   LoadMethodInstruction,
   Op,
   runLoadAttribute,
+  runStoreAttribute,
   StoreAttributeInstruction,
 } from "../../generated/instructions";
 import { isPointer, releaseInline, retain, Value } from "../../heap/references";
@@ -28,7 +29,7 @@ import { Deferred } from "../../object/declarations";
 import { lookupAddress } from "../../object/lookup";
 import { Attributes } from "../../object/shapes";
 import { Slot, startSlot } from "../../object/slots";
-import { cast, PENDING, typeOf } from "../../object/value";
+import { cast, PENDING, PyObject, typeOf } from "../../object/value";
 import { dictFindString, dictGetString, NOT_FOUND } from "../../types/dict/dict";
 import { PyFunction } from "../../types/functions/callables";
 import { PyStr } from "../../types/str/string";
@@ -239,6 +240,12 @@ function loadMethodPolymorphic(frame: Frame, instruction: LoadMethodInstruction)
   if (entry.access != Access.Method) {
     const callable = cachedValue(entry, owner, instruction.name);
     if (callable) return completeCallable(frame, instruction, owner, callable);
+    if (entry.access == Access.ClassMethod && load<Value>(entry.payload)) {
+      const type = retain(cast<PyObject>(owner).type);
+      const next = completeCallable(frame, instruction, owner, load<Value>(entry.payload));
+      putRegister(frame, instruction.destination + 8, type.value);
+      return next;
+    }
     if (entry.access != Access.Dictionary || !entry.payload) return DECLINE;
   }
   const method = load<Value>(entry.payload);
@@ -317,12 +324,23 @@ export function cachedField(entry: AttributeEntry, owner: Value, name: PyStr): u
   return position < 0 ? 0 : attributes.dict.entry(position).valueAddress;
 }
 
+/** Calls a property's setter, if that is a plain function of two arguments. */
+export function enterSetter(frame: Frame, instruction: StoreAttributeInstruction, owner: Value, setter: Value): Next {
+  if (!isReadyToCall(frame, setter, 2)) return runStoreAttribute(frame, instruction);
+  const callee = claimFrame(retain(cast<PyFunction>(setter)), cast<PyFunction>(setter).code);
+  callee.registers[0] = keep(frame, instruction.owner, owner);
+  callee.registers[1] = take(frame, instruction.value);
+  return enterCallee(callee, frame, instruction, ReturnMode.Finish);
+}
+
 @fastPath(Op.StoreAttributePolymorphic)
 function storePolymorphic(frame: Frame, instruction: StoreAttributeInstruction): Next {
   const owner = read(frame, instruction.owner);
   if (!isPointer(owner)) return DECLINE;
   const entry = changetype<AttributeTable>(instruction.payload).find(owner);
   if (entry.access == Access.NewSlot) return storeInNewSlot(frame, instruction, owner, entry);
+  if (entry.access == Access.Property)
+    return transfer(enterSetter(frame, instruction, owner, load<Value>(entry.payload)));
   const field =
     entry.access == Access.Slot ? <usize>owner + entry.payload : cachedField(entry, owner, instruction.name);
   if (!field) return DECLINE;

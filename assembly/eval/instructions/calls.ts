@@ -5,6 +5,7 @@ import { observedType } from "../caches/adaptive";
 import { PyCode } from "../code";
 import { claimFrame, Frame, hasRoomAbove, linkFrame, recycleFrame, ReturnMode } from "../frame";
 import { fuel } from "../fuel";
+import { executeDictMerge } from "./tables";
 import { checkOperand } from "./variables";
 import { Instruction } from "../link";
 import {
@@ -30,7 +31,7 @@ import { divert, returnFrom } from "../transfer";
 import { CallInstruction, Op, ReturnInstruction, runCall } from "../../generated/instructions";
 import { isPointer, Own, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
-import { getOptionalAttribute, hasGenericGetAttribute } from "../../object/attributes";
+import { getOptionalAttribute, hasGenericGetAttribute, succeeded } from "../../object/attributes";
 import { keywordCountOf, startCallSpread, startCallVector } from "../../object/calls";
 import { begin, wait } from "../../object/continuation";
 import { Deferred, showStr } from "../../object/declarations";
@@ -433,16 +434,23 @@ export function describeCallable(callable: Value): PyStr | null {
   return `${showStr(module)}.${showStr(name)}()`;
 }
 
+/** A lone `**mapping` is passed as it is. It is copied if anything could run before its items are taken. */
 export function executeCallStar(callee: Value, positional: Value, named: Value): Deferred {
-  if (named && !checkOperand(named, dictType)) return 0;
-  if (hasType(positional, tupleType))
+  if (hasType(positional, tupleType) && (!named || hasType(named, dictType)))
     return startCallSpread(callee, cast<PyTuple>(positional), cast<PyDict | null>(named));
+  return startCallWithCopies(callee, positional, named);
+}
+
+function startCallWithCopies(callee: Value, positional: Value, named: Value): Deferred {
+  using dict: PyDict | null = named ? newDict() : null;
+  const merged = wait(!named ? None : dict ? executeDictMerge(valueOf(dict), named, callee) : 0);
+  if (!succeeded(merged)) return 0;
   if (!isIterable(positional)) {
     using name = describeCallable(callee);
     return name ? raise(TypeError, `${name} argument after * must be an iterable, not ${typeName(positional)}`) : 0;
   }
   using items = wait(startTupleOf(positional));
-  return items ? startCallSpread(callee, cast<PyTuple>(items), cast<PyDict | null>(named)) : 0;
+  return items ? startCallSpread(callee, cast<PyTuple>(items), dict) : 0;
 }
 
 export function executeMakeFunction(

@@ -5,7 +5,7 @@ import { enterCallee, isReadyToCall } from "./calls";
 import { consume, consumeSource, DECLINE, keep, Next, read, take, transfer, write } from "../operands";
 import { divert } from "../transfer";
 import { LoadItemInstruction, Op, runLoadItem, StoreItemInstruction } from "../../generated/instructions";
-import { isPointer, releaseInline, retain, Value } from "../../heap/references";
+import { isPointer, Owned, releaseInline, retain, Value } from "../../heap/references";
 import { begin } from "../../object/continuation";
 import { Deferred } from "../../object/declarations";
 import { lookupType, versionOf } from "../../object/lookup";
@@ -16,10 +16,10 @@ import { cast, hasType, isSmallInt, None, PyObject, typeOf, untagInt, valueOf } 
 import { dictLocate, dictSet, dictType, NOT_FOUND, PyDict } from "../../types/dict/dict";
 import { startMissingKey } from "../../types/dict/subscript";
 import { functionType, PyFunction } from "../../types/functions/callables";
-import { itemCountOf, listFrom, listType, PyList } from "../../types/list/list";
+import { isExactSequence, itemCountOf, itemsOf, listFrom, listType, PyList } from "../../types/list/list";
 import { clampPosition, newSlice, PySlice } from "../../types/slice";
 import { latin1Character, PyStr, strType, substring } from "../../types/str/string";
-import { PyTuple, tupleType } from "../../types/tuple/tuple";
+import { PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
 
 export function executeLoadItem(container: Value, key: Value): Deferred {
   return startGetItem(container, key);
@@ -39,19 +39,21 @@ function sliceBound(bound: Value, otherwise: i32, length: i32): i32 {
   return bound == None ? otherwise : <i32>clampPosition(untagInt(bound), length, 0, length);
 }
 
+/** For an exact str, list or tuple, with bounds that are tagged ints or None. */
+export function slicePlainly(container: Value, start: Value, stop: Value): Owned {
+  const length = itemCountOf(container);
+  const first = sliceBound(start, 0, length);
+  const count = max(sliceBound(stop, length, length) - first, 0);
+  if (hasType(container, strType)) return valueOf(substring(cast<PyStr>(container), first, first + count));
+  const items = itemsOf(container).skip(first);
+  if (hasType(container, listType)) return valueOf(listFrom(items, count));
+  return count == length ? retain(container) : valueOf(tupleFrom(items, count));
+}
+
 export function executeLoadSlice(container: Value, start: Value, stop: Value): Deferred {
-  const isText: bool = hasType(container, strType);
-  if (
-    (isText || hasType(container, listType)) &&
-    (isSmallInt(start) || start == None) &&
-    (isSmallInt(stop) || stop == None)
-  ) {
-    const length = itemCountOf(container);
-    const first = sliceBound(start, 0, length);
-    const end = max(sliceBound(stop, length, length), first);
-    if (isText) return valueOf(substring(cast<PyStr>(container), first, end));
-    return valueOf(listFrom(cast<PyList>(container).items.skip(first), end - first));
-  }
+  const hasPlainBounds: bool = (isSmallInt(start) || start == None) && (isSmallInt(stop) || stop == None);
+  if (hasPlainBounds && (hasType(container, strType) || isExactSequence(container)))
+    return slicePlainly(container, start, stop);
   using slice: PySlice | null = newSlice(start, stop, None);
   return slice ? startGetItem(container, valueOf(slice)) : 0;
 }

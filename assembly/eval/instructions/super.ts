@@ -52,6 +52,12 @@ export function executeLoadSuperMethod(
   return proxy ? startGetAttribute(proxy, name) : 0;
 }
 
+/** The plain method that `super()` finds for an instance of a type, borrowed, or 0. */
+export function findSuperMethod(type: PyType, start: PyType, name: PyStr): Value {
+  const method = type.has(TypeFlag.Type) ? 0 : lookupAfter(type, start, name);
+  return hasTypeFlag(method, TypeFlag.MethodLike) ? method : 0;
+}
+
 export function specializeLoadSuperMethod(
   instruction: LoadSuperMethodInstruction,
   callee: Value,

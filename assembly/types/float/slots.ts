@@ -58,18 +58,23 @@ export function truncatedRemainder(x: f64, y: f64): f64 {
   return x % y;
 }
 
+/** `x % y`, for a `y` that is not zero. */
+export function floatRemainder(x: f64, y: f64): f64 {
+  const rest = truncatedRemainder(x, y);
+  return rest == 0 ? copysign(0, y) : y < 0 != rest < 0 ? rest + y : rest;
+}
+
+/** The same for `x // y`. */
+export function floatQuotient(x: f64, y: f64): f64 {
+  const rest = truncatedRemainder(x, y);
+  const quotient = (x - rest) / y - (rest != 0 && y < 0 != rest < 0 ? 1 : 0);
+  return quotient == 0 ? copysign(0, x / y) : floor(quotient) + (quotient - floor(quotient) > 0.5 ? 1 : 0);
+}
+
 function divideDownward(x: f64, y: f64, slot: Slot): Owned {
-  let rest = truncatedRemainder(x, y);
-  let quotient = (x - rest) / y;
-  if (rest == 0) {
-    rest = copysign(0, y);
-  } else if (y < 0 != rest < 0) {
-    rest += y;
-    quotient -= 1;
-  }
-  if (slot == Slot.Remainder) return newFloat(rest);
-  const whole = quotient == 0 ? copysign(0, x / y) : floor(quotient) + (quotient - floor(quotient) > 0.5 ? 1 : 0);
-  return slot == Slot.FloorDivide ? newFloat(whole) : valueOf(pairOf(newFloat(whole), newFloat(rest)));
+  if (slot == Slot.Remainder) return newFloat(floatRemainder(x, y));
+  const whole = newFloat(floatQuotient(x, y));
+  return slot == Slot.FloorDivide ? whole : valueOf(pairOf(whole, newFloat(floatRemainder(x, y))));
 }
 
 @slot(Slot.DivideWithRemainder, floatType)

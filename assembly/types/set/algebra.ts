@@ -1,6 +1,7 @@
 // Union, intersection and differences. Which operand is walked decides the order of the result, and follows CPython.
 
 import { fuel, spendFuel, startSpendStep } from "../../eval/fuel";
+import { generatorType } from "../../eval/generator";
 import { release, releaseInline, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Hash, Status, statusResult, Truth } from "../../object/declarations";
@@ -11,6 +12,7 @@ import { isInstance, PyType } from "../../object/type";
 import { ABSENT, cast, hasType, None, PyObject, valueOf } from "../../object/value";
 import { dictFind, dictType, explainUnhashable, FIND_FAILED, isDict, PyDict } from "../dict/dict";
 import { isExactSequence, itemCountOf, itemsOf, listType, PyList } from "../list/list";
+import { startNextInline } from "../sequences/stepping";
 import {
   compactSet,
   fillFreshSet,
@@ -136,7 +138,7 @@ function startChangeByItems(set: PySet, iterable: Value, operator: Slot): Deferr
   }
   using iterator = wait(startIterate(iterable));
   while (iterator) {
-    using key = wait(startNext(iterator));
+    using key = wait(hasType(iterator, generatorType) ? startNextInline(iterator) : startNext(iterator));
     if (key == ABSENT) return None;
     const hash = key ? hashSetElement(key) : -1;
     if (hash == -1 || !changeByKey(set, key, hash, operator)) break;

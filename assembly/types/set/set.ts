@@ -185,6 +185,13 @@ function runEnd(index: u32, mask: u32): u32 {
 /** In a set that has a table: the key's entry, or else the keyless one where it would go. Null on failure. */
 @inline
 function probe(set: PySet, key: Value, hash: Hash): SetEntry | null {
+  const entry = probeEvidently(set, key, hash);
+  return entry ? entry : probeFully(set, key, hash);
+}
+
+/** The same, but it gives null if keys would have to be compared. */
+@inline
+export function probeEvidently(set: PySet, key: Value, hash: Hash): SetEntry | null {
   const table = set.table;
   const mask = set.mask;
   let vacancy: SetEntry | null = null;
@@ -204,7 +211,7 @@ function probe(set: PySet, key: Value, hash: Hash): SetEntry | null {
     index = (index * 5 + 1 + <u32>perturbation) & mask;
     position = index - 1;
   }
-  return probeFully(set, key, hash);
+  return null;
 }
 
 /** `probe`, with comparisons that may run Python. */
@@ -272,7 +279,7 @@ function placeKeys(table: usize, mask: u32, source: PySet): void {
 }
 
 @inline
-function ensureTable(set: PySet): Status {
+export function ensureSetTable(set: PySet): Status {
   if (set.table) return true;
   const size = (MIN_MASK + 1) * ENTRY_SIZE;
   const table = tryAllocate(size, Contents.Bytes);
@@ -313,7 +320,7 @@ function isCrowded(set: PySet, extra: i32): bool {
 /** Resizes once for `count` more keys. */
 export function reserveSet(set: PySet, count: i32): Status {
   if (isCrowded(set, count)) return resizeSet(set, (<i64>set.length + count) * 2);
-  return ensureTable(set);
+  return ensureSetTable(set);
 }
 
 /** Drops the removed entries if they are more than a quarter of the table. */
@@ -328,9 +335,14 @@ export function setAddHashed(set: PySet, key: Value, hash: Hash): Status {
 /** `setAddHashed`, for the hottest loops. */
 @inline
 export function setAddInline(set: PySet, key: Value, hash: Hash): Status {
-  if (!ensureTable(set)) return false;
+  if (!ensureSetTable(set)) return false;
   const entry = probe(set, key, hash);
-  if (!entry) return false;
+  return entry != null && fillSetEntry(set, entry, key, hash);
+}
+
+/** For what a probe gave. */
+@inline
+export function fillSetEntry(set: PySet, entry: SetEntry, key: Value, hash: Hash): Status {
   if (entry.key) return true;
   const wasUnused = !entry.hash;
   entry.key = retain(key);

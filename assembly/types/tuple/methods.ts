@@ -46,6 +46,11 @@ export function hashValues(values: Vector, count: i32, salt: u64): Hash {
 export function hashTuple(self: PyTuple): Hash {
   // Tuples that share their parts can take exponential time.
   if (!spendFuel(1 + (self.length >> 3))) return -1;
+  return hashTupleItems(self);
+}
+
+@inline
+export function hashTupleItems(self: PyTuple): Hash {
   return hashValues(self.items, self.length, (<u64>self.length) ^ PRIME_5 ^ 3527539);
 }
 

@@ -164,7 +164,10 @@ export const INSTRUCTIONS = {
   },
   DeleteItem: { operands: { container: "source", key: "source" } },
   /** `container[start:stop]`, with None for a missing bound. */
-  LoadSlice: { operands: { destination: "destination", container: "source", start: "source", stop: "source" } },
+  LoadSlice: {
+    operands: { destination: "destination", container: "source", start: "source", stop: "source" },
+    cache: ["containerType"],
+  },
 
   // Operators.
 
@@ -294,13 +297,14 @@ export const INSTRUCTIONS = {
   /** One replacement field of an f-string. `conversion` indexes `CONVERSIONS`. */
   Format: {
     operands: { destination: "destination", value: "source", specification: "optional", conversion: "integer" },
+    cache: ["valueType"],
   },
   ListAppend: { operands: { list: "source", item: "source" } },
   ListExtend: { operands: { list: "source", iterable: "source" } },
   ListToTuple: { operands: { destination: "destination", list: "source" } },
-  SetAdd: { operands: { set: "source", item: "source" } },
+  SetAdd: { operands: { set: "source", item: "source" }, cache: ["itemType"] },
   SetUpdate: { operands: { set: "source", iterable: "source" } },
-  DictAdd: { operands: { dict: "source", key: "source", value: "source" } },
+  DictAdd: { operands: { dict: "source", key: "source", value: "source" }, cache: ["keyType"] },
   DictUpdate: { operands: { dict: "source", mapping: "source" } },
   /** Like `DictUpdate`, for the keywords of a call to `callee`: a repeated key is an error. */
   DictMerge: { operands: { dict: "source", mapping: "source", callee: "source" } },
@@ -335,7 +339,7 @@ export const INSTRUCTIONS = {
   YieldFrom: { operands: { value: "register", iterator: "register" } },
   GetYieldFromIterator: { operands: { destination: "destination", iterable: "source" } },
   /** `reason` indexes `AWAIT_REASONS`. */
-  GetAwaitable: { operands: { destination: "destination", value: "source", reason: "integer" } },
+  GetAwaitable: { operands: { destination: "destination", value: "source", reason: "integer" }, cache: ["valueType"] },
   GetAsyncIterator: { operands: { destination: "destination", iterable: "source" } },
   /** Calls `__anext__` and gives the iterator for `YieldFrom`. */
   GetAsyncNext: { operands: { destination: "destination", iterator: "source" } },

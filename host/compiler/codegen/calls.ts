@@ -105,6 +105,7 @@ function keywordDictionary(
   callee: Source,
   keywords: readonly ast.Keyword[],
 ): Source {
+  if (keywords.length === 1 && keywords[0].arg === null) return evaluate(unit, keywords[0].value);
   let next = 0;
   const buildNamedRun = (): Source => {
     const start = next;

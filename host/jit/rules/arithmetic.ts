@@ -7,8 +7,9 @@ import { Kind, Life, type Node, type Operation, Type } from "../graph.ts";
 import { isNumber } from "../machine.ts";
 import { Float, Long, Tag, Word } from "../operations.ts";
 import { Flag } from "../state.ts";
-import { callOperator } from "./calls.ts";
-import type { Rule, Rules } from "./dispatch.ts";
+import { callOperator, inlineUnary } from "./calls.ts";
+import { truthOf } from "./conditions.ts";
+import { callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
 import * as integers from "./integers.ts";
 
 const { types: TYPES, helper: HELPER } = LAYOUT;
@@ -33,6 +34,7 @@ const ON_FLOATS: Partial<Record<Operator, Operation>> = {
   "*": Float.multiply,
   "/": Float.divide,
 };
+const BY_HELPER: Partial<Record<Operator, number>> = { "%": HELPER.floatRemainder, "//": HELPER.floatQuotient };
 
 export const isNumeric = (type: number): boolean => type === TYPES.int || type === TYPES.float;
 export const isFloat = (builder: Builder, value: Node): boolean => builder.knownType(value) === TYPES.float;
@@ -63,6 +65,23 @@ export function finite(builder: Builder, number: Node): Node {
   return number;
 }
 
+export function boolAsInt(builder: Builder, value: Node): Node {
+  return integers.fromWord(builder, truthOf(builder, builder.asType(value, TYPES.bool), TYPES.bool)!, 2);
+}
+
+/** For a complex number and any built-in number. */
+function onComplex(builder: Builder, instruction: Instruction, operator: Operator, types: number[]): Node | undefined {
+  const isSuited = types.includes(TYPES.complex) && types.every((type) => type === TYPES.complex || isNumeric(type));
+  if (!isSuited || !ON_FLOATS[operator]) return undefined;
+  const operands = instruction.sources.map((source, index) => {
+    const value = builder.read(source);
+    if (types[index] === TYPES.complex) return builder.asType(value, TYPES.complex);
+    return types[index] === TYPES.int ? builder.asInt(value) : builder.asFloat(value);
+  });
+  const slot = LAYOUT.slot.add + BINARY_OPERATORS.indexOf(operator);
+  return builder.learn(callHarmlessSlot(builder, TYPES.complex, slot, ...operands), TYPES.complex);
+}
+
 function power(builder: Builder, left: Node, right: Node, leftType: number, rightType: number): Node | undefined {
   const exponent = isNumber(right) && right.kind === Kind.Int ? right.low : NaN;
   if (leftType === TYPES.int && rightType === TYPES.int) {
@@ -83,22 +102,27 @@ function onNumbers(
   leftType: number,
   rightType: number,
 ): Node | undefined {
-  const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  let [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  const isLogical = leftType === TYPES.bool && rightType === TYPES.bool && "&|^".includes(operator);
+  if (leftType === TYPES.bool) [left, leftType] = [boolAsInt(builder, left), TYPES.int];
+  if (rightType === TYPES.bool) [right, rightType] = [boolAsInt(builder, right), TYPES.int];
+  if (isLogical) return builder.boolean(builder.pure(Long.notEqual, ON_INTS[operator]!(builder, left, right), 1));
   if (operator === "**") return power(builder, left, right, leftType, rightType);
   const areInts = leftType === TYPES.int && rightType === TYPES.int;
   if (areInts && operator !== "/") return ON_INTS[operator]?.(builder, builder.asInt(left), builder.asInt(right));
   const operation = ON_FLOATS[operator];
-  if (!operation) return undefined;
+  const helper = BY_HELPER[operator];
+  if (!operation && !helper) return undefined;
   // The low bits of `method` say which operands have been ints. Those may be floats at other times.
   const mixed = builder.level ? 3 : instruction.form.endsWith("Float") ? instruction.get("method") : 0;
   const [x, y] = [
     asNumber(builder, left, mixed & 1 ? 0 : leftType),
     asNumber(builder, right, mixed & 2 ? 0 : rightType),
   ];
-  if (operator === "/") builder.guard(builder.pure(Float.notEqual, y, 0));
-  else if (!isFloat(builder, left) && !isFloat(builder, right))
+  if (operator === "/" || helper) builder.guard(builder.pure(Float.notEqual, y, 0));
+  if (operator !== "/" && !isFloat(builder, left) && !isFloat(builder, right))
     builder.guard(builder.not(builder.pure(Word.and, builder.pure(Tag.isInt, left), builder.pure(Tag.isInt, right))));
-  return builder.pure(operation, x, y);
+  return operation ? builder.pure(operation, x, y) : builder.call(helper!, Type.Float, x, y);
 }
 
 function addStrings(builder: Builder, instruction: Instruction): void {
@@ -143,13 +167,14 @@ const binary: Rule = (builder, instruction, walker) => {
   const operator = BINARY_OPERATORS[instruction.get("operator") % BINARY_OPERATORS.length];
   const [leftType, rightType] = operandTypes(builder, instruction);
   if (leftType === TYPES.str && rightType === TYPES.str && operator === "+") return addStrings(builder, instruction);
-  const result =
-    isNumeric(leftType) && isNumeric(rightType) && onNumbers(builder, instruction, operator, leftType, rightType);
+  const result = [leftType, rightType].every((type) => isNumeric(type) || type === TYPES.bool)
+    ? onNumbers(builder, instruction, operator, leftType, rightType)
+    : onComplex(builder, instruction, operator, [leftType, rightType]);
   if (!result) return false;
   completeNumber(builder, instruction.get("destination"), result, instruction.get("left"), instruction.get("right"));
 };
 
-const unary: Rule = (builder, instruction) => {
+const unary: Rule = (builder, instruction, walker) => {
   const source = instruction.get("value");
   const value = builder.read(source);
   const type = builder.level ? 0 : builder.likelyType(value, instruction.get("valueType"));
@@ -158,7 +183,7 @@ const unary: Rule = (builder, instruction) => {
   if (type === TYPES.float && !operator) result = builder.pure(Float.negate, builder.asFloat(value));
   else if (type === TYPES.int && operator !== 1)
     result = integers.subtract(builder, builder.constant(operator ? -1 : 1), builder.asInt(value));
-  else return false;
+  else return inlineUnary(walker, instruction, type, value, LAYOUT.slot.negative + operator);
   completeNumber(builder, instruction.get("destination"), result, source);
 };
 

@@ -4,15 +4,16 @@
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction } from "../code.ts";
-import { Kind, Life, type Node, Shape } from "../graph.ts";
+import { Kind, Life, type Node, Shape, Type } from "../graph.ts";
 import { isNumber } from "../machine.ts";
 import { Load, Long, Word } from "../operations.ts";
-import { owned } from "../registers.ts";
+import { borrowed, owned } from "../registers.ts";
 import { attributePlace, Flag, Place, variablePlace } from "../state.ts";
 import { leadsTo, longField, setRawField, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
-import { callFunction, CANDIDATES } from "./calls.ts";
+import { callFunction, CANDIDATES, specialMethod } from "./calls.ts";
 import { buildGenerally, callSlot, type Rule, type Rules } from "./dispatch.ts";
+import type { Argument } from "./functions.ts";
 import { definition, loadVariable, present, replaceAt, replaceField } from "./variables.ts";
 
 const { access: ACCESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } = LAYOUT;
@@ -212,6 +213,20 @@ function searchTable(builder: Builder, instruction: Instruction): Node {
   );
 }
 
+/** Calls `__get__` or `__set__`. `given` are the arguments after the descriptor. */
+function callDescriptor(walker: Walker, { payload }: Entry, slot: number, given: Argument[], destination = 0): boolean {
+  const { builder } = walker;
+  const descriptor = builder.constant(builder.heap.value(payload));
+  const type = builder.knownType(descriptor);
+  const callee = type && builder.heap.slot(type, SLOT.descriptorSet) ? specialMethod(builder, type, slot) : undefined;
+  return !!callee && callFunction(walker, { callee, given: [descriptor, ...given], destination });
+}
+
+function callAccessor(walker: Walker, { payload }: Entry, given: number[], destination = 0): boolean {
+  const accessor = walker.builder.heap.value(payload);
+  return !!accessor && callFunction(walker, { callee: walker.builder.constant(accessor), given, destination });
+}
+
 const loadAttribute: Rule = (builder, instruction, walker) => {
   const [destination, source] = [instruction.get("destination"), instruction.get("owner")];
   const owner = builder.read(source);
@@ -237,9 +252,10 @@ const loadAttribute: Rule = (builder, instruction, walker) => {
         source,
       );
     }
-    if (entry.access !== ACCESS.property) return finish(valueFor(builder, instruction, owner, entry));
-    const getter = builder.heap.value(entry.payload);
-    return !!getter && callFunction(walker, { callee: builder.constant(getter), given: [source], destination });
+    if (entry.access === ACCESS.property) return callAccessor(walker, entry, [source], destination);
+    if (entry.access === ACCESS.descriptor)
+      return callDescriptor(walker, entry, SLOT.descriptorGet, [source, builder.constant(entry.type)], destination);
+    return finish(valueFor(builder, instruction, owner, entry));
   });
 };
 
@@ -259,6 +275,16 @@ function completePair(
 
 const loadMethod: Rule = (builder, instruction, walker) => {
   const owner = builder.read(instruction.get("owner"));
+  if (instruction.form === "LoadMethodNumber" && !builder.level) {
+    if (instruction.get("guard") === TYPES.int) builder.asInt(owner);
+    else builder.asFloat(owner);
+    return completePair(
+      builder,
+      instruction,
+      definition(builder, builder.heap.value(instruction.get("payload"))),
+      true,
+    );
+  }
   const entries = entriesOf(builder, instruction, owner);
   if (!entries.length) return false;
   const methodOf = ({ payload }: Entry): Node => definition(builder, builder.heap.value(payload));
@@ -291,6 +317,10 @@ const loadMethod: Rule = (builder, instruction, walker) => {
     return isLoaded && completePair(builder, instruction, searchTable(builder, instruction), false);
   }
   buildEach(walker, instruction, owner, entries, (entry) => {
+    if (entry.access === ACCESS.classMethod && builder.heap.value(entry.payload)) {
+      completePair(builder, instruction, methodOf(entry), false);
+      return builder.assign(instruction.get("destination") + 8, borrowed(builder.constant(entry.type)));
+    }
     const isMethod = entry.access === ACCESS.method;
     if (isMethod && !builder.heap.value(entry.payload)) return false;
     return completePair(
@@ -302,23 +332,36 @@ const loadMethod: Rule = (builder, instruction, walker) => {
   });
 };
 
+/** The method is looked up again for an owner of another class than the cache's, and mostly turns out the same. */
 const loadSuperMethod: Rule = (builder, instruction) => {
   // The low bit of `method` marks a class as the owner.
-  const method = instruction.get("method");
-  const type =
-    instruction.form === "LoadSuperMethodCached" &&
-    !(method & 1) &&
-    !builder.level &&
-    builder.findClass(0, instruction.get("version"));
-  const [callee, start] = [instruction.get("callee"), instruction.get("start")];
+  const isCached = instruction.form === "LoadSuperMethodCached" && !(instruction.get("method") & 1);
+  const seen = isCached && builder.findClass(0, instruction.get("version"));
+  if (!seen) return false;
+  const [callee, start, name] = [instruction.get("callee"), instruction.get("start"), instruction.get("name")];
   const owner = builder.read(instruction.get("owner"));
-  if (!type || (builder.knownType(owner) || type) !== type) return false;
+  const startAddress = instruction.get("startAddress");
+  const known = builder.knownType(owner);
+  const method = builder.heap.ask(HELPER.findSuperMethod, known || seen, startAddress, name);
+  if (!method || (builder.level && !known)) return false;
   builder.guard(builder.pure(Long.equal, builder.value(callee), TYPES.super));
-  builder.guard(builder.pure(Long.equal, builder.value(start), instruction.get("startAddress")));
-  builder.asType(owner, type);
+  builder.guard(builder.pure(Long.equal, builder.value(start), startAddress));
+  const callable = definition(builder, method);
+  if (!known) {
+    const type = builder.typeOf(owner);
+    const operands = [type, builder.word(startAddress), builder.word(name)];
+    const found = builder.callIf(
+      builder.pure(Word.notEqual, type, seen),
+      callable,
+      HELPER.findSuperMethod,
+      Type.Long,
+      ...operands,
+    );
+    builder.guard(builder.pure(Long.equal, found, callable));
+  }
   builder.consume(callee);
   builder.consume(start);
-  completePair(builder, instruction, definition(builder, method), true);
+  completePair(builder, instruction, callable, true);
 };
 
 const loadSpecial: Rule = (builder, instruction) => {
@@ -354,6 +397,8 @@ const storeAttribute: Rule = (builder, instruction, walker) => {
   const entries = entriesOf(builder, instruction, owner);
   const store = (entry: Entry, shape = builder.word(entry.detail)): boolean | void => {
     const { access, payload } = entry;
+    if (access === ACCESS.property) return callAccessor(walker, entry, [target, source]);
+    if (access === ACCESS.descriptor) return callDescriptor(walker, entry, SLOT.descriptorSet, [target, source]);
     if (access === ACCESS.slot) replaceField(builder, owner, payload, attributePlace(payload), source);
     else if (access === ACCESS.newSlot) addAttribute(builder, owner, entry, shape, source);
     else if (access === ACCESS.overflow && builder.value(source))

@@ -21,6 +21,7 @@ import {
   wordField,
 } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
+import { lengthOf } from "./containers.ts";
 import { callSlot, hasNativeSlot, type Rule, type Rules } from "./dispatch.ts";
 import {
   type Call,
@@ -75,7 +76,7 @@ export function callFunction(walker: Walker, call: Call): boolean {
   return !!target && callTarget(walker, call, target);
 }
 
-function specialMethod(builder: Builder, type: number, slot: number): Node | undefined {
+export function specialMethod(builder: Builder, type: number, slot: number): Node | undefined {
   const method = type > ADDRESS.heap ? builder.heap.ask(HELPER.findSpecialMethod, type, slot) : 0;
   return method && !(method & 3) && builder.heap.typeOf(method) === TYPES.function
     ? builder.constant(method)
@@ -104,13 +105,33 @@ export function callSpecialMethod(walker: Walker, instruction: Instruction, slot
   return callFunction(walker, { callee, given, destination });
 }
 
-/** Inlines the Python method that fills a slot of the first operand's class. Returns false, with no effect, if it cannot. */
-export function inlineSlot(walker: Walker, type: number, operands: Node[], special: Special): boolean {
-  const callee = specialMethod(walker.builder, type, special.slot);
+export function canInlineSlot(walker: Walker, type: number, slot: number): boolean {
+  const callee = specialMethod(walker.builder, type, slot);
   const target = callee && knownTarget(walker.builder, callee);
-  if (!target || target.code.isResumable || !isWorthInlining(walker, target.code)) return false;
+  return !!target && !target.code.isResumable && isWorthInlining(walker, target.code);
+}
+
+/** Inlines the Python method that fills a slot of the first operand's class. Returns false, with no effect, if it cannot. */
+export function inlineSlot(walker: Walker, type: number, operands: Node[], special: Special, destination = 0): boolean {
+  if (!canInlineSlot(walker, type, special.slot)) return false;
   walker.builder.asType(operands[0], type);
-  return callTarget(walker, { callee, given: operands, destination: 0, special }, target);
+  return callFunction(walker, {
+    callee: specialMethod(walker.builder, type, special.slot)!,
+    given: operands,
+    destination,
+    special,
+  });
+}
+
+/** The same for a method whose result is that of the instruction. */
+export function inlineUnary(
+  walker: Walker,
+  instruction: Instruction,
+  type: number,
+  operand: Node,
+  slot: number,
+): boolean {
+  return inlineSlot(walker, type, [operand], { slot, sources: instruction.sources }, instruction.get("destination"));
 }
 
 export function callOperator(walker: Walker, instruction: Instruction): boolean {
@@ -187,33 +208,46 @@ function callClass(walker: Walker, call: Call, address: number): boolean {
   return true;
 }
 
-/** Calls a function that comes from a variable: by its code if that has been the same, and otherwise by its arity. */
-function callVariable(walker: Walker, instruction: Instruction, call: Call): boolean {
-  const { builder } = walker;
+/** For a callee in a variable whose place is known, such as that of a decorator's wrapper which has been inlined. */
+function presentTarget(builder: Builder, callee: Node): Target | undefined {
+  const { heap } = builder;
+  const now = builder.level ? 0 : builder.peek(callee);
+  if (!now || heap.typeOf(now) !== TYPES.function) return undefined;
+  return targetOf(builder, heap.word(now + FUNCTION.code), heap.word(now + FUNCTION.globals));
+}
+
+/** For a site whose callees have had the same code. */
+function steadyTarget(builder: Builder, instruction: Instruction): Target | undefined {
   const { heap } = builder;
   const [seen, known] = [instruction.get("receiver"), instruction.get("known")];
-  const isSteady = !builder.level && instruction.get("entry") <= MAX_CODE_CHANGES && heap.isLive(seen, TYPES.code);
-  const globals =
-    isSteady && heap.isLive(known, TYPES.function) && heap.word(known + FUNCTION.code) === seen
-      ? heap.word(known + FUNCTION.globals)
-      : builder.activation.globals;
-  const target = isSteady ? targetOf(builder, seen, globals) : undefined;
+  if (builder.level || instruction.get("entry") > MAX_CODE_CHANGES || !heap.isLive(seen, TYPES.code)) return undefined;
+  const isSame = heap.isLive(known, TYPES.function) && heap.word(known + FUNCTION.code) === seen;
+  return targetOf(builder, seen, isSame ? heap.word(known + FUNCTION.globals) : builder.activation.globals);
+}
+
+function codeOf(builder: Builder, callee: Node): Node {
+  return wordField(builder, builder.tagged(builder.asType(callee, TYPES.function)), FUNCTION.code, Place.Type);
+}
+
+function callExpected(walker: Walker, call: Call, target: Target): boolean {
+  const { builder } = walker;
+  builder.inlined.add(target.code.address);
+  builder.guard(builder.pure(Word.equal, codeOf(builder, call.callee), target.code.address));
+  return callTarget(walker, call, target);
+}
+
+/** Calls a function that comes from a variable: by its code if that can be foreseen, and otherwise by its arity. */
+function callVariable(walker: Walker, instruction: Instruction, call: Call): boolean {
+  const { builder } = walker;
+  const target =
+    (builder.activation.caller && presentTarget(builder, call.callee)) || steadyTarget(builder, instruction);
   const isDirect =
     !call.keywords &&
     call.given.length <= MAX_PARAMETERS &&
     (instruction.form === "CallPython" || target?.code.field("directArity") === call.given.length);
   if (!target && !isDirect) return false;
-  const code = wordField(
-    builder,
-    builder.tagged(builder.asType(call.callee, TYPES.function)),
-    FUNCTION.code,
-    Place.Type,
-  );
-  if (target && (!isDirect || isWorthInlining(walker, target.code))) {
-    builder.inlined.add(seen);
-    builder.guard(builder.pure(Word.equal, code, seen));
-    return callTarget(walker, call, target);
-  }
+  if (target && (!isDirect || isWorthInlining(walker, target.code))) return callExpected(walker, call, target);
+  const code = codeOf(builder, call.callee);
   builder.guard(
     builder.pure(
       Word.equal,
@@ -322,4 +356,23 @@ const call: Rule = (builder, instruction, walker) => {
   if (builder.level >= Level.General || !callSpecially(walker, instruction)) callAnything(builder, instruction);
 };
 
-export const CALLS: Rules = { Call: call };
+/** For `f(*args, **kwargs)` where the tuple has not been allocated, and there are no keywords after all. */
+const callStar: Rule = (builder, instruction, walker) => {
+  const [callee, positional, named] = instruction.sources.map((source) => builder.read(source));
+  const isVirtual = positional.shape === Shape.Virtual && positional.kind === TYPES.tuple;
+  const isEmpty = isNumber(positional) && positional.number === ADDRESS.emptyTuple;
+  const known = knownTarget(builder, callee);
+  const target = known ?? presentTarget(builder, callee);
+  if (builder.level || !target || (!isVirtual && !isEmpty)) return false;
+  if (named !== builder.nothing) {
+    if (builder.knownType(named) !== TYPES.dict) return false;
+    builder.guard(builder.not(lengthOf(builder, named)));
+  }
+  const given = isEmpty
+    ? []
+    : builder.state.values.slice(positional.number + 1, positional.number + positional.inputs!.length);
+  const call = { callee, given, destination: instruction.get("destination"), others: instruction.sources };
+  return known ? callTarget(walker, call, known) : callExpected(walker, call, target);
+};
+
+export const CALLS: Rules = { Call: call, CallStar: callStar };

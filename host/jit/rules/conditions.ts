@@ -5,14 +5,16 @@ import type { Instruction } from "../code.ts";
 import { Kind, type Node, Shape, Type } from "../graph.ts";
 import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
-import { Float, FLOAT_COMPARISONS, INT_COMPARISONS, Load, Long, Tag, Word } from "../operations.ts";
+import { Float, FLOAT_COMPARISONS, INT_COMPARISONS, Load, Long, Word } from "../operations.ts";
 import { Flag, Place } from "../state.ts";
 import { asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
 import { inlineSlot } from "./calls.ts";
 import type { Special } from "./functions.ts";
 import type { Walker } from "../walk.ts";
-import { isPlainKey, lengthOf } from "./containers.ts";
+import { lengthOf } from "./containers.ts";
 import type { Rule, Rules } from "./dispatch.ts";
+import { isInTable } from "./tables.ts";
+import { isAmongCharacters } from "./text.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, str: STR } = LAYOUT;
 const [EQUAL, NOT_EQUAL] = [2, 3];
@@ -159,19 +161,8 @@ function isAmongConstants(builder: Builder, item: Node, container: Node): Node |
   if (!items.every(({ kind }) => kind === TYPES.str)) return undefined;
   builder.asType(item, TYPES.str);
   if (!isText) return any(items.map((each) => equalStrings(builder, item, each)));
-  const character = singleCharacter(builder, item);
-  builder.guard(builder.pure(Word.below, character, 256));
-  const masks = [0n, 0n, 0n, 0n];
-  for (let index = 0; index < length; index++) {
-    const code = heap.byte(container.number + STR.data + index);
-    masks[code >> 6] |= 1n << BigInt(code & 63);
-  }
-  const mask = masks.reduceRight(
-    (above, each, index) =>
-      builder.select(builder.pure(Word.below, character, index * 64 + 64), builder.long(each), above),
-    builder.long(0),
-  );
-  return builder.pure(Tag.isInt, builder.pure(Long.shiftRight, mask, builder.pure(Word.widen, character)));
+  const codes = Array.from({ length }, (_, index) => heap.byte(container.number + STR.data + index));
+  return isAmongCharacters(builder, singleCharacter(builder, item), codes, 256);
 }
 
 const membership: Test = (builder, instruction) => {
@@ -179,10 +170,7 @@ const membership: Test = (builder, instruction) => {
   const [item, container] = [builder.read(instruction.get("item")), builder.read(instruction.get("container"))];
   if (isNumber(container) && (container.kind === TYPES.tuple || container.kind === TYPES.str))
     return isAmongConstants(builder, item, container);
-  if (builder.likelyType(container, instruction.get("containerType")) !== TYPES.dict) return undefined;
-  if (!isPlainKey(builder, item, instruction.get("itemType"))) return undefined;
-  const value = builder.callLeaf(HELPER.getPlainItem, builder.asType(container, TYPES.dict), builder.tagged(item));
-  return builder.pure(Long.notEqual, value, ADDRESS.absent);
+  return isInTable(builder, instruction, container, item);
 };
 
 function expecting(builder: Builder, instruction: Instruction, condition: Node): Node {

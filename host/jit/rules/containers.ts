@@ -6,14 +6,15 @@ import type { Instruction } from "../code.ts";
 import { Life, type Node, Type } from "../graph.ts";
 import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
-import { Load, Long, Store, Word } from "../operations.ts";
+import { Load, Long, Store, Tag, Word } from "../operations.ts";
 import { borrowed, type Held, owned } from "../registers.ts";
 import { Flag, Place } from "../state.ts";
 import { longField, makeTuple, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import { callSpecialMethod } from "./calls.ts";
-import { buildGenerally, callHandler, type Rule, type Rules } from "./dispatch.ts";
+import { buildGenerally, callHandler, callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
 import { fromWord, untag } from "./integers.ts";
+import { loadFromDict, storeInDict } from "./tables.ts";
 import { replaceAt } from "./variables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
@@ -134,10 +135,14 @@ function sequenceType(builder: Builder, instruction: Instruction): number {
   return SEQUENCES.includes(type) ? type : 0;
 }
 
-/** Whether a dict's key is expected to be one that the core can find with no risk of running Python. */
-export function isPlainKey(builder: Builder, key: Node, observed: number): boolean {
-  const type = builder.knownType(key) || observed;
-  return type === TYPES.int || type === TYPES.str;
+/** Whether a subscript is expected to be of an array with an int. If so it checks that. */
+function checkArray(builder: Builder, instruction: Instruction): boolean {
+  const [container, key] = instruction.sources.map((source) => builder.read(source));
+  const isExpected =
+    !builder.level &&
+    builder.likelyType(container, instruction.get("containerType")) === TYPES.array &&
+    builder.likelyType(key, instruction.get("keyType")) === TYPES.int;
+  return isExpected && !!builder.asType(container, TYPES.array) && !!builder.asInt(key);
 }
 
 /** For a string that is not narrow, though most of its characters are. */
@@ -187,23 +192,25 @@ const loadItem: Rule = (builder, instruction, walker) => {
     return builder.complete(destination, item, Flag.Borrowed, container, key);
   }
   if (instruction.form === "LoadItemString" && builder.level) return loadWideCharacter(walker, instruction);
-  if (instruction.form !== "LoadItemDict" || !isPlainKey(builder, builder.read(key), instruction.get("keyType")))
-    return callSpecialMethod(walker, instruction, SLOT.getItem, [container, key]);
-  const value = builder.call(HELPER.getPlainItem, Type.Long, builder.value(container), builder.value(key));
-  const isFound = builder.both(
-    builder.pure(Long.notEqual, value, 0),
-    builder.pure(Long.notEqual, value, ADDRESS.absent),
-  );
-  const found = (): void => builder.complete(destination, value, Flag.Borrowed, container, key);
-  // A subclass may well have a `__missing__`.
-  if (builder.level || instruction.get("containerType") !== TYPES.dict) {
-    return walker.choose([
-      [isFound, found],
-      [undefined, () => buildGenerally(builder, instruction, walker)],
-    ]);
+  if (checkArray(builder, instruction)) {
+    const item = callHarmlessSlot(builder, TYPES.array, SLOT.getItem, builder.read(container), builder.read(key));
+    return builder.complete(destination, item, Flag.Owned, container, key);
   }
-  builder.guard(isFound);
-  found();
+  if (instruction.form === "LoadItemDict" && loadFromDict(walker, instruction)) return;
+  return callSpecialMethod(walker, instruction, SLOT.getItem, [container, key]);
+};
+
+const loadSlice: Rule = (builder, instruction) => {
+  const [container, ...bounds] = instruction.sources.map((source) => builder.read(source));
+  const type = builder.level ? 0 : builder.likelyType(container, instruction.get("containerType"));
+  if (type !== TYPES.str && type !== TYPES.list && type !== TYPES.tuple) return false;
+  builder.tagged(builder.asType(container, type));
+  for (const bound of bounds) {
+    if (builder.knownType(bound) !== TYPES.int)
+      builder.guard(builder.either(builder.pure(Tag.isInt, builder.tagged(bound)), builder.is(bound, ADDRESS.none)));
+  }
+  const part = builder.callLeaf(HELPER.takeSlice, ...instruction.sources.map((source) => builder.value(source)));
+  builder.complete(instruction.get("destination"), builder.learn(part, type), Flag.Owned, ...instruction.sources);
 };
 
 const storeItem: Rule = (builder, instruction, walker) => {
@@ -224,16 +231,13 @@ const storeItem: Rule = (builder, instruction, walker) => {
       );
       builder.forget(Place.Item);
     }
-  } else if (
-    instruction.form === "StoreItemDict" &&
-    !builder.level &&
-    isPlainKey(builder, builder.read(key), instruction.get("keyType"))
-  ) {
-    const values = [container, key, source].map((operand) => builder.value(operand));
-    builder.secure(Life.Stable);
-    builder.callLeaf(HELPER.setPlainItem, ...values);
-    builder.forget(Place.Length);
-    builder.state.mayInterrupt = true;
+  } else if (checkArray(builder, instruction)) {
+    const value = builder.value(source);
+    builder.guard(builder.not(builder.pure(Tag.isObject, value)));
+    callHarmlessSlot(builder, TYPES.array, SLOT.setItem, builder.read(container), builder.read(key), value);
+    builder.forget(Place.Item);
+  } else if (instruction.form === "StoreItemDict" && storeInDict(builder, instruction)) {
+    return;
   } else {
     return callSpecialMethod(walker, instruction, SLOT.setItem, [container, key, source]);
   }
@@ -323,6 +327,7 @@ const unpackStar: Rule = (builder, instruction) => {
 
 export const CONTAINERS: Rules = {
   LoadItem: loadItem,
+  LoadSlice: loadSlice,
   StoreItem: storeItem,
   Unpack: unpack,
   UnpackStar: unpackStar,
@@ -345,14 +350,6 @@ export const CONTAINERS: Rules = {
     made.kind = TYPES.list;
     list.forEach((source, index) => builder.put(...listItem(builder, made, builder.word(index)), builder.take(source)));
     builder.complete(instruction.get("destination"), made, Flag.Owned);
-  },
-  BuildDict(builder, instruction) {
-    if (instruction.list.length) return false;
-    builder.complete(
-      instruction.get("destination"),
-      builder.learn(builder.callLeaf(HELPER.makeDict), TYPES.dict),
-      Flag.Owned,
-    );
   },
   ListAppend(builder, instruction) {
     appendItem(builder, builder.asType(builder.read(instruction.get("list")), TYPES.list), instruction.get("item"));

@@ -17,6 +17,8 @@ import { CONTAINERS } from "./containers.ts";
 import { ENDINGS } from "./endings.ts";
 import { LOOPS } from "./loops.ts";
 import { PATTERNS } from "./patterns.ts";
+import { TABLES } from "./tables.ts";
+import { TEXT } from "./text.ts";
 import { VARIABLES } from "./variables.ts";
 
 /** Builds an instruction. Returning false, before any effect, leaves it to the interpreter's handler. */
@@ -29,6 +31,8 @@ const RULES: Rules = {
   ...CONDITIONS,
   ...ATTRIBUTES,
   ...CONTAINERS,
+  ...TABLES,
+  ...TEXT,
   ...LOOPS,
   ...CALLS,
   ...ENDINGS,
@@ -66,6 +70,12 @@ export function callSlot(builder: Builder, entry: number, slot: number, ...opera
   const [first, second = builder.nothing, third = builder.nothing] = operands.map((operand) => builder.tagged(operand));
   builder.prepareToCall();
   return builder.callNative(entry, first, second, third, builder.word(slot));
+}
+
+/** The same where the operands' types have been checked, and with those it runs no Python: see `callHarmless`. */
+export function callHarmlessSlot(builder: Builder, type: number, slot: number, ...operands: Node[]): Node {
+  const [first, second = builder.nothing, third = builder.nothing] = operands.map((operand) => builder.tagged(operand));
+  return builder.callHarmless(builder.heap.slot(type, slot), first, second, third, builder.word(slot));
 }
 
 /** Does what the interpreter does with an instruction that has no faster form. */

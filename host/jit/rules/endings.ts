@@ -3,9 +3,10 @@ import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction } from "../code.ts";
 import { type Node, Type } from "../graph.ts";
-import { Special } from "../operations.ts";
+import { Special, Word } from "../operations.ts";
 import { owned } from "../registers.ts";
-import { Flag } from "../state.ts";
+import { Flag, Place } from "../state.ts";
+import { wordField } from "../virtuals.ts";
 import type { Rules } from "./dispatch.ts";
 
 const { types: TYPES, helper: HELPER } = LAYOUT;
@@ -52,6 +53,14 @@ export const ENDINGS: Rules = {
     if (consumer) consumer.onYield(instruction, builder.activation);
     else if (builder.isFunction || builder.activation.caller) builder.leave();
     else stopInFrame(builder, instruction);
+  },
+  GetAwaitable(builder, instruction) {
+    const source = instruction.get("value");
+    const value = builder.read(source);
+    if (builder.level || builder.likelyType(value, instruction.get("valueType")) !== TYPES.coroutine) return false;
+    const state = wordField(builder, builder.asType(value, TYPES.coroutine), LAYOUT.generator.state, Place.Volatile);
+    builder.guard(builder.pure(Word.equal, state, LAYOUT.generator.created));
+    builder.assign(instruction.get("destination"), builder.move(source));
   },
   /** Only the awaiting of a coroutine, which often finishes at once. */
   YieldFrom(builder, instruction) {

@@ -32,8 +32,10 @@ export type Argument = number | Node;
 export interface Special {
   readonly slot: number;
   /** Guards on what is returned, and gives what `finish` needs of it. */
-  check(value: Node): Node;
-  finish(outcome: Node): void;
+  check?(value: Node): Node;
+  finish?(outcome: Node): void;
+  /** Without `finish`, what is returned goes to the call's destination, and these are then consumed. */
+  readonly sources?: number[];
 }
 
 export interface Call {
@@ -200,15 +202,15 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
     const value = builder.read(source);
     if (call.instance) builder.guard(builder.is(value, ADDRESS.none));
     if (call.operands) builder.guard(builder.not(builder.is(value, ADDRESS.notImplemented)));
-    const outcome = special?.check(value);
+    const outcome = special?.check?.(value);
     const moved = builder.move(source);
     const spare = builder.reserve([call.instance ? borrowed(builder.state.values[end - 1]) : moved]);
     builder.dropRange(base, end);
     const result = builder.get(spare);
     builder.vacate(spare, spare + 1);
     builder.activation = caller;
-    builder.complete(call.destination, result.value, result.flag, ...(call.operands ?? []));
-    special?.finish(outcome!);
+    builder.complete(call.destination, result.value, result.flag, ...(call.operands ?? special?.sources ?? []));
+    special?.finish?.(outcome!);
     builder.activation = activation;
     if (builder.isReachable) returns.push(depart(builder));
   };

@@ -14,10 +14,12 @@ import { type Activation, Flag } from "../state.ts";
 import { guessKinds } from "../variables.ts";
 import { blueprintOf, makeVirtual, raw } from "../virtuals.ts";
 import { Walker } from "../walk.ts";
+import { boolAsInt } from "./arithmetic.ts";
 import { truthOf } from "./conditions.ts";
 import { makeRoom, putAtEnd } from "./containers.ts";
 import * as integers from "./integers.ts";
 import { nativeName } from "./natives.ts";
+import { addElement } from "./tables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
 const GENERATOR_FLAG = 0x20;
@@ -112,9 +114,7 @@ function sumOfInts(builder: Builder): Reduction {
     kinds: [Kind.Int],
     take(source, [total], observed) {
       const item = builder.read(source);
-      if (observed !== TYPES.bool) return [integers.add(builder, total, builder.asInt(item))];
-      const isTrue = truthOf(builder, builder.asType(item, TYPES.bool), TYPES.bool)!;
-      return [integers.add(builder, total, integers.fromWord(builder, isTrue, 2))];
+      return [integers.add(builder, total, observed === TYPES.bool ? boolAsInt(builder, item) : builder.asInt(item))];
     },
     result: ([total]) => total,
   };
@@ -202,10 +202,25 @@ function collection(builder: Builder, restart: number): Reduction {
   };
 }
 
+function setOf(builder: Builder): Reduction {
+  const set = builder.callLeaf(HELPER.makeSet);
+  set.kind = TYPES.set;
+  return {
+    restart: HELPER.restartSet,
+    start: [owned(set), owned(builder.nothing)],
+    kinds: [],
+    take(source, _, observed) {
+      addElement(builder, set, builder.read(source), observed);
+      return [];
+    },
+    result: () => set,
+  };
+}
+
 type Reducer = (builder: Builder) => Reduction;
 
 /** These make a list of their argument first, and so can be given one. */
-const TAKE_LISTS = ["tuple", "str.join"];
+const TAKE_LISTS = ["tuple", "str.join", "builtins.sorted"];
 
 function reducerFor(name: string, observed: number): Reducer | undefined {
   if (name === "builtins.sum")
@@ -217,6 +232,7 @@ function reducerFor(name: string, observed: number): Reducer | undefined {
   if (name === "builtins.any" || name === "builtins.all") return (builder) => search(builder, name === "builtins.any");
   if (name === "builtins.min" || name === "builtins.max")
     return observed === TYPES.int ? (builder) => extremeOfInts(builder, name === "builtins.min") : undefined;
+  if (name === "set") return observed === TYPES.int || observed === TYPES.str ? setOf : undefined;
   if (name === "list" || TAKE_LISTS.includes(name))
     return (builder) => collection(builder, name === "list" ? HELPER.restartList : HELPER.restartWithList);
   return undefined;

@@ -18,6 +18,7 @@ import {
   setRawField,
   valueField,
 } from "../virtuals.ts";
+import { canInlineSlot, inlineSlot } from "./calls.ts";
 import { itemAt, lengthOf } from "./containers.ts";
 import { callHandler, callSlot, hasNativeSlot, type Rule, type Rules } from "./dispatch.ts";
 import { bounded, isWithin, tag, untag } from "./integers.ts";
@@ -243,6 +244,12 @@ const forNext: Rule = (builder, instruction, walker) => {
     });
     if (!builder.isReachable) throw UNREACHABLE;
   };
+  if (canInlineSlot(walker, type, SLOT.next)) {
+    builder.asType(iterator, type);
+    builder.spendStep();
+    // Such an iterator ends by raising, which is the interpreter's work.
+    return inlineSlot(walker, type, [iterator], { slot: SLOT.next }, instruction.get("destination")) || builder.fail();
+  }
   let item: Held;
   if (isBuilt) {
     builder.asType(iterator, type);

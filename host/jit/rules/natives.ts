@@ -1,256 +1,44 @@
-// Calls of natives. Those that are trivial for their usual arguments have code of their own.
+// Calls of natives.
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction } from "../code.ts";
-import { Kind, type Node, Shape, Type } from "../graph.ts";
+import { Life, type Node, Shape, Type } from "../graph.ts";
 import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
-import { Float, Load, Long, Tag, Word } from "../operations.ts";
 import { borrowed, type Held, owned } from "../registers.ts";
 import { Flag, Place } from "../state.ts";
-import { longField, makeTuple, wordField } from "../virtuals.ts";
+import { makeTuple } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
-import { asNumber, finite, isNumeric } from "./arithmetic.ts";
-import { inlineSlot } from "./calls.ts";
-import { checkLength, truthOf } from "./conditions.ts";
-import { appendItem, characterValue, isPlainKey, itemAt, lengthOf } from "./containers.ts";
-import * as integers from "./integers.ts";
-import { checkIterable, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
+import { isNumeric } from "./arithmetic.ts";
+import { inlineSlot, inlineUnary } from "./calls.ts";
+import { checkLength } from "./conditions.ts";
+import { itemAt } from "./containers.ts";
+import { type Arguments, INTRINSICS } from "./intrinsics.ts";
 
-const { address: ADDRESS, types: TYPES, helper: HELPER, flag: FLAG } = LAYOUT;
+const { address: ADDRESS, types: TYPES, helper: HELPER } = LAYOUT;
+const ANY = 0;
 
-interface Arguments {
-  readonly self: Node;
-  readonly sources: number[];
-  readonly values: Node[];
-  /** Those that they are expected to have, or 0. */
-  readonly types: number[];
+/** What a native needs in order to be harmless, as `callHarmless` has it, and what it then does. */
+interface Terms {
+  /** The types of its arguments. */
+  readonly takes: number[];
+  readonly gives?: number;
+  /** It may change a container, and release what was in it. */
+  readonly changes?: boolean;
 }
 
-/** Gives the result. Giving undefined, before any effect, asks for an ordinary call. */
-type Intrinsic = (builder: Builder, given: Arguments) => Held | undefined;
+const each = (names: string, terms: Terms) =>
+  Object.fromEntries(names.split(" ").map((name) => [`${name}/${terms.takes.length}`, terms]));
 
-function extreme(isLeast: boolean): Intrinsic {
-  const bound = isLeast ? Math.min : Math.max;
-  return (builder, { values, types: [type, ...others] }) => {
-    if (!isNumeric(type) || others[0] !== type || others.some((other) => other && other !== type)) return undefined;
-    const isInt = type === TYPES.int;
-    const better = (x: Node, y: Node): Node => {
-      const result = builder.select(
-        builder.pure(isInt ? Long.less : Float.less, isLeast ? y : x, isLeast ? x : y),
-        y,
-        x,
-      );
-      return isInt && result !== x && result !== y
-        ? integers.bounded(builder, result, bound(x.low, y.low), bound(x.high, y.high))
-        : result;
-    };
-    return owned(values.map((value) => (isInt ? builder.asInt(value) : builder.asFloat(value))).reduce(better));
-  };
-}
-
-const onFloat =
-  (compute: (builder: Builder, number: Node) => Node): Intrinsic =>
-  (builder, { values: [value], types: [type] }) =>
-    isNumeric(type) ? owned(compute(builder, asNumber(builder, value, type === TYPES.float ? type : 0))) : undefined;
-
-/** One whose result is finite unless the real function has something to say. */
-const byHelper = (helper: number): Intrinsic =>
-  onFloat((builder, number) => finite(builder, builder.call(helper, Type.Float, number)));
-
-function truncate(builder: Builder, number: Node): Node {
-  builder.guard(builder.pure(Float.less, builder.pure(Float.absolute, number), 2 ** 62));
-  return integers.tag(builder, builder.pure(Float.truncate, number));
-}
-
-/** The type of any value. */
-function anyType(builder: Builder, value: Node): Node {
-  const known = builder.knownType(value);
-  if (known || builder.isObject(value)) return known ? builder.word(known) : builder.typeOf(value);
-  const isObject = builder.pure(Tag.isObject, value);
-  const type = builder.load(
-    Load.word,
-    builder.select(isObject, builder.address(value), builder.word(ADDRESS.none)),
-    LAYOUT.object.type,
-    Place.Type,
-  );
-  return builder.select(
-    isObject,
-    type,
-    builder.select(builder.pure(Tag.isInt, value), builder.word(TYPES.int), builder.word(TYPES.float)),
-  );
-}
-
-const KIND_FLAGS = new Map<number, number>(
-  (["int", "float", "str", "list", "tuple", "dict"] as const).map((name) => [TYPES[name], FLAG[name]]),
-);
-
-export function isInstance(builder: Builder, subject: Node, classes: Node): Node {
-  if (classes.shape === Shape.Virtual && classes.kind === TYPES.tuple) {
-    const items = classes
-      .inputs!.slice(1)
-      .map((_, index) => itemAt(builder, classes, TYPES.tuple, builder.word(index)));
-    if (items.every(isNumber))
-      return items.reduce((any, each) => builder.either(any, isInstance(builder, subject, each)), builder.word(0));
-  }
-  const isClass = isNumber(classes) && classes.kind === TYPES.type;
-  const known = isClass ? builder.knownType(subject) : 0;
-  const settled = known ? builder.heap.ask(HELPER.quickIsSubclass, known, BigInt(classes.number)) : 2;
-  if (settled < 2) return builder.word(settled);
-  const type = anyType(builder, subject);
-  const flag = isClass ? KIND_FLAGS.get(classes.number) : undefined;
-  const flags = (): Node => builder.load(Load.word, type, LAYOUT.type.flags, Place.Type);
-  const isSure = flag
-    ? builder.pure(Word.notEqual, builder.pure(Word.and, flags(), flag), 0)
-    : builder.pure(Long.equal, builder.pure(Word.widen, type), builder.tagged(classes));
-  // A built-in type derives from no class, and tells no lies about its own.
-  const mayBe =
-    flag || (isClass && classes.number > ADDRESS.heap) ? builder.pure(Word.below, ADDRESS.heap, type) : builder.word(1);
-  const answer = builder.callIf(
-    builder.both(builder.not(isSure), mayBe),
-    isSure,
-    HELPER.quickIsSubclass,
-    Type.Word,
-    type,
-    builder.tagged(classes),
-  );
-  builder.guard(builder.pure(Word.below, answer, 2));
-  return answer;
-}
-
-/** By name, and then by the number of arguments. */
-const INTRINSICS: Partial<Record<string, Intrinsic>> = {
-  "builtins.len/1"(builder, { values: [subject], types: [type] }) {
-    if (type === TYPES.range && subject.shape === Shape.Virtual)
-      return owned(longField(builder, subject, LAYOUT.range.length, Place.Immutable));
-    if (type && !builder.heap.hasFlag(type, FLAG.storesLength) && type !== TYPES.bytearray) return undefined;
-    if (type) builder.asType(subject, type);
-    else
-      builder.guard(
-        builder.pure(
-          Word.and,
-          builder.load(Load.word, builder.typeOf(subject), LAYOUT.type.flags, Place.Type),
-          FLAG.storesLength,
-        ),
-      );
-    return owned(integers.fromWord(builder, lengthOf(builder, subject)));
-  },
-  "builtins.isinstance/2": (builder, { values: [subject, classes] }) =>
-    owned(builder.boolean(isInstance(builder, subject, classes))),
-  "type/1"(builder, { values: [value] }) {
-    const type = anyType(builder, value);
-    return borrowed(
-      isNumber(type) ? builder.constant(type.number) : builder.learn(builder.pure(Word.widen, type), Kind.Object),
-    );
-  },
-  "builtins.abs/1"(builder, { values: [value], types: [type] }) {
-    if (type !== TYPES.int)
-      return type === TYPES.float ? owned(builder.pure(Float.absolute, builder.asFloat(value))) : undefined;
-    if (builder.asInt(value).low >= 0) return owned(value);
-    const negated = integers.subtract(builder, builder.constant(1), value);
-    const result = builder.select(builder.pure(Long.less, value, 0), negated, value);
-    return owned(
-      result === value || result === negated
-        ? result
-        : integers.bounded(builder, result, 0, Math.max(-value.low, value.high)),
-    );
-  },
-  "builtins.min/2": extreme(true),
-  "builtins.max/2": extreme(false),
-  "builtins.min/3": extreme(true),
-  "builtins.max/3": extreme(false),
-  "builtins.divmod/2"(builder, { values, types }) {
-    if (types.some((type) => type !== TYPES.int)) return undefined;
-    const [left, right] = values.map((value) => builder.asInt(value));
-    return owned(
-      makeTuple(
-        builder,
-        [integers.floorDivide(builder, left, right), integers.remainder(builder, left, right)].map(owned),
-      ),
-    );
-  },
-  "builtins.ord/1"(builder, { values: [value], types: [type] }) {
-    if (type !== TYPES.str) return undefined;
-    if (value.unboxed) return owned(integers.fromWord(builder, value.unboxed, 256));
-    const text = builder.address(builder.asType(value, type));
-    builder.guard(builder.pure(Word.equal, lengthOf(builder, value), 1));
-    builder.guard(builder.not(builder.load(Load.byte, text, LAYOUT.str.shift, Place.Immutable)));
-    return owned(integers.fromWord(builder, builder.load(Load.byte, text, LAYOUT.str.data, Place.Immutable), 256));
-  },
-  "builtins.chr/1"(builder, { values: [value], types: [type] }) {
-    if (type !== TYPES.int) return undefined;
-    builder.guard(builder.pure(Long.below, builder.asInt(value), 512));
-    return borrowed(characterValue(builder, builder.address(integers.untag(builder, value))));
-  },
-  "int/1": (builder, given) =>
-    given.types[0] === TYPES.int ? owned(builder.asInt(given.values[0])) : onFloat(truncate)(builder, given),
-  "float/1": onFloat((_, number) => number),
-  "bool/1"(builder, { values: [value], types: [type] }) {
-    const truth = type ? truthOf(builder, value, type) : undefined;
-    return truth && owned(builder.boolean(truth));
-  },
-  "math.floor/1": onFloat((builder, number) => truncate(builder, builder.pure(Float.floor, number))),
-  "math.fabs/1": onFloat((builder, number) => builder.pure(Float.absolute, number)),
-  "math.sqrt/1": onFloat((builder, number) => {
-    builder.guard(builder.pure(Float.greaterOrEqual, number, 0));
-    return builder.pure(Float.squareRoot, number);
-  }),
-  "math.sin/1": byHelper(HELPER.sine),
-  "math.cos/1": byHelper(HELPER.cosine),
-  "math.exp/1": byHelper(HELPER.exponential),
-  "math.log/1": byHelper(HELPER.naturalLogarithm),
-  ...Object.fromEntries(
-    [1, 2, 3].map((count): [string, Intrinsic] => [
-      `range/${count}`,
-      (builder, { values, types }) => {
-        if (types.slice(0, 2).some((type) => type && type !== TYPES.int)) return undefined;
-        const [start, stop, step = builder.constant(3)] = count === 1 ? [builder.constant(1), ...values] : values;
-        return owned(makeRange(builder, start, stop, step));
-      },
-    ]),
-  ),
-  "reversed/1": (builder, { values: [value] }) =>
-    value.shape === Shape.Virtual && value.kind === TYPES.range ? owned(iterateRange(builder, value, true)) : undefined,
-  ...Object.fromEntries(
-    [1, 2].map((count): [string, Intrinsic] => [
-      `enumerate/${count}`,
-      (builder, { sources, values: [value, start = builder.constant(1)], types }) => {
-        if ((count > 1 && types[1] !== TYPES.int) || !checkIterable(builder, value, types[0])) return undefined;
-        builder.guard(integers.isWithin(builder, builder.asInt(start), 30));
-        return owned(makeEnumerate(builder, sources[0], start));
-      },
-    ]),
-  ),
-  "zip/2": (builder, { sources, values, types }) =>
-    values.every((value, index) => checkIterable(builder, value, types[index]))
-      ? owned(makeZip(builder, sources))
-      : undefined,
-  "list.append/1"(builder, { self, sources }) {
-    appendItem(builder, self, sources[0]);
-    return owned(builder.constant(ADDRESS.none));
-  },
-  "list.pop/0"(builder, { self }) {
-    const length = lengthOf(builder, self);
-    builder.guard(length);
-    // Below a quarter full, the real method gives memory back.
-    const roomiest = builder.pure(Word.add, builder.pure(Word.shiftLeft, length, 2), 256);
-    builder.require(builder.pure(Word.below, wordField(builder, self, LAYOUT.list.capacity, Place.Volatile), roomiest));
-    const last = builder.pure(Word.subtract, length, 1);
-    const item = itemAt(builder, self, TYPES.list, last);
-    builder.store(Load.word, builder.address(self), LENGTH, Place.Length, last);
-    return owned(item);
-  },
-  ...Object.fromEntries(
-    [1, 2].map((count): [string, Intrinsic] => [
-      `dict.get/${count}`,
-      (builder, { self, values, types }) => {
-        if (builder.level || !isPlainKey(builder, values[0], types[0])) return undefined;
-        const [key, fallback = builder.constant(ADDRESS.none)] = values.map((value) => builder.tagged(value));
-        const value = builder.callLeaf(HELPER.getPlainItem, self, key);
-        return borrowed(builder.select(builder.pure(Long.equal, value, ADDRESS.absent), fallback, value));
-      },
-    ]),
-  ),
+const HARMLESS: Partial<Record<string, Terms>> = {
+  ...each("str.isalpha str.isalnum str.isdigit str.isspace str.islower str.isupper", { takes: [], gives: TYPES.bool }),
+  ...each("str.startswith str.endswith", { takes: [TYPES.str], gives: TYPES.bool }),
+  ...each("str.lower str.upper", { takes: [], gives: TYPES.str }),
+  ...each("int.bit_length int.bit_count Random.random", { takes: [] }),
+  ...each("deque.append deque.appendleft", { takes: [ANY], gives: TYPES.none, changes: true }),
+  ...each("deque.pop deque.popleft", { takes: [], changes: true }),
+  ...each("list.insert", { takes: [TYPES.int, ANY], gives: TYPES.none, changes: true }),
+  ...each("list.pop", { takes: [TYPES.int], changes: true }),
 };
 
 /** The definition of a native function or method that lives for ever, or 0. */
@@ -330,6 +118,33 @@ function callEntry(
   );
 }
 
+function callHarmlessly(
+  builder: Builder,
+  callee: number,
+  { takes, gives, changes }: Terms,
+  given: Arguments,
+): Held | undefined {
+  if (builder.level || takes.some((type, index) => type && type !== given.types[index])) return undefined;
+  const items = given.values.map((value, index) => {
+    const type = takes[index];
+    return builder.tagged(!type ? value : type === TYPES.int ? builder.asInt(value) : builder.asType(value, type));
+  });
+  const self = builder.tagged(given.self);
+  if (changes) builder.secure(Life.Stable);
+  const entry = builder.heap.word(definitionOf(builder, callee) + LAYOUT.definition.entry);
+  const result = builder.callHarmless(
+    entry,
+    self,
+    builder.putAbove(0, items),
+    builder.word(items.length),
+    builder.word(0),
+  );
+  if (changes) builder.forget(Place.Length, Place.Item + 1);
+  // It may have been charged for its work.
+  builder.state.mayInterrupt = true;
+  return owned(gives ? builder.learn(result, gives) : result);
+}
+
 /** For a callee that is known to be at an address. Returns false, with no effect, if it is no native that suits. */
 export function callNative(walker: Walker, instruction: Instruction, callee: number, hasSelf: boolean): boolean {
   const { builder } = walker;
@@ -349,7 +164,10 @@ export function callNative(walker: Walker, instruction: Instruction, callee: num
   const types = values.map((value, index) => builder.likelyType(value, observed[index] ?? 0));
   const intrinsic = packs ? packTuple : INTRINSICS[`${name}/${list.length}`];
   const isPlain = isExact && !instruction.get("keywords");
-  const held = isPlain ? intrinsic?.(builder, { self, sources: list, values, types }) : undefined;
+  const given = { self, sources: list, values, types };
+  const terms = !instruction.get("keywords") && HARMLESS[`${name}/${list.length}`];
+  let held = isPlain ? intrinsic?.(builder, given) : undefined;
+  if (terms) held ??= callHarmlessly(builder, callee, terms, given);
   const finish = (value: Node, flag = Flag.Owned): void => builder.complete(destination, value, flag, ...sources);
   if (held && builder.advice.checksFloatsEarly && held.value.type === Type.Float) builder.tagged(held.value);
   if (held) finish(held.value, held.flag);
@@ -364,6 +182,8 @@ export function callNative(walker: Walker, instruction: Instruction, callee: num
     })
   )
     return true;
+  const asksSize = isPlain && name === "builtins.abs" && list.length === 1 && !builder.level;
+  if (asksSize && inlineUnary(walker, instruction, types[0], values[0], LAYOUT.slot.absolute)) return true;
   const result = callEntry(builder, instruction, callee, self, values);
   if (result) finish(result);
   return !!result;

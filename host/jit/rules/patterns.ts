@@ -11,7 +11,7 @@ import { longField, makeTuple, wordField } from "../virtuals.ts";
 import { lengthOf } from "./containers.ts";
 import { buildGenerally, type Rule, type Rules } from "./dispatch.ts";
 import { fromWord } from "./integers.ts";
-import { isInstance } from "./natives.ts";
+import { isInstance } from "./intrinsics.ts";
 import { present } from "./variables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER } = LAYOUT;
