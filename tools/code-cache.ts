@@ -61,11 +61,11 @@ async function warmUp(): Promise<void> {
   run([PROGRAM], recording);
   saveGenerated();
   run(["-c", "pass"], recording);
+  run(["--jit-eager", "-c", JIT_SAMPLE], { ...built, piece });
   await embed(built.core);
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
   saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
   run(["-c", "pass"], command.exports.loadAssets(directory));
-  run(["--jit-eager", "-c", JIT_SAMPLE], { ...built, piece });
 }
 
 async function main(): Promise<void> {

@@ -4,8 +4,9 @@ import { Access, AttributeEntry } from "../eval/caches/attribute-cache";
 import { codeType, PyCode } from "../eval/code";
 import { Frame, ReturnMode } from "../eval/frame";
 import { fuel, Fuel, refuelInPlace } from "../eval/fuel";
-import { coroutineType, GeneratorState, generatorType, PyGenerator, takeGeneratorResult } from "../eval/generator";
+import { coroutineType, GeneratorState, generatorType, PyGenerator } from "../eval/generator";
 import { keepForEver, quickIsInstance, quickIsSubclass } from "../eval/instructions/calls";
+import { takeDelegateResult } from "../eval/instructions/generators";
 import { findSuperMethod } from "../eval/instructions/super";
 import { interpreter, InterpreterState, thread, ThreadState } from "../eval/thread";
 import { describeHandlers } from "../generated/instructions";
@@ -17,6 +18,7 @@ import { currentPageAddress, MAX_SMALL_SIZE, Page } from "../heap/pages";
 import { destroy } from "../heap/references";
 import {
   awaitCoroutine,
+  awaitItem,
   callAnything,
   callNativeEntry,
   COUNT_SHIFT,
@@ -114,6 +116,7 @@ import {
   PyNativeFunction,
 } from "../types/functions/callables";
 import { methodDescriptorType, PyMethodDescriptor } from "../types/functions/descriptors";
+import { sendStepType } from "../types/generators/asynchronous";
 import { boolType, intType } from "../types/int/int";
 import { listType, PyList, tryGrowList } from "../types/list/list";
 import { moduleType, PyModule } from "../types/module";
@@ -339,6 +342,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "tuple", changetype<usize>(tupleType));
   put(text, "dict", changetype<usize>(dictType));
   put(text, "set", changetype<usize>(setType));
+  put(text, "sendStep", changetype<usize>(sendStepType));
   put(text, "frozenSet", changetype<usize>(frozenSetType));
   put(text, "complex", changetype<usize>(complexType));
   put(text, "generator", changetype<usize>(generatorType));
@@ -466,7 +470,8 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "callAnything", callAnything.index);
   put(text, "resumeGenerator", resumeGenerator.index);
   put(text, "awaitCoroutine", awaitCoroutine.index);
-  put(text, "takeGeneratorResult", takeGeneratorResult.index);
+  put(text, "awaitItem", awaitItem.index);
+  put(text, "takeDelegateResult", takeDelegateResult.index);
   put(text, "getPlainItem", getPlainItem.index);
   put(text, "setPlainItem", setPlainItem.index);
   put(text, "orDecline", orDecline.index);

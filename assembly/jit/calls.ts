@@ -24,6 +24,7 @@ import { rejectInitializerResult } from "../object/slot-dispatch";
 import { startEntry } from "../object/slots";
 import { ABSENT, cast, hasType, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
 import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
+import { PyAsyncStep, startSendToStep } from "../types/generators/asynchronous";
 
 /** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
 @inline
@@ -206,10 +207,19 @@ export function resumeGenerator(generator: Value): Owned {
   return send(cast<PyGenerator>(generator));
 }
 
-/** Gives ABSENT if the coroutine finishes without waiting. */
-export function awaitCoroutine(coroutine: Value): Owned {
-  const result = resumeGenerator(coroutine);
+@inline
+function unlessWaiting(result: Owned): Owned {
   if (result == ABSENT || !result) return result;
   thread.result = result;
   return 0;
+}
+
+/** Gives ABSENT if the coroutine finishes without waiting. */
+export function awaitCoroutine(coroutine: Value): Owned {
+  return unlessWaiting(resumeGenerator(coroutine));
+}
+
+/** The same for an async generator's next item. */
+export function awaitItem(step: Value): Owned {
+  return unlessWaiting(outcomeOf(begin(startSendToStep(cast<PyAsyncStep>(step), None, true))));
 }

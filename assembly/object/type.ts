@@ -106,6 +106,8 @@ export class PyType extends PyObject {
   bases: Own<PyTuple>;
   mro: Own<PyTuple | null>;
   dict: Own<PyDict>;
+  /** The last version at which an instance's `__class__` was seen to be just its type. */
+  honestVersion: u32;
   /** The next in the chain of static types. */
   nextStatic: PyType | null;
 

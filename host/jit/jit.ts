@@ -25,8 +25,9 @@ export interface JitOptions {
 
 const { address: ADDRESS, code: CODE, frame: FRAME, helper: HELPER, unit: UNIT } = LAYOUT;
 const SAMPLE_STEPS = 1500;
-/** While only compiled code is running, samples get this far apart. */
+/** While only compiled code is running, samples get this far apart. So they do as a run gets long. */
 const MAX_SAMPLE_STEPS = 24_000;
+const STEPS_PER_SAMPLE_STEP = 400;
 // Rough costs in nanoseconds.
 const UNIT_COST = 8e5;
 const INSTRUCTION_COST = 4e4;
@@ -35,9 +36,12 @@ const SAVING_PER_COMPILED_STEP = 30;
 const COLD_PENALTY = 4;
 const UNITS_TO_HALVE_PENALTY = 4;
 /** The JIT may take this share of a run's time, and as much again as compiled code has saved. */
-const TIME_SHARE = 0.05;
+const TIME_SHARE = 0.02;
+/** It may take more for code that has a good part of all the interpreted steps. A large program has little of that. */
+const TIME_SHARE_FOR_HOT_SPOTS = 0.25;
+const HOT_SPOT_SHARE = 0.05;
 /** The JIT's own code is slow at first. */
-const OPENING_CREDIT_MS = 15;
+const OPENING_CREDIT_MS = 10;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
 const STEPS_OF_TOLERABLE_FAILURE = 40_000;
 const MAX_ATTEMPTS = 10;
@@ -63,6 +67,7 @@ interface Unit extends Compiled {
 interface Entry {
   /** The nanoseconds that compiling it would have saved so far. */
   saving: number;
+  steps: number;
   attempts: number;
   unit?: Unit;
 }
@@ -85,6 +90,7 @@ export class Jit {
   private readonly units = new Map<number, Unit>();
   private readonly levels = new Map<number, Level>();
   private steps = 0;
+  private interpretedSteps = 0;
   private readonly began = performance.now();
   /** Milliseconds spent on sampling and compiling, less those that compiled code has saved. */
   private debt = -OPENING_CREDIT_MS;
@@ -108,11 +114,12 @@ export class Jit {
     heap.refresh();
     this.steps += steps;
     const frame = heap.word(ADDRESS.frame);
+    const usual = Math.min(SAMPLE_STEPS + Math.floor(this.interpretedSteps / STEPS_PER_SAMPLE_STEP), MAX_SAMPLE_STEPS);
     let isWanted = false;
     if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(steps);
-    else if (this.isInterpreted(frame)) isWanted = this.sampleWithinBudget(frame, Math.min(steps, 2 * SAMPLE_STEPS));
+    else if (this.isInterpreted(frame)) isWanted = this.sampleInterpreted(frame, Math.min(steps, 2 * usual));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
-    this.interval = isWanted ? SAMPLE_STEPS : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
+    this.interval = isWanted ? usual : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
     // An even beat could keep in step with the program, and never see part of it.
     return this.interval + (this.nextRandom() % 64);
   }
@@ -136,13 +143,19 @@ export class Jit {
     return !(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code) !== 0;
   }
 
-  private sampleWithinBudget(frame: number, steps: number): boolean {
+  private sampleInterpreted(frame: number, steps: number): boolean {
     const began = performance.now();
-    const { isEager, isAheadOfTime } = this.options;
-    if (!isEager && !isAheadOfTime && this.debt > (began - this.began) * TIME_SHARE) return false;
+    this.interpretedSteps += steps;
     const isWanted = this.sampleCalls(frame, steps);
     this.debt += performance.now() - began;
     return isWanted;
+  }
+
+  /** For code that has taken this many steps. */
+  private canAfford(steps: number): boolean {
+    if (this.options.isEager || this.options.isAheadOfTime) return true;
+    const share = steps > this.interpretedSteps * HOT_SPOT_SHARE ? TIME_SHARE_FOR_HOT_SPOTS : TIME_SHARE;
+    return this.debt < (performance.now() - this.began) * share;
   }
 
   /** Small code is better compiled as part of its caller, so that gets the steps too, and gets there first. */
@@ -171,7 +184,7 @@ export class Jit {
       this.warmth.set(serial, (steps += this.warmth.get(serial) ?? 0));
       // Even decoding is dear, so it waits until a guess from the code's length says that compiling may be due.
       const length = this.lengthOf(address) / BYTES_PER_INSTRUCTION;
-      if (savingOf(steps, length) < this.costOf(length)) return true;
+      if (savingOf(steps, length) < this.costOf(length) || !this.canAfford(steps)) return true;
     }
     const profile = this.profileOf(address);
     const { code } = profile;
@@ -182,8 +195,12 @@ export class Jit {
     const { loop } = code.instructions[index];
     const size = code.instructions.length;
     entry.saving += savingOf(steps, loop ? loop.last - loop.first : size);
+    entry.steps += steps;
     const cost = this.costOf(size) * (1 + entry.attempts / 2);
-    if (this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost) return true;
+    if (
+      this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost || !this.canAfford(entry.steps)
+    )
+      return true;
     for (const start of code.isResumable ? starts : starts.slice(0, 1))
       this.compile(profile, start, heap.word(frame + FRAME.globals));
     return true;
@@ -214,7 +231,7 @@ export class Jit {
 
   private entryAt({ entries }: Profile, start: number): Entry {
     let entry = entries.get(start);
-    if (!entry) entries.set(start, (entry = { saving: 0, attempts: 0 }));
+    if (!entry) entries.set(start, (entry = { saving: 0, steps: 0, attempts: 0 }));
     if (entry.unit && this.heap.word(entry.unit.address + UNIT.stackSize) === DROPPED) {
       this.report(entry.unit.profile, start, "dropped: something that it assumed has changed");
       entry.unit = undefined;

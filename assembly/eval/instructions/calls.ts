@@ -268,6 +268,8 @@ export function instantiate(frame: Frame, instruction: CallInstruction): Next {
   const callee = read(frame, instruction.callee);
   if (!isType(callee) || read(frame, instruction.self)) return runCall(frame, instruction);
   const type = cast<PyType>(callee);
+  // For the JIT: the site has had several classes.
+  if (instruction.known != <u32>callee) instruction.known = 0;
   const isOrdinary =
     type.slot(Slot.Construct) == objectType.slot(Slot.Construct) &&
     type.type.slot(Slot.Call) == typeType.slot(Slot.Call);
@@ -374,9 +376,14 @@ export function quickIsSubclass(type: PyType, classes: Value): i32 {
   }
   if (!hasType(classes, typeType)) return -1;
   if (isSubtype(type, cast<PyType>(classes))) return 1;
-  return hasGenericGetAttribute(type) && lookupAddress(type, "__class__") == lookupAddress(objectType, "__class__")
-    ? 0
-    : -1;
+  return (type.version && type.honestVersion == type.version) || isHonest(type) ? 0 : -1;
+}
+
+function isHonest(type: PyType): bool {
+  if (!hasGenericGetAttribute(type) || lookupAddress(type, "__class__") != lookupAddress(objectType, "__class__"))
+    return false;
+  type.honestVersion = type.version;
+  return true;
 }
 
 @fastPath(Op.CallIsInstance)

@@ -58,7 +58,7 @@ import { isInstance } from "../../object/type";
 import { ABSENT, cast, hasType, None, orNone, tagInt, typeOf, valueOf } from "../../object/value";
 import { GeneratorExit, StopIteration, TypeError } from "../../types/exceptions/hierarchy";
 import { PyException, PyStopIteration } from "../../types/exceptions/structs";
-import { asyncHooks } from "../../types/generators/asynchronous";
+import { asyncHooks, PyAsyncStep, sendStepType, startSendToStep } from "../../types/generators/asynchronous";
 import { listAppendOwned, newList } from "../../types/list/list";
 import { tupleFrom, tupleOf } from "../../types/tuple/tuple";
 
@@ -194,6 +194,7 @@ function startThrowIntoDelegate(frame: Frame, instruction: YieldFromInstruction,
 
 function startSendToDelegate(frame: Frame, instruction: YieldFromInstruction, iterator: Value, sent: Value): Deferred {
   if (isGeneratorLike(iterator)) return startSend(cast<PyGenerator>(iterator), sent);
+  if (hasType(iterator, sendStepType)) return startSendToStep(cast<PyAsyncStep>(iterator), sent, true);
   const isNative: bool = isIterator(iterator) && typeOf(iterator).slot(Slot.Next) != dispatcherFor(Slot.Next);
   const result = wait(
     sent != None || !isIterator(iterator)
@@ -232,13 +233,25 @@ function resumeDelegates(generator: PyGenerator): Next {
   return generator.resumeAt;
 }
 
+/** What a delegate has ended with, or 0 if that came with a StopIteration. */
+export function takeDelegateResult(iterator: Value): Owned {
+  if (isGeneratorLike(iterator)) return takeGeneratorResult(cast<PyGenerator>(iterator));
+  const step = cast<PyAsyncStep>(iterator);
+  if (!hasType(iterator, sendStepType) || !step.holdsItem) return 0;
+  step.holdsItem = false;
+  const item = step.operand;
+  step.operand = None;
+  return item;
+}
+
 export function finishYieldFrom(frame: Frame, instruction: YieldFromInstruction, result: Owned): Next {
   if (result != ABSENT) {
     thread.result = result;
     return YIELD_NOW;
   }
   const iterator = readRegister(frame, instruction.iterator);
-  if (isGeneratorLike(iterator)) write(frame, instruction.value, takeGeneratorResult(cast<PyGenerator>(iterator)));
+  const returned = takeDelegateResult(iterator);
+  if (returned) write(frame, instruction.value, returned);
   write(frame, instruction.iterator, SPENT);
   return instruction.following;
 }

@@ -5,7 +5,7 @@
 
 import { asyncGeneratorType, GeneratorState, PyGenerator, startSend, startThrow } from "../../eval/generator";
 import { startAwaitIterator } from "../../eval/instructions/awaiting";
-import { Own, Owned, retain, Value } from "../../heap/references";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { startGetAttribute, succeeded } from "../../object/attributes";
 import { NO_ARGUMENTS, startCall, startCallMethod, startCallVector } from "../../object/calls";
@@ -47,11 +47,13 @@ const enum Progress {
 }
 
 @unmanaged
-class PyAsyncStep extends PyObject {
+export class PyAsyncStep extends PyObject {
   generator: Own<PyGenerator>;
   progress: Progress;
   /** The value to send, or the three arguments of `athrow()`. For `aclose()` it is 0. */
   operand: Owned;
+  /** `operand` is now the item, which `await` takes with no StopIteration. */
+  holdsItem: bool;
 
   get methodName(): PyStr {
     return this.type == sendStepType ? "asend" : this.operand ? "athrow" : "aclose";
@@ -62,7 +64,7 @@ class PyAsyncStep extends PyObject {
   }
 }
 
-const sendStepType = defineType<PyAsyncStep>("async_generator_asend");
+export const sendStepType = defineType<PyAsyncStep>("async_generator_asend");
 const throwStepType = defineType<PyAsyncStep>("async_generator_athrow");
 
 function startStep(type: PyType, generator: PyGenerator, operand: Value): Deferred {
@@ -118,7 +120,7 @@ function isRunning(self: PyGenerator): bool {
 }
 
 /** What the awaitable makes of the generator's stopping with `result`. */
-function conclude(step: PyAsyncStep, result: Owned): Owned {
+function conclude(step: PyAsyncStep, result: Owned, isAwaited: bool = false): Owned {
   const generator = step.generator;
   if (result && result != ABSENT && generator.state == GeneratorState.Delegating) return result;
   using yielded = result;
@@ -126,7 +128,11 @@ function conclude(step: PyAsyncStep, result: Owned): Owned {
   step.progress = Progress.Done;
   if (yielded && yielded != ABSENT) {
     if (step.isClosing) return raise(RuntimeError, "async generator ignored GeneratorExit");
-    return raiseWith(StopIteration, yielded == None ? 0 : yielded);
+    if (!isAwaited) return raiseWith(StopIteration, yielded == None ? 0 : yielded);
+    release(step.operand);
+    step.operand = retain(yielded);
+    step.holdsItem = true;
+    return ABSENT;
   }
   if (yielded) raiseWith(StopAsyncIteration, 0);
   if (!errorMatches(StopAsyncIteration) && !errorMatches(GeneratorExit)) return 0;
@@ -165,6 +171,10 @@ function startThrowing(step: PyAsyncStep, exception: PyException): Deferred {
 /** Resume the generator, and return what it awaits next. */
 @method(sendStepType, throwStepType)
 function send(self: PyAsyncStep, value: Value): Deferred {
+  return startSendToStep(self, value, false);
+}
+
+export function startSendToStep(self: PyAsyncStep, value: Value, isAwaited: bool): Deferred {
   const generator: PyGenerator = self.generator;
   if (self.type == throwStepType && self.progress != Progress.Done && generator.state == GeneratorState.Finished) {
     self.progress = Progress.Done;
@@ -185,7 +195,7 @@ function send(self: PyAsyncStep, value: Value): Deferred {
   self.progress = Progress.Started;
   generator.isRunningAsync = true;
   const result = wait(startSend(generator, sent));
-  return conclude(self, result);
+  return conclude(self, result, isAwaited);
 }
 
 @slot(Slot.Next, sendStepType, throwStepType)

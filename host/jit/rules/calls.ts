@@ -187,7 +187,7 @@ function planInstance(builder: Builder, type: number): [Blueprint, Held[]] | und
 function callClass(walker: Walker, call: Call, address: number): boolean {
   const { builder } = walker;
   const { heap } = builder;
-  const type = builder.findClass(address);
+  const type = address && builder.findClass(address);
   const maker = type && heap.ask(HELPER.findTupleConstructor, type);
   // A named tuple's `__new__` only packs its arguments.
   if (maker && knownTarget(builder, builder.constant(maker))?.code.instructions.length === PACKING_SIZE) {

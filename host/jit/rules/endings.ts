@@ -8,6 +8,7 @@ import { owned } from "../registers.ts";
 import { Flag, Place } from "../state.ts";
 import { wordField } from "../virtuals.ts";
 import type { Rules } from "./dispatch.ts";
+import { awaitInLine, isVirtualGenerator } from "./generators.ts";
 
 const { types: TYPES, helper: HELPER } = LAYOUT;
 /** Coroutines and async generators. */
@@ -57,25 +58,27 @@ export const ENDINGS: Rules = {
   GetAwaitable(builder, instruction) {
     const source = instruction.get("value");
     const value = builder.read(source);
-    if (builder.level || builder.likelyType(value, instruction.get("valueType")) !== TYPES.coroutine) return false;
-    const state = wordField(builder, builder.asType(value, TYPES.coroutine), LAYOUT.generator.state, Place.Volatile);
-    builder.guard(builder.pure(Word.equal, state, LAYOUT.generator.created));
+    if (!isVirtualGenerator(value)) {
+      if (builder.level || builder.likelyType(value, instruction.get("valueType")) !== TYPES.coroutine) return false;
+      const state = wordField(builder, builder.asType(value, TYPES.coroutine), LAYOUT.generator.state, Place.Volatile);
+      builder.guard(builder.pure(Word.equal, state, LAYOUT.generator.created));
+    }
     builder.assign(instruction.get("destination"), builder.move(source));
   },
-  /** Only the awaiting of a coroutine, which often finishes at once. */
-  YieldFrom(builder, instruction) {
+  /** Only the awaiting of a coroutine or of an async generator's next item, which often finish at once. */
+  YieldFrom(builder, instruction, walker) {
     const [sent, operand] = [instruction.get("value"), instruction.get("iterator")];
-    const coroutine = builder.read(operand);
-    if (
-      builder.level ||
-      builder.read(sent).number !== LAYOUT.address.none ||
-      !builder.activation.code.has(COROUTINE_FLAGS)
-    )
+    const awaited = builder.read(operand);
+    if (isVirtualGenerator(awaited)) return awaitInLine(walker, instruction);
+    const { code } = builder.activation;
+    if (builder.level || builder.read(sent).number !== LAYOUT.address.none || !code.has(COROUTINE_FLAGS))
       builder.leave();
-    builder.asType(coroutine, TYPES.coroutine);
+    const isItem = code.instructions[instruction.index - 2]?.family.name === "GetAsyncNext";
+    if (!isItem && builder.knownType(awaited) !== TYPES.coroutine) builder.leave();
+    builder.asType(awaited, isItem ? TYPES.sendStep : TYPES.coroutine);
     builder.prepareToCall();
-    builder.callOut(HELPER.awaitCoroutine, coroutine);
-    builder.assign(sent, owned(builder.call(HELPER.takeGeneratorResult, Type.Long, builder.address(coroutine))));
+    builder.callOut(isItem ? HELPER.awaitItem : HELPER.awaitCoroutine, awaited);
+    builder.assign(sent, owned(builder.call(HELPER.takeDelegateResult, Type.Long, awaited)));
     builder.consume(operand | 1);
   },
 };

@@ -70,7 +70,8 @@ export function isWorthInlining({ builder, loopDepth }: Walker, code: Code): boo
     calls += Number(each.code === code);
   const size = code.instructions.filter(({ isCold }) => !isCold).length;
   const spare = INLINING_BUDGET - builder.instructionCount;
-  if (code.isResumable) return !calls && size <= MEDIUM && spare > -INLINING_BUDGET;
+  if (code.isResumable)
+    return (!calls || (calls === 1 && size <= SMALL && spare > 0)) && size <= MEDIUM && spare > -INLINING_BUDGET;
   if (calls) return calls === 1 && size <= SMALL && spare > 0;
   return size <= SMALL
     ? spare > -INLINING_BUDGET

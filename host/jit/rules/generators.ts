@@ -1,4 +1,4 @@
-// Generators that are built in line, into the loop or the builtin that consumes them.
+// Generators and coroutines that are built in line, into the loop, the builtin or the `await` that consumes them.
 //
 // Such a generator is a virtual object whose fields are its frame's registers, followed by these four: its function,
 // the instruction that it stands at, and two values that the builtin keeps.
@@ -22,7 +22,7 @@ import { nativeName } from "./natives.ts";
 import { addElement } from "./tables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
-const GENERATOR_FLAG = 0x20;
+const [GENERATOR_FLAG, COROUTINE_FLAG] = [0x20, 0x80];
 /** The body of a `for` is built once for each yield, up to this many instructions in all. */
 const MAX_REPEATED = 80;
 export const enum GeneratorField {
@@ -41,7 +41,9 @@ export interface Consumer {
   readonly restart: number;
   /** Builds a yield, as far as the generator's being resumed. */
   onYield(instruction: Instruction, generator: Activation): void;
-  onReturn(): void;
+  onReturn(source: number): void;
+  /** It makes use of what is returned. */
+  readonly takesResult?: boolean;
   /** Makes ready for a loop of the generator's that has a yield, and gives the registers that it changes. */
   prepareLoop(): Carried[];
 }
@@ -87,9 +89,9 @@ export function runGenerator(walker: Walker, generator: Node, consumer: Consumer
   };
   builder.activation = activation;
   const onReturn = (source: number): void => {
-    // What a generator returns is seldom anything but None, and nothing here wants it.
-    if (source & 1) builder.leave();
-    consumer.onReturn();
+    // What a generator returns is seldom anything but None.
+    if (source & 1 && !consumer.takesResult) builder.leave();
+    consumer.onReturn(source);
     builder.activation = activation;
   };
   new Walker(builder, walker.loopDepth + 1, onReturn, consumer).walkFrom(1, false);
@@ -246,11 +248,51 @@ function consumerName(builder: Builder, call: Instruction): string {
   return (name === "str.join" ? builder.knownType(self) === TYPES.str : self === builder.nothing) ? name : "";
 }
 
+function isAwaitedAtOnce({ instruction, activation, advice }: Builder, code: Code): boolean {
+  const { instructions } = activation.code;
+  const following = instructions.slice(instruction.index + 1, instruction.index + 4);
+  const [awaiting, , waiting] = following;
+  return (
+    instruction.family.name === "Call" &&
+    code.instructions[0].family.name === "MakeGenerator" &&
+    following.map(({ family }) => family.name).join() === "GetAwaitable,Move,YieldFrom" &&
+    awaiting.get("value") === (instruction.get("destination") | 1) &&
+    waiting.get("iterator") === awaiting.get("destination") &&
+    !awaiting.isCold &&
+    !following.some(
+      ({ address, index }) => advice.levels.has(address) || instructions.some(({ target }) => target === index),
+    )
+  );
+}
+
+/** Builds the `YieldFrom` of a virtual coroutine. If that has to wait in its turn, the code leaves. */
+export function awaitInLine(walker: Walker, instruction: Instruction): void {
+  const { builder } = walker;
+  const caller = builder.activation;
+  const operand = instruction.get("iterator");
+  const ends: Arrival[] = [];
+  builder.spendStep();
+  runGenerator(walker, builder.read(operand), {
+    restart: HELPER.restartLoop,
+    takesResult: true,
+    prepareLoop: () => [],
+    onYield: () => builder.leave(),
+    onReturn(source) {
+      const { value, flag } = builder.move(source);
+      builder.activation = caller;
+      builder.complete(instruction.get("value"), value, flag, operand | 1);
+      ends.push(depart(builder));
+    },
+  });
+  walker.rejoin(instruction, ends);
+}
+
 /** Whether the generator that the builder's instruction makes can be built into what comes next. */
 export function isConsumedAtOnce(walker: Walker, code: Code): boolean {
   const { builder } = walker;
   const { instruction, activation, advice } = builder;
   const { instructions } = activation.code;
+  if (code.has(COROUTINE_FLAG)) return isAwaitedAtOnce(builder, code);
   const yields = yieldsOf(code);
   // Ending one that is suspended must not have to run any of it.
   if (!code.has(GENERATOR_FLAG) || code.field("handlerCount") || code.instructions[0].family.name !== "MakeGenerator")

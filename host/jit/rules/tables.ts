@@ -9,6 +9,8 @@ import type { Walker } from "../walk.ts";
 import { buildGenerally, type Rule, type Rules } from "./dispatch.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
+/** An instruction that has looked at its operands more often than this has often missed. */
+const STEADY_ATTEMPTS = 4;
 
 /** The type that a key is expected to have, if that is a plain one, or else 0. */
 export function plainKeyType(builder: Builder, key: Node, observed: number): number {
@@ -68,7 +70,8 @@ export function loadFromDict(walker: Walker, instruction: Instruction): boolean 
   const [container, key] = [instruction.get("container"), instruction.get("key")];
   const type = plainKeyType(builder, builder.read(key), instruction.get("keyType"));
   // A subclass may well have a `__missing__`.
-  const mayMiss = builder.level || instruction.get("containerType") !== TYPES.dict;
+  const mayMiss =
+    builder.level || instruction.get("containerType") !== TYPES.dict || instruction.attempts > STEADY_ATTEMPTS;
   // The handler would spend a tuple's step again.
   if (!type || (mayMiss && type === TYPES.tuple)) return false;
   const dict = builder.value(container);
