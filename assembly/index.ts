@@ -46,7 +46,15 @@ export function prepareImage(): void {
   wipeFreeBlocks();
 }
 
-export function wipeFreeMemory(): void {
+/** Between these two, what is freed cannot turn up again in the unused part of another allocation. */
+export function beginWiping(): void {
+  setWiping(true);
+}
+
+export function endWiping(): void {
+  clearLookupCache();
+  memory.fill(compiled.stack, 0, compiled.end - compiled.stack);
+  setWiping(false);
   wipeFreeBlocks();
 }
 

@@ -81,6 +81,8 @@ class Heap {
   collectionThreshold: usize;
   /** The last block that was asked for would have passed the limit. */
   wasRefused: bool;
+  /** See `setWiping`. */
+  wipes: bool;
 }
 
 export const heap = staticData<Heap>();
@@ -242,6 +244,7 @@ export function takeBlock(payloadSize: usize, alignment: usize, flags: u32): Blo
 @cold
 export function returnBlock(block: Block): void {
   heap.used -= block.size;
+  if (heap.wipes) memory.fill(block.payload, 0, block.size - BLOCK_HEADER_SIZE);
   mergeAndAddFree(block);
 }
 
@@ -253,6 +256,7 @@ export function resizeBlock(block: Block, payloadSize: usize): bool {
   if (payloadSize > MAX_ALLOCATION || size > available) return false;
   if (size > block.size && !mayUse(size - block.size)) return false;
   if (following.isFree) removeFree(following);
+  if (heap.wipes && size < block.size) memory.fill(changetype<usize>(block) + size, 0, block.size - size);
   heap.used -= block.size;
   occupy(block, size, available, block.word & 15);
   return true;

@@ -36,7 +36,7 @@ export const enum PageMark {
 }
 
 //  0 block header | 16 firstFree | 20 countdown | 24 nextListed | 28 previousListed | 32 slotSize | 36 list | 40 state
-// | 44 end
+// | 42 owed | 44 end
 @unmanaged
 export class Page extends Block {
   firstFree: usize;
@@ -45,7 +45,9 @@ export class Page extends Block {
   previousListed: Page | null;
   slotSize: usize;
   list: usize;
-  state: PageState;
+  state: u16;
+  /** While the heap wipes, each free ends the countdown, and this is what is left of the real one. */
+  owed: u16;
   /** Of the slots that have been made. Only a current page has room for more. */
   end: usize;
 
@@ -98,6 +100,22 @@ function listingThreshold(page: Page): u32 {
   return page.capacity >> 3;
 }
 
+function setCountdown(page: Page, count: u32): void {
+  page.owed = <u16>count;
+  page.countdown = heap.wipes ? 1 : count;
+}
+
+/** Starts or stops zeroing whatever is freed. It costs nothing while it is off. */
+export function setWiping(isOn: bool): void {
+  if (heap.wipes == isOn) return;
+  heap.wipes = isOn;
+  for (let block = changetype<Block>(heap.start); block.size; block = block.following) {
+    if (block.isFree || !(block.word & BLOCK_IS_PAGE)) continue;
+    const page = changetype<Page>(block);
+    setCountdown(page, isCurrentPage(page) ? u32.MAX_VALUE : isOn ? page.countdown : page.owed);
+  }
+}
+
 function newPage(slotSize: usize, contents: Contents, list: usize): Page | null {
   const block = takeUnreservedBlock(PAGE_SIZE - BLOCK_HEADER_SIZE, PAGE_SIZE, contents | BLOCK_IS_PAGE);
   const page = changetype<Page | null>(block);
@@ -138,13 +156,13 @@ function turnPage(size: usize, contents: Contents, list: usize): Page | null {
   if (!page) return null;
   const full = load<Page | null>(list, currentPages);
   if (full) {
-    full.state = PageState.Full;
-    full.countdown = listingThreshold(full);
+    full.state = <u16>PageState.Full;
+    setCountdown(full, listingThreshold(full));
     full.word |= BLOCK_IS_YOUNG;
   }
   store<Page>(list, page, currentPages);
-  page.state = PageState.Current;
-  page.countdown = u32.MAX_VALUE;
+  page.state = <u16>PageState.Current;
+  setCountdown(page, u32.MAX_VALUE);
   return page;
 }
 
@@ -160,20 +178,25 @@ function allocateFromNextPage(size: usize, contents: Contents): usize {
 }
 
 export function isCurrentPage(page: Page): bool {
-  return page.state == PageState.Current;
+  return page.state == <u16>PageState.Current;
 }
 
 @cold
 function advancePageState(page: Page): void {
-  if (page.state == PageState.Full) {
+  if (heap.wipes) {
+    memory.fill(page.firstFree + 4, 0, page.slotSize - 4);
+    setCountdown(page, page.owed - 1);
+    if (page.owed) return;
+  }
+  if (page.state == <u16>PageState.Full) {
     const first = load<Page | null>(page.list, listedPages);
     page.nextListed = first;
     page.previousListed = null;
     if (first) first.previousListed = page;
     store<Page>(page.list, page, listedPages);
-    page.state = PageState.Listed;
-    page.countdown = page.capacity - listingThreshold(page);
-  } else if (page.state == PageState.Listed) {
+    page.state = <u16>PageState.Listed;
+    setCountdown(page, page.capacity - listingThreshold(page));
+  } else if (page.state == <u16>PageState.Listed) {
     unlist(page);
     markPage(page, PageMark.NoPage);
     returnBlock(page);

@@ -61,9 +61,10 @@ export async function freeze(python: Python, app: string, warmup: Warmup | undef
   const loaded = await ask<string[]>(python, "loaded_modules");
   await ask(python, "note_generators");
   const { state, files } = unpackSnapshot(BUILD, python.snapshot());
+  runtime.core.beginWiping();
   if (warmup) await warmUp(python, warmup);
   await ask(python, "finish");
-  runtime.core.wipeFreeMemory();
+  runtime.core.endWiping();
   // The files, the descriptors and the environment are those from before the warm-up.
   const { image } = unpackSnapshot(BUILD, python.snapshot());
   return { snapshot: packSnapshot(BUILD, { state, files, image }), units: [...runtime.modules.all], loaded };
