@@ -25,14 +25,17 @@ import { threads } from "./eval/threads";
 import { faults, tryAllocate } from "./heap/allocator";
 import { Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
+import { setWiping } from "./heap/pages";
 import { takeUnreservedBlock } from "./heap/reserve";
-import { dropDependents } from "./jit/units";
+import { compiled, dropDependents } from "./jit/units";
 import { noteQuickCallGoesOn, startEmbeddedCall, startQuickCall } from "./modules/embedding/calls";
 import { mailbox } from "./modules/embedding/mailbox";
 import { dropHandle } from "./modules/embedding/references";
+import { forgetJsonKeys } from "./modules/json/scanner";
 import { freeAbandonedLocks } from "./modules/thread/locks";
 import { startRecovery } from "./modules/thread/waiting";
 import { begin } from "./object/continuation";
+import { clearLookupCache } from "./object/lookup";
 import { True } from "./object/value";
 import { forgetTickets, wakeTicket } from "./system/tickets";
 import { CallMode, Mail } from "./system/wire";
@@ -53,6 +56,7 @@ export function beginWiping(): void {
 
 export function endWiping(): void {
   clearLookupCache();
+  forgetJsonKeys();
   memory.fill(compiled.stack, 0, compiled.end - compiled.stack);
   setWiping(false);
   wipeFreeBlocks();

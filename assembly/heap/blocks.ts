@@ -89,6 +89,12 @@ export const heap = staticData<Heap>();
 const bins = memory.data(BIN_COUNT * 4, 8);
 const occupiedBins = memory.data(BIN_COUNT / 8, 8);
 
+/** For bytes that are going out of use. */
+@inline
+export function wipeIfAsked(start: usize, size: usize): void {
+  if (heap.wipes) memory.fill(start, 0, size);
+}
+
 @inline
 export function blockOf(payload: usize): Block {
   return changetype<Block>(payload - BLOCK_HEADER_SIZE);
@@ -244,7 +250,7 @@ export function takeBlock(payloadSize: usize, alignment: usize, flags: u32): Blo
 @cold
 export function returnBlock(block: Block): void {
   heap.used -= block.size;
-  if (heap.wipes) memory.fill(block.payload, 0, block.size - BLOCK_HEADER_SIZE);
+  wipeIfAsked(block.payload, block.size - BLOCK_HEADER_SIZE);
   mergeAndAddFree(block);
 }
 
@@ -256,7 +262,7 @@ export function resizeBlock(block: Block, payloadSize: usize): bool {
   if (payloadSize > MAX_ALLOCATION || size > available) return false;
   if (size > block.size && !mayUse(size - block.size)) return false;
   if (following.isFree) removeFree(following);
-  if (heap.wipes && size < block.size) memory.fill(changetype<usize>(block) + size, 0, block.size - size);
+  if (size < block.size) wipeIfAsked(changetype<usize>(block) + size, block.size - size);
   heap.used -= block.size;
   occupy(block, size, available, block.word & 15);
   return true;

@@ -10,6 +10,7 @@ import {
   BLOCK_IS_PAGE,
   BLOCK_IS_YOUNG,
   Contents,
+  heap,
   PAGE_SHIFT,
   PAGE_SIZE,
   returnBlock,

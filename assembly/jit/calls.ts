@@ -163,7 +163,7 @@ function startWithPair(entry: u32, self: Value, first: Value, second: Value, cou
   if (!items) return raiseMemoryError();
   store<Value>(items, first);
   store<Value>(items, second, 8);
-  return call_indirect<Deferred>(entry, self, items, count, 0);
+  return startEntry(entry, self, changetype<Vector>(items), count, null);
 }
 
 export function callNativeEntry(entry: u32, self: Value, first: Value, second: Value, count: i32): Owned {

@@ -126,7 +126,7 @@ describe("an app", () => {
       "helpers.py": "import doubling\ndouble = doubling.double",
       "site/doubling/__init__.py": "double = __import__('doubling.' + 'inner').inner.double",
       "site/doubling/inner.py": "def double(number): return 2 * number",
-      "warmup.py": "visit('warm')\ncollatz(3000)",
+      "warmup.py": "visit('hunter2-warm')\nimport json\njson.loads('{\"hunter2-warm\": 1}')\ncollatz(3000)",
       "words.txt": "data",
       "settings.py": "KEY = 'hunter2-file'",
       ".env": "KEY=hunter2-file",
@@ -149,7 +149,7 @@ describe("an app", () => {
 
   test("ships no secret of the build machine's", () => {
     for (const bytes of shippedFiles(folder))
-      for (const secret of ["hunter2-environment", "hunter2-file", PROJECT])
+      for (const secret of ["hunter2-environment", "hunter2-file", "hunter2-warm", PROJECT])
         expect(bytes.includes(secret), secret).toBe(false);
   });
 

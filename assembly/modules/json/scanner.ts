@@ -150,6 +150,14 @@ export function prepareJsonKeys(): Status {
   return true;
 }
 
+export function forgetJsonKeys(): void {
+  const table = changetype<PyList | null>(recentKeys.table);
+  for (let index = 0; table && index < table.length; index++) {
+    release(table.items[index]);
+    table.items[index] = "".value;
+  }
+}
+
 @inline
 function recentKeyIndex(data: usize, size: i32): i32 {
   const multiplier: u64 = 0x9e3779b97f4a7c15;

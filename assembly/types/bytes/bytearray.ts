@@ -63,6 +63,7 @@ export function checkResizable(self: PyGrowableBytes): Status {
 export function resizeGrowable(self: PyGrowableBytes, length: i64): Status {
   if (length == <i64>self.length) return true;
   if (!checkResizable(self)) return false;
+  if (<u64>length < <u64>self.length) wipeIfAsked(self.data + <usize>length, self.length - <i32>length);
   const skipped = <i64>(self.data - self.allocation);
   const grows = <u64>length > <u64>self.capacity;
   if (grows || length + 64 < (skipped + self.capacity) >> 2) {
@@ -90,6 +91,7 @@ export function spliceGrowable(self: PyGrowableBytes, start: i32, removed: i32, 
   const length = <i64>self.length - removed + added;
   if (added > removed && !resizeGrowable(self, length)) return false;
   if (added < removed && !start) {
+    wipeIfAsked(self.data, removed - added);
     self.data += removed - added;
     self.capacity -= removed - added;
     self.length = <i32>length;
