@@ -1,5 +1,5 @@
 import { free, freeInline, usableSize } from "../../heap/allocator";
-import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
+import { Contents, MAX_ALLOCATION, wipeIfAsked } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
 import { Value } from "../../heap/references";
 import { defineType, Status } from "../../object/declarations";
