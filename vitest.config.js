@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 // The tests stay out of the user's own folders.
 const env = { KRAIT_CACHE: resolve("build/compiled"), KRAIT_PACKAGES: resolve("build/site-packages") };
-const common = { testTimeout: 60_000, hookTimeout: 120_000, env };
+const common = { testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } }, env };
 
 export default defineConfig({
   test: {

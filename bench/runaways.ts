@@ -26,7 +26,8 @@ export const ENDLESS: Record<string, string> = {
   "a lock": "import threading\nlock = threading.Lock()\nlock.acquire()\nlock.acquire()",
   threads: "import threading\ndef f():\n while True: pass\nfor _ in range(20): threading.Thread(target=f).start()\nf()",
   "asyncio tasks":
-    "import asyncio\nasync def f():\n while True:\n  try: await asyncio.sleep(0)\n  except BaseException: pass\nawait asyncio.gather(*(f() for _ in range(50)))",
+    "import asyncio\nasync def f():\n while True:\n  try: await asyncio.sleep(0)\n  except BaseException: pass\n" +
+    "await asyncio.gather(*(f() for _ in range(50)))",
   "a module being imported":
     "open('/tmp/spin.py', 'w').write('while 1: pass')\nimport sys\nsys.path.append('/tmp')\nimport spin",
   "a sum of a range": "sum(range(10**15))",
@@ -92,7 +93,8 @@ export const GREEDY: Record<string, string> = {
     "import zlib\nc = zlib.compressobj(wbits=-15)\nzlib.decompress((c.compress(bytes(10**6)) + c.flush(zlib.Z_FULL_FLUSH)) * 2000, -15)",
   compressors: "import zlib\nlist(iter(zlib.compressobj, None))",
   "a file":
-    "def f():\n import os\n file = open('/tmp/big', 'wb')\n os.remove('/tmp/big')\n while True:\n  try: file.write(bytes(10**5))\n  except OSError: print('caught')\nf()",
+    "def f():\n import os\n file = open('/tmp/big', 'wb')\n os.remove('/tmp/big')\n" +
+    " while True:\n  try: file.write(bytes(10**5))\n  except OSError: print('caught')\nf()",
   "a sparse file": "open('/tmp/sparse', 'wb').truncate(10**9)",
   "empty files": loop("import itertools, os\nnames = itertools.count()", "os.mkdir(f'/tmp/{next(names):0200}')"),
   pipes: loop("import os", "os.pipe()"),

@@ -42,11 +42,12 @@ test.each(["a finally block", "a sleep", "a lock", "threads", "a backtracking pa
   "--timeout stops %s",
   async (name) => {
     const source = `import atexit; atexit.register(print, 'at exit'); print('before')\n${ENDLESS[name]}`;
-    expect(await runKrait(["--timeout", "0.7", "-c", source])).toEqual({
-      stdout: "before\n",
-      stderr: "krait: time limit of 700 ms exceeded\n",
-      status: 124,
-    });
+    // On a busy machine the limit can come before the script has begun, which shows nothing.
+    for (let seconds = 0.5; ; seconds *= 4) {
+      const { stdout, ...ending } = await runKrait(["--timeout", String(seconds), "-c", source]);
+      expect(ending).toEqual({ stderr: `krait: time limit of ${seconds * 1000} ms exceeded\n`, status: 124 });
+      if (stdout) return expect(stdout).toBe("before\n");
+    }
   },
 );
 

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { useOwnClock } from "./clock.ts";
 import type * as Krait from "../host/index.ts";
 import { BUILDS, commandPath } from "./run-krait.ts";
 
@@ -150,6 +151,8 @@ def wait(value):
   ])("lets the event loop turn during %s", async (source) => {
     using session = await start();
     await session.run("import host, itertools, json\nnumbers = [n * 7919 % 1000003 for n in range(1_000_000)]");
+    // By this clock a faster machine gives no fewer turns.
+    useOwnClock(0.5);
     expect(await session.run(`before = host.turns()\n${source}\nhost.turns() - before`)).toBeGreaterThan(2);
   });
 
@@ -278,7 +281,8 @@ task = asyncio.create_task(sleeper())
 await asyncio.sleep(0)
 actions = [hold, lock.acquire, lambda: __import__("stuck"), lambda: __import__("stuck"), lambda: hash(Buried())]
 threads = [threading.Thread(target=guarded, args=[action]) for action in actions]`);
-      const stopped = session.run(`for thread in threads: thread.start()\n${source}`, { limits: { timeoutMs: 300 } });
+      // One thread spins, so the steps run out, and not before every thread has started.
+      const stopped = session.run(`for thread in threads: thread.start()\n${source}`, { limits: { maxSteps: 5e6 } });
       await expect(stopped).rejects.toBeInstanceOf(krait.LimitError);
       const after = `
 is_stuck = False

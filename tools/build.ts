@@ -35,7 +35,7 @@ const BOUNDARY_PATH = "host/generated/boundary.ts";
 const LAYOUT_PATH = "host/generated/layout.ts";
 const CODE_CACHE_TOOL = "build/code-cache.cjs";
 const CORE_INPUTS = [
-  ...["assembly", "asconfig.json", "host/compiler/bytecode/instructions.ts"],
+  ...["assembly", "asconfig.json", "host/compiler/bytecode/instructions.ts", "host/jit/opcodes.ts"],
   ...["tools/core", "tools/unicode", "tools/boundary.ts"],
 ];
 

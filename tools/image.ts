@@ -4,7 +4,7 @@ import type { CoreExports } from "../host/generated/boundary.ts";
 import { loadLibrary } from "../host/node.ts";
 import { boot } from "../host/web/boot.ts";
 import type { Core } from "./core/build.ts";
-import { rewriteSections, Section } from "./core/wasm-code.ts";
+import { rewriteSections, Section } from "./core/wasm-sections.ts";
 
 /** A core with its static data and no host. */
 function bareCore({ wasm, staticData }: Core): CoreExports {

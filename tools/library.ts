@@ -14,7 +14,7 @@ import { eastAsianTables } from "./east-asian/tables.ts";
 
 type Files = Map<string, Uint8Array>;
 
-export const CPYTHON_LICENSE = "licenses/CPython.txt";
+const CPYTHON_LICENSE = "licenses/CPython.txt";
 /** Pyodide's own files, and those that describe CPython's bytecode. */
 const LEFT_OUT = /^(_?pyodide\/|site-packages\/|_sysconfigdata|(_ssl|webbrowser|dis|opcode|_opcode_metadata)\.py$)/;
 /** The import machinery stays out of tracebacks. */

@@ -35,7 +35,7 @@ class CodecProgress {
 export const codecProgress = staticData<CodecProgress>();
 
 @unmanaged
-export class Conversion {
+class Conversion {
   encoding: PyStr;
   errors: PyStr;
   position: i32;

@@ -132,7 +132,7 @@ function normalizeEncoding(encoding: PyStr): PyStr | null {
 
 /** Give the CodecInfo of an encoding. */
 @method("lookup")
-export function startLookupCodec(encoding: PyStr): Deferred {
+function startLookupCodec(encoding: PyStr): Deferred {
   const known: Value = codecRegistry.cache ? dictGetString(codecRegistry.cache!, encoding) : 0;
   if (known) return retain(known);
   if (!checkCodecName(encoding)) return 0;

@@ -133,7 +133,7 @@ function plausibleSize(address: usize, available: i32): i32 {
 }
 
 /** The size without a last sequence that more input could complete. */
-export function completeUtf8Size(data: usize, size: i32): i32 {
+function completeUtf8Size(data: usize, size: i32): i32 {
   for (let tail = 1; tail <= min(size, 3); tail++) {
     const address = data + size - tail;
     const lead = <u32>load<u8>(address);

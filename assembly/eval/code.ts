@@ -180,7 +180,7 @@ export class NumberReader {
 
 /** Line 0 means none, and column -1 unknown. */
 @unmanaged
-export class SourcePosition {
+class SourcePosition {
   line: i32;
   endLine: i32;
   column: i32;

@@ -195,7 +195,7 @@ export function claimFrame(callee: PyFunction, code: PyCode): Frame {
 }
 
 @inline
-export function copyClosure(frame: Frame): void {
+function copyClosure(frame: Frame): void {
   const code = frame.code;
   const cells = changetype<PyTuple>(frame.callee.closure).items;
   const target = frame.registers.skip(code.localCount - code.freeCount);

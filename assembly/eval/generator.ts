@@ -92,7 +92,7 @@ export function isGeneratorLike(value: Value): bool {
   return hasType(value, generatorType) || hasType(value, coroutineType);
 }
 
-export function generatorKindName(generator: PyGenerator): PyStr {
+function generatorKindName(generator: PyGenerator): PyStr {
   return generator.type == asyncGeneratorType ? "async generator" : generator.type.name;
 }
 

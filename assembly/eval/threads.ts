@@ -117,7 +117,7 @@ export class ThreadQueue {
   }
 }
 
-export function leaveQueue(leaver: GreenThread): void {
+function leaveQueue(leaver: GreenThread): void {
   const queue = leaver.queue;
   if (!queue) return;
   const ahead = leaver.ahead;
@@ -326,7 +326,7 @@ export function wakeDueThreads(): void {
 }
 
 /** Wakes a thread, and has the current one give way to it. */
-export function hurryThread(next: GreenThread): void {
+function hurryThread(next: GreenThread): void {
   wakeThread(next);
   if (next == threads.current || next.isBuried || next.hasEnded) return;
   readyThreads.add(next, true);

@@ -75,7 +75,7 @@ export class CompiledCode {
 }
 
 export const compiled = staticData<CompiledCode>();
-export const installedUnits = staticData<AddressList>();
+const installedUnits = staticData<AddressList>();
 /** By the address of a type, a function, a namespace or a value in one. */
 const watched = staticData<AddressTable>();
 

@@ -83,7 +83,7 @@ export function startDescriptorSet(descriptor: Value, instance: Value, value: Va
 }
 
 @slot(Slot.SetAttribute, objectType)
-export function startGenericSetAttribute(self: Value, name: PyStr, value: Value): Deferred {
+function startGenericSetAttribute(self: Value, name: PyStr, value: Value): Deferred {
   const type = typeOf(self);
   const attribute = lookupType(type, name);
   if (attribute && typeOf(attribute).slot(Slot.DescriptorSet)) return startDescriptorSet(attribute, self, value);

@@ -195,7 +195,7 @@ export function startCallImported(
 
 /** Calls a type: `__new__`, and then `__init__` if that made an instance of the type. */
 @slot(Slot.Call, typeType)
-export function startInstantiate(type: PyType, items: Vector, count: i32, keywords: Keywords): Deferred {
+function startInstantiate(type: PyType, items: Vector, count: i32, keywords: Keywords): Deferred {
   if (type == typeType && count == 1 && !keywords) return retain(typeOf(items[0]).value);
   const construct: u32 = type.slot(Slot.Construct);
   if (!construct) return raise(TypeError, `cannot create '${type.fullName}' instances`);

@@ -119,7 +119,7 @@ export function lookupType(type: PyType, name: PyStr): Value {
 }
 
 /** Whether a class attribute is not a descriptor and can never become one. */
-export function isPlainValue(value: Value): bool {
+function isPlainValue(value: Value): bool {
   const type = typeOf(value);
   return type.has(TypeFlag.Immutable) && !type.slot(Slot.DescriptorGet) && !type.slot(Slot.DescriptorSet);
 }

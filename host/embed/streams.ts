@@ -1,6 +1,7 @@
 // The standard streams of an embedded interpreter.
 import { SystemError } from "../system/errors.ts";
 import { FileMode, type FileStatus, type OpenFile, Pending } from "../system/platform.ts";
+import { Unseekable } from "../system/unseekable.ts";
 import type { InputCallback, OutputCallback, Streams } from "./types.ts";
 
 /** The most of a write that is taken at once, so that limits are checked during a long one. */
@@ -18,11 +19,7 @@ export interface StreamOwner {
   askForLine(callback: InputCallback, prompt: string, take: (line: unknown) => void): number;
 }
 
-function refuse(): never {
-  throw new SystemError("EINVAL");
-}
-
-abstract class Stream implements OpenFile {
+abstract class Stream extends Unseekable implements OpenFile {
   read(_target: Uint8Array): number {
     throw new SystemError("EBADF");
   }
@@ -36,12 +33,6 @@ abstract class Stream implements OpenFile {
     return { mode, ino: 0n, dev: 1n, nlink: 1n, uid: 0n, gid: 0n, size: 0n, atimeNs: 0n, mtimeNs: 0n, ctimeNs: 0n };
   }
 
-  isSeekable = (): boolean => false;
-  isTerminal = (): boolean => false;
-  truncate = refuse;
-  setTimes = refuse;
-  setPermissions = refuse;
-  sync = refuse;
   close(): void {}
 }
 
@@ -103,7 +94,7 @@ export class Output extends Stream {
 const wholeText = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Where input comes from, and what is left of it. */
-export class InputSource {
+class InputSource {
   readonly callback: InputCallback | undefined;
   unread: Uint8Array;
   /** The callback has said that there is no more. That holds for one read, as on a terminal. */

@@ -4,7 +4,8 @@
 import { LAYOUT } from "../generated/layout.ts";
 import { type Exit, type Graph, type Node, Shape, Type } from "./graph.ts";
 import { Word } from "./operations.ts";
-import { type FunctionBody, type Import, Opcode, signed, writeSigned, writeUnsigned } from "./wasm.ts";
+import { Opcode } from "./opcodes.ts";
+import { type FunctionBody, type Import, signed, writeSigned, writeUnsigned } from "./wasm.ts";
 
 const { address: ADDRESS, helper: HELPER } = LAYOUT;
 /** After the frame come two locals for counting references and for allocating. */

@@ -1,6 +1,7 @@
 // The operations of the graph, each with the Wasm that follows its inputs. A word is an i32, and a long an i64.
 import { type Operation, Shape, Type } from "./graph.ts";
-import { Opcode, signed } from "./wasm.ts";
+import { Opcode } from "./opcodes.ts";
+import { signed } from "./wasm.ts";
 
 type Fold = (left: number, right: number) => number;
 

@@ -1,34 +1,6 @@
 // Wasm's binary format, as far as compiled code needs it.
 import { Type } from "./graph.ts";
 
-export const enum Opcode {
-  Unreachable = 0x00,
-  Block = 0x02,
-  Loop = 0x03,
-  If = 0x04,
-  Else = 0x05,
-  End = 0x0b,
-  Branch = 0x0c,
-  BranchIf = 0x0d,
-  Return = 0x0f,
-  Call = 0x10,
-  Drop = 0x1a,
-  Get = 0x20,
-  Set = 0x21,
-  Tee = 0x22,
-  Load = 0x28,
-  Store = 0x36,
-  Word = 0x41,
-  Long = 0x42,
-  IsZero = 0x45,
-  Less = 0x48,
-  IsLongZero = 0x50,
-  Add = 0x6a,
-  Subtract = 0x6b,
-  And = 0x71,
-  Narrow = 0xa7,
-}
-
 export function signed(number: bigint): number[] {
   const low = Number(number & 0x7fn);
   return number >= -64n && number < 64n ? [low] : [low | 0x80, ...signed(number >> 7n)];

@@ -10,7 +10,7 @@ const MAX_FILE_SIZE = 0x7ff00000;
 const DEVICE = 1n;
 const NO_BYTES = new Uint8Array(0);
 
-export function currentTime(): bigint {
+function currentTime(): bigint {
   return BigInt(Date.now()) * 1_000_000n;
 }
 

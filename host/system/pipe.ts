@@ -2,6 +2,7 @@
 import { Channel } from "./descriptors.ts";
 import { SystemError } from "./errors.ts";
 import { FileMode, type FileStatus, type OpenFile } from "./platform.ts";
+import { Unseekable } from "./unseekable.ts";
 
 const CAPACITY = 65536;
 /** A write of up to this many bytes is never split. */
@@ -14,14 +15,12 @@ interface Contents {
   isBroken: boolean;
 }
 
-function refuse(): never {
-  throw new SystemError("EINVAL");
-}
-
-class PipeEnd implements OpenFile {
+class PipeEnd extends Unseekable implements OpenFile {
   isNonBlocking = false;
 
-  constructor(private readonly contents: Contents) {}
+  constructor(private readonly contents: Contents) {
+    super();
+  }
 
   /** Nothing else runs during a system call, so a wait would never end. */
   private cannotWait(): never {
@@ -58,13 +57,6 @@ class PipeEnd implements OpenFile {
   close(): void {
     this.contents.isBroken = true;
   }
-
-  isSeekable = (): boolean => false;
-  isTerminal = (): boolean => false;
-  truncate = refuse;
-  setTimes = refuse;
-  setPermissions = refuse;
-  sync = refuse;
 }
 
 /** The reading end, then the writing end. */

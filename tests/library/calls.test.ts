@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { useOwnClock } from "../clock.ts";
 
 const failureOf = (promise: Promise<unknown>) => promise.then(expect.unreachable, (error) => error);
 const slow = (value) => delay(5, value);
@@ -416,10 +417,14 @@ describe("limits", () => {
 
   test("they hold for a function that came out, and for a nested call that sleeps", async () => {
     using py = await createPython({ limits: { timeoutMs: 100, maxMemoryBytes: 16 << 20 } });
-    py.runSync("import time\ndef spin():\n  while True: pass\ndef grow(n): return len([bytes(n) for _ in range(9)])");
+    const untimed = { limits: { timeoutMs: Infinity } };
+    const grow = "def grow(n): return len([bytes(n) for _ in range(9)])";
+    py.runSync(`import time\ndef spin():\n  while True: pass\n${grow}`, untimed);
     expect(py.globals.get("spin")).toThrow(LimitError);
-    py.runSync("1");
-    expect(() => py.callSync("grow", 4 << 20)).toThrow(expect.objectContaining({ kind: "memory" }));
+    py.runSync("1", untimed);
+    expect(() => py.callSync({ name: "grow", args: [4 << 20], ...untimed })).toThrow(
+      expect.objectContaining({ kind: "memory" }),
+    );
     let signal;
     const nest = () => (({ signal } = currentCall()), currentCall().run("time.sleep(100)"));
     expect((await failureOf(py.run("nest()", { inputs: { nest } }))).kind).toBe("time");
@@ -438,10 +443,11 @@ describe("limits", () => {
   );
 
   test("waits for the host do not count", async () => {
-    const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+    const pass = useOwnClock();
+    const block = () => pass(300);
     const options = {
-      inputs: { wait: () => delay(300), block },
-      stdin: () => delay(300, "x"),
+      inputs: { wait: () => delay(1).then(block), block },
+      stdin: () => delay(1).then(() => (block(), "x")),
       limits: { timeoutMs: 250 },
     };
     expect(await run("wait(); block(); line = input()\nfor _ in range(9999): pass\nline", options)).toBe("x");

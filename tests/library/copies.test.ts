@@ -173,6 +173,8 @@ test("what is disposed of or dropped gives its memory back", () => {
     const kept = await py.run("iter(" + fill + ")");
     py.dispose();
     await (async () => void (await (await createPython()).run("x = " + fill)))();
+    // The engine gives memory back on another thread, in its own time.
+    for (let tries = 0; tries < 200 && (await megabytes()) - before >= 50; tries++);
     console.log((await megabytes()) - before < 50, kept.type, typeof py);`);
   expect(output).toBe("true bytes_iterator object\n");
 });

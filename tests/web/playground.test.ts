@@ -22,8 +22,7 @@ describe.skipIf(lacks("chromium"))("the playground", () => {
 
   const textOf = (selector: string, where = page) =>
     where.evaluate(`document.querySelector(${JSON.stringify(selector)}).textContent`);
-  const until = (selector: string, text: string) =>
-    expect.poll(() => textOf(selector), { timeout: 20_000 }).toContain(text);
+  const until = (selector: string, text: string) => expect.poll(() => textOf(selector)).toContain(text);
 
   async function press(key: string) {
     await page.keyboard.down("Control");

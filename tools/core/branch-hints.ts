@@ -2,7 +2,8 @@
 //
 // V8 keeps no register across a call, and without a hint it stores a variable to the stack as soon as it is set, if
 // any later path has a call. With one it moves the rare path out of line, and only that path pays.
-import { type Block, type Instruction, isBlock, Opcode } from "./wasm-code.ts";
+import { Opcode } from "../../host/jit/opcodes.ts";
+import { type Block, type Instruction, isBlock } from "./wasm-code.ts";
 
 /** What is certain to happen from some point in a function. */
 const enum Fate {
@@ -35,7 +36,7 @@ export function hintBranches(body: Block, isCold: (call: Instruction) => boolean
     if (each.opcode === Opcode.Call && isCold(each)) return Fate.Cold;
     if (each.opcode === Opcode.Call) each.isRare = after === Fate.Cold;
     if (after !== Fate.Returns) return after;
-    return each.opcode === Opcode.WideConstant && each.bytes![0] === 0 ? Fate.Cold : Fate.Unknown;
+    return each.opcode === Opcode.Long && each.bytes![0] === 0 ? Fate.Cold : Fate.Unknown;
   }
 
   function fateOf(code: Instruction[], after: Fate): Fate {

@@ -2,17 +2,8 @@
 //
 // Binaryen decides for a function as a whole, and most calls of one such as `release` are on paths of failure, where
 // they would only make the module larger.
-import {
-  type Block,
-  I32,
-  I64,
-  indexIn,
-  type Instruction,
-  isBlock,
-  Opcode,
-  type WasmFunction,
-  withIndex,
-} from "./wasm-code.ts";
+import { Opcode } from "../../host/jit/opcodes.ts";
+import { type Block, I32, I64, indexIn, type Instruction, isBlock, type WasmFunction, withIndex } from "./wasm-code.ts";
 
 const LARGEST_PASTED = 130;
 
@@ -27,8 +18,7 @@ function copyOf(block: Block, places: number[], copies = new Map<Block, Block>()
   const copyOne = (each: Instruction): Instruction => {
     if (isBlock(each)) return copyOf(each, places, copies, outer ?? copy);
     if (each.opcode === Opcode.Return) return { opcode: Opcode.Branch, targets: [outer ?? copy] };
-    if (each.opcode >= Opcode.GetLocal && each.opcode <= Opcode.TeeLocal)
-      return withIndex(each.opcode, places[indexIn(each)]);
+    if (each.opcode >= Opcode.Get && each.opcode <= Opcode.Tee) return withIndex(each.opcode, places[indexIn(each)]);
     return { ...each, targets: each.targets?.map((target) => copies.get(target)!) };
   };
   copy.arms = block.arms.map((arm) => arm.map(copyOne));
@@ -54,10 +44,8 @@ export function withCallsPasted(
       const free = shared.find((place) => caller.locals[place] === type && !places.includes(place));
       places.push(free ?? shared[shared.push(caller.locals.push(type) - 1) - 1]);
     }
-    const zeros = locals
-      .slice(parameterCount)
-      .map((type) => withIndex(type === I32 ? Opcode.Constant : Opcode.WideConstant, 0));
-    return [...zeros, ...places.map((place) => withIndex(Opcode.SetLocal, place)).reverse(), copyOf(body, places)];
+    const zeros = locals.slice(parameterCount).map((type) => withIndex(type === I32 ? Opcode.Word : Opcode.Long, 0));
+    return [...zeros, ...places.map((place) => withIndex(Opcode.Set, place)).reverse(), copyOf(body, places)];
   }
 
   function visit(block: Block): void {

@@ -149,7 +149,7 @@ export class Family {
   }
 }
 
-export const FAMILIES = INSTRUCTION_NAMES.map((name) => new Family(name));
+const FAMILIES = INSTRUCTION_NAMES.map((name) => new Family(name));
 
 export const OPCODES = FORMS.map(({ name, family }) => ({ name, family: FAMILIES[INSTRUCTION_NAMES.indexOf(family)] }));
 

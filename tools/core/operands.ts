@@ -1,5 +1,6 @@
 // Which instruction left a value on Wasm's operand stack.
-import { type Instruction, isBlock, Opcode, VOID } from "./wasm-code.ts";
+import { Opcode } from "../../host/jit/opcodes.ts";
+import { type Instruction, isBlock, VOID } from "./wasm-code.ts";
 
 /** The numeric instructions that take two operands. The others take one. */
 const BINARY_RANGES = [
@@ -19,10 +20,10 @@ function effectOf(instruction: Instruction): [taken: number, left: number] | und
     return [signature.parameters.length + Number(opcode === Opcode.CallIndirect), signature.results.length];
   if (opcode === Opcode.BranchIf)
     return targets![0].type === VOID || targets![0].opcode === Opcode.Loop ? [1, 0] : [2, 1];
-  if (opcode === Opcode.Drop || opcode === Opcode.SetLocal) return [1, 0];
+  if (opcode === Opcode.Drop || opcode === Opcode.Set) return [1, 0];
   if (opcode === Opcode.Select) return [3, 1];
-  if (opcode === Opcode.GetLocal || (opcode >= 0x41 && opcode <= 0x44)) return [0, 1];
-  if (opcode === Opcode.TeeLocal || (opcode >= 0x28 && opcode <= 0x35)) return [1, 1];
+  if (opcode === Opcode.Get || (opcode >= 0x41 && opcode <= 0x44)) return [0, 1];
+  if (opcode === Opcode.Tee || (opcode >= 0x28 && opcode <= 0x35)) return [1, 1];
   if (opcode >= 0x36 && opcode <= 0x3e) return [2, 0];
   if (opcode < 0x45 || opcode > 0xc4) return undefined;
   return [BINARY_RANGES.some(([first, last]) => opcode >= first && opcode <= last) ? 2 : 1, 1];

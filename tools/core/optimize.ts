@@ -84,7 +84,7 @@ function optimize(module: binaryen.Module, thoroughly: boolean, cold: Set<string
 }
 
 /** `names` are by index, so they begin with the imports. */
-export function favourUsualPaths(defined: WasmFunction[], names: string[], cold: Set<string>): void {
+function favourUsualPaths(defined: WasmFunction[], names: string[], cold: Set<string>): void {
   const importCount = names.length - defined.length;
   const isCold = (call: Instruction): boolean => cold.has(names[indexIn(call)]);
   for (const { body } of defined) hintBranches(body, isCold);

@@ -5,7 +5,7 @@ import type { StaticData } from "./static-data.ts";
 import { capitalized, decoratorsOf, docstringOf, snakeCase, SourceError, withoutNull } from "./syntax.ts";
 
 /** NativeKind in assembly/object/native.ts. */
-export const NATIVE_KINDS = ["function", "method", "classMethod", "staticMethod", "slot"] as const;
+const NATIVE_KINDS = ["function", "method", "classMethod", "staticMethod", "slot"] as const;
 export type NativeKind = (typeof NATIVE_KINDS)[number];
 
 const RECEIVERS: Partial<Record<NativeKind, string>> = { function: "$module", method: "$self", classMethod: "$type" };

@@ -1,7 +1,7 @@
 // The strings and native definitions that the build lays out at the bottom of memory.
 
 /** Below this address are the singletons of assembly/object/value.ts. */
-export const STATIC_DATA_START = 256;
+const STATIC_DATA_START = 256;
 const IMMORTAL = 0x40000000;
 const STRING_HEADER_SIZE = 24;
 const ASCII_FLAG = 0x100;

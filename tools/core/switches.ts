@@ -2,20 +2,9 @@
 //
 // V8 makes an object for each entry of each instance's table, and marks them all at every collection. With natives,
 // slots and the rest in it, that was most of the cost of an interpreter.
-import {
-  type Block,
-  encoded,
-  I32,
-  indexIn,
-  isBlock,
-  Opcode,
-  Reader,
-  rewriteSections,
-  Section,
-  sized,
-  VOID,
-  withIndex,
-} from "./wasm-code.ts";
+import { Opcode } from "../../host/jit/opcodes.ts";
+import { encoded, Reader, rewriteSections, Section, sized } from "./wasm-sections.ts";
+import { type Block, I32, indexIn, isBlock, VOID, withIndex } from "./wasm-code.ts";
 
 /** A signature with fewer entries than this stays in the table. */
 const FEWEST_SWITCHED = 400;
@@ -53,7 +42,7 @@ function switchOver(entries: Entry[], number: number, local: number, caseOf: (ca
   const depths = entries.map((_, depth) => encoded(depth));
   return [
     ...[...entries, undefined].flatMap(() => [Opcode.Block, VOID]),
-    ...[Opcode.GetLocal, local, Opcode.Constant, ...encoded(number << SWITCH_SHIFT), SUBTRACT],
+    ...[Opcode.Get, local, Opcode.Word, ...encoded(number << SWITCH_SHIFT), SUBTRACT],
     ...[Opcode.BranchTable, ...listOf(depths), ...encoded(entries.length)],
     ...entries.flatMap(({ callee }) => [Opcode.End, ...caseOf(callee), Opcode.Return]),
     Opcode.End,
@@ -87,7 +76,7 @@ export class Switches {
     } else if (id === Section.Function) {
       this.typeIndexes = section.list(() => section.number());
     } else if (id === Section.Element) {
-      if (section.take(5).join() !== [1, 0, Opcode.Constant, 1, Opcode.End].join())
+      if (section.take(5).join() !== [1, 0, Opcode.Word, 1, Opcode.End].join())
         throw new Error("the table is not one run of functions from place 1");
       this.kept = section.list(() => section.number()).map((callee, index) => ({ callee, place: index + 1 }));
     }
@@ -140,14 +129,14 @@ export class Switches {
   addTo(wasm: Uint8Array): Uint8Array {
     const functions = this.switched.map(({ type, entries }, position) => {
       const { parameters, results } = this.types[type];
-      const passed = parameters.flatMap((_, index) => [Opcode.GetLocal, index]);
+      const passed = parameters.flatMap((_, index) => [Opcode.Get, index]);
       const call = (callee: number): Bytes => [...passed, Opcode.Call, ...encoded(callee)];
       const code = [...switchOver(entries, position + 1, parameters.length, call), Opcode.Unreachable];
       return { parameters: [...parameters, I32], results, code };
     });
     const refer = (callee: number): Bytes => [REFER_TO_FUNCTION, ...encoded(callee)];
     const references = this.switched.flatMap(({ entries }, position) => switchOver(entries, position + 1, 0, refer));
-    const code = [...references, Opcode.GetLocal, 0, GET_FROM_TABLE, 0];
+    const code = [...references, Opcode.Get, 0, GET_FROM_TABLE, 0];
     functions.push({ parameters: [I32], results: [FUNCTION_REFERENCE], code });
 
     const additions: Partial<Record<Section, Bytes[]>> = {
@@ -162,7 +151,7 @@ export class Switches {
     const replacements: Partial<Record<Section, Bytes>> = {
       [Section.Table]: listOf([[FUNCTION_REFERENCE, 0, ...encoded(this.kept.length + 1)]]),
       [Section.Element]: listOf([
-        [0, Opcode.Constant, 1, Opcode.End, ...calleesOf(this.kept)],
+        [0, Opcode.Word, 1, Opcode.End, ...calleesOf(this.kept)],
         [DECLARED_ELEMENTS, 0, ...calleesOf(this.switched.flatMap(({ entries }) => entries))],
       ]),
     };

@@ -3,7 +3,8 @@
 // `a && b`, and every inlined predicate, reach Wasm as a block that yields 0 or 1, which is then tested. Neither
 // Binaryen nor V8 joins the two, so each costs a flag materialised, a jump and a second branch.
 import { producerOf } from "./operands.ts";
-import { type Block, I32, type Instruction, isBlock, Opcode, VOID, type WasmFunction, withIndex } from "./wasm-code.ts";
+import { Opcode } from "../../host/jit/opcodes.ts";
+import { type Block, I32, type Instruction, isBlock, VOID, type WasmFunction, withIndex } from "./wasm-code.ts";
 
 const branch = (opcode: number, target: Block): Instruction => ({ opcode, targets: [target] });
 
@@ -12,7 +13,7 @@ const isTrue = (constant: Instruction): boolean => constant.bytes!.some((byte) =
 /** Binaryen makes a `br_if` of `if (...) return false`, and drops the constant where that does not branch. */
 function carriesConstant(body: Instruction[], index: number): boolean {
   if (body[index].opcode !== Opcode.BranchIf || body[index + 1]?.opcode !== Opcode.Drop) return false;
-  return body[producerOf(body, index, 1)]?.opcode === Opcode.Constant;
+  return body[producerOf(body, index, 1)]?.opcode === Opcode.Word;
 }
 
 /** Whether every way out of a block that carries its value is its end, a plain `br`, or a `br_if` with a constant. */
@@ -40,7 +41,7 @@ function takeNegations(code: Instruction[]): boolean {
 function appendJump(code: Instruction[], target: Block, when: boolean): void {
   if (takeNegations(code)) when = !when;
   const last = code.at(-1);
-  if (last?.opcode === Opcode.Constant) {
+  if (last?.opcode === Opcode.Word) {
     code.pop();
     if (isTrue(last) === when) code.push(branch(Opcode.Branch, target));
   } else if (isCondition(last)) {
@@ -83,8 +84,8 @@ function expandIf(code: Instruction[], test: Block, scratch: number): void {
   const condition = code.pop()!;
   if (condition.opcode === Opcode.If) {
     // Its own operand is already on the stack, outside the new blocks.
-    code.push(withIndex(Opcode.SetLocal, scratch));
-    inner.arms[0].push(withIndex(Opcode.GetLocal, scratch));
+    code.push(withIndex(Opcode.Set, scratch));
+    inner.arms[0].push(withIndex(Opcode.Get, scratch));
   }
   inner.arms[0].push(condition);
   appendJump(inner.arms[0], inner, isNegated);

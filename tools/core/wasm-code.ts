@@ -1,45 +1,10 @@
 // Just enough of Wasm's binary format to rewrite the control flow of functions.
-
-export const enum Opcode {
-  Unreachable = 0x00,
-  Block = 0x02,
-  Loop = 0x03,
-  If = 0x04,
-  Else = 0x05,
-  End = 0x0b,
-  Branch = 0x0c,
-  BranchIf = 0x0d,
-  BranchTable = 0x0e,
-  Return = 0x0f,
-  Call = 0x10,
-  CallIndirect = 0x11,
-  Drop = 0x1a,
-  Select = 0x1b,
-  GetLocal = 0x20,
-  SetLocal = 0x21,
-  TeeLocal = 0x22,
-  Constant = 0x41,
-  WideConstant = 0x42,
-  IsZero = 0x45,
-}
+import { Opcode } from "../../host/jit/opcodes.ts";
+import { encoded, Reader, rewriteSections, Section, sized } from "./wasm-sections.ts";
 
 export const VOID = 0x40;
 export const I32 = 0x7f;
 export const I64 = 0x7e;
-
-export const enum Section {
-  Custom = 0,
-  Type = 1,
-  Import = 2,
-  Function = 3,
-  Table = 4,
-  Memory = 5,
-  Export = 7,
-  Element = 9,
-  Code = 10,
-  Data = 11,
-  DataCount = 12,
-}
 
 export interface Instruction {
   opcode: number;
@@ -60,36 +25,6 @@ export interface Block extends Instruction {
 }
 
 export const isBlock = (instruction: Instruction): instruction is Block => "arms" in instruction;
-
-export class Reader {
-  position = 0;
-  constructor(readonly bytes: Uint8Array) {}
-
-  byte(): number {
-    return this.bytes[this.position++];
-  }
-
-  number(): number {
-    let number = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = this.byte();
-      number += (byte & 0x7f) * scale;
-      if (byte < 0x80) return number;
-    }
-  }
-
-  take(size: number): Uint8Array {
-    return this.bytes.subarray(this.position, (this.position += size));
-  }
-
-  list<T>(item: () => T): T[] {
-    return Array.from({ length: this.number() }, item);
-  }
-}
-
-export function encoded(number: number): number[] {
-  return number < 0x80 ? [number] : [(number & 0x7f) | 0x80, ...encoded(number >>> 7)];
-}
 
 /** How many numbers, and then how many plain bytes, follow an opcode. */
 function immediatesOf(opcode: number, reader: Reader): [number, number] {
@@ -150,28 +85,6 @@ function writeArms(output: number[], enclosing: Block[], hints: number[][]): voi
     }
   });
   output.push(Opcode.End);
-}
-
-export const sized = (bytes: Uint8Array): Uint8Array => Buffer.concat([Uint8Array.from(encoded(bytes.length)), bytes]);
-
-/** Replaces each section's contents. Undefined leaves the section out. `insert` puts another section before it. */
-export function rewriteSections(
-  wasm: Uint8Array,
-  rewrite: (
-    id: Section,
-    contents: Uint8Array,
-    insert: (id: Section, contents: Uint8Array) => void,
-  ) => Uint8Array | undefined,
-): Uint8Array {
-  const reader = new Reader(wasm);
-  const parts = [reader.take(8)];
-  const insert = (id: Section, contents: Uint8Array): void => void parts.push(Uint8Array.of(id), sized(contents));
-  while (reader.position < wasm.length) {
-    const id = reader.byte();
-    const contents = rewrite(id, reader.take(reader.number()), insert);
-    if (contents) insert(id, contents);
-  }
-  return Buffer.concat(parts);
 }
 
 /** The first immediate of an instruction: the function of a call, or the index of a local. */

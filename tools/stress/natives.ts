@@ -11,7 +11,7 @@ const SHORTEST_TIMED_MS = 0.08;
 const TIMED_SLICE_STEPS = 100;
 
 /** Runs the cases of one Python module, each of which starts with a note, and stops any that is long. */
-export class Cases {
+class Cases {
   readonly subject: Subject;
   /** Those since the last batch began. */
   seen: string[] = [];

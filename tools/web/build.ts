@@ -8,7 +8,7 @@ import type { Pieces } from "../../host/embed/assets.ts";
 import { loadAssets } from "../../host/node.ts";
 import { packArchive } from "../../host/system/archive.ts";
 import { PIECE_PREFIX } from "../../host/web/imports.ts";
-import { rewriteSections, Section } from "../core/wasm-code.ts";
+import { rewriteSections, Section } from "../core/wasm-sections.ts";
 import { divideLibrary, START } from "./packs.ts";
 
 /** The most that a browser may have to fetch, gzipped, to print a line. */

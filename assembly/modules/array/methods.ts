@@ -67,7 +67,7 @@ function sizeOfArray(self: PyArray): i32 {
 
 /** Add an item at the end. */
 @method("append")
-export function appendToTypedArray(self: PyArray, v: Value): Status {
+function appendToTypedArray(self: PyArray, v: Value): Status {
   const bits = self.bitsOf(v);
   const address = errorOccurred() ? <usize>0 : extendGrowable(self, self.itemSize);
   if (address) storeItemBits(address, self.itemSize, bits);

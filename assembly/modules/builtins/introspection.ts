@@ -123,7 +123,7 @@ function addClassNames(names: PyDict, type: Value): Status {
 
 /** List the names of the object's attributes and its class's. */
 @method("__dir__", objectType)
-export function listObjectNames(self: Value): Owned {
+function listObjectNames(self: Value): Owned {
   using own = getOptionalAttribute(self, "__dict__");
   using names = !own ? null : isDict(own) ? copyDict(cast<PyDict>(own)) : newDict();
   using type = names ? getOptionalAttribute(self, "__class__") : 0;

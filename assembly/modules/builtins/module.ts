@@ -11,7 +11,8 @@ import { equalBytes } from "../../types/text/characters";
 
 /** The static types that are builtins, apart from the exceptions. */
 const TYPE_NAMES =
-  " bool bytearray bytes classmethod complex dict enumerate filter float frozenset int list map memoryview object property range reversed set slice staticmethod str super tuple type zip ";
+  " bool bytearray bytes classmethod complex dict enumerate filter float frozenset int list map \
+memoryview object property range reversed set slice staticmethod str super tuple type zip ";
 
 function isBuiltinType(type: PyType): bool {
   if (type.has(TypeFlag.Exception)) return type.name == type.fullName;

@@ -45,7 +45,7 @@ export const zipType = defineType<PyZip>("zip", TypeFlag.Base);
 /** An iterator over the results of calling a function with one item from each iterable. */
 export const mapType = defineType<PyZip>("map", TypeFlag.Base);
 
-export function startZip(type: PyType, callable: Value, iterables: Vector, count: i32, isStrict: bool): Deferred {
+function startZip(type: PyType, callable: Value, iterables: Vector, count: i32, isStrict: bool): Deferred {
   using sources = wait(startIterateEach(iterables, count));
   using row = sources ? newRow(count) : null;
   const self = row ? newInstance<PyZip>(type) : null;

@@ -375,7 +375,7 @@ function compareDates(self: PyDate, other: Value, slot: Slot): Owned {
 }
 
 /** The offset that a datetime would have with this fold. */
-export function offsetWithFold(self: PyDateTime, fold: i32): Offset {
+function offsetWithFold(self: PyDateTime, fold: i32): Offset {
   if (fold == self.fold || !self.tzinfo || hasType(self.tzinfo, timeZoneType)) return offsetOfMoment(self);
   using twin = allocateMoment(self.type, self.ordinal, self.clock, self.tzinfo, fold);
   return twin ? offsetOfMoment(cast<PyDateTime>(twin)) : OFFSET_FAILED;

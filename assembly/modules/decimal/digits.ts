@@ -35,7 +35,7 @@ const SCRATCH_LIMBS = 16;
 const SCRATCH = memory.data(SCRATCH_LIMBS * 4, 8);
 
 @unmanaged
-export class DigitWork {
+class DigitWork {
   powers: Own<PyTuple>;
   /** Work at a high precision asks for nearly the same large power again and again. */
   largePower: Owned;

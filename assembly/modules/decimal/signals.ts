@@ -41,7 +41,7 @@ const SIGNAL_COUNT = 9;
 const ALL_SIGNALS = (1 << SIGNAL_COUNT) - 1;
 
 @unmanaged
-export class DecimalState {
+class DecimalState {
   /** What the operation under way has met. No Python runs between noting these and signalling them. */
   conditions: i32;
   /** The exception classes, in the order of DecimalSignal. */

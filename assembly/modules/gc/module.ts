@@ -106,7 +106,7 @@ function describeCollection(key: PyStr, number: i64, collected: i64): PyDict | n
 }
 
 /** Collects everything that can be, running finalisers on the way. Gives how many objects were freed. */
-export function startFullCollection(): Deferred {
+function startFullCollection(): Deferred {
   let count = 0;
   // Garbage with finalisers is freed by the round after they have run, and may make more.
   for (let round = 0; round < 8; round++) {

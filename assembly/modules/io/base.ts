@@ -95,7 +95,7 @@ export function isStreamClosed(stream: Value): Truth {
 }
 
 @method("_checkClosed")
-export function checkStreamOpen(self: PyStream): Status {
+function checkStreamOpen(self: PyStream): Status {
   const answer = getOptionalAttribute(self.value, "closed");
   const isClosed = answer == ABSENT ? 0 : asTruth(answer);
   if (isClosed > 0) return raiseClosedStream();
@@ -241,7 +241,7 @@ export function lineOrEnd(line: Owned): Owned {
 }
 
 @slot(Slot.Next)
-export function startNextLine(self: PyStream): Deferred {
+function startNextLine(self: PyStream): Deferred {
   const line = wait(startCallMethod(self.value, "readline"));
   return lineOrEnd(line);
 }

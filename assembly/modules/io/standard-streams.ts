@@ -55,7 +55,7 @@ function install(descriptor: Standard, name: PyStr, original: PyStr, fileName: P
 
 /** Set the standard streams in `sys`. */
 @method(systemModule)
-export function createStandardStreams(isUnbuffered: bool = false): Status {
+function createStandardStreams(isUnbuffered: bool = false): Status {
   return (
     install(Standard.Input, "stdin", "__stdin__", "<stdin>", isUnbuffered) &&
     install(Standard.Output, "stdout", "__stdout__", "<stdout>", isUnbuffered) &&
@@ -80,7 +80,7 @@ export function flushBeforeInput(): void {
 
 /** Flush every open stream, for the exit. Return False if standard output failed, which has been reported. */
 @method(systemModule)
-export function flushStandardStreams(): bool {
+function flushStandardStreams(): bool {
   const isFlushed = flushNamed("stdout");
   if (!isFlushed) reportUnraisable("Exception ignored while flushing sys.stdout", None);
   if (!flushNamed("stderr")) clearError();

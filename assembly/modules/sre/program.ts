@@ -47,7 +47,7 @@ export const enum RegexOperation {
 }
 
 /** Values of `wide` that are not the address of a test. */
-export const enum WideCharacters {
+const enum WideCharacters {
   Excluded,
   Included,
 }

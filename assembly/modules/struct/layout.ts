@@ -20,7 +20,7 @@ export const StructError = defineType<PyException>("struct.error", TypeFlag.Base
 
 /** `count` items side by side. A string is one item as large as its repeat count. */
 @unmanaged
-export class StructField {
+class StructField {
   offset: i64;
   size: i64;
   count: i64;

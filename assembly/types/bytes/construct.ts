@@ -198,7 +198,7 @@ function initializeByteArray(
 
 /** Give the same contents as exact bytes. */
 @method("__bytes__")
-export function exactBytes(self: PyBytes): PyBytes | null {
+function exactBytes(self: PyBytes): PyBytes | null {
   return self.type == bytesType ? retain(self) : bytesFrom(self.data, self.length);
 }
 

@@ -98,7 +98,7 @@ export function checkSameLayout(old: PyType, type: PyType, attribute: PyStr): St
 }
 
 /** Whether CPython keeps items after the type's struct, and so allows it no slots and no weak references. */
-export function hasTrailingItems(type: PyType): bool {
+function hasTrailingItems(type: PyType): bool {
   return type.has(TypeFlag.Int | TypeFlag.Bytes | TypeFlag.Tuple | TypeFlag.Type);
 }
 

@@ -135,7 +135,7 @@ export function resolveOrder(type: PyType): Status {
 
 /** The classes that name this one as a base. */
 @method("__subclasses__")
-export function listSubclasses(self: PyType): PyList | null {
+function listSubclasses(self: PyType): PyList | null {
   const list = newList(self.subclassCount);
   for (let index = 0; list && index < self.subclassCount; index++) listAppend(list, <Value>self.subclasses.at(index));
   return list;

@@ -207,7 +207,7 @@ function unite(left: Value, right: Value): Deferred {
 }
 
 @slot(Slot.InPlaceOr)
-export function startUniteInPlace(self: PyDict, other: Value): Deferred {
+function startUniteInPlace(self: PyDict, other: Value): Deferred {
   const updated = wait(startDictUpdate(self, other));
   return updated ? retain(self.value) : 0;
 }
@@ -235,6 +235,6 @@ export function startRepresentDict(self: PyDict): Deferred {
 
 /** Return the size in memory, in bytes. */
 @method("__sizeof__")
-export function sizeOfDict(self: PyDict): i64 {
+function sizeOfDict(self: PyDict): i64 {
   return <i64>self.type.basicSize + <i64>(self.entries ? usableSize(self.allocation) : 0);
 }

@@ -115,7 +115,7 @@ function viewContains(self: PyDictView, item: Value): Truth {
 }
 
 /** Whether the answer to `item in container` is `expected`, True or False, for every item. */
-export function startAllMembership(items: Value, container: Value, expected: Value): Deferred {
+function startAllMembership(items: Value, container: Value, expected: Value): Deferred {
   using iterator = wait(startIterate(items));
   while (iterator) {
     using item = wait(startNext(iterator));

@@ -25,7 +25,7 @@ class WidePower {
 
 /** A float's shortest form is `digits * 10 ** exponent`. */
 @unmanaged
-export class ShortestDecimal {
+class ShortestDecimal {
   digits: u64;
   exponent: i32;
 }

@@ -44,7 +44,7 @@ function keepsLocalsInRegisters(frame: Frame): bool {
 }
 
 /** A new dict of the frame's variables. A comprehension's come later, and hide others of the same name. */
-export function snapshotLocals(frame: Frame): PyDict | null {
+function snapshotLocals(frame: Frame): PyDict | null {
   const isFunction = frame.code.has(CodeFlag.Optimized);
   using locals = newDict();
   if (!locals) return null;
@@ -108,7 +108,7 @@ function setLocal(frame: Frame, name: PyStr, value: Value): Truth {
 }
 
 /** The frame that called the native that is running. */
-export function callingFrame(): Frame | null {
+function callingFrame(): Frame | null {
   if (thread.frame == rootFrame) return raise(SystemError, "there is no current frame");
   return currentFrame();
 }

@@ -114,7 +114,7 @@ export function newNativeMethod(owner: PyType, definition: NativeDefinition): Ow
 }
 
 /** A native reads its `self` unchecked, so everything that reaches one passes this. */
-export function checkDescriptorSelf(descriptor: PyDescriptor, self: Value): Status {
+function checkDescriptorSelf(descriptor: PyDescriptor, self: Value): Status {
   if (isInstance(self, descriptor.owner)) return true;
   const subject = descriptor.owner.fullName;
   return raise(

@@ -205,6 +205,8 @@ function combineBools(left: Value, right: Value, slot: Slot): Owned {
 @slot(Slot.Invert, boolType)
 function invertBool(self: Value): Owned {
   const message =
-    "Bitwise inversion '~' on bool is deprecated and will be removed in Python 3.16. This returns the bitwise inversion of the underlying int object and is usually not what you expect from negating a bool. Use the 'not' operator for boolean negation or ~int(x) if you really want the bitwise inversion of the underlying int.";
+    "Bitwise inversion '~' on bool is deprecated and will be removed in Python 3.16. This returns the \
+bitwise inversion of the underlying int object and is usually not what you expect from negating a bool. Use the \
+'not' operator for boolean negation or ~int(x) if you really want the bitwise inversion of the underlying int.";
   return warn(DeprecationWarning, message) ? negate(self, Slot.Invert) : 0;
 }

@@ -31,7 +31,7 @@ import {
 import { isUnicodeSpace, unicodeDecimal } from "../text/unicode";
 import { newTuple, PyTuple } from "../tuple/tuple";
 
-export const DEFAULT_MAX_STR_DIGITS = 4300;
+const DEFAULT_MAX_STR_DIGITS = 4300;
 /** The least limit that may be set, apart from 0. */
 export const MAX_STR_DIGITS_THRESHOLD = 640;
 /** Numbers of more digits than this are converted in two parts. */

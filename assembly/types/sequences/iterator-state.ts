@@ -66,14 +66,17 @@ function reduce(self: PySequenceIterator): PyTuple | null {
 
 /** Move to a position, for pickle. */
 @method("__setstate__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType, bytesIteratorType, bytearrayIteratorType)
-export function setSequenceIteratorState(self: PySequenceIterator, state: IteratorPosition): void {
+function setSequenceIteratorState(self: PySequenceIterator, state: IteratorPosition): void {
   if (!self.sequence) return;
   if (state < 0 && (self.type == listIteratorType || self.type == bytearrayIteratorType)) self.finish();
   self.index = max<i64>(self.type == sequenceIteratorType ? state : min<i64>(state, itemCountOf(self.sequence)), 0);
 }
 
 /** How many items are left. */
-@method("__length_hint__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType, bytesIteratorType, bytearrayIteratorType)
+@method(
+  "__length_hint__", sequenceIteratorType, listIteratorType, tupleIteratorType, asciiIteratorType, strIteratorType,
+  bytesIteratorType, bytearrayIteratorType,
+)
 export function sequenceIteratorLengthHint(self: PySequenceIterator): Owned {
   using sequence = retain(self.sequence);
   if (!sequence) return tagInt(0);

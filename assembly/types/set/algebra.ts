@@ -167,7 +167,7 @@ export function startSetOf(type: PyType, iterable: Value): Deferred {
 
 /** The type of an operation's result: set or frozenset, never a subclass. */
 @inline
-export function resultTypeOf(set: PySet): PyType {
+function resultTypeOf(set: PySet): PyType {
   return set.type != frozenSetType && isInstance(set.value, setType) ? setType : frozenSetType;
 }
 

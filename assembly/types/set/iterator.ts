@@ -33,7 +33,7 @@ function iterateSet(self: PySet): PySetIterator | null {
 }
 
 @slot(Slot.Next)
-export function nextInSet(self: PySetIterator): Owned {
+function nextInSet(self: PySetIterator): Owned {
   const set = self.set;
   if (!set) return ABSENT;
   if (set.length != self.expectedLength) {

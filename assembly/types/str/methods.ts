@@ -217,7 +217,7 @@ export function narrowString(text: PyStr): PyStr | null {
 /** A copy with `old` replaced by `new`: everywhere, or the first `count` times. */
 @method("replace")
 @keywords("count")
-export function replaceInString(self: PyStr, old: PyStr, new_: PyStr, count: Index = -1): PyStr | null {
+function replaceInString(self: PyStr, old: PyStr, new_: PyStr, count: Index = -1): PyStr | null {
   const found = countRuns(self.data, self.length, self.shift, old.data, old.length, old.shift, count);
   if (!found) return exactString(self);
   const length = <i64>found * (new_.length - old.length) + self.length;
@@ -295,7 +295,7 @@ function expandtabs(self: PyStr, tabsize: i32 = 8): PyStr | null {
   return expanded;
 }
 
-export function joinStrings(separator: PyStr, items: Vector, count: i32): PyStr | null {
+function joinStrings(separator: PyStr, items: Vector, count: i32): PyStr | null {
   if (!count) return "";
   if (count == 1 && hasType(items[0], strType)) return retain(cast<PyStr>(items[0]));
   const gap = separator.length;

@@ -19,7 +19,7 @@ export function putCharacter(data: usize, shift: i32, index: i32, character: u32
 }
 
 /** Copies characters to a run of another width, which must be able to hold them. */
-export function convertRun(target: usize, targetShift: i32, source: usize, shift: i32, count: i32): void {
+function convertRun(target: usize, targetShift: i32, source: usize, shift: i32, count: i32): void {
   let index = 0;
   if (targetShift == 1 && !shift) {
     for (; index + 8 <= count; index += 8) v128.store(target + (index << 1), v128.load_ext<u8>(source + index));

@@ -107,7 +107,7 @@ function allowsGrouping(separator: u32, type: u32): bool {
 }
 
 /** The one specification, cleared. Use it before Python runs again. */
-export function blankFormatSpecification(type: u32, align: u32): FormatSpecification {
+function blankFormatSpecification(type: u32, align: u32): FormatSpecification {
   zeroWords(changetype<usize>(shared), offsetof<FormatSpecification>());
   shared.fill = char(" ");
   shared.align = align;

@@ -55,7 +55,7 @@ export function asNumber(builder: Builder, value: Node, type = 0): Node {
   return builder.select(isInt, converted, builder.pure(Tag.toFloat, value));
 }
 
-export function completeNumber(builder: Builder, destination: number, number: Node, ...sources: number[]): void {
+function completeNumber(builder: Builder, destination: number, number: Node, ...sources: number[]): void {
   if (builder.advice.checksFloatsEarly) builder.tagged(number);
   builder.complete(destination, number, Flag.Owned, ...sources);
 }

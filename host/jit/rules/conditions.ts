@@ -61,7 +61,7 @@ export function truthOf(builder: Builder, value: Node, observed: number): Node |
 const truth: Test = (builder, instruction) =>
   truthOf(builder, builder.read(instruction.get("value")), instruction.get("valueType"));
 
-export function identical(builder: Builder, left: Node, right: Node): Node {
+function identical(builder: Builder, left: Node, right: Node): Node {
   if (left.shape === Shape.Virtual || right.shape === Shape.Virtual) return builder.word(Number(left === right));
   if (isNumber(right) && builder.isObject(right)) return builder.is(left, right.number);
   return builder.pure(Long.equal, builder.tagged(left), builder.tagged(right));

@@ -50,7 +50,7 @@ function positionIn(builder: Builder, sequence: Node, key: Node): Node {
 }
 
 /** The address of a list's item, as a base and an offset. */
-export function listItem(builder: Builder, list: Node, position: Node): [Node, number] {
+function listItem(builder: Builder, list: Node, position: Node): [Node, number] {
   const items = wordField(builder, list, LAYOUT.list.items, Place.Items);
   return isNumber(position) && position.number < 2 ** 20
     ? [items, position.number * 8]

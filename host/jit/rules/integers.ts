@@ -66,7 +66,7 @@ export const subtract = (builder: Builder, left: Node, right: Node): Node => add
 const magnitude = ({ low, high }: Node): number => Math.max(-low, high, 1);
 
 /** The product's low 63 bits. */
-export const wrappingMultiply = (builder: Builder, left: Node, right: Node): Node =>
+const wrappingMultiply = (builder: Builder, left: Node, right: Node): Node =>
   builder.pure(Long.add, builder.pure(Long.multiply, untag(builder, left), doubled(builder, right)), 1);
 
 export function multiply(builder: Builder, left: Node, right: Node): Node {
@@ -87,7 +87,7 @@ export function multiply(builder: Builder, left: Node, right: Node): Node {
 }
 
 /** The exponent of a constant power of two, or -1. */
-export const exponentOf = ({ low, high }: Node): number =>
+const exponentOf = ({ low, high }: Node): number =>
   low === high && low < 2 ** 52 && Number.isInteger(Math.log2(low)) && 2 ** Math.log2(low) === low
     ? Math.log2(low)
     : -1;
