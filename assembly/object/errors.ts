@@ -1,7 +1,7 @@
 // The exception that is being raised. Functions report it by their return value; nothing unwinds the Wasm stack.
 
 import { fuel } from "../eval/fuel";
-import { beginTermination, noteHeapExcess } from "../eval/limits";
+import { beginTermination, chargeSteps, noteHeapExcess } from "../eval/limits";
 import { HandlerState, thread } from "../eval/thread";
 import { Own, release, retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
@@ -68,9 +68,9 @@ export function handledException(): PyException | null {
   return null;
 }
 
-/** Makes `context`, which is borrowed, the exception's `__context__`, without closing a cycle. */
-export function setContext(exception: PyException, context: PyException): void {
-  if (exception == context) return;
+/** Cuts the chain that starts at `context` where it leads to the exception. */
+function cutChainAt(exception: PyException, context: PyException): void {
+  let length = 0;
   // The chain may have a cycle already. A second walker at half speed finds that.
   let slow = context;
   let isSlowTurn = false;
@@ -84,7 +84,16 @@ export function setContext(exception: PyException, context: PyException): void {
     if (next == slow) break;
     if (isSlowTurn) slow = changetype<PyException>(slow.context);
     isSlowTurn = !isSlowTurn;
+    length++;
   }
+  if (length >= 64) chargeSteps(length >> 3);
+}
+
+/** Makes `context`, which is borrowed, the exception's `__context__`, without closing a cycle. */
+export function setContext(exception: PyException, context: PyException): void {
+  if (exception == context) return;
+  if (exception.hasBeenContext) cutChainAt(exception, context);
+  context.hasBeenContext = true;
   retain(context);
   release(exception.context);
   exception.context = context;

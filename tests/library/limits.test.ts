@@ -73,6 +73,25 @@ def work():
     expect(new Set(rounds.slice(1)).size).toBe(1);
   });
 
+  test("they count a search of a long chain of exceptions, which a new exception does not need", async () => {
+    const { py } = await python();
+    await py.run(`
+def under_chain(make):
+    head = None
+    for _ in range(9999):
+        link, head = head, KeyError()
+        head.__context__ = link
+    try: raise head
+    except KeyError:
+        for _ in range(999):
+            try: raise make()
+            except OSError: pass
+KeyError().__context__ = old = OSError()`);
+    const limits = { maxSteps: 200_000 };
+    await py.run("under_chain(OSError)", { limits });
+    expect((await failureOf(py.run("under_chain(lambda: old)", { limits }))).kind).toBe("steps");
+  });
+
   test("they stop work that is native or the host's, where a clock may stand still", async () => {
     for (const name of ["repeating a string", "moving a list", "compiling a long program", "stretching a key"]) {
       const error = await failureOf(run(ENDLESS[name], { limits: { maxSteps: 1e6, timeoutMs: Infinity } }));

@@ -8,6 +8,8 @@ import { Random } from "../fuzz/random.ts";
 import { libraryOf, type Trial } from "./subject.ts";
 
 const MEBIBYTE = 1 << 20;
+/** No task needs a hundredth of this. */
+const HANG_MS = 100_000;
 const TASKS_PER_ROUND = 40;
 const ROUNDS_PER_MEASUREMENT = 5;
 /** These runaways rightly leave files, variables or hooks behind, so they get a fork. */
@@ -209,7 +211,7 @@ export async function runMixedLoad(trial: Trial): Promise<void> {
     stdout: print,
     stderr: print,
     hashSeed: trial.seed,
-    limits: { timeoutMs: Infinity },
+    limits: { timeoutMs: HANG_MS },
   };
   const create = (options?: PythonOptions) => libraryOf(trial).createPython({ ...settings, ...options });
   const tasks = Object.entries(TASKS).filter(([name]) => name.includes(trial.only));

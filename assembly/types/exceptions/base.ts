@@ -112,6 +112,7 @@ function getContext(self: PyException): Value {
 
 @setter("__context__")
 function assignContext(self: PyException, value: Value): Status {
+  if (value && isException(value)) cast<PyException>(value).hasBeenContext = true;
   return setLink(changetype<usize>(self) + offsetof<PyException>("context"), value, "context");
 }
 

@@ -16,6 +16,7 @@ import { PyStr } from "../str/string";
 import { PyTuple } from "../tuple/tuple";
 
 //  0 refcount | 4 type | 8 shape | 12 values | 16 args | 20 traceback | 24 context | 28 cause | 32 suppressesContext
+// | 33 hasBeenContext
 @unmanaged
 export class PyException extends PyInstance {
   args: Own<PyTuple>;
@@ -24,6 +25,8 @@ export class PyException extends PyInstance {
   cause: Own<PyException | null>;
   @mutableMember(BaseException, "__suppress_context__")
   suppressesContext: bool;
+  /** Until then it is in no chain of contexts, which can be too long to search at every raise. */
+  hasBeenContext: bool;
 }
 
 @inline
