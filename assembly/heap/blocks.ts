@@ -106,6 +106,7 @@ function binOf(size: usize): u32 {
   return (magnitude << 2) | ((<u32>(size >> (magnitude - 2))) & 3);
 }
 
+@inline
 function setBin(bin: u32, first: Block | null): void {
   store<Block | null>(bins + (bin << 2), first);
   const word = occupiedBins + ((bin >> 5) << 2);
@@ -113,6 +114,7 @@ function setBin(bin: u32, first: Block | null): void {
 }
 
 /** The first bin from `bin` up that holds a block, or BIN_COUNT. */
+@inline
 function nextOccupiedBin(bin: u32): u32 {
   while (bin < <u32>BIN_COUNT) {
     const rest = load<u32>(occupiedBins + ((bin >> 5) << 2)) >> bin;
@@ -128,6 +130,7 @@ function resize(block: Block, size: usize, flags: u32): void {
   block.following.previousSize = size;
 }
 
+@inline
 function addFree(block: Block, size: usize): void {
   resize(block, size, FREE);
   const bin = binOf(size);
@@ -138,6 +141,7 @@ function addFree(block: Block, size: usize): void {
   setBin(bin, block);
 }
 
+@inline
 function removeFree(block: Block): void {
   const next = block.next;
   const previous = block.previous;
@@ -194,6 +198,7 @@ function paddingBefore(block: Block, alignment: usize): usize {
   return (0 - changetype<usize>(block)) & (alignment - 1);
 }
 
+@inline
 function findFree(size: usize, alignment: usize): Block | null {
   for (let bin = nextOccupiedBin(binOf(size)); bin < <u32>BIN_COUNT; bin = nextOccupiedBin(bin + 1)) {
     let block = load<Block | null>(bins + (bin << 2));
@@ -217,6 +222,7 @@ function mayGrowBy(bytes: usize): bool {
 }
 
 /** Makes `size` of the `available` bytes at `block` a used block, and frees the rest. */
+@inline
 function occupy(block: Block, size: usize, available: usize, flags: u32): void {
   resize(block, size, flags);
   if (available > size) addFree(block.following, available - size);

@@ -47,6 +47,8 @@ export const enum LayoutFlag {
   HoldsItemsApart = 4 << 25,
   /** From offset 16 while 12 points there, and counted in the first field of what 8 points at. */
   HoldsAttributes = 5 << 25,
+  /** None, but it owns the bytes that 20 points at. */
+  HoldsBytesApart = 6 << 25,
 }
 
 /** Up to here, an allocation is exactly as many words as were asked for. */
@@ -228,6 +230,7 @@ export function destroy(object: usize): void {
   if (!holding) {
     const isIdle = flags & LayoutFlag.ClearsOnlyFlagged ? !load<bool>(object, CLEAR_FLAG_OFFSET) : !layout.clear;
     if (!isIdle) return destroyByClearing(object, layout);
+    return freeObject(object, layout);
   } else if (holding == LayoutFlag.HoldsItems) {
     count = load<usize>(object, 8);
   } else if (holding == LayoutFlag.HoldsItemsApart) {
@@ -238,6 +241,8 @@ export function destroy(object: usize): void {
   } else if (holding == LayoutFlag.HoldsFirstWord || holding == LayoutFlag.HoldsAllWords) {
     count = holding == LayoutFlag.HoldsFirstWord ? 1 : (pageOf(object).slotSize >> 3) - 1;
     values = object + 8;
+  } else if (holding == LayoutFlag.HoldsBytesApart) {
+    freeInline(load<usize>(object, 20));
   } else {
     return destroyByClearing(object, layout);
   }

@@ -20,6 +20,12 @@ function chargeForFilling(size: usize): void {
 
 /** Uninitialised bytes for `free`, or 0. */
 export function allocateBytes(size: i64): usize {
+  return allocateBytesInline(size);
+}
+
+/** `allocateBytes`, for the hottest paths. */
+@inline
+export function allocateBytesInline(size: i64): usize {
   const address = <u64>size <= <u64>MAX_ALLOCATION ? tryAllocate(<usize>size, Contents.Bytes) : 0;
   if (!address) return raiseMemoryError();
   chargeForFilling(<usize>size);

@@ -123,6 +123,7 @@ export function startSequenceOperator(left: Value, right: Value, modulus: Value,
 }
 
 function overridesReflection(subclass: PyType, type: PyType, slot: Slot): bool {
+  if (subclass.base == objectType) return false;
   const name = slotName(reflectionOf(slot));
   return isSubtype(subclass, type) && lookupType(subclass, name) != lookupType(type, name);
 }

@@ -9,6 +9,8 @@ declare module "pako/lib/zlib/zstream.js" {
     next_out: number;
     avail_out: number;
     msg: string;
+    /** Of a deflating stream. */
+    state: { head: Uint16Array };
   }
 }
 

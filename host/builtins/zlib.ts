@@ -55,6 +55,16 @@ class Stream implements HostObject {
   }
 }
 
+/** pako clears its table of hashes an entry at a time, which takes most of a short call. So it is given none. */
+function resetDeflating(stream: ZStream): number {
+  const { state } = stream;
+  const { head } = state;
+  state.head = head.subarray(0, 0);
+  const status = deflating.deflateReset(stream);
+  state.head = head.fill(0);
+  return status;
+}
+
 export function deflate(
   level: number,
   method: number,
@@ -69,7 +79,7 @@ export function deflate(
   spare = undefined;
   // The last argument picks zlib's own hash of strings, and so its exact output.
   const status = reused
-    ? deflating.deflateReset(reused)
+    ? resetDeflating(reused)
     : deflating.deflateInit2(stream, level, method, windowBits, memoryLevel, strategy, true);
   if (status !== OK) return BAD_OPTION;
   stream.msg = "";

@@ -238,7 +238,7 @@ def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = DEF_BUF_SIZE
         stream = decompressobj(wbits)._stream
     except ValueError:
         raise _failure(_STREAM_ERROR, "preparing to decompress data") from None
-    output, _, has_ended = _pump(stream, data, 0, Z_SYNC_FLUSH, -1, "decompressing data")
+    output, _, has_ended = _pump(stream, data, 0, Z_FINISH, -1, "decompressing data")
     if not has_ended:
         raise _failure(_STALLED, "decompressing data")
     return output

@@ -12,10 +12,11 @@ import { newInstance } from "../../object/memory";
 import { startBinary } from "../../object/operators";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
-import { ABSENT, cast, isSmallInt, None, PyObject, untagInt, valueOf, Vector } from "../../object/value";
+import { ABSENT, cast, hasType, isSmallInt, None, PyObject, untagInt, valueOf, Vector } from "../../object/value";
 import { ValueError } from "../../types/exceptions/hierarchy";
 import { newInt } from "../../types/int/int";
-import { listAppendOwned, newList, startTupleOf } from "../../types/list/list";
+import { itemCountOf, listAppendOwned, newList, startTupleOf } from "../../types/list/list";
+import { listIteratorType, nextStored, PySequenceIterator, tupleIteratorType } from "../../types/sequence-iterator";
 import { isItem, startIterateEach, startNextInline } from "../../types/sequences/stepping";
 import { claimRow, newRow, refillPair, replaceItem } from "../../types/tuple/rows";
 import { PyTuple, tupleFrom } from "../../types/tuple/tuple";
@@ -49,6 +50,18 @@ function constructChain(type: PyType, iterables: Vector, count: i32): Deferred {
 @slot(Slot.Next)
 @inline
 function nextInChain(self: PyChain): Deferred {
+  const active = self.active;
+  const isStored = active != 0 && (hasType(active, listIteratorType) || hasType(active, tupleIteratorType));
+  if (
+    isStored &&
+    cast<PySequenceIterator>(active).index < <i64>itemCountOf(cast<PySequenceIterator>(active).sequence)
+  ) {
+    return nextStored(cast<PySequenceIterator>(active));
+  }
+  return startNextInChain(self);
+}
+
+function startNextInChain(self: PyChain): Deferred {
   while (self.iterables) {
     // The code that an iterator runs may advance this chain too.
     const wasActive: bool = self.active != 0;

@@ -1,10 +1,10 @@
 import { free, freeInline, usableSize } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION, wipeIfAsked } from "../../heap/blocks";
-import { copyBytes } from "../../heap/bytes";
-import { Value } from "../../heap/references";
+import { copyBytes, copyBytesInline } from "../../heap/bytes";
+import { LayoutFlag, Value } from "../../heap/references";
 import { defineType, Status } from "../../object/declarations";
 import { raise, raiseMemoryError } from "../../object/errors";
-import { allocateBytes, allocateObject, reallocateBytes } from "../../object/memory";
+import { allocateBytes, allocateBytesInline, allocateObject, reallocateBytes } from "../../object/memory";
 import { isInstance, TypeFlag } from "../../object/type";
 import { PyExporter } from "./buffer";
 import { BufferError } from "../exceptions/hierarchy";
@@ -28,7 +28,10 @@ export class PyGrowableBytes extends PyExporter {
 export class PyByteArray extends PyGrowableBytes {}
 
 /** bytearray(source, encoding, errors) makes a mutable sequence of bytes, from what `bytes` accepts. */
-export const bytearrayType = defineType<PyByteArray>("bytearray", TypeFlag.Base | TypeFlag.MatchesSelf);
+export const bytearrayType = defineType<PyByteArray>(
+  "bytearray",
+  LayoutFlag.HoldsBytesApart | TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.MatchesSelf,
+);
 
 export function isByteArray(value: Value): bool {
   return isInstance(value, bytearrayType);
@@ -36,20 +39,28 @@ export function isByteArray(value: Value): bool {
 
 /** An unfilled bytearray. */
 export function newByteArray(length: i64): PyByteArray | null {
-  using array = allocateObject<PyByteArray>(bytearrayType, offsetof<PyByteArray>(), Contents.Leaf);
-  if (!array) return null;
-  const data = length ? allocateBytes(<i64>max<u64>(length, 8)) : 0;
+  return allocateByteArray(length);
+}
+
+@inline
+function allocateByteArray(length: i64): PyByteArray | null {
+  const data = length ? allocateBytesInline(<i64>max<u64>(length, 8)) : 0;
+  if (length && !data) return null;
+  const array = allocateObject<PyByteArray>(bytearrayType, offsetof<PyByteArray>(), Contents.Leaf);
+  if (!array) {
+    free(data);
+    return null;
+  }
   array.allocation = array.data = data;
-  array.length = data ? <i32>length : 0;
+  array.length = <i32>length;
   array.capacity = data ? <i32>usableSize(data) : 0;
   array.exports = 0;
-  if (length && !data) return null;
   return array;
 }
 
 export function byteArrayFrom(data: usize, length: i32): PyByteArray | null {
-  const array = newByteArray(length);
-  if (array) copyBytes(array.data, data, length);
+  const array = allocateByteArray(length);
+  if (array) copyBytesInline(array.data, data, length);
   return array;
 }
 

@@ -32,7 +32,7 @@ export class PyBytes extends PyObject {
 /** bytes(source, encoding, errors) makes an immutable sequence of bytes from text, a buffer, integers or a count. */
 export const bytesType = defineType<PyBytes>(
   "bytes",
-  TypeFlag.Base | TypeFlag.Bytes | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
+  TypeFlag.Base | TypeFlag.StoresLength | TypeFlag.Bytes | TypeFlag.VariableSize | TypeFlag.MatchesSelf,
 );
 
 @inline

@@ -2,6 +2,7 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { freeInline } from "../../heap/allocator";
+import { copyBytes } from "../../heap/bytes";
 import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { startCallOptionalSpecial } from "../../object/attributes";
 import { call } from "../../object/calls";
@@ -27,6 +28,7 @@ import {
 import { acquireBytes, isBytesLike, lockBytes } from "../bytes/buffer";
 import { byteArrayFrom, bytearrayType, isByteArray } from "../bytes/bytearray";
 import { bytesFrom, bytesType, isBytes } from "../bytes/bytes";
+import { byteCountOf, byteDataOf } from "../bytes/sequence";
 import { Exception, OverflowError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { floatToText } from "../float/text";
 import { intType, isInt } from "../int/int";
@@ -235,6 +237,33 @@ function addInteger(result: StringBuilder, reader: PercentReader, value: Value, 
   return true;
 }
 
+function addPaddedInteger(result: StringBuilder, reader: PercentReader, integer: i64): void {
+  let margin = reader.width - 1 - <i64>(integer < 0);
+  for (let bound: u64 = 10; <u64>abs(integer) >= bound; bound *= 10) margin--;
+  if (reader.isLeftAligned) {
+    result.addInteger(integer).addRepeated(char(" "), margin);
+  } else if (reader.padsWithZeros) {
+    if (integer < 0) result.addCharacter(char("-"));
+    result.addRepeated(char("0"), margin).addInteger(abs(integer));
+  } else {
+    result.addRepeated(char(" "), margin).addInteger(integer);
+  }
+}
+
+@inline
+function isPlainBytesDirective(reader: PercentReader, value: Value): bool {
+  const isWhole = (reader.type == char("s") || reader.type == char("b")) && !reader.width && reader.precision < 0;
+  return isWhole && (hasType(value, bytesType) || hasType(value, bytearrayType));
+}
+
+/** The text is only ever read as bytes, so it does not matter that it may be wider than it need be. */
+function addLatin1(result: StringBuilder, data: usize, length: i32): void {
+  const text = result.reserve(length, 0xff);
+  if (!text) return;
+  copyBytes(text.data + text.length, data, length);
+  text.length += length;
+}
+
 function addFloat(result: StringBuilder, reader: PercentReader, value: Value): Status {
   const number = toDouble(value);
   if (errorOccurred()) {
@@ -351,8 +380,11 @@ function startInterpolate(format: PyStr, operand: Value, isForBytes: bool): Defe
     const value: Value = reader.readDirective() ? reader.nextArgument() : 0;
     if (!value) return 0;
     const base: i32 = baseOf(reader.type);
-    if (base == 10 && isSmallInt(value) && !(reader.width | reader.sign) && reader.precision < 0) {
-      result.addInteger(untagInt(value));
+    if (base == 10 && isSmallInt(value) && !reader.sign && reader.precision < 0) {
+      if (reader.width) addPaddedInteger(result, reader, untagInt(value));
+      else result.addInteger(untagInt(value));
+    } else if (isForBytes && isPlainBytesDirective(reader, value)) {
+      addLatin1(result, byteDataOf(value), byteCountOf(value));
     } else if (base) {
       if (!addInteger(result, reader, value, base)) return 0;
     } else if ((reader.type | 32) - char("e") < 3) {

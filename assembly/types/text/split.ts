@@ -248,6 +248,12 @@ export function stripRun(
 ): Owned {
   let start = 0;
   let end = length;
+  if (size < 0 && !shift) {
+    if (sides & Sides.Left) while (start < end && isSpaceIn(load<u8>(data + start), isUnicode)) start++;
+    if (sides & Sides.Right) while (start < end && isSpaceIn(load<u8>(data + end - 1), isUnicode)) end--;
+    chargeForScan(length - (end - start));
+    return cut(source, start, end);
+  }
   // A character that was just removed needs no second search of the set.
   let removed = u32.MAX_VALUE;
   for (let side = Sides.Left; side <= Sides.Right; side++) {

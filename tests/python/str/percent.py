@@ -59,3 +59,7 @@ both("%c", 2**70)
 both("%d", float("inf"))
 show(lambda: bytearray(b"%s %s %c") % (memoryview(b"view"), bytearray(b"array"), bytearray(b"c")))
 print(("%.1s" % "a€").isascii(), "€%s".__mod__("😀") == "€😀")
+
+for directive in ("%1d", "%6d", "%-6d", "%06d", "%-06d"):
+    print([directive % number for number in (0, -7, 100, -99999, 2**61)])
+print([b"\xfe%s|%b" % (value, value) for value in (b"", b"a", b"\xff" * 3, bytearray(b"q\x80"))])
