@@ -25,6 +25,7 @@ import { startEntry } from "../object/slots";
 import { ABSENT, cast, hasType, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
 import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
 import { PyAsyncStep, startSendToStep } from "../types/generators/asynchronous";
+import { PyTuple } from "../types/tuple/tuple";
 
 /** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
 @inline
@@ -118,9 +119,12 @@ export function startFunctionDirectly(
   keywords: Keywords,
 ): Deferred {
   const first = <i32>(self != 0);
-  const total = count + first;
+  const total = callee.code.directArity;
+  const missing = total - count - first;
+  const defaults = changetype<PyTuple>(callee.defaults);
   const unit = callee.code.direct;
-  const isSuited = unit != null && !keywords && callee.code.directArity == total && !thread.isUnwinding;
+  // No tuple reads as an empty one.
+  const isSuited = unit != null && !keywords && <u32>missing <= <u32>defaults.length && !thread.isUnwinding;
   if (!isSuited || interrupts.mask != OPCODE_MASK || unit!.stackSize > compiled.end - compiled.top) {
     return startFunction(callee, self, items, count, keywords);
   }
@@ -128,6 +132,8 @@ export function startFunctionDirectly(
   shadow.callee = retain(callee);
   shadow.asFrame.registers[0] = retain(self);
   for (let index = 0; index < count; index++) shadow.asFrame.registers[first + index] = retain(items[index]);
+  for (let index = 1; index <= missing; index++)
+    shadow.asFrame.registers[total - index] = retain(defaults.items[defaults.length - index]);
   return callShadow(shadow, ((1 << total) - 1) | OWNS_CALLEE | (total << COUNT_SHIFT));
 }
 

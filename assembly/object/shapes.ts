@@ -231,9 +231,30 @@ export function setInstanceAttribute(object: Value, name: PyStr, value: Value): 
   return dict != null && dictSet(dict, name.value, value);
 }
 
+/** The shape that an instance would have if it had never had one of its names. */
+function shapeWithout(type: PyType, shape: Shape, name: PyStr): Shape | null {
+  if (shape.name == name) return shape.parent;
+  const parent = shapeWithout(type, shape.parent!, name);
+  if (!parent) return null;
+  const known = findTransition(parent, shape.name!);
+  return known ? known : addTransition(type, parent, shape.name!);
+}
+
 /** Gives 0 if there is no such attribute. */
 export function deleteInstanceAttribute(object: Value, name: PyStr): Truth {
-  if (!getInstanceAttribute(object, name)) return 0;
+  const value = getInstanceAttribute(object, name);
+  if (!value) return 0;
+  const attributes = attributesOf(object);
+  const shape = attributes.shape;
+  if (shape != dictionaryShape && shape.isInline && typeOf(object).shapeCount + shape.length < MAX_SHAPES_PER_TYPE) {
+    const rest = shapeWithout(typeOf(object), shape, name);
+    if (!rest) return -1;
+    for (let index = shape.indexOf(name); index < rest.length; index++)
+      attributes.values[index] = attributes.values[index + 1];
+    attributes.shape = rest;
+    release(value);
+    return 1;
+  }
   const dict = instanceDict(object);
   return dict ? dictDelete(dict, name.value) : -1;
 }

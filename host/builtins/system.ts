@@ -55,7 +55,6 @@ export function systemBuiltins(system: System, meter: Meter): HostBuiltins {
       }
     },
     exit: (status: number) => platform.exit(status),
-    processId: () => platform.processId,
     processorCount: () => platform.processorCount(),
     terminalSize(descriptor: number) {
       const { file } = descriptors.get(descriptor);

@@ -89,6 +89,7 @@ export class Runtime {
     let reply: Reply;
     const krait: CoreImports = {
       localOffset: (seconds) => localOffset(platform, seconds),
+      processId: () => platform.processId,
       hasStack: (levels) => {
         try {
           this.core.useStack(levels);

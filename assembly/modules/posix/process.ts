@@ -65,18 +65,19 @@ function unsetenv(name: Value): Owned {
   return key.length && !hasEqualsSign(key) ? callHost("setEnvironment", key.value) : raiseOSError(errno.INVAL);
 }
 
+@external("krait", "processId")
+declare function hostProcessId(): i32;
+
 /** Return the number of the process. */
 @method(posixModule)
-function getpid(): Owned {
-  return callHost("processId");
+function getpid(): i32 {
+  return hostProcessId();
 }
 
 /** Send a signal to this process. No other can be reached. */
 @method(posixModule)
 function kill(pid: i32, signal: i32): Deferred {
-  using own: Owned = callHost("processId");
-  if (!own) return 0;
-  if (own != tagInt(pid)) return raiseOSError(errno.NOTSUP);
+  if (pid != hostProcessId()) return raiseOSError(errno.NOTSUP);
   return signal ? startCallImported("_signal", "raise_signal", tagInt(signal)) : None;
 }
 

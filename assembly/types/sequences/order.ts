@@ -4,8 +4,19 @@ import { Value } from "../../heap/references";
 import { Deferred, Truth } from "../../object/declarations";
 import { compare, orderSatisfies, startCompareTruth } from "../../object/operators";
 import { Slot } from "../../object/slots";
-import { boolValue, cast, hasType, isSmallFloat, isSmallInt, PyObject, untagFloat, untagInt } from "../../object/value";
+import {
+  boolValue,
+  cast,
+  hasType,
+  isSmallFloat,
+  isSmallInt,
+  PyObject,
+  untagFloat,
+  untagInt,
+  Vector,
+} from "../../object/value";
 import { floatType, PyFloat } from "../float/float";
+import { itemCountOf, listType, PyList } from "../list/list";
 import { compareStrings, PyStr, strType } from "../str/string";
 import { PyTuple, tupleType } from "../tuple/tuple";
 
@@ -45,20 +56,29 @@ export function quickOrder(left: Value, right: Value): i32 {
 
 @inline
 export function quickOrderInline(left: Value, right: Value): i32 {
-  if (!hasType(left, tupleType) || !hasType(right, tupleType)) return scalarOrder(left, right);
-  const first = cast<PyTuple>(left);
-  const second = cast<PyTuple>(right);
-  const common = min(first.length, second.length);
+  if (hasType(left, tupleType) && hasType(right, tupleType))
+    return orderOfItems(cast<PyTuple>(left).items, itemCountOf(left), cast<PyTuple>(right).items, itemCountOf(right));
+  return hasType(left, listType) ? quickOrderOfList(cast<PyList>(left), right) : scalarOrder(left, right);
+}
+
+function quickOrderOfList(left: PyList, right: Value): i32 {
+  if (!hasType(right, listType)) return ORDER_UNKNOWN;
+  return orderOfItems(left.items, left.length, cast<PyList>(right).items, itemCountOf(right));
+}
+
+@inline
+function orderOfItems(first: Vector, firstCount: i32, second: Vector, secondCount: i32): i32 {
+  const common = min(firstCount, secondCount);
   // A real comparison spends fuel.
   if (common > 256) return ORDER_UNKNOWN;
   for (let index = 0; index < common; index++) {
-    const mine = first.items[index];
-    const theirs = second.items[index];
+    const mine = first[index];
+    const theirs = second[index];
     if (mine == theirs) continue;
     const order = scalarOrder(mine, theirs);
     if (order) return order;
   }
-  return orderOf(first.length, second.length);
+  return orderOf(firstCount, secondCount);
 }
 
 /** `left < right`. */

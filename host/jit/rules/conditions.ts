@@ -1,7 +1,7 @@
 // Truth, identity, comparison and membership, as values and as jumps.
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
-import type { Instruction } from "../code.ts";
+import type { FieldName, Instruction } from "../code.ts";
 import { Kind, type Node, Shape, Type } from "../graph.ts";
 import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
@@ -12,7 +12,7 @@ import { inlineSlot } from "./calls.ts";
 import type { Special } from "./functions.ts";
 import type { Walker } from "../walk.ts";
 import { lengthOf } from "./containers.ts";
-import type { Rule, Rules } from "./dispatch.ts";
+import { callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
 import { isInTable } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
 
@@ -170,7 +170,19 @@ const membership: Test = (builder, instruction) => {
   const [item, container] = [builder.read(instruction.get("item")), builder.read(instruction.get("container"))];
   if (isNumber(container) && (container.kind === TYPES.tuple || container.kind === TYPES.str))
     return isAmongConstants(builder, item, container);
-  return isInTable(builder, instruction, container, item);
+  const isText = (value: Node, observed: FieldName): boolean =>
+    builder.likelyType(value, instruction.get(observed)) === TYPES.str;
+  if (!isText(container, "containerType") || !isText(item, "itemType"))
+    return isInTable(builder, instruction, container, item);
+  const found = callHarmlessSlot(
+    builder,
+    TYPES.str,
+    SLOT.contains,
+    builder.asType(container, TYPES.str),
+    builder.asType(item, TYPES.str),
+  );
+  builder.state.mayInterrupt = true;
+  return builder.is(found, ADDRESS.true);
 };
 
 function expecting(builder: Builder, instruction: Instruction, condition: Node): Node {

@@ -218,12 +218,21 @@ function callNext(builder: Builder, instruction: Instruction, iterator: Node, ty
   return callSlot(builder, builder.heap.slot(type, SLOT.next), SLOT.next, iterator);
 }
 
+/** Whether a `for` has had several kinds of iterable. One failure then settles both of its instructions. */
+function isUnsettled({ activation, advice }: Builder, header: Instruction): boolean {
+  const start = activation.code.instructions[header.target - 2];
+  return start?.family.name === "GetIterator" && advice.levels.has(start.address) && header.attempts > 1;
+}
+
 const forNext: Rule = (builder, instruction, walker) => {
   if (instruction.loop?.header !== instruction.index) builder.leave();
   const operand = instruction.get("iterator");
   const iterator = builder.read(operand);
   const isVirtual = iterator.shape === Shape.Virtual;
-  const type = builder.level && !isVirtual ? 0 : builder.likelyType(iterator, instruction.get("iteratorType"));
+  const type =
+    !isVirtual && (builder.level || isUnsettled(builder, instruction))
+      ? 0
+      : builder.likelyType(iterator, instruction.get("iteratorType"));
   const isStored = SEQUENCE_TYPES.has(type) || DICT_ITERATORS.includes(type);
   const isBuilt =
     isStored || type === TYPES.rangeIterator || (isVirtual && (type === TYPES.enumerate || type === TYPES.zip));
