@@ -217,5 +217,7 @@ def _forget_threads() -> None:
         threading._limbo.clear()
         threading._active.clear()
         threading._active[get_ident()] = threading._main_thread
+        # The callbacks that would have done this were dropped.
+        threading._dangling.data = {each for each in threading._dangling.data if each() is not None}
     for ident in tuple(_locals):
         _forget_locals(ident)

@@ -158,6 +158,14 @@ for _ in range(1500):
   });
 });
 
+test("stopped threads leave nothing behind", async () => {
+  const { py } = await python();
+  await py.run("import threading\ndef spin():\n while True: pass");
+  const source = "for _ in range(4): threading.Thread(target=spin).start()\nspin()";
+  for (let round = 0; round < 9; round++) await failureOf(py.run(source, { limits: { maxSteps: 1e6 } }));
+  expect(await py.run("len(threading._dangling)")).toBeLessThanOrEqual(5);
+});
+
 test("output stops at its limit, on both streams together", async () => {
   const { py, printed } = await python({ limits: { maxOutputBytes: 10 } });
   const source =

@@ -5,6 +5,7 @@ import { thread, ThreadState } from "../../eval/thread";
 import { doomThreads, GreenThread, MAIN_IDENTITY, sendSignal, spawnThread, threads } from "../../eval/threads";
 import { adoptFramesFrom, setTraceFunction } from "../../eval/tracing";
 import { release, retain, Value } from "../../heap/references";
+import { materializeAll } from "../../jit/frames";
 import { sysModule } from "../sys/module";
 import { threadLocalType } from "./local";
 import { freeAbandonedLocks, lockType, reentrantLockType } from "./locks";
@@ -96,6 +97,7 @@ function describeThreads(describe: (each: GreenThread) => Value): PyDict | null 
 /** Return a dict of each thread's current frame. */
 @method(sysModule, "_current_frames")
 function currentFrames(): PyDict | null {
+  materializeAll();
   return describeThreads(currentFrameOf);
 }
 
