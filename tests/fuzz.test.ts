@@ -10,7 +10,7 @@ import { commandPath } from "./run-krait.ts";
 const modesFor = modeMaker(dirname(commandPath()), process.env.KRAIT_CPYTHON);
 const programs = Array.from({ length: 30 }, (_, index) => generateProgram(index + 1));
 
-test.each([0, 10, 20])("generated programs from %i behave alike in every mode", (first) => {
+test.each([0, 10, 20])("generated programs from %i behave alike with the JIT", (first) => {
   expect(compare(renderFile(programs.slice(first, first + 10)), modesFor(first))).toBeUndefined();
 });
 
@@ -34,7 +34,8 @@ test.each([
   ["the finalisers of replaced items", REPLACED_ITEMS],
   ["the steps of unpacking a named tuple", "for i in range(500): a, b = Pair(i, 1)"],
 ])("the JIT does not change %s", (_, source) => {
-  expect(compare(renderFile([{ seed: 1, body: [[source]] }]), modesFor(1))).toBeUndefined();
+  const file = renderFile([{ seed: 1, body: [[source]] }]);
+  for (const seed of [0, 1, 2]) expect(compare(file, modesFor(seed))).toBeUndefined();
 });
 
 test("a seed decides its program", () => {

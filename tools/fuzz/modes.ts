@@ -95,12 +95,15 @@ export function modeMaker(directory: string, cpython?: string): (seed: number) =
     const random = new Random(seed);
     const jit = { isEager: true };
     const warmSlices = random.between(1, 4);
+    // Compiling is most of the cost, and a new program finds more than the same one compiled in another way.
+    const compiled = [
+      krait("warm JIT", { jit, warmSlices }),
+      krait("eager JIT", { jit }),
+      krait("failing guards", { jit: { ...jit, failureSeed: seed }, warmSlices }),
+    ];
     const modes = [
       krait("interpreter", {}),
-      krait("warm JIT", { jit, warmSlices }),
-      random.chance(50)
-        ? krait("eager JIT", { jit })
-        : krait("failing guards", { jit: { ...jit, failureSeed: seed + 1 }, warmSlices }),
+      compiled[seed % compiled.length],
       krait("full heap", { jit, warmSlices, fullAt: warmSlices + random.between(1, 3) }),
     ];
     if (cpython) modes.push({ name: "CPython", agreesOn: "language", run: (source) => runInCpython(cpython, source) });
