@@ -179,7 +179,7 @@ function growMemory(bytes: usize): bool {
   const needed = <i32>(bytes >> WASM_PAGE_SHIFT) + 1;
   const room = MAX_WASM_PAGES - memory.size();
   if (needed > room) return false;
-  // V8 collects its own heap each time that the sizes after growing add up to 64 MB. Memory that is never touched costs nothing.
+  // Each growth brings the engine's next collection nearer, and memory that is never touched costs nothing.
   const generous = min(max(needed, memory.size() >> 1), room);
   if (memory.grow(generous) < 0 && memory.grow(needed) < 0) return false;
   claimMemory();

@@ -25,9 +25,10 @@ export interface JitOptions {
 
 const { address: ADDRESS, code: CODE, frame: FRAME, helper: HELPER, unit: UNIT } = LAYOUT;
 const SAMPLE_STEPS = 1500;
-/** While only compiled code is running, samples get this far apart. So they do as a run gets long. */
+/** Samples get this far apart while only compiled code is running, and as a run gets long. */
 const MAX_SAMPLE_STEPS = 24_000;
-const STEPS_PER_SAMPLE_STEP = 400;
+/** The gap between samples grows by this share of the steps that have been interpreted. */
+const SAMPLE_GROWTH = 1 / 400;
 // Rough costs in nanoseconds.
 const UNIT_COST = 8e5;
 const INSTRUCTION_COST = 4e4;
@@ -114,7 +115,7 @@ export class Jit {
     heap.refresh();
     this.steps += steps;
     const frame = heap.word(ADDRESS.frame);
-    const usual = Math.min(SAMPLE_STEPS + Math.floor(this.interpretedSteps / STEPS_PER_SAMPLE_STEP), MAX_SAMPLE_STEPS);
+    const usual = Math.min(SAMPLE_STEPS + Math.floor(this.interpretedSteps * SAMPLE_GROWTH), MAX_SAMPLE_STEPS);
     let isWanted = false;
     if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(steps);
     else if (this.isInterpreted(frame)) isWanted = this.sampleInterpreted(frame, Math.min(steps, 2 * usual));
