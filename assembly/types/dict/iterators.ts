@@ -15,8 +15,6 @@ import { startListOf } from "../list/list";
 import { builtinNamed } from "../sequences/iterator-state";
 import { allocateTuple, emptyTuple, pairOf, PyTuple, tupleOf } from "../tuple/tuple";
 
-
-
 export const enum DictPart {
   Keys,
   Values,

@@ -4,8 +4,6 @@ import { Owned, release, releaseInline, retain } from "../../heap/references";
 import { None, valueOf } from "../../object/value";
 import { newTuple, pairOf, PyTuple } from "./tuple";
 
-
-
 /** Puts an owned value in a tuple that nobody else holds. */
 @inline
 export function replaceItem(tuple: PyTuple, index: i32, item: Owned): void {
