@@ -86,7 +86,11 @@ async function troubleCommand(trial: Trial, path: string, trouble: keyof typeof 
   const room =
     trouble === "slow" ? Infinity : random.below(Math.min(expected.length / FILE_BLOCK, 99) | 0) * FILE_BLOCK;
   const source = `import sys; lines = [f'{n:x<${width}}é' for n in range(${count})]\n${random.pick(WRITERS)}`;
-  const flags = [...(random.chance(30) ? ["-u"] : []), ...(random.chance(30) ? ["--sandbox"] : [])];
+  // With -u the buffer is a raw file, whose caller has to deal with a partial write.
+  const flags = [
+    ...(random.chance(30) && !source.includes("buffer") ? ["-u"] : []),
+    ...(random.chance(30) ? ["--sandbox"] : []),
+  ];
 
   if (trouble !== "full") execFileSync("mkfifo", [path]);
   const reader = trouble === "full" ? undefined : openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -65,9 +65,9 @@ function storeFloat(target: usize, size: i32, number: f64, isLittleEndian: bool)
   return true;
 }
 
-/** A part of a complex number that is too large becomes infinite, where a float would be refused. */
-function narrowedPart(part: f64, size: i32): f64 {
-  return size == 4 && isFinite(part) ? <f64>(<f32>part) : part;
+/** In the machine's own byte order, CPython makes a part of a complex number infinite if it is too large. */
+function narrowedPart(part: f64, size: i32, isLittleEndian: bool): f64 {
+  return size == 4 && isLittleEndian && isFinite(part) ? <f64>(<f32>part) : part;
 }
 
 function loadFloat(source: usize, size: i32, isLittleEndian: bool): f64 {
@@ -141,10 +141,11 @@ function packOtherItem(target: usize, code: u32, size: i32, value: Value, isLitt
     const z = toComplex(value);
     if (errorOccurred()) return raise(StructError, "required argument is not a complex");
     const half = size >> 1;
-    return (
-      storeFloat(target, half, narrowedPart(realPart(z), half), isLittleEndian) &&
-      storeFloat(target + half, half, narrowedPart(imaginaryPart(z), half), isLittleEndian)
-    );
+    const isStored =
+      storeFloat(target, half, narrowedPart(realPart(z), half, isLittleEndian), isLittleEndian) &&
+      storeFloat(target + half, half, narrowedPart(imaginaryPart(z), half, isLittleEndian), isLittleEndian);
+    if (!isStored && isInt(value)) return raise(StructError, "int too large to convert");
+    return isStored;
   }
   if (code == char("s") || code == char("p")) return packString(target, code, size, value);
   if (code == char("c")) {

@@ -135,7 +135,7 @@ function fromhex(type: PyType, text: PyStr): Owned {
     magnitude = reader.readMagnitude(16);
     if (magnitude < 0) return 0;
     if (!reader.isDone) isValid = false;
-    else if (magnitude == Infinity) return raise(OverflowError, "hexadecimal value too large to represent as a float");
+    if (magnitude == Infinity) return raise(OverflowError, "hexadecimal value too large to represent as a float");
   }
   if (!isValid) return raise(ValueError, "invalid hexadecimal floating-point string");
   return asNumberOfType(type, newFloat(copysign(magnitude, sign)));

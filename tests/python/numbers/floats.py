@@ -107,3 +107,8 @@ print(
 )
 show(float.from_number, "1")
 show(float.__getformat__, "double")
+
+try:
+    float.fromhex("ep9012e")
+except OverflowError as error:
+    print(error)

@@ -58,3 +58,8 @@ class Meddler:
 
 print(struct.pack("<hh", Meddler(), Meddler()), struct.error, issubclass(struct.error, Exception))
 print(struct.pack("<F", complex(1e39, -1e39)), struct.pack("F", 1e39))
+for large in 1e39, 10**39:
+    try:
+        struct.pack(">F", large)
+    except (OverflowError, struct.error) as error:
+        print(repr(error))
