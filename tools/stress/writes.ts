@@ -101,7 +101,10 @@ async function troubleCommand(trial: Trial, path: string, trouble: keyof typeof 
   // Node would make a child's standard output block, but leaves other descriptors alone.
   const shell = `${trouble === "full" ? `ulimit -f ${room / FILE_BLOCK};` : ""} exec "$@" >&3 3>&-`;
   const command = [process.execPath, join(trial.build, "krait.js"), ...flags, "-c", source];
-  const child = spawn("sh", ["-c", shell, "sh", ...command], { stdio: ["ignore", "ignore", "pipe", writer] });
+  const child = spawn("sh", ["-c", shell, "sh", ...command], {
+    stdio: ["ignore", "ignore", "pipe", writer],
+    env: { ...process.env, PYTHONUNBUFFERED: "" },
+  });
   closeSync(writer);
   const [[status], errors, read] = await Promise.all([
     once(child, "close") as Promise<[number | null]>,
