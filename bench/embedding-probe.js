@@ -126,9 +126,12 @@ const GROUPS = {
     await run("1 + 1");
     const before = await megabytes();
     const alive = [];
-    const creating = await milliseconds(async () => {
-      while (alive.length < count) alive.push(await createPython());
-    });
+    const createUpTo = (total) =>
+      milliseconds(async () => {
+        while (alive.length < total) alive.push(await createPython());
+      });
+    const creatingFew = await createUpTo(count / 10);
+    const creating = creatingFew + (await createUpTo(count));
     alive.forEach((py, index) => check(py.runSync("x = n + 1\nx", { inputs: { n: index } }), index + 1));
     const size = (await megabytes()) - before;
     for (const py of alive) py.dispose();
@@ -137,6 +140,7 @@ const GROUPS = {
       for (let index = 0; index < count; index++) check(await run("x + 1", { inputs: { x: index } }), index + 1);
     });
     return {
+      "each of 100 live interpreters, ms": creatingFew / (count / 10),
       "each of 1,000 live interpreters, ms": creating / count,
       "each of 1,000 live interpreters, MB": size / count,
       "run in a fresh interpreter, ms": running / count,
