@@ -39,7 +39,7 @@ const UNITS_TO_HALVE_PENALTY = 4;
 /** The JIT may take this share of a run's time, and as much again as compiled code has saved. */
 const TIME_SHARE = 0.02;
 /** It may take more for code that has a good part of all the interpreted steps. A large program has little of that. */
-const TIME_SHARE_FOR_HOT_SPOTS = 0.25;
+const TIME_SHARE_FOR_HOT_SPOTS = 0.08;
 const HOT_SPOT_SHARE = 0.05;
 /** The JIT's own code is slow at first. */
 const OPENING_CREDIT_MS = 10;
