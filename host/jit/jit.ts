@@ -42,7 +42,7 @@ const TIME_SHARE = 0.02;
 const TIME_SHARE_FOR_HOT_SPOTS = 0.08;
 const HOT_SPOT_SHARE = 0.05;
 /** The JIT's own code is slow at first. */
-const OPENING_CREDIT_MS = 10;
+const OPENING_CREDIT_MS = 5;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
 const STEPS_OF_TOLERABLE_FAILURE = 40_000;
 const MAX_ATTEMPTS = 10;
@@ -93,7 +93,7 @@ export class Jit {
   private steps = 0;
   private interpretedSteps = 0;
   private readonly began = performance.now();
-  /** Milliseconds spent on sampling and compiling, less those that compiled code has saved. */
+  /** Milliseconds spent on compiling, less those that compiled code has saved. */
   private debt = -OPENING_CREDIT_MS;
   private interval = SAMPLE_STEPS;
   private compiledSamples = 0;
@@ -118,7 +118,7 @@ export class Jit {
     const usual = Math.min(SAMPLE_STEPS + Math.floor(this.interpretedSteps * SAMPLE_GROWTH), MAX_SAMPLE_STEPS);
     let isWanted = false;
     if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(steps);
-    else if (this.isInterpreted(frame)) isWanted = this.sampleInterpreted(frame, Math.min(steps, 2 * usual));
+    else if (this.isInterpreted(frame)) isWanted = this.sampleCalls(frame, Math.min(steps, 2 * usual));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
     this.interval = isWanted ? usual : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
     // An even beat could keep in step with the program, and never see part of it.
@@ -144,14 +144,6 @@ export class Jit {
     return !(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code) !== 0;
   }
 
-  private sampleInterpreted(frame: number, steps: number): boolean {
-    const began = performance.now();
-    this.interpretedSteps += steps;
-    const isWanted = this.sampleCalls(frame, steps);
-    this.debt += performance.now() - began;
-    return isWanted;
-  }
-
   /** For code that has taken this many steps. */
   private canAfford(steps: number): boolean {
     if (this.options.isEager || this.options.isAheadOfTime) return true;
@@ -162,6 +154,7 @@ export class Jit {
   /** Small code is better compiled as part of its caller, so that gets the steps too, and gets there first. */
   private sampleCalls(frame: number, steps: number): boolean {
     const { heap } = this;
+    this.interpretedSteps += steps;
     const code = heap.word(frame + FRAME.code);
     const caller = heap.word(frame + FRAME.previous);
     const isSmall = this.lengthOf(code) < SMALL_CODE_BYTES;
@@ -185,7 +178,8 @@ export class Jit {
       this.warmth.set(serial, (steps += this.warmth.get(serial) ?? 0));
       // Even decoding is dear, so it waits until a guess from the code's length says that compiling may be due.
       const length = this.lengthOf(address) / BYTES_PER_INSTRUCTION;
-      if (savingOf(steps, length) < this.costOf(length) || !this.canAfford(steps)) return true;
+      if (savingOf(steps, length) < this.costOf(length)) return true;
+      if (!this.canAfford(steps)) return false;
     }
     const profile = this.profileOf(address);
     const { code } = profile;
@@ -198,12 +192,12 @@ export class Jit {
     entry.saving += savingOf(steps, loop ? loop.last - loop.first : size);
     entry.steps += steps;
     const cost = this.costOf(size) * (1 + entry.attempts / 2);
-    if (
-      this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost || !this.canAfford(entry.steps)
-    )
-      return true;
+    if (this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost) return true;
+    if (!this.canAfford(entry.steps)) return false;
+    const began = performance.now();
     for (const start of code.isResumable ? starts : starts.slice(0, 1))
       this.compile(profile, start, heap.word(frame + FRAME.globals));
+    this.debt += performance.now() - began;
     return true;
   }
 
