@@ -38,13 +38,15 @@ test("--mount implies the sandbox, runs a script where it lies, and writes only 
   expect(stderr).toContain("Read-only file system: '/app/b'");
 });
 
+const BUFFERED = { PYTHONUNBUFFERED: "" };
+
 test.each(["a finally block", "a sleep", "a lock", "threads", "a backtracking pattern"])(
   "--timeout stops %s",
   async (name) => {
     const source = `import atexit; atexit.register(print, 'at exit'); print('before')\n${ENDLESS[name]}`;
     // On a busy machine the limit can come before the script has begun, which shows nothing.
     for (let seconds = 0.5; ; seconds *= 4) {
-      const { stdout, ...ending } = await runKrait(["--timeout", String(seconds), "-c", source]);
+      const { stdout, ...ending } = await runKrait(["--timeout", String(seconds), "-c", source], { env: BUFFERED });
       expect(ending).toEqual({ stderr: `krait: time limit of ${seconds * 1000} ms exceeded\n`, status: 124 });
       if (stdout) return expect(stdout).toBe("before\n");
     }

@@ -99,7 +99,8 @@ function settingsFor(options: Options): HostValue {
     packages,
     userId: isSandboxed ? 0 : (process.geteuid?.() ?? 0),
     streamEncoding: options.streamEncoding,
-    unbuffered: options.unbuffered,
+    // A limit stops a script with no chance to flush.
+    unbuffered: options.unbuffered || Object.keys(options.limits).length > 0,
     warnings: options.warnings,
     extras: [...options.extras],
     path: options.path ? options.path.split(delimiter).map((entry) => resolve(entry)) : [],
