@@ -37,7 +37,7 @@ export function loadCore(directory: string): WebAssembly.Module {
   return loadMachineCode(join(directory, MACHINE_CODE_FILE), wasm) ?? new WebAssembly.Module(wasm);
 }
 
-export function loadAssets(directory: string, core = loadCore(directory)): Assets {
+export function loadAssets(directory: string, core = loadCore(directory), imageName = "image.bin"): Assets {
   const generated = openArchive(join(directory, "generated.bin"));
   const compileWasm = (bytes: Uint8Array<ArrayBuffer>) => withBranchHints(() => new WebAssembly.Module(bytes));
   return {
@@ -45,6 +45,9 @@ export function loadAssets(directory: string, core = loadCore(directory)): Asset
     generated,
     core,
     compileWasm,
-    image: openImage(join(directory, "image.bin")),
+    image: openImage(join(directory, imageName)),
   };
 }
+
+/** The command makes only one interpreter, so its image has more modules. */
+export const loadCommandAssets = (directory: string): Assets => loadAssets(directory, undefined, "command.bin");

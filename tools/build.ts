@@ -81,7 +81,8 @@ try {
   // The engine would take an old cache for new code of the same length.
   for (const name of readdirSync(directory)) if (name.endsWith(".cache")) rmSync(join(directory, name));
   write(join(directory, "core.wasm"), withoutData(core.wasm));
-  write(join(directory, "image.bin"), bootImage(core, resolve(directory)));
+  write(join(directory, "image.bin"), bootImage(core, resolve(directory), false));
+  write(join(directory, "command.bin"), bootImage(core, resolve(directory), true));
   const entries = await buildEntries(directory, bundling);
 
   await build({ entryPoints: ["tools/code-cache.ts"], outfile: CODE_CACHE_TOOL, bundle: true, platform: "node" });

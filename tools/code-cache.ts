@@ -54,7 +54,7 @@ async function embed(wasmModule?: WebAssembly.Module): Promise<void> {
 async function warmUp(): Promise<void> {
   // Without the baseline compiler, each function of the core is optimised when it is first called.
   setEngineFlags("--no-liftoff");
-  const built = withBranchHints(() => command.exports.loadAssets(directory));
+  const built = withBranchHints(() => command.exports.loadCommandAssets(directory));
   const piece = <Name extends keyof Pieces>(name: Name) =>
     (name === "compiler" ? recorder : name === "jit" ? jit.exports : built.piece(name)) as Pieces[Name];
   const recording = { ...built, generated: undefined, piece };
@@ -65,7 +65,7 @@ async function warmUp(): Promise<void> {
   await embed(built.core);
   setEngineFlags("--liftoff --wasm-tier-up --wasm-dynamic-tiering");
   saveMachineCode(join(directory, MACHINE_CODE_FILE), built.core);
-  run(["-c", "pass"], command.exports.loadAssets(directory));
+  run(["-c", "pass"], command.exports.loadCommandAssets(directory));
 }
 
 async function main(): Promise<void> {

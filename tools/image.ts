@@ -19,9 +19,9 @@ function bareCore({ wasm, staticData }: Core): CoreExports {
 export const staticImageOf = (core: Core): Uint8Array => saveImage(bareCore(core).memory);
 
 /** `directory` has the rest of the build. */
-export function bootImage(core: Core, directory: string): Uint8Array {
+export function bootImage(core: Core, directory: string, isForCommand: boolean): Uint8Array {
   const module = new WebAssembly.Module(core.wasm as BufferSource);
-  return boot({ ...loadLibrary(directory), core: module }, staticImageOf(core));
+  return boot({ ...loadLibrary(directory), core: module }, staticImageOf(core), isForCommand);
 }
 
 /** The JIT's view of the core: see assembly/jit/layout.ts. Describing it runs no Python, so it needs no host. */

@@ -8,7 +8,7 @@ import { Budget, LimitError, MemoryAccount } from "../embed/limits.ts";
 import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
 import type { JitOptions } from "../jit/jit.ts";
 import { requestMaker } from "../network/requests.ts";
-import { loadAssets } from "../node.ts";
+import { loadCommandAssets } from "../node.ts";
 import { derivationMaker, digestMaker } from "../node/digests.ts";
 import { runBundle } from "../node/scripts.ts";
 import type { OpenFile } from "../system/platform.ts";
@@ -23,7 +23,7 @@ import { nodePlatform } from "./platform.ts";
 import { inSandbox } from "./sandbox.ts";
 import { terminalMaker } from "./terminal.ts";
 
-export { loadAssets };
+export { loadCommandAssets };
 
 declare const DEBUG: boolean;
 
@@ -180,7 +180,7 @@ export function main(directory: string): void {
     const installer = runBundle<typeof import("./install.ts")>(directory, "install").exports;
     return void installer.main(args, directory).then((status) => (process.exitCode = status));
   }
-  const status = execute(args, () => loadAssets(directory), directory);
+  const status = execute(args, () => loadCommandAssets(directory), directory);
   if (status === Status.Interrupted) dieOfInterrupt();
   process.exit(status === Status.Interrupted ? 130 : status);
 }

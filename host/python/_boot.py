@@ -11,13 +11,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Those of the core's helpers that must work when importing does not, and what nearly every program uses.
+# The core's helpers, which must work where importing does not.
 _PRELOADED = (
-    *("_intrinsics", "_importing", "_errors", "_waiting", "encodings", "encodings.utf_8", "io", "os", "linecache"),
-    "_main",
+    *("_intrinsics", "_importing", "_errors", "_waiting", "encodings", "encodings.utf_8", "linecache"),
+    *("_code", "_embedding", "_failures", "_frames", "_generic_alias", "_templates", "_typing"),
 )
-# Built-in modules that much of the library needs, and that are slow to set up.
-_PRELOADED_BUILT_INS = ("_ast", "_code", "_embedding", "_failures", "_generic_alias", "_templates", "_typing")
+# What most scripts come to import. It would add a fifth to the size of each of the library's interpreters.
+_FOR_COMMAND = ("io", "os", "_main", "_ast")
 
 
 def _install_importlib() -> None:
@@ -39,13 +39,19 @@ def _install_importlib() -> None:
 def _add_site_builtins() -> None:
     import _sitebuiltins
 
+    def printer(name: str, text: str, *filenames: str) -> object:
+        """The constructor would import `os`."""
+        made = object.__new__(_sitebuiltins._Printer)
+        vars(made).update(_Printer__name=name, _Printer__data=text, _Printer__lines=None, _Printer__filenames=filenames)
+        return made
+
     vars(builtins).update(
         exit=_sitebuiltins.Quitter("exit", "Ctrl-D (i.e. EOF)"),
         quit=_sitebuiltins.Quitter("quit", "Ctrl-D (i.e. EOF)"),
         help=_sitebuiltins._Helper(),
-        copyright=_sitebuiltins._Printer("copyright", sys.copyright),
-        credits=_sitebuiltins._Printer("credits", "Krait's standard library is the work of CPython's contributors."),
-        license=_sitebuiltins._Printer("license", "Krait has the MIT licence.", ["LICENSE.txt"], sys.path[:1]),
+        copyright=printer("copyright", sys.copyright),
+        credits=printer("credits", "Krait's standard library is the work of CPython's contributors."),
+        license=printer("license", "Krait has the MIT licence.", f"{sys.path[0]}/LICENSE.txt"),
     )
 
 
@@ -54,7 +60,13 @@ def boot() -> None:
     _install_importlib()
     main = sys.modules["__main__"] = type(sys)("__main__")
     vars(main).update(__loader__=sys.__loader__, __builtins__=builtins)
-    for name in _PRELOADED + _PRELOADED_BUILT_INS:
+    for name in _PRELOADED:
         __import__(name)
     _add_site_builtins()
+    del sys.modules[__name__]
+
+
+def prepare_command() -> None:
+    for name in _FOR_COMMAND:
+        __import__(name)
     del sys.modules[__name__]

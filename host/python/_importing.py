@@ -51,12 +51,8 @@ def resolve_name(name: str, level: int, namespace: Any = ...) -> str:
 
 def is_beside_script(origin: str | None) -> bool:
     """Whether a module's file is where it could hide another of the same name."""
-    import _main
-
-    if origin is None or _main.script_directory is None:
-        return False
-    folder = origin.removesuffix("/__init__.py").rpartition("/")[0]
-    return folder == _main.script_directory
+    script_directory = getattr(sys.modules.get("_main"), "script_directory", None)
+    return origin is not None and origin.removesuffix("/__init__.py").rpartition("/")[0] == script_directory
 
 
 def _explain(name: str, module_name: object, spec: Any, origin: str | None) -> str:

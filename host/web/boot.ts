@@ -7,13 +7,14 @@ import { MemoryAccount } from "../system/memory-account.ts";
 import { MemoryFiles } from "../system/memory-files.ts";
 
 /** `staticImage` is of the memory before anything has run. */
-export function boot(assets: Omit<Assets, "image">, staticImage: Uint8Array): Uint8Array {
+export function boot(assets: Omit<Assets, "image">, staticImage: Uint8Array, isForCommand = false): Uint8Array {
   const account = new MemoryAccount();
   const ignore = (): void => {};
   const platform = new EmbeddedPlatform(new MemoryFiles(account), account, [], {}, ignore, ignore);
   const runtime = new Runtime({ ...assets, image: staticImage }, platform);
   restoreImage(runtime.core.memory, staticImage);
-  const outcome = runtime.begin(() => runtime.core.boot());
+  let outcome = runtime.begin(() => runtime.core.boot());
+  if (isForCommand && outcome.state !== "raised") outcome = runtime.call("_boot", "prepare_command");
   if (outcome.state === "raised") throw new Error(`the runtime does not boot:\n${outcome.text}`);
   runtime.core.prepareImage();
   return saveImage(runtime.core.memory);
