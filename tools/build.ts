@@ -14,9 +14,7 @@ import { UNICODE_DATA_PATH, unicodeDataSource } from "./unicode/database.ts";
 import { buildWeb } from "./web/build.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
-  bzip2: "host/builtins/bzip2/streams.ts",
   compiler: "host/builtins/compiler.ts",
-  zlib: "host/builtins/zlib.ts",
   packages: "host/packages/gather.ts",
   unicode: "host/builtins/unicode-database.ts",
   jit: "host/jit/jit.ts",

@@ -1,6 +1,4 @@
 // The state behind each `_host.HostObject`. The core drops it when that object dies.
-import type { Assets } from "../embed/assets.ts";
-import type { Meter } from "./meter.ts";
 import type { HostBuiltins } from "./table.ts";
 import { type HostValue, PythonException } from "./values.ts";
 
@@ -10,13 +8,11 @@ export interface HostObject {
   copy?(): HostObject;
   /** Does a bounded amount of work. `input` is the core's own memory, so it must be neither kept nor changed. */
   run(input: Uint8Array, ...operands: never[]): [steps: number, result: HostValue];
-  /** For work that cannot be cut into short runs. It is set before the first, and `input` is empty after a call. */
-  spend?: Meter["spend"];
   /** For what is still under way when the object dies. */
   close?(): void;
 }
 
-/** An object, or the message of a ValueError. A piece has its own copy of PythonException, so it cannot throw one. */
+/** An object, or the message of a ValueError. */
 export type Made = HostObject | string;
 
 export type Maker = (...options: never[]) => Made;
@@ -32,11 +28,7 @@ export class HostObjects {
   private readonly live = new Map<number, HostObject>();
   private lastHandle = 0;
 
-  constructor(
-    private readonly assets: Assets,
-    private readonly bytesAt: (address: number, size: number) => Uint8Array,
-    private readonly meter: Meter,
-  ) {}
+  constructor(private readonly bytesAt: (address: number, size: number) => Uint8Array) {}
 
   drop(handle: number): void {
     this.live.get(handle)?.close?.();
@@ -61,12 +53,8 @@ export class HostObjects {
   }
 
   private make([kind, ...options]: Recipe): HostObject {
-    let maker: Maker = this.granted.get(kind) ?? (() => "the host has no such kind of object");
-    if (kind === "deflate" || kind === "inflate") maker = this.assets.piece("zlib")[kind];
-    else if (kind === "bzip" || kind === "bunzip") maker = this.assets.piece("bzip2")[kind];
-    const made = maker(...options);
+    const made = this.granted.get(kind)?.(...options) ?? "the host has no such kind of object";
     if (typeof made === "string") throw new PythonException("ValueError", [made]);
-    if ("spend" in made) made.spend = this.meter.spend;
     return made;
   }
 

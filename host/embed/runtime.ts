@@ -84,7 +84,7 @@ export class Runtime {
   ) {
     const system = (this.system = new System(platform, assets.sources));
     const meter = new Meter((steps) => this.core.spend(steps), platform.memory);
-    const objects = (this.objects = new HostObjects(assets, (address, size) => this.bytes(address, size), meter));
+    const objects = (this.objects = new HostObjects((address, size) => this.bytes(address, size)));
     let builtins: HostBuiltins | undefined;
     let reply: Reply;
     const krait: CoreImports = {

@@ -1,5 +1,6 @@
-"""Streams of bzip2, which host/builtins/bzip2 works on a piece at a time."""
+"""Streams of bzip2."""
 
+import _coders
 import _host
 import _natives
 
@@ -8,7 +9,8 @@ if TYPE_CHECKING:
     from typing import Any, Self
 del TYPE_CHECKING
 
-_HAS_MORE, _NEEDS_INPUT, _ENDED, _INVALID = range(4)
+# See `Coded` in assembly/modules/compression/coder.ts.
+_NEEDS_INPUT, _ENDED, _INVALID = 0, 1, -3
 
 
 @_natives.native_type("_bz2")
@@ -20,44 +22,38 @@ class BZ2Compressor:
 
     def __new__(cls, compresslevel: int = 9, /) -> Self:
         self = object.__new__(cls)
-        self._stream = _host.HostObject(("bzip", _natives.to_int(compresslevel)))
+        self._stream = _coders.bzip_writer(compresslevel)
         return self
 
     def compress(self, data: Any, /) -> bytes:
         """Take more data, and return whatever output is ready."""
-        size = _host.byte_count(data)
         if self._stream is None:
+            _host.byte_count(data)
             raise ValueError("Compressor has been flushed")
-        parts = []
-        position = 0
-        while position < size:
-            taken, output = self._stream.run(data, position, False)
-            position += taken
-            parts.append(output)
-        return b"".join(parts)
+        return bytes(self._stream.run(data)[2])
 
     def flush(self) -> bytes:
         """End the stream, and return the rest of the output."""
         stream, self._stream = self._stream, None
         if stream is None:
             raise ValueError("Repeated call to flush()")
-        return bytes(stream.run(b"", 0, True)[1])
+        return bytes(stream.run(b"", 0, True)[2])
 
 
 @_natives.native_type("_bz2")
 class BZ2Decompressor:
     """Decompresses one stream that arrives in parts."""
 
-    __slots__ = ("_input", "_output", "_status", "_stream")
-    _input: bytearray
-    _output: bytearray
+    __slots__ = ("_input", "_position", "_status", "_stream")
+    _input: bytes
+    _position: int
     _status: int
     _stream: Any
 
     def __new__(cls) -> Self:
         self = object.__new__(cls)
-        self._stream = _host.HostObject(("bunzip",))
-        self._input, self._output, self._status = bytearray(), bytearray(), _NEEDS_INPUT
+        self._stream = _coders.bzip_reader()
+        self._input, self._position, self._status = b"", 0, _NEEDS_INPUT
         return self
 
     @property
@@ -68,30 +64,24 @@ class BZ2Decompressor:
     @property
     def needs_input(self) -> bool:
         """Whether there can be no more output without more data."""
-        return self._status == _NEEDS_INPUT and not self._input
+        return self._status == _NEEDS_INPUT
 
     @property
     def unused_data(self) -> bytes:
         """What came after the end of the stream."""
-        return bytes(self._input) if self.eof else b""
+        return self._input[self._position :] if self._status == _ENDED else b""
 
     def decompress(self, data: Any, max_length: int = -1) -> bytes:
         """Take more data, and return the output, up to `max_length` bytes if that is not negative."""
-        data, limit = _natives.to_bytes(data), _natives.to_int(max_length, 64)
-        if self.eof:
+        data = _natives.to_bytes(data)
+        if self._status == _ENDED:
             raise EOFError("End of stream already reached")
         if self._status == _INVALID:
             raise ValueError("Decompressor is unusable after a previous error")
-        self._input += data
-        output = self._output
-        # It goes one byte past the limit, to learn whether the stream ends there.
-        while not (0 <= limit < len(output) or self.needs_input or self.eof):
-            self._status, taken, piece = self._stream.run(self._input, 0)
-            if self._status == _INVALID:
-                output.clear()
-                raise OSError("Invalid data stream")
-            del self._input[:taken]
-            output += piece
-        result = bytes(output if limit < 0 else output[:limit])
-        del output[: len(result)]
-        return result
+        if data:
+            self._input, self._position = self._input[self._position :] + data, 0
+        output: bytes
+        self._status, self._position, output = self._stream.run(self._input, self._position, False, max_length)
+        if self._status == _INVALID:
+            raise OSError(self._stream.message)
+        return output

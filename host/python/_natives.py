@@ -38,7 +38,7 @@ def native_type(module: str) -> Callable[[Any], Any]:
         def refuse_pickle(self: object) -> NoReturn:
             raise TypeError(f"cannot pickle '{title}' object")
 
-        if cls.__new__ is object.__new__:
+        if "__new__" not in vars(cls):
             cls.__new__ = staticmethod(refuse_call)
         cls.__reduce__ = refuse_pickle
         cls.__module__ = module

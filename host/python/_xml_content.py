@@ -3,6 +3,7 @@
 import re
 
 import _xml_syntax as syntax
+from _xml import Scanner
 from _xml_entities import Declarations, Entity, collapse_spaces
 from _xml_input import Input
 from _xml_syntax import ATTRIBUTE, CDATA, COMMENTED, END_TAG, REFERRED, START_TAG, TEXT, Malformed
@@ -24,15 +25,20 @@ HANDLERS = [
     ).split()
 ]
 _FIELDS = (
-    *HANDLERS,
-    *("_attribute_names", "_base", "_bindings", "_buffer", "_buffer_size"),
-    *("_buffer_used", "_declared", "_default", "_element_names", "_event"),
-    *("_expands_entities", "_input", "_intern", "_is_buffering", "_omits_defaults"),
-    *("_on_text", "_open", "_orders_attributes", "_separator", "_shows_prefixes"),
+    *(name for name in HANDLERS if not hasattr(Scanner, name)),
+    *("_base", "_bindings", "_buffer_size", "_buffer_used", "_declared", "_expands_entities", "_input", "_intern"),
+    *("_namespace_opening", "_omits_defaults", "_on_unknown_entity", "_separator", "_shows_prefixes"),
 )
 
 
-class ContentScanner:
+class ContentScanner(Scanner):  # type: ignore[misc]
+    """The base makes these empty containers.
+
+    `_buffer`: text that is yet to be reported.
+    `_open`: for each open element, its name as written and as reported, and the bindings that it hides.
+    `_element_names` and `_attribute_names`: names as reported under the current bindings.
+    """
+
     __slots__ = _FIELDS
     AttlistDeclHandler: Any
     CommentHandler: Any
@@ -55,8 +61,15 @@ class ContentScanner:
     XmlDeclHandler: Any
 
     def _set_up(self, encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> None:
-        for name in HANDLERS:
-            setattr(self, name, None)
+        self.AttlistDeclHandler = self.CommentHandler = self.ElementDeclHandler = self.EndCdataSectionHandler = None
+        self.EndDoctypeDeclHandler = self.EndElementHandler = self.EndNamespaceDeclHandler = None
+        self.EntityDeclHandler = self.ExternalEntityRefHandler = self.NotStandaloneHandler = None
+        self.NotationDeclHandler = self.ProcessingInstructionHandler = self.SkippedEntityHandler = None
+        self.StartCdataSectionHandler = self.StartDoctypeDeclHandler = self.StartElementHandler = None
+        self.StartNamespaceDeclHandler = self.UnparsedEntityDeclHandler = self.XmlDeclHandler = None
+        # These three are for `_elementtree`.
+        self._namespace_opening, self._splits_lines = "", True
+        self._on_unknown_entity: Any = None
         self._input = Input(encoding)
         self._declared = Declarations()
         self._separator = separator
@@ -66,16 +79,10 @@ class ContentScanner:
         self._on_text: Any = None
         self._expands_entities = True
         self._is_buffering = self._orders_attributes = self._omits_defaults = self._shows_prefixes = False
-        self._buffer: list[str] = []
         self._buffer_size, self._buffer_used = 8192, 0
         # The offset of the token being handled. Inside an entity it stays at the reference.
         self._event = 0
-        # For each open element: its name as written and as reported, and the bindings that it hides.
-        self._open: list[tuple[str, str, Any]] = []
         self._bindings: dict[str | None, str | None] = {"xml": XML_NAMESPACE}
-        # Names as reported under the current bindings.
-        self._element_names: dict[str, str] = {}
-        self._attribute_names: dict[str, str] = {}
 
     def _flush(self) -> None:
         if self._buffer:
@@ -106,7 +113,7 @@ class ContentScanner:
             self._buffer.append(text)
             self._buffer_used += len(text)
         elif self._on_text:
-            for piece in syntax.LINE_PIECES.findall(text) if "\n" in text else (text,):
+            for piece in syntax.LINE_PIECES.findall(text) if self._splits_lines and "\n" in text else (text,):
                 if self._on_text:
                     self._on_text(piece)
         elif self._default:
@@ -120,8 +127,8 @@ class ContentScanner:
         self._tell(source, self.ProcessingInstructionHandler, syntax.check_name(target), data)
 
     def _resolve(self, name: str, is_element: bool) -> str:
-        reported = syntax.check_name(name)
-        if self._separator is not None:
+        reported = name if name.isascii() else syntax.check_name(name)
+        if self._separator is not None and (":" in name or None in self._bindings):
             prefix, colon, local = name.rpartition(":")
             if colon and (not prefix or ":" in prefix or not re.match(syntax.NAME, local)):
                 raise Malformed("INVALID_TOKEN")
@@ -130,7 +137,7 @@ class ContentScanner:
                 raise Malformed("UNBOUND_PREFIX")
             if namespace:
                 suffix = (prefix,) if colon and self._shows_prefixes and self._separator else ()
-                reported = self._separator.join((namespace, local, *suffix))
+                reported = self._namespace_opening + self._separator.join((namespace, local, *suffix))
         if self._intern is not None:
             reported = self._intern.setdefault(reported, reported)
         (self._element_names if is_element else self._attribute_names)[name] = reported
@@ -270,6 +277,9 @@ class ContentScanner:
         if character := syntax.character_of(name) if name[0] == "#" else syntax.PREDEFINED.get(name):
             return self._text(character, source)
         entity = self._declared.find(name)
+        if self._on_unknown_entity and (entity is None or entity.text is None):
+            self._on_unknown_entity(name)
+            return None
         if entity is None or (entity.text is not None and not self._expands_entities):
             return self._tell(source, self.SkippedEntityHandler, name, 0)
         if entity.text is not None:
@@ -282,7 +292,14 @@ class ContentScanner:
         In an entity's replacement text, `floor` is how many elements were open before it.
         """
         match, elements, is_source = syntax.CONTENT.match, self._open, floor is None
-        while token := match(text, position):
+        is_plain = is_source and not self._declared.attributes
+        while True:
+            if is_plain:
+                start, position = position, self._scan_plain(text, position)
+                if position > start and len(elements) == stop:
+                    return position
+            if not (token := match(text, position)):
+                break
             if is_source:
                 self._event = position
             kind = token.lastindex

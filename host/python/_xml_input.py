@@ -33,11 +33,17 @@ class Input:
         self.waiting_size = 0
         # The error at the end of the text, if what follows cannot be part of a document.
         self.defect: str | None = None
-        # The place in the document of `text[counted]`.
+        # What was discarded last. Most documents come in one piece, and nobody asks for a place in them.
+        self.uncounted = ""
+        # The place in the document of that, or else of `text[counted]`.
         self.counted = self.column = self.byte_index = 0
         self.line = 1
 
     def _choose_codec(self, data: bytes, is_final: bool) -> None:
+        # The usual start: a tag, with no mark or declaration before it.
+        if data and data[0] == 60 and len(data) > 2 and data[1] > 64 and self.forced_encoding in (None, "utf-8"):
+            self.codec = "utf-8"
+            return
         has_open_declaration = b"<?xml".startswith(data.removeprefix(codecs.BOM_UTF8)[:5]) and b">" not in data
         if not is_final and (len(data) < 3 or (has_open_declaration and len(data) < _LONGEST_DECLARATION)):
             return
@@ -53,7 +59,7 @@ class Input:
             try:
                 if name in ("utf-16", "utf-16be", "utf-16le"):
                     raise Malformed("INCORRECT_ENCODING")
-                if codecs.lookup(name).name not in ("utf-8", "utf-8-sig"):
+                if name != "utf-8" and codecs.lookup(name).name not in ("utf-8", "utf-8-sig"):
                     self.table, self.codec = _table_for(name), "single"
             except Malformed:
                 self.column = self.byte_index = declared.start(1) if declared else 0
@@ -64,6 +70,8 @@ class Input:
 
     def add(self, data: bytes, is_final: bool) -> None:
         self.undecoded += data
+        if self.codec and not self.undecoded:
+            return
         if not self.codec:
             self._choose_codec(self.undecoded, is_final)
         if not self.codec or self.defect:
@@ -85,22 +93,28 @@ class Input:
         self.waiting_size += len(text)
 
     def take(self) -> str:
-        self.text = "".join([self.text, *self.waiting])
-        self.waiting, self.waiting_size = [], 0
+        if self.waiting:
+            self.text += "".join(self.waiting)
+            self.waiting, self.waiting_size = [], 0
         return self.text
 
+    def _count(self, passed: str) -> None:
+        is_one_to_one = self.table or (self.codec == "utf-8" and passed.isascii())
+        self.byte_index += len(passed) if is_one_to_one else len(passed.encode(self.codec))
+        self.line += passed.count("\n")
+        last_break = passed.rfind("\n")
+        if "\r" in passed:
+            self.line += passed.count("\r") - passed.count("\r\n")
+            last_break = max(last_break, passed.rfind("\r"))
+        self.column = len(passed) - last_break - 1 + (self.column if last_break < 0 else 0)
+
     def count_to(self, offset: int) -> Input:
+        if self.uncounted:
+            self._count(self.uncounted)
+            self.uncounted = ""
         if offset > self.counted:
-            passed = self.text[self.counted : offset]
+            self._count(self.text[self.counted : offset])
             self.counted = offset
-            is_one_to_one = self.table or (self.codec == "utf-8" and passed.isascii())
-            self.byte_index += len(passed) if is_one_to_one else len(passed.encode(self.codec))
-            self.line += passed.count("\n")
-            last_break = passed.rfind("\n")
-            if "\r" in passed:
-                self.line += passed.count("\r") - passed.count("\r\n")
-                last_break = max(last_break, passed.rfind("\r"))
-            self.column = len(passed) - last_break - 1 + (self.column if last_break < 0 else 0)
         return self
 
     def encoded_from(self, offset: int) -> bytes:
@@ -108,5 +122,8 @@ class Input:
         return bytes(map(self.table.index, rest)) if self.table else rest.encode(self.codec)
 
     def discard(self, count: int) -> None:
-        self.count_to(count)
+        if count > self.counted:
+            if self.uncounted:
+                self.count_to(0)
+            self.uncounted, self.counted = self.text[self.counted : count], count
         self.text, self.counted = self.text[count:], self.counted - count

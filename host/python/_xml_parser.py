@@ -4,6 +4,7 @@ from _operator import index
 
 import _xml_prolog
 from _natives import native_type, to_bytes, to_int
+from _xml import Scanner
 from _xml_content import HANDLERS
 from _xml_syntax import CODES, MESSAGES, ExpatError, Malformed
 
@@ -98,6 +99,8 @@ class xmlparser(_xml_prolog.DocumentScanner):
 
     def _feed(self, data: bytes, is_final: bool) -> None:
         source = self._input
+        if self._part == _xml_prolog.EPILOG and not (data or source.text or source.waiting or source.undecoded):
+            return
         if self._is_child:
             self._declared.charge(len(data))
         else:
@@ -115,7 +118,8 @@ class xmlparser(_xml_prolog.DocumentScanner):
             self._check_end(text, position)
         source.discard(position)
         self._event, self._is_stalled = 0, not position
-        self._flush()
+        if self._buffer:
+            self._flush()
 
     def Parse(self, data: Any, isfinal: bool = False, /) -> int:
         """Parse a piece of the document. `isfinal` is true for the last."""
@@ -123,14 +127,16 @@ class xmlparser(_xml_prolog.DocumentScanner):
             raise RuntimeError("cannot call Parse() from within a handler")
         if isinstance(data, str):
             data, self._input.forced_encoding = data.encode(), "utf-8"
-        data = to_bytes(data)
+        elif type(data) is not bytes:
+            data = to_bytes(data)
         if self._is_finished:
             self.ErrorCode = self.ErrorCode or CODES["FINISHED"]
             raise self._error(self.ErrorCode)
         self._has_begun = self._is_parsing = self._is_finished = True
         try:
-            self._feed(data, bool(isfinal))
-            self._is_finished = bool(isfinal)
+            is_final = bool(isfinal)
+            self._feed(data, is_final)
+            self._is_finished = is_final
             return 1
         except Malformed as error:
             self.ErrorCode = CODES[error.name]
@@ -212,6 +218,6 @@ class xmlparser(_xml_prolog.DocumentScanner):
 
 
 def new_parser(encoding: str | None, separator: str | None, intern: dict[str, str] | None) -> xmlparser:
-    parser = object.__new__(xmlparser)
+    parser: xmlparser = Scanner.__new__(xmlparser)
     parser._set_up(encoding, separator, intern)
     return parser

@@ -12,6 +12,7 @@ NEVER, UNLESS_STANDALONE, ALWAYS = range(3)
 PROLOG, SUBSET, AFTER_DOCTYPE, ROOT, EPILOG, EXTERNAL_SUBSET, EXTERNAL_CONTENT = range(7)
 
 _MISCELLANY = re.compile(f"{SPACE}++|{syntax.COMMENT}|{syntax.INSTRUCTION}")
+_ELEMENT = re.compile(f"<{NAME}")
 _DECLARATION_BODY = r"""<![A-Za-z]++(?:[^"'<>\[]++|"[^"]*+"|'[^']*+')*+"""
 _DECLARATION = rf"{_DECLARATION_BODY}[>\[]|%{NAME};|]]>|]{SPACE}*+>|<!\[{SPACE}*+(%{NAME};|[A-Z]++){SPACE}*+\["
 _DECLARATION_START = (
@@ -84,6 +85,11 @@ class DocumentScanner(ContentScanner):
             if not self._read_external_declarations(Entity(None, (self._base, *self._external_subset), None)):
                 self._declared.may_be_incomplete = was_incomplete
         self._part = AFTER_DOCTYPE
+
+    def _enter_root(self) -> None:
+        if self._part == PROLOG and self._uses_foreign_subset:
+            self._end_prolog()
+        self._part = ROOT
 
     def _parameter_reference(self, source: str) -> None:
         declared, name = self._declared, source[1:-1]
@@ -160,7 +166,7 @@ class DocumentScanner(ContentScanner):
                 raise Malformed("INVALID_TOKEN", end)
             if end < len(text) or is_last:
                 raise Malformed(misplaced, position)
-        elif re.compile(rf"<{NAME}|[(),|\[>]").match(text, position):
+        elif _ELEMENT.match(text, position) or text[position] in "(),|[>":
             raise Malformed(misplaced, position)
         elif (end := syntax.end_of_match(_DECLARATION_START, text, position)) < len(text):
             raise Malformed("INVALID_TOKEN", end)
@@ -182,10 +188,8 @@ class DocumentScanner(ContentScanner):
                 else:
                     self._pass_on(source)
                 position = token.end()
-            elif self._part in (PROLOG, AFTER_DOCTYPE) and re.match(f"<{NAME}", text[position : position + 2]):
-                if self._part == PROLOG:
-                    self._end_prolog()
-                self._part = ROOT
+            elif self._part in (PROLOG, AFTER_DOCTYPE) and _ELEMENT.match(text, position):
+                self._enter_root()
                 break
             elif token := re.compile(_DECLARATION).match(text, position):
                 if self._part == EPILOG:
@@ -201,7 +205,10 @@ class DocumentScanner(ContentScanner):
     def _scan(self, text: str, is_last: bool) -> int:
         """Returns how much of the text was used."""
         position = 0
-        if self._is_at_start:
+        if self._is_at_start and self._part == PROLOG and _ELEMENT.match(text):
+            self._is_at_start = False
+            self._enter_root()
+        elif self._is_at_start:
             token = _MISCELLANY.match(text)
             if not token and not is_last and "<?xml".startswith(text[:5]):
                 return 0
@@ -211,21 +218,22 @@ class DocumentScanner(ContentScanner):
                 position = token.end()
         if self._part == EXTERNAL_CONTENT:
             return self._scan_content(text, position, is_last)
-        if self._part != ROOT:
+        if self._part != ROOT and text:
             position = self._scan_outside(text, position, is_last)
         if self._part == ROOT:
             start, position = position, self._scan_content(text, position, is_last, stop=0)
             if position > start and not self._open:
                 self._part = EPILOG
-                position = self._scan_outside(text, position, is_last)
+                if position < len(text):
+                    position = self._scan_outside(text, position, is_last)
         return position
 
     def _check_end(self, text: str, position: int) -> None:
         if defect := self._input.defect:
             raise Malformed(defect, len(text) if defect == "INVALID_TOKEN" else position)
-        if text.startswith("<![CDATA[", position):
-            raise Malformed("UNCLOSED_CDATA_SECTION", len(text))
         if position < len(text):
+            if text.startswith("<![CDATA[", position):
+                raise Malformed("UNCLOSED_CDATA_SECTION", len(text))
             raise Malformed("UNCLOSED_TOKEN", position)
         if self._part == EXTERNAL_CONTENT and self._open:
             raise Malformed("ASYNC_ENTITY", position)

@@ -100,7 +100,6 @@ describe.each([
   });
 
   test.each([
-    ["import bz2; x = bz2.BZ2Compressor()", /bz2 object/],
     ["import os; x = [open(end, 'rb') for end in os.pipe()]", /pipe/],
     ["import os; x = open('/tmp/a', 'w'); os.remove('/tmp/a')", /"\/tmp\/a" is open/],
   ])("is refused clearly after %j", async (code, reason) => {
@@ -128,13 +127,15 @@ describe.each([
   });
 });
 
-test("a fork keeps zlib's streams and functions that were passed as values, and a snapshot says that it cannot", async () => {
+test("both keep compressors, but only a fork keeps functions that were passed as values", async () => {
   using py = await createPython({ modules: { host: { one: () => 1 } } });
   await py.run("import host, zlib\nz = zlib.compressobj()\nstart = z.compress(b'a')", { inputs: { two: () => 2 } });
-  expect(() => py.snapshot()).toThrow(/zlib/);
+  await py.run("import bz2\nb = bz2.BZ2Compressor()\nb.compress(b'b')");
+  using restored = await createPython({ snapshot: py.snapshot() });
+  const both = "(zlib.decompress(start + z.flush()) + bz2.decompress(b.flush())).decode()";
+  expect(await restored.run(both)).toBe("ab");
   const finish = "zlib.decompress(start + z.flush()).decode(), host.one(), two()";
   for (const each of [py.fork(), py]) expect(await each.run(finish)).toEqual(["a", 1, 2]);
-  await py.run("del z");
   await expect((await createPython({ snapshot: py.snapshot() })).run("two()")).rejects.toThrow(
     /not part of a snapshot/,
   );

@@ -5,9 +5,9 @@ import { libraryFilesOf, modulesNamedIn, packageOf, PIECE_PREFIX } from "../../h
 /** What natives import, often where the run cannot wait for a download, and the pieces that they use. */
 const NATIVE_NEEDS: Record<string, string[]> = {
   _asyncio: ["asyncio.base_futures", "asyncio.base_tasks"],
-  _bz2: ["piece/bzip2"],
   _datetime: ["_dates", "time"],
   _decimal_core: ["_decimal_api", "_decimal_powers"],
+  _elementtree: ["pyexpat", "_xml_doctype"],
   _hashlib: ["_blake2", "_md5", "_sha1", "_sha2", "_sha3"],
   _pickle: ["_pickling"],
   _syntax: ["_syntax_trees"],
@@ -15,7 +15,6 @@ const NATIVE_NEEDS: Record<string, string[]> = {
   "http.client": ["_http"],
   time: ["_time"],
   unicodedata: ["piece/unicode"],
-  zlib: ["piece/zlib"],
 };
 /** What the library imports in functions that it calls as it loads. A deprecated module's warning reads its source. */
 const INDIRECT_NEEDS: Record<string, string[]> = {

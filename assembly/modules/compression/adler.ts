@@ -1,9 +1,9 @@
-import { chargeForScan } from "../eval/limits";
-import { Owned, Value } from "../heap/references";
-import { Checksum } from "./binascii/module";
-import { defineModule } from "../object/declarations";
-import { acquireBytes } from "../types/bytes/buffer";
-import { newUnsignedInt } from "../types/int/int";
+import { chargeForScan } from "../../eval/limits";
+import { Owned, Value } from "../../heap/references";
+import { Checksum } from "../binascii/module";
+import { defineModule } from "../../object/declarations";
+import { tagInt } from "../../object/value";
+import { acquireBytes } from "../../types/bytes/buffer";
 
 /** Compression in the zlib, gzip and raw deflate formats, and their checksums. */
 export const zlibModule = defineModule("zlib");
@@ -18,16 +18,12 @@ function sumOfLanes(words: v128): u32 {
   return i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1);
 }
 
-/** Give the Adler-32 checksum of some bytes, going on from an earlier one. */
-@method("adler32")
-function adler32(data: Value, value: Checksum = 1): Owned {
-  using view = acquireBytes(data);
-  if (!view) return 0;
-  chargeForScan(view.length);
-  const end = view.data + view.length;
-  let low: u32 = (value & 0xffff) % ADLER_MODULUS;
-  let high: u32 = (value >> 16) % ADLER_MODULUS;
-  for (let address = view.data; address < end;) {
+export function adlerOf(earlier: u32, data: usize, size: i32): u32 {
+  chargeForScan(size);
+  const end = data + size;
+  let low: u32 = (earlier & 0xffff) % ADLER_MODULUS;
+  let high: u32 = (earlier >> 16) % ADLER_MODULUS;
+  for (let address = data; address < end;) {
     const stop = address + min(end - address, ADLER_RUN);
     // Each byte of a block adds to the high sum once for itself and once for each byte after it.
     let lows = i32x4.replace_lane(i32x4.splat(0), 0, low);
@@ -47,5 +43,12 @@ function adler32(data: Value, value: Checksum = 1): Owned {
     low %= ADLER_MODULUS;
     high %= ADLER_MODULUS;
   }
-  return newUnsignedInt(<u64>((high << 16) | low));
+  return (high << 16) | low;
+}
+
+/** Give the Adler-32 checksum of some bytes, going on from an earlier one. */
+@method("adler32")
+function adler32(data: Value, value: Checksum = 1): Owned {
+  using view = acquireBytes(data);
+  return view ? tagInt(adlerOf(value, view.data, view.length)) : 0;
 }
