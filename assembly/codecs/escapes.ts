@@ -12,7 +12,7 @@ import { raise, swallowError, warn } from "../object/errors";
 import { cast, tagInt, valueOf } from "../object/value";
 import { PyBytes } from "../types/bytes/bytes";
 import { hexNibbleOf } from "../types/bytes/hexadecimal";
-import { addEscapedByte, addEscapedRun } from "../types/bytes/sequence";
+import { addEscapedRun } from "../types/bytes/sequence";
 import { DeprecationWarning, KeyError, ValueError } from "../types/exceptions/hierarchy";
 import { newBuilder, StringBuilder } from "../types/str/builder";
 import { addEscapedCharacter } from "../types/str/repr";
@@ -116,7 +116,7 @@ function finishEscaped(output: StringBuilder, length: i32): PyTuple | null {
 @method(codecsModule)
 function escapeEncode(data: PyBytes, _errors: PyStr | null = null): PyTuple | null {
   const output = newBuilder();
-  for (let index = 0; index < data.length; index++) addEscapedByte(output, data.at(index), char("'"));
+  addEscapedRun(output, data.data, data.length, 0, char("'"));
   return finishEscaped(output, data.length);
 }
 

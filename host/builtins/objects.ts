@@ -25,6 +25,8 @@ const MAX_STEPS = 1 << 28;
 export class HostObjects {
   /** The kinds that reach outside, which an interpreter has only if it is given them. */
   readonly granted = new Map<string, Maker>();
+  /** Hashes in one go, which an interpreter has only if it is given the kind "digest" too. */
+  digest?: (digestSize: number, address: number, size: number, target: number) => number;
   private readonly live = new Map<number, HostObject>();
   private lastHandle = 0;
 

@@ -9,7 +9,7 @@ import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtim
 import type { JitOptions } from "../jit/jit.ts";
 import { requestMaker } from "../network/requests.ts";
 import { loadCommandAssets } from "../node.ts";
-import { derivationMaker, digestMaker } from "../node/digests.ts";
+import { derivationMaker, digestMaker, digestWriter } from "../node/digests.ts";
 import { runBundle } from "../node/scripts.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
@@ -126,6 +126,7 @@ function run(given: Options, assets: Assets, directory: string): number {
   );
   if (!options.isSandboxed) {
     granted.set("terminal", terminalMaker).set("digest", digestMaker).set("derivation", derivationMaker);
+    runtime.objects.digest = digestWriter(runtime.core.memory);
   }
   memory.watch(runtime.core);
   const budget = Object.keys(options.limits).length ? new Budget(options.limits).enforce(runtime.core, memory) : null;

@@ -13,12 +13,14 @@ let nextComparison = 0n;
 
 const screens: (WriteStream & { _refreshSize?(): void })[] = [];
 
+const readMonotonicClock = process.hrtime.bigint;
+
 function now(clock: Clock): bigint {
   if (clock === Clock.Process || clock === Clock.Thread) {
     const { user, system } = process.cpuUsage();
     return BigInt(user + system) * 1000n;
   }
-  const monotonic = process.hrtime.bigint();
+  const monotonic = readMonotonicClock();
   if (clock === Clock.Monotonic) return monotonic;
   if (monotonic < nextComparison) return monotonic + realTimeOffset;
   nextComparison = monotonic + 1_000_000n;

@@ -114,6 +114,7 @@ export class Runtime {
         }
       },
       dropObject: (handle) => objects.drop(handle),
+      digest: (digestSize, address, size, target) => objects.digest?.(digestSize, address, size, target) ?? 0,
       takeReply: (address) => this.bytes(address, reply.bytes.length).set(reply.bytes),
       deliver: (address, size) => void (this.delivered = size ? this.bytes(address, size).slice() : NO_BYTES),
       // Without a bridge the core has no references, and what a script sends is refused.

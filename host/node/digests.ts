@@ -1,9 +1,16 @@
 // Long inputs to SHA-1, SHA-2 and PBKDF2, for which Node's own code can use the processor's instructions.
 import type { Hash } from "node:crypto";
-import type { HostObject, Made } from "../builtins/objects.ts";
+import type { HostObject, HostObjects, Made } from "../builtins/objects.ts";
 import { loadBuiltin } from "./builtins.ts";
 
-const ALGORITHMS = ["sha1", "sha224", "sha256", "sha384", "sha512"];
+const ALGORITHM_OF_SIZE: Record<number, string> = {
+  20: "sha1",
+  28: "sha224",
+  32: "sha256",
+  48: "sha384",
+  64: "sha512",
+};
+const ALGORITHMS = Object.values(ALGORITHM_OF_SIZE);
 const STATE_SIZE = 512;
 /** Nothing can interrupt a derivation, and this many rounds take about half a second. */
 const MAX_ROUNDS = 2_500_000;
@@ -24,6 +31,25 @@ function streamOf(hash: Hash): HostObject {
 
 export function digestMaker(algorithm: string): Made {
   return ALGORITHMS.includes(algorithm) ? streamOf(loadBuiltin("node:crypto").createHash(algorithm)) : REFUSAL;
+}
+
+/** The core names a hash by its size, which is 0 if it only asks whether this is here. */
+export function digestWriter(memory: WebAssembly.Memory): HostObjects["digest"] {
+  let crypto: typeof import("node:crypto");
+  // A view dies when memory grows.
+  let [buffer, view] = [new ArrayBuffer(0), Buffer.alloc(0)];
+  return (digestSize, address, size, target) => {
+    crypto ??= loadBuiltin("node:crypto");
+    if (!digestSize) return 1;
+    if (!view.length) view = Buffer.from((buffer = memory.buffer));
+    const algorithm = ALGORITHM_OF_SIZE[digestSize];
+    const input = new Uint8Array(buffer, address >>> 0, size);
+    // Node has the first from 20.12 on. It makes text in half the time that it takes to make a buffer.
+    const text = crypto.hash
+      ? crypto.hash(algorithm, input, "binary")
+      : crypto.createHash(algorithm).update(input).digest("binary");
+    return view.write(text, target >>> 0, digestSize, "latin1");
+  };
 }
 
 export function derivationMaker(

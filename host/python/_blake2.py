@@ -41,7 +41,12 @@ def _define(name: str) -> Any:
     size, block_size = _hashes.SIZES[name]
     salt_size = size // 4
 
-    def __new__(
+    def __new__(cls: type, data: Any = _hashes.ABSENT, **options: Any) -> Any:
+        if options or data is _hashes.ABSENT:
+            return with_options(cls, data, **options)
+        return _hashes.start_hash(cls, name, data)
+
+    def with_options(
         cls: type,
         data: Any = _hashes.ABSENT,
         *,
@@ -90,6 +95,8 @@ def _define(name: str) -> Any:
             self.update(data)
         return self
 
+    __new__.__wrapped__ = with_options  # type: ignore[attr-defined]
+    with_options.__qualname__ = name
     limits = {"SALT_SIZE": salt_size, "PERSON_SIZE": salt_size, "MAX_KEY_SIZE": size, "MAX_DIGEST_SIZE": size}
     globals().update({f"{name.upper()}_{limit}": value for limit, value in limits.items()})
     return _hashes.hash_type("_blake2", name, _hashes.Hash, __new__=__new__, **limits)

@@ -48,7 +48,8 @@ class Element(Node):  # type: ignore[misc]
     """A tag with its attributes, text and children. `tail` is the text that follows it."""
 
     __module__ = _PUBLIC_MODULE
-    __slots__ = ("__weakref__",)
+    if not TYPE_CHECKING:
+        __slots__ = ("__weakref__",)
 
     def __init__(self, tag: Any, /, attrib: Any = _ABSENT, **extra: Any) -> None:
         self.tag, self.attrib = tag, _merged(attrib, extra)
@@ -66,7 +67,7 @@ class Element(Node):  # type: ignore[misc]
             "Testing an element's truth value will always return True in future versions.  "
             "Use specific 'len(elem)' or 'elem is not None' test instead."
         )
-        warnings.warn(message, DeprecationWarning, stacklevel=2)
+        warnings.warn(message, DeprecationWarning, stacklevel=1)
         return bool(self._children)
 
     def __iter__(self) -> Iterator[Element]:
@@ -371,7 +372,7 @@ class XMLParser:
             message = (
                 "The doctype() method of XMLParser is ignored.  Define doctype() method on the TreeBuilder target."
             )
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
+            warnings.warn(message, RuntimeWarning, stacklevel=1)
 
     def __started(self) -> Any:
         if self.__parser is None:

@@ -1,7 +1,6 @@
 """What the hash modules share. The algorithms are in the core."""
 
-from _host import byte_count
-from _natives import builtin, native_type, to_bytes, to_int
+from _natives import builtin, native_type, to_int
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +11,9 @@ if TYPE_CHECKING:
     def start_hash(cls: type, algorithm: str, data: Any = ..., /) -> Any: ...
     def set_parameters(hash: Hash, parameters: bytes, is_last_node: bool, /) -> None: ...
     def squeeze(hash: Hash, length: int, /) -> bytes: ...
-    def stretch(inner: Hash, outer: Hash, first: bytes, rounds: int, /) -> bytes: ...
+    def start_keyed(algorithm: str, key: Any, /) -> tuple[Hash, Hash]: ...
+    def stretch(inner: Hash, outer: Hash, salt: Any, rounds: int, length: int, /) -> bytes: ...
+    def is_host_ready() -> bool: ...
 
 
 _NAMES = (
@@ -24,8 +25,6 @@ SIZES = {each.name: (each.digest_size, each.block_size) for each in (start_hash(
 # Callers of CPython's modules read this, though no lock is released here.
 GIL_MINSIZE = 2048
 ABSENT: Any = object()
-
-_INNER_PAD, _OUTER_PAD = (bytes(map(pad.__xor__, range(256))) for pad in (0x36, 0x5C))
 
 
 class ExtendableHash(Hash):
@@ -67,6 +66,8 @@ def hash_type(module: str, name: str, base: type = Hash, **members: object) -> A
 
 def constructor(cls: Any, algorithm: str, prefix: str = "") -> Any:
     def construct(data: Any = ABSENT, *, usedforsecurity: bool = True, string: Any = ABSENT) -> Any:
+        if string is ABSENT and data is not ABSENT:
+            return start_hash(cls, algorithm, data)
         return new_hash(cls, algorithm, data, string)
 
     construct.__name__ = construct.__qualname__ = prefix + algorithm
@@ -120,6 +121,8 @@ class KeyedHash:
 
 
 def algorithm_for_key(name: object, unknown: type[Exception]) -> str:
+    if type(name) is str and name in SIZES and SIZES[name][0]:
+        return name
     if name is ABSENT:
         raise TypeError("Missing required parameter 'digestmod'.")
     algorithm = find_algorithm(name) if isinstance(name, str) else None
@@ -128,17 +131,9 @@ def algorithm_for_key(name: object, unknown: type[Exception]) -> str:
     return algorithm
 
 
-def key_block(algorithm: str, key: Any) -> bytes:
-    size = SIZES[algorithm][1]
-    short = start_hash(Hash, algorithm, key).digest() if byte_count(key) > size else to_bytes(key)
-    return short.ljust(size, b"\0")
-
-
 def new_keyed_hash(cls: Any, algorithm: str, key: Any, message: Any) -> Any:
     self = object.__new__(cls)
-    block = key_block(algorithm, key)
-    self._inner = start_hash(Hash, algorithm, block.translate(_INNER_PAD))
-    self._outer = start_hash(Hash, algorithm, block.translate(_OUTER_PAD))
+    self._inner, self._outer = start_keyed(algorithm, key)
     if message is not None:
         self._inner.update(message)
     return self

@@ -16,7 +16,8 @@ del TYPE_CHECKING
 
 _GIL_MINSIZE = _hashes.GIL_MINSIZE
 _INT_MAX = 2**31 - 1
-_ROUNDS_FOR_HOST = 1000
+# From the first of these on, the host is quicker. From the second, it is so even if it has to get ready.
+_ROUNDS_FOR_READY_HOST, _ROUNDS_FOR_HOST = 50, 4000
 _DEFAULT_SCRYPT_MEMORY = 32 << 20
 
 compare_digest = _compare_digest
@@ -65,18 +66,26 @@ def get_fips_mode() -> int:
     return 0
 
 
+def _algorithm_for_key(digestmod: Any) -> str:
+    if type(digestmod) is _natives.builtin:
+        digestmod = _constructors.get(digestmod, digestmod)
+    return _hashes.algorithm_for_key(digestmod, UnsupportedDigestmodError)
+
+
 @_natives.builtin
 def hmac_new(key: Any, msg: Any = b"", digestmod: Any = _hashes.ABSENT) -> Any:
     """Return a new HMAC object. `digestmod` is a name, or one of this module's constructors."""
-    name = _constructors.get(digestmod, digestmod) if isinstance(digestmod, _natives.builtin) else digestmod
-    return _hashes.new_keyed_hash(HMAC, _hashes.algorithm_for_key(name, UnsupportedDigestmodError), key, msg)
+    return _hashes.new_keyed_hash(HMAC, _algorithm_for_key(digestmod), key, msg)
 
 
 @_natives.builtin
 def hmac_digest(key: Any, msg: Any, digest: Any) -> bytes:
     """Return the HMAC of a message."""
     _host.byte_count(msg)
-    return hmac_new(key, msg, digest).digest()
+    inner, outer = _hashes.start_keyed(_algorithm_for_key(digest), key)
+    inner.update(msg)
+    outer.update(inner.digest())
+    return outer.digest()
 
 
 def _count(value: int, name: str) -> int:
@@ -92,25 +101,17 @@ def _count(value: int, name: str) -> int:
 def pbkdf2_hmac(hash_name: str, password: Any, salt: Any, iterations: int, dklen: int | None = None) -> bytes:
     """Derive a key from a password with PBKDF2 (RFC 8018). `dklen` defaults to the size of the hash."""
     _require_name(hash_name)
-    salt = _natives.to_bytes(salt)
-    keyed = hmac_new(password, None, hash_name)
+    algorithm = _hashes.algorithm_for_key(hash_name, UnsupportedDigestmodError)
+    inner, outer = _hashes.start_keyed(algorithm, password)
     iterations = _count(iterations, "iteration value")
-    size = keyed.digest_size
-    length = size if dklen is None else _count(dklen, "key length")
-    if iterations >= _ROUNDS_FOR_HOST:
+    length = inner.digest_size if dklen is None else _count(dklen, "key length")
+    if iterations >= _ROUNDS_FOR_READY_HOST and (iterations >= _ROUNDS_FOR_HOST or _hashes.is_host_ready()):
+        recipe = "derivation", algorithm, _natives.to_bytes(password), _natives.to_bytes(salt), iterations, length
         try:
-            recipe = "derivation", keyed._inner.name, _natives.to_bytes(password), salt, iterations, length
             return bytes(_host.HostObject(recipe).run(b"", 0))
         except ValueError:
             pass  # Only the command's host does this, and only for some hashes.
-    keyed_with_salt = keyed.copy()
-    keyed_with_salt.update(salt)
-    key = bytearray()
-    while len(key) < length:
-        first = keyed_with_salt.copy()
-        first.update((len(key) // size + 1).to_bytes(4))
-        key += _hashes.stretch(keyed._inner, keyed._outer, first.digest(), iterations)
-    return bytes(key[:length])
+    return _hashes.stretch(inner, outer, salt, iterations, length)
 
 
 @_natives.builtin

@@ -247,7 +247,8 @@ def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = DEF_BUF_SIZE
     stream = _coders.inflater(wbits)
     if stream is None:
         raise _failure(_STREAM_ERROR, "preparing to decompress data")
-    output, _, status = _pump(stream, data, 0, Z_FINISH, -1, "decompressing data")
+    output: bytes
+    status, _, output = stream.run(data)
     if status != _END:
-        raise _failure(_STALLED, "decompressing data")
+        raise _failure(status or _STALLED, "decompressing data", stream.message)
     return output

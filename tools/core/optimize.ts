@@ -15,7 +15,7 @@ const HOT_FILES = [
   "types/(functions/callables|exceptions/base)",
   "codecs/utf8",
   "modules/(builtins|collections|functools|itertools|heapq|operator/getters)",
-  "modules/(json|csv/(reader|writer)|struct|decimal/(arithmetic|digits|number|operators))",
+  "modules/(array/array|json|csv/(reader|writer)|struct|decimal/(arithmetic|digits|number|operators))",
 ];
 /** What nearly every program spends its time in, less the code for resuming and for booting. */
 const HOT_FUNCTIONS = new RegExp(`^assembly/(${HOT_FILES.join("|")})(?!.*\\$(resume|define|visit))`);

@@ -11,14 +11,16 @@ import { newInstance } from "../../object/memory";
 import { equals } from "../../object/operators";
 import { startLength } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { ABSENT, MISSING, PyObject } from "../../object/value";
+import { ABSENT, cast, hasType, isSmallInt, MISSING, PyObject } from "../../object/value";
 import { StopIteration, TypeError } from "../../types/exceptions/hierarchy";
+import { PyRange, rangeType } from "../../types/range/range";
 import { builtinNamed, reductionOf } from "../../types/sequences/iterator-state";
 import { emptyTuple, PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 /** The number of items in a container. */
 @method(builtinsModule)
 function len(obj: Value): Deferred {
+  if (hasType(obj, rangeType) && isSmallInt(cast<PyRange>(obj).length)) return cast<PyRange>(obj).length;
   return startLength(obj);
 }
 

@@ -13,7 +13,6 @@ import {
   LENGTH_ORDER,
   LENGTH_SYMBOLS,
   LITERAL_SYMBOLS,
-  setFixedLengths,
   SHORTEST_MATCH,
 } from "./deflate-format";
 import {
@@ -23,6 +22,7 @@ import {
   halfAt,
   HUFFMAN_WORK_SIZE,
   MAX_HUFFMAN_SYMBOLS,
+  reverseBits,
   setHalfAt,
   setWordAt,
   wordAt,
@@ -54,6 +54,13 @@ function lengthIndex(excess: i32): i32 {
 function distanceSymbol(excess: i32): i32 {
   const extra = 30 - <i32>clz(excess | 2);
   return (extra << 1) + (excess >> extra);
+}
+
+/** As `assignCodes` would give it. */
+function fixedCode(symbol: i32): u32 {
+  const length = fixedCodeLength(symbol);
+  const offset = length == 9 ? 256 : length == 7 ? -256 : length == 5 ? -DISTANCES_AT : symbol < 144 ? 48 : -88;
+  return ((reverseBits(symbol + offset) >> (32 - length)) << 5) | length;
 }
 
 //  0 these fields and those of Deflater | 128 weights | codes | lengths | header | work | symbols
@@ -192,7 +199,7 @@ export class BlockWriter {
       let extra = symbol > END_OF_BLOCK ? extraLengthBits(symbol - END_OF_BLOCK - 1) : 0;
       if (symbol >= DISTANCES_AT) extra = extraDistanceBits(symbol - DISTANCES_AT);
       if (symbol >= REPEATS_AT) extra = extraRepeatBits(symbol - REPEATS_AT);
-      else fixedBits += weight * (extra + (symbol < DISTANCES_AT ? fixedCodeLength(symbol) : 5));
+      else fixedBits += weight * (extra + fixedCodeLength(symbol));
       fittedBits += weight * (extra + load<u8>(lengths + symbol));
     }
     const isFixed = mustBeFixed || (fixedBits + 7) >> 3 <= (fittedBits + 7) >> 3;
@@ -201,10 +208,15 @@ export class BlockWriter {
     const hasRoom = isStored ? this.writeStored(data, size, isLast) : this.begin(codedSize);
     if (hasRoom && !isStored) {
       this.put((<u64>isLast) | (isFixed ? 2 : 4), 3);
-      if (isFixed) setFixedLengths(lengths);
-      else this.writeHeader(literalCount, distanceCount, lengthCount);
-      assignCodes(self + CODES, lengths, isFixed ? MAX_HUFFMAN_SYMBOLS : literalCount, true);
-      assignCodes(self + CODES + 4 * DISTANCES_AT, lengths + DISTANCES_AT, DISTANCE_SYMBOLS, true);
+      if (isFixed) {
+        for (let symbol = 0; symbol < REPEATS_AT; symbol++) {
+          if (wordAt(self + BLOCK_WEIGHTS, symbol)) setWordAt(self + CODES, symbol, fixedCode(symbol));
+        }
+      } else {
+        this.writeHeader(literalCount, distanceCount, lengthCount);
+        assignCodes(self + CODES, lengths, literalCount, true);
+        assignCodes(self + CODES + 4 * DISTANCES_AT, lengths + DISTANCES_AT, distanceCount, true);
+      }
       this.writeSymbols();
       this.end();
     }

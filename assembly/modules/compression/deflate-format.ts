@@ -23,15 +23,9 @@ export const LONGEST_MATCH = 258;
 /** The order in which a block's header gives the lengths of the codes for lengths. */
 export const LENGTH_ORDER = memory.data<u8>([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15]);
 
+/** The fixed code's 288 symbols for literals are followed by its 32 for distances. */
 export function fixedCodeLength(symbol: i32): i32 {
-  return symbol < 144 ? 8 : symbol < 256 ? 9 : symbol < 280 ? 7 : 8;
-}
-
-/** Fills in the fixed code's 288 lengths for literals, and then its 32 for distances. */
-export function setFixedLengths(lengths: usize): void {
-  for (let symbol = 0; symbol < MAX_HUFFMAN_SYMBOLS + 32; symbol++) {
-    store<u8>(lengths + symbol, symbol < MAX_HUFFMAN_SYMBOLS ? fixedCodeLength(symbol) : 5);
-  }
+  return symbol < 144 ? 8 : symbol < 256 ? 9 : symbol < 280 ? 7 : symbol < MAX_HUFFMAN_SYMBOLS ? 8 : 5;
 }
 
 /** How many bits follow the symbol for a length, counting from the first such symbol. */

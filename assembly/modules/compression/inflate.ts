@@ -16,11 +16,11 @@ import {
   extraDistanceBits,
   extraLengthBits,
   extraRepeatBits,
+  fixedCodeLength,
   GZIP_MARK,
   LENGTH_ORDER,
   LENGTH_SYMBOLS,
   LITERAL_SYMBOLS,
-  setFixedLengths,
   SHORTEST_MATCH,
   Wrapper,
 } from "./deflate-format";
@@ -206,8 +206,10 @@ export class Inflater {
     if (!fixedTables.address) {
       fixedTables.address = allocateBytes(2 * CODE_TABLE_SIZE);
       if (!fixedTables.address) return Coded.Failed;
-      setFixedLengths(changetype<usize>(this) + LENGTHS);
-      fillTables(fixedTables.address, changetype<usize>(this) + LENGTHS, MAX_HUFFMAN_SYMBOLS, 32);
+      const lengths = changetype<usize>(this) + LENGTHS;
+      for (let symbol = 0; symbol < MAX_HUFFMAN_SYMBOLS + 32; symbol++)
+        store<u8>(lengths + symbol, fixedCodeLength(symbol));
+      fillTables(fixedTables.address, lengths, MAX_HUFFMAN_SYMBOLS, 32);
     }
     if (!this.has(3)) return Coded.Hungry;
     const header = this.take(3);

@@ -383,10 +383,17 @@ function offsetWithFold(self: PyDateTime, fold: i32): Offset {
 
 @slot(Slot.Compare, dateTimeType, timeOfDayType)
 function compareMoments(self: PyDateTime, other: Value, slot: Slot): Owned {
-  const isTime = isTimeOfDay(self);
-  if (!hasType(other, self.type) && !isInstance(other, isTime ? timeOfDayType : dateTimeType)) return NotImplemented;
   const right = cast<PyDateTime>(other);
+  if (!hasType(other, self.type) && !isInstance(other, isTimeOfDay(self) ? timeOfDayType : dateTimeType)) {
+    return NotImplemented;
+  }
   if (self.tzinfo == right.tzinfo) return compareByDifference(self.instant - right.instant, slot);
+  return compareAcrossZones(self, right, slot);
+}
+
+@cold
+function compareAcrossZones(self: PyDateTime, right: PyDateTime, slot: Slot): Owned {
+  const isTime = isTimeOfDay(self);
   const own = offsetOfMoment(self);
   const others = own == OFFSET_FAILED ? own : offsetOfMoment(right);
   if (others == OFFSET_FAILED) return 0;

@@ -26,6 +26,7 @@ class Scanner {
   microsecond: i32;
 
   /** The character at an index, or 0 past the end. */
+  @inline
   at(index: i32): u32 {
     return index < this.end ? changetype<PyStr>(this.text).at(index) : 0;
   }
@@ -42,11 +43,12 @@ class Scanner {
 
   digits(count: i32): i32 {
     let number = 0;
-    for (let left = count; left > 0; left--) {
-      const digit = this.at(this.position) - char("0");
+    const start = this.position;
+    this.position = start + count;
+    for (let index = start; index < start + count; index++) {
+      const digit = this.at(index) - char("0");
       if (digit >= 10) this.isMalformed = true;
       number = number * 10 + <i32>(digit & 15);
-      this.position++;
     }
     return number;
   }

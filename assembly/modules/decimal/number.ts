@@ -25,7 +25,7 @@ export const enum DecimalKind {
   SignalingNaN,
 }
 
-//  0 refcount | 4 type | 8 coefficient | 16 exponent | 24 digits | 28 kind | 29 isNegative
+//  0 refcount | 4 type | 8 coefficient | 16 exponent | 24 digits | 28 kind | 29 isNegative | 30 isSpelt | 32 its digits
 @unmanaged
 export class PyDecimal extends PyObject {
   /** An exact int that is not negative. A NaN's is its payload. */
@@ -34,6 +34,13 @@ export class PyDecimal extends PyObject {
   digits: i32;
   kind: u8;
   isNegative: bool;
+  /** A long number that was read from text keeps its digits, since working them out again is slow. */
+  isSpelt: bool;
+
+  @inline
+  get spelling(): usize {
+    return changetype<usize>(this) + 32;
+  }
 
   @inline
   get isSpecial(): bool {
@@ -83,6 +90,7 @@ function allocateDecimal(isNegative: bool, coefficient: Owned, exponent: i64, di
     number.digits = <i32>digits;
     number.kind = 0;
     number.isNegative = isNegative;
+    number.isSpelt = false;
   } else release(coefficient);
   return number;
 }

@@ -1,6 +1,7 @@
 // Making Decimals from text and from other values.
 
 import { chargeForScan } from "../../eval/limits";
+import { Contents } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { chosenDecimalContext, DECIMAL_LIMIT, PyDecimalContext, widestDecimalContext } from "./context";
@@ -22,7 +23,7 @@ import { call, startCallImported } from "../../object/calls";
 import { settle } from "../../object/continuation";
 import { char } from "../../object/declarations";
 import { raise } from "../../object/errors";
-import { allocateBytes, newInstance } from "../../object/memory";
+import { allocateBytes, allocateObject, newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType } from "../../object/type";
 import { cast, None, tagInt, typeOf, valueOf } from "../../object/value";
@@ -40,7 +41,29 @@ import { isTuple } from "../../types/tuple/tuple";
 /** Beyond every context's range, with room to add to it. */
 export const DECIMAL_EXPONENT_BOUND: i64 = 4000000000000000000;
 
-function endOfDigits(cursor: usize): usize {
+const LEAST_SPELT = 20;
+
+@inline
+function areSixteenDigits(address: usize): bool {
+  return i8x16.all_true(i8x16.lt_u(i8x16.sub(v128.load(address), i8x16.splat(<i8>char("0"))), i8x16.splat(10)));
+}
+
+function newSpeltDecimal(isNegative: bool, digits: usize, count: i32, exponent: i64): PyDecimal | null {
+  using coefficient = intFromDigits(digits, count, 10);
+  const number = coefficient ? allocateObject<PyDecimal>(decimalType, 32 + count, Contents.Leaf) : null;
+  if (!number) return null;
+  number.coefficient = retain(coefficient);
+  number.exponent = exponent;
+  number.digits = count;
+  number.kind = 0;
+  number.isNegative = isNegative;
+  number.isSpelt = true;
+  copyBytes(number.spelling, digits, count);
+  return number;
+}
+
+function endOfDigits(cursor: usize, end: usize): usize {
+  while (cursor + 16 <= end && areSixteenDigits(cursor)) cursor += 16;
   while (<u32>load<u8>(cursor) - char("0") < 10) cursor++;
   return cursor;
 }
@@ -55,7 +78,7 @@ function readSpecial(cursor: usize, end: usize, isNegative: bool): PyDecimal | n
   }
   const isSignaling = startsWith(cursor, end, "snan");
   const payload = cursor + 3 + <usize>isSignaling;
-  if (!(isSignaling || startsWith(cursor, end, "nan")) || endOfDigits(payload) != end) {
+  if (!(isSignaling || startsWith(cursor, end, "nan")) || endOfDigits(payload, end) != end) {
     return invalidDecimal(DecimalSignal.ConversionSyntax);
   }
   const kind = isSignaling ? DecimalKind.SignalingNaN : DecimalKind.QuietNaN;
@@ -66,7 +89,7 @@ function readSpecial(cursor: usize, end: usize, isNegative: bool): PyDecimal | n
 function readNumber(start: usize, end: usize): PyDecimal | null {
   const isNegative = <u32>load<u8>(start) == char("-");
   if (isNegative || <u32>load<u8>(start) == char("+")) start++;
-  let cursor = endOfDigits(start);
+  let cursor = endOfDigits(start, end);
   let count = <i32>(cursor - start);
   let exponent: i64 = 0;
   if (<u32>load<u8>(cursor) == char(".")) {
@@ -78,7 +101,7 @@ function readNumber(start: usize, end: usize): PyDecimal | null {
   if (<u32>load<u8>(cursor) == char("e")) {
     const sign = <u32>load<u8>(cursor + 1);
     const first = cursor + 1 + <usize>(sign == char("-") || sign == char("+"));
-    const last = endOfDigits(first);
+    const last = endOfDigits(first, end);
     let written: i64 = 0;
     for (let place = first; place < last; place++) {
       written = min(written, DECIMAL_EXPONENT_BOUND / 10) * 10 + <i64>(load<u8>(place) & 15);
@@ -87,6 +110,8 @@ function readNumber(start: usize, end: usize): PyDecimal | null {
     if (last > first) cursor = last;
   }
   if (cursor != end) return invalidDecimal(DecimalSignal.ConversionSyntax);
+  for (; count >= LEAST_SPELT && <u32>load<u8>(start) == char("0"); count--) start++;
+  if (count >= LEAST_SPELT) return newSpeltDecimal(isNegative, start, count, exponent);
   return newDecimal(isNegative, intFromDigits(start, count, 10), exponent);
 }
 
@@ -100,6 +125,9 @@ function parseDecimal(text: PyStr, isLenient: bool): PyDecimal | null {
   using plain: usize = allocateBytes(end - start + 1);
   if (!plain) return null;
   let cursor = plain;
+  for (; !text.shift && start + 16 <= end && areSixteenDigits(text.data + start); start += 16, cursor += 16) {
+    v128.store(cursor, v128.load(text.data + start));
+  }
   for (let index = start; index < end; index++) {
     let character = text.at(index);
     if (character > char("9")) {
@@ -145,6 +173,7 @@ function construct(type: PyType, value: Value = tagInt(0), context: Value = None
   const instance = newInstance<PyDecimal>(type);
   if (!instance) return 0;
   copyBytes(changetype<usize>(instance) + 8, <usize>made + 8, offsetof<PyDecimal>() - 8);
+  instance.isSpelt = false;
   retain(instance.coefficient);
   return instance.value;
 }

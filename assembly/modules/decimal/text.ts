@@ -19,7 +19,7 @@ import { superseding } from "../../types/int/int";
 import { intToDecimal } from "../../types/int/text";
 import { decorateNumber, isOneOf } from "../../types/number-format";
 import { newBuilder } from "../../types/str/builder";
-import { characterString, isStr, latin1Character, newString, PyStr } from "../../types/str/string";
+import { characterString, isStr, latin1Character, newString, PyStr, stringFromLatin1 } from "../../types/str/string";
 import { fillRun } from "../../types/text/characters";
 import {
   FormatSpecification,
@@ -44,8 +44,11 @@ class DigitLayout {
 
 const layout = staticData<DigitLayout>();
 
-function layOut(isNegative: bool, coefficient: Value): PyStr | null {
-  using digits = coefficient ? intToDecimal(coefficient, 0) : null;
+/** The coefficient is the number's own, or else one that was rounded from it. */
+function layOut(isNegative: bool, coefficient: Value, number: PyDecimal): PyStr | null {
+  if (!coefficient) return null;
+  const isSpelt = number.isSpelt && coefficient == number.coefficient;
+  using digits = isSpelt ? stringFromLatin1(number.spelling, number.digits) : intToDecimal(coefficient, 0);
   if (!digits) return null;
   const point = layout.point;
   const whole = max<i64>(point, 1);
@@ -91,7 +94,7 @@ function spell(number: PyDecimal, context: PyDecimalContext | null, isEngineerin
     layout.exponent -= shift;
     if (!layout.exponent) layout.letter = 0;
   }
-  return layOut(number.isNegative, number.coefficient);
+  return layOut(number.isNegative, number.coefficient, number);
 }
 
 @slot(Slot.Str)
@@ -153,7 +156,7 @@ function formatFinite(number: PyDecimal, wanted: FormatSpecification, rounding: 
     layout.point = !isFixed ? 1 : digits + (isZero ? min<i64>(exponent + scale, 0) : exponent + scale);
     if (isZero) layout.exponent += max<i64>(precision, 0);
   }
-  return layOut(number.isNegative && !(isZero && wanted.coercesZero), coefficient);
+  return layOut(number.isNegative && !(isZero && wanted.coercesZero), coefficient, number);
 }
 
 function raiseInvalidFormat(): Raised {

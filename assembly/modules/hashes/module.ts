@@ -1,8 +1,8 @@
 import { spendFuel } from "../../eval/fuel";
 import { free } from "../../heap/allocator";
-import { copyBytes } from "../../heap/bytes";
+import { copyBytes, zeroWords } from "../../heap/bytes";
 import { Own, Owned, retain, Value } from "../../heap/references";
-import { addToDelegate, copyDelegate, digestOfDelegate, offerToHost } from "./delegation";
+import { addToDelegate, copyDelegate, digestOfDelegate, hashingHost, isForHost, offerToHost } from "./delegation";
 import { Hasher, HASHER_SIZE, HashFamily } from "./hasher";
 import { permuteKeccak } from "./keccak";
 import { PyHostObject } from "../host-objects";
@@ -19,6 +19,8 @@ import { toHexadecimal } from "../../types/bytes/hexadecimal";
 import { TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { addTypeToModule, PyModule } from "../../types/module";
 import { isStr, PyStr } from "../../types/str/string";
+import { fillRun } from "../../types/text/characters";
+import { PyTuple, tupleOf } from "../../types/tuple/tuple";
 
 /** What the hash modules share. */
 export const hashesModule = defineModule("_hashes");
@@ -29,9 +31,8 @@ export class PyHash extends PyObject {
   @member
   name: Own<PyStr | null>;
   hasher: Hasher | null;
-  /** Once the host has taken over, the hasher only says which hash this is. See delegation.ts. */
   delegate: Own<PyHostObject | null>;
-  /** What has not been passed to the delegate yet. */
+  /** What the host has not been passed yet. Once there is this, the hasher only says which hash it is. */
   waiting: Own<PyByteArray | null>;
 
   clearContents(): void {
@@ -43,8 +44,8 @@ export class PyHash extends PyObject {
 /** A hash of the bytes that it has been given. */
 export const hashType = defineType<PyHash>("_hashes.Hash", TypeFlag.Base | TypeFlag.Acyclic);
 
-/** Three hashers and a digest. */
-const scratch = memory.data(<i32>(3 * HASHER_SIZE + 64), 16);
+/** Four hashers and two digests. */
+const scratch = memory.data(<i32>(4 * HASHER_SIZE + 128), 16);
 
 @inline
 function scratchHasher(index: usize): Hasher {
@@ -106,7 +107,7 @@ function update(self: PyHash, data: Value): Status {
   using view = acquireBytes(data);
   const hasher = view ? hasherOf(self) : null;
   if (!hasher || !offerToHost(self, hasher, view!.length)) return false;
-  return self.delegate ? addToDelegate(self, view!.data, view!.length) : hasher.add(view!.data, view!.length);
+  return self.waiting ? addToDelegate(self, view!.data, view!.length) : hasher.add(view!.data, view!.length);
 }
 
 /** Return an independent hash in the same state. */
@@ -114,7 +115,7 @@ function update(self: PyHash, data: Value): Status {
 function copy(self: PyHash): PyHash | null {
   const hasher = hasherOf(self);
   using twin = hasher ? allocateHash(self.type, self.name!) : null;
-  if (!twin || (self.delegate && !copyDelegate(self, twin))) return null;
+  if (!twin || (self.waiting && !copyDelegate(self, twin))) return null;
   twin.hasher!.copyFrom(hasher!);
   return twin;
 }
@@ -129,7 +130,7 @@ function finished(hash: PyHash): Hasher | null {
 /** Return the hash of the data so far. */
 @method
 function digest(self: PyHash): PyBytes | null {
-  if (self.delegate) return digestOfDelegate(self);
+  if (self.waiting && self.hasher) return digestOfDelegate(self, self.hasher!.digestSize);
   const hasher = finished(self);
   return hasher ? bytesFrom(hasher.state, hasher.digestSize) : null;
 }
@@ -156,32 +157,66 @@ function squeeze(hash: PyHash, length: i32): PyBytes | null {
   return output;
 }
 
-/** Return a block of PBKDF2, given its first round and the two hashes of an HMAC that have had only the key. */
+/** Starts one of an HMAC's two hashes. The key is no longer than a block. */
+function addKey(hasher: Hasher, key: usize, size: i32, pad: u8): void {
+  fillRun(hasher.block, 0, pad, hasher.blockSize);
+  for (let index = 0; index < size; index++) store<u8>(hasher.block + index, load<u8>(key + index) ^ pad);
+  hasher.held = hasher.blockSize;
+}
+
+/** Return the inner and the outer hash of an HMAC (RFC 2104), which have had only the key. */
 @method
-function stretch(inner: PyHash, outer: PyHash, first: PyBytes, rounds: i32): PyBytes | null {
-  if (!hasherOf(inner) || !hasherOf(outer)) return null;
-  const size = first.length;
-  if (size != outer.hasher!.digestSize || size != inner.hasher!.digestSize) return raise(ValueError, "wrong size");
-  using total = newBytes(size);
-  if (!total) return null;
+function startKeyed(algorithm: PyStr, key: Value): PyTuple | null {
+  using view = acquireBytes(key);
+  using inner = view ? startHash(hashType, algorithm) : null;
+  using outer = inner ? copy(inner) : null;
+  if (!view || !inner || !outer) return null;
+  const short = scratchHasher(0);
+  const isLong = view.length > inner.hasher!.blockSize;
+  if (isLong) {
+    if (!short.copyFrom(inner.hasher!).add(view.data, view.length)) return null;
+    short.finish();
+  }
+  const data = isLong ? short.state : view.data;
+  const size = isLong ? short.digestSize : view.length;
+  addKey(inner.hasher!, data, size, 0x36);
+  addKey(outer.hasher!, data, size, 0x5c);
+  return tupleOf(inner.value, outer.value);
+}
+
+/** Return the key that PBKDF2 derives, given the two hashes of an HMAC that have had only the password. */
+@method
+function stretch(inner: PyHash, outer: PyHash, salt: Value, rounds: i32, length: i32): PyBytes | null {
+  using view = hasherOf(inner) && hasherOf(outer) ? acquireBytes(salt) : null;
+  using key = view ? newBytes(length) : null;
+  if (!view || !key) return null;
+  const size = outer.hasher!.digestSize;
+  if (!size) return raise(ValueError, "the hash has no size");
   const working = scratchHasher(0);
-  const last = scratch + 3 * HASHER_SIZE;
+  const last = scratch + 4 * HASHER_SIZE;
+  const total = last + 64;
   scratchHasher(1).copyFrom(inner.hasher!).compressHeld();
   scratchHasher(2).copyFrom(outer.hasher!).compressHeld();
-  copyBytes(total.data, first.data, size);
-  copyBytes(last, first.data, size);
-  for (let round = 1; round < rounds; round++) {
-    for (let half: usize = 1; half <= 2; half++) {
-      if (!working.copyFrom(scratchHasher(half)).add(last, size) || !spendFuel(32)) return null;
-      working.finish();
-      copyBytes(last, working.state, size);
+  if (!scratchHasher(3).copyFrom(scratchHasher(1)).add(view.data, view.length)) return null;
+  for (let done = 0, block = 1; done < length; done += min(size, length - done), block++) {
+    store<u32>(last, bswap(block));
+    zeroWords(total, 64);
+    for (let round = 0; round < rounds; round++) {
+      for (let half: usize = 1; half <= 2; half++) {
+        const isFirst = !round && half == 1;
+        working.copyFrom(scratchHasher(isFirst ? 3 : half));
+        if (!working.add(last, isFirst ? 4 : size) || !spendFuel(32)) return null;
+        working.finish();
+        copyBytes(last, working.state, size);
+      }
+      for (let offset = 0; offset < size; offset += 16) {
+        v128.store(total + offset, v128.xor(v128.load(total + offset), v128.load(last + offset)));
+      }
     }
-    // An allocation is whole words, so the last may pass the end.
-    for (let offset = 0; offset < size; offset += 8) {
-      store<u64>(total.data + offset, load<u64>(total.data + offset) ^ load<u64>(last + offset));
-    }
+    if (isForHost(working)) hashingHost.total += <i64>rounds * 2 * working.blockSize;
+    copyBytes(key.data + done, total, min(size, length - done));
   }
-  return total;
+  return key;
 }
 
 @getter("digest_size")

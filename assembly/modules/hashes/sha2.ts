@@ -43,31 +43,48 @@ const schedule = memory.data(80 * 8, 16);
 
 /** The word of the schedule that lies `back` before the one at `offset`. */
 @inline
-function earlier<T>(offset: usize, back: usize): T {
-  return load<T>(offset - back * sizeof<T>(), schedule);
+function earlier(offset: usize, back: usize): u64 {
+  return load<u64>(offset - back * 8, schedule);
 }
 
 @inline
-function scramble<T>(word: T, first: T, second: T, shift: T): T {
-  return rotr<T>(word, first) ^ rotr<T>(word, second) ^ (word >> shift);
+function scramble(word: u64, first: u64, second: u64, shift: u64): u64 {
+  return rotr(word, first) ^ rotr(word, second) ^ (word >> shift);
 }
 
 @inline
-function expand<T>(block: usize): void {
-  const size = sizeof<T>();
-  for (let offset: usize = 0; offset < 16 * size; offset += 16) {
+function expandLong(block: usize): void {
+  for (let offset: usize = 0; offset < 128; offset += 16) {
     const words = swapWords(v128.load(block + offset));
-    v128.store(offset, size == 4 ? words : i32x4.shuffle(words, words, 1, 0, 3, 2), schedule);
+    v128.store(offset, i32x4.shuffle(words, words, 1, 0, 3, 2), schedule);
   }
-  for (let offset: usize = 16 * size, end: usize = size == 4 ? 256 : 640; offset < end; offset += size) {
-    const far = earlier<T>(offset, 15);
-    const near = earlier<T>(offset, 2);
-    const mixed =
-      size == 4
-        ? scramble<T>(far, 7, 18, 3) + scramble<T>(near, 17, 19, 10)
-        : scramble<T>(far, 1, 8, 7) + scramble<T>(near, 19, 61, 6);
-    store<T>(offset, earlier<T>(offset, 16) + earlier<T>(offset, 7) + mixed, schedule);
+  for (let offset: usize = 128; offset < 640; offset += 8) {
+    const mixed = scramble(earlier(offset, 15), 1, 8, 7) + scramble(earlier(offset, 2), 19, 61, 6);
+    store<u64>(offset, earlier(offset, 16) + earlier(offset, 7) + mixed, schedule);
   }
+}
+
+@inline
+function scrambleFour(words: v128, first: i32, second: i32, shift: i32): v128 {
+  const right = v128.xor(v128.xor(i32x4.shr_u(words, first), i32x4.shr_u(words, second)), i32x4.shr_u(words, shift));
+  return v128.xor(right, v128.xor(i32x4.shl(words, 32 - first), i32x4.shl(words, 32 - second)));
+}
+
+/** The next four words of SHA-256's schedule, from the sixteen before. The last two depend on the first two. */
+@inline
+function nextFour(first: v128, second: v128, third: v128, fourth: v128): v128 {
+  const zero = i32x4.splat(0);
+  let sum = i32x4.add(first, i32x4.shuffle(third, fourth, 1, 2, 3, 4));
+  sum = i32x4.add(sum, scrambleFour(i32x4.shuffle(first, second, 1, 2, 3, 4), 7, 18, 3));
+  sum = i32x4.add(sum, scrambleFour(i32x4.shuffle(fourth, zero, 2, 3, 4, 5), 17, 19, 10));
+  return i32x4.add(sum, scrambleFour(i32x4.shuffle(zero, sum, 2, 3, 4, 5), 17, 19, 10));
+}
+
+/** Stores four words of SHA-256's schedule, with their constants added. */
+@inline
+function planFour(step: usize, words: v128): void {
+  const roots = i32x4.shuffle(v128.load(step << 3, CUBE_ROOTS), v128.load(step << 3, CUBE_ROOTS + 16), 1, 3, 5, 7);
+  v128.store(step << 2, i32x4.add(words, roots), schedule);
 }
 
 /** The exclusive or of three rotations, each of which is by the next number more than the one after it. */
@@ -78,7 +95,8 @@ function spread<T>(word: T, first: T, second: T, third: T): T {
 
 @inline
 function choiceTerm<T>(step: usize, e: T, f: T, g: T): T {
-  const input = load<T>(step << 3, CUBE_ROOTS + 8 - sizeof<T>()) + load<T>(step * sizeof<T>(), schedule);
+  let input = load<T>(step * sizeof<T>(), schedule);
+  if (sizeof<T>() == 8) input += load<T>(step << 3, CUBE_ROOTS);
   return input + (g ^ (e & (f ^ g))) + (sizeof<T>() == 4 ? spread<T>(e, 14, 5, 6) : spread<T>(e, 23, 4, 14));
 }
 
@@ -88,7 +106,11 @@ function majorityTerm<T>(a: T, b: T, c: T): T {
 }
 
 export function compressSha2<T>(state: usize, block: usize): void {
-  expand<T>(block);
+  if (sizeof<T>() == 8) expandLong(block);
+  let first = swapWords(v128.load(block));
+  let second = swapWords(v128.load(block, 16));
+  let third = swapWords(v128.load(block, 32));
+  let fourth = swapWords(v128.load(block, 48));
   let a = load<T>(state, 0 * sizeof<T>());
   let b = load<T>(state, 1 * sizeof<T>());
   let c = load<T>(state, 2 * sizeof<T>());
@@ -98,6 +120,17 @@ export function compressSha2<T>(state: usize, block: usize): void {
   let g = load<T>(state, 6 * sizeof<T>());
   let h = load<T>(state, 7 * sizeof<T>());
   for (let step: usize = 0, end: usize = sizeof<T>() == 4 ? 64 : 80; step < end; step += 8) {
+    // The vector units work on the schedule while the others wait for each step's result.
+    if (sizeof<T>() == 4) {
+      planFour(step, first);
+      planFour(step + 4, second);
+      const fifth = step < 48 ? nextFour(first, second, third, fourth) : first;
+      const sixth = step < 48 ? nextFour(second, third, fourth, fifth) : first;
+      first = third;
+      second = fourth;
+      third = fifth;
+      fourth = sixth;
+    }
     d += h += choiceTerm<T>(step, e, f, g);
     h += majorityTerm<T>(a, b, c);
     c += g += choiceTerm<T>(step + 1, d, e, f);

@@ -91,6 +91,7 @@ function startFollow(object: Value, path: PyTuple): Deferred {
   return current;
 }
 
+@inline
 function startGetPart(getter: PyGetter, object: Value, index: i32): Deferred {
   if (getter.type == attributeGetterType) return startFollow(object, cast<PyTuple>(getter.details.items[index]));
   const key = getter.operands.items[index];

@@ -1,6 +1,6 @@
 // The operators of bytes and bytearray. Functions here and in the methods take either as `self`.
 
-import { spendInRounds } from "../../eval/limits";
+import { spendFuel } from "../../eval/fuel";
 import { copyBytes, copyBytesInline } from "../../heap/bytes";
 import { LayoutFlag, Owned, retain, Value } from "../../heap/references";
 import { hasIndex, toIndexOr } from "../../object/conversions";
@@ -30,9 +30,9 @@ import { newSequenceIterator, PySequenceIterator } from "../sequence-iterator";
 import { PySlice, sliceType, unpackSlice } from "../slice";
 import { newBuilder, StringBuilder } from "../str/builder";
 import { hashBytes } from "../str/hash";
-import { addEscapedCharacter } from "../str/repr";
+import { writeEscape } from "../str/repr";
 import { newString, PyStr } from "../str/string";
-import { characterAt, countEqualBytes, equalBytes, repeatRun } from "../text/characters";
+import { characterAt, copyRun, countEqualBytes, equalBytes, repeatRun } from "../text/characters";
 import { findCharacter } from "../text/search";
 
 @inline
@@ -179,29 +179,33 @@ function nextByte(self: PySequenceIterator): Owned {
   return tagInt(load<u8>(byteDataOf(self.sequence) + <usize>index));
 }
 
-/** Adds a byte as a literal spells it. A backslash goes before `quote`. */
-@inline
-export function addEscapedByte(output: StringBuilder, byte: u32, quote: u32): void {
-  if (byte == quote || byte == char("\\")) output.addCharacter(char("\\")).addCharacter(byte);
-  else if (byte - 0x20 < 0x5f) output.addCharacter(byte);
-  else if (byte != 9 && byte != 10 && byte != 13) addEscapedCharacter(output, byte);
-  else output.addCharacter(char("\\")).addCharacter(byte == 9 ? char("t") : byte == 10 ? char("n") : char("r"));
-}
+const ESCAPED_AT_ONCE = 64;
+const escapedPiece = memory.data(10 * ESCAPED_AT_ONCE, 8);
 
-/** `addEscapedByte` for each of a run of characters. */
+/** Adds characters as they stand inside an ASCII literal. A backslash goes before `quote`. */
 export function addEscapedRun(output: StringBuilder, data: usize, length: i32, shift: i32, quote: u32): void {
-  for (let index = 0, escapes = 0; index < length; index++) {
-    if (!spendInRounds(escapes++)) output.fail();
-    const text = output.reserve(length - index + 2, 0);
-    if (!text) return;
-    let written = text.length;
-    for (; index < length; index++, written++) {
+  for (let start = 0; start < length; start += ESCAPED_AT_ONCE) {
+    const end = min(start + ESCAPED_AT_ONCE, length);
+    let target = escapedPiece;
+    for (let index = start; index < end; index++) {
       const character = characterAt(data, shift, index);
-      if (character - 0x20 >= 0x5f || character == quote || character == char("\\")) break;
-      text.put(written, character);
+      if (character - 0x20 < 0x5f) {
+        store<u8>(target, char("\\"));
+        target += (<usize>(character == quote)) | (<usize>(character == char("\\")));
+        store<u8>(target++, character);
+      } else if (character == 9 || character == 10 || character == 13) {
+        store<u16>(target, char("\\") | ((character == 9 ? char("t") : character == 10 ? char("n") : char("r")) << 8));
+        target += 2;
+      } else {
+        target = writeEscape(target, character);
+      }
     }
-    text.length = written;
-    if (index < length) addEscapedByte(output, characterAt(data, shift, index), quote);
+    const count = <i32>(target - escapedPiece);
+    if (!spendFuel(count >> 3)) output.fail();
+    const text = output.reserve(count + length - end + 2, 0);
+    if (!text) return;
+    copyRun(text.data + (text.length << (<i32>text.shift)), text.shift, escapedPiece, 0, count);
+    text.length += count;
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { chargeForScan } from "../../eval/limits";
 import { copyBytes, copyBytesInline } from "../../heap/bytes";
-import { Owned, retain, Value } from "../../heap/references";
+import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { call } from "../../object/calls";
 import { char, Raised, Status } from "../../object/declarations";
@@ -47,6 +47,16 @@ class DigitLimit {
 }
 
 const digitLimit = staticData<DigitLimit>();
+
+/** These take 16 KB in all. */
+const MOST_KEPT_LEVELS = 8;
+
+@unmanaged
+class Splitting {
+  powersOfFive: Own<PyTuple | null>;
+}
+
+const splitting = staticData<Splitting>();
 
 /** The most digits that a conversion to or from text may have, or 0 for no limit. */
 export function maxStrDigits(): i32 {
@@ -113,11 +123,18 @@ function levelFor(count: i32): i32 {
 
 /** For each level that `count` digits need, the odd part of the base to the power of that level's digits. */
 function powersForSplitting(base: u32, count: i32): PyTuple | null {
-  using powers = newTuple(count > SPLIT_DIGITS ? levelFor(count) + 1 : 0);
+  const levels = count > SPLIT_DIGITS ? levelFor(count) + 1 : 0;
+  const kept = splitting.powersOfFive;
+  if (base == 10 && kept && kept.length >= levels) return retain(kept);
+  using powers = newTuple(levels);
   for (let level = 0; powers && level < powers.length; level++) {
     const lower = level ? powers.items[level - 1] : 0;
     powers.items[level] = lower ? intMultiply(lower, lower) : intPower(tagInt(base >> ctz(base)), SHORTEST_PART);
     if (!powers.items[level]) return null;
+  }
+  if (powers && base == 10 && levels <= MOST_KEPT_LEVELS) {
+    release(kept);
+    splitting.powersOfFive = retain(powers!);
   }
   return powers;
 }

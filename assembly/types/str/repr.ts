@@ -7,6 +7,7 @@ import { Slot } from "../../object/slots";
 import { writeHexPair } from "../bytes/hexadecimal";
 import { newBuilder, StringBuilder } from "./builder";
 import { newString, newStringInline, PyStr } from "./string";
+import { copyRun } from "../text/characters";
 import { padRun } from "../text/rewrite";
 import { findCharacter } from "../text/search";
 import { Sides } from "../text/split";
@@ -14,22 +15,24 @@ import { hasTrait, Trait } from "../text/unicode";
 
 /** Adds `\xhh`, `\uhhhh` or `\Uhhhhhhhh`. */
 export function addEscapedCharacter(builder: StringBuilder, character: u32): void {
-  const count = character < 0x100 ? 2 : character < 0x10000 ? 4 : 8;
-  const text = builder.reserve(count + 2, 0);
+  const text = builder.reserve(10, 0);
   if (!text) return;
-  const start = text.length;
-  text.length += count + 2;
-  if (!text.shift && count < 8) {
-    const target = text.data + start;
-    store<u16>(target, char("\\") | ((count == 2 ? char("x") : char("u")) << 8));
-    if (count == 4) writeHexPair(target + 2, character >> 8);
-    return writeHexPair(target + count, character & 0xff);
-  }
-  text.put(start, char("\\"));
-  text.put(start + 1, count == 2 ? char("x") : count == 4 ? char("u") : char("U"));
-  for (let index = count + 1; index > 1; index--, character >>= 4) {
-    text.put(start + index, load<u8>("0123456789abcdef".data + (character & 15)));
-  }
+  const target = text.data + (text.length << (<i32>text.shift));
+  const start = text.shift ? wideEscape : target;
+  const count = <i32>(writeEscape(start, character) - start);
+  if (text.shift) copyRun(target, text.shift, wideEscape, 0, count);
+  text.length += count;
+}
+
+const wideEscape = memory.data(10, 8);
+
+/** Writes up to ten bytes, and gives their end. */
+@inline
+export function writeEscape(target: usize, character: u32): usize {
+  const count = character < 0x100 ? 2 : character < 0x10000 ? 4 : 8;
+  store<u16>(target, char("\\") | ((count == 2 ? char("x") : count == 4 ? char("u") : char("U")) << 8));
+  for (let offset = count; offset; offset -= 2, character >>= 8) writeHexPair(target + offset, character & 0xff);
+  return target + count + 2;
 }
 
 /** The first position from `start` whose character may need an escape. */

@@ -70,17 +70,38 @@ export function equalBytes(left: usize, right: usize, size: usize): bool {
   return <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(left), v128.load(right)))) >= size;
 }
 
+@inline
+function differIn64Bytes(left: usize, right: usize): bool {
+  return v128.any_true(differenceOf64Bytes(left, right));
+}
+
+@inline
+function differenceOf64Bytes(left: usize, right: usize): v128 {
+  const near = v128.or(
+    v128.xor(v128.load(left), v128.load(right)),
+    v128.xor(v128.load(left, 16), v128.load(right, 16)),
+  );
+  const far = v128.or(
+    v128.xor(v128.load(left, 32), v128.load(right, 32)),
+    v128.xor(v128.load(left, 48), v128.load(right, 48)),
+  );
+  return v128.or(near, far);
+}
+
 function equalLongBytes(left: usize, right: usize, size: usize): bool {
   if (size < 32) {
     const near = v128.xor(v128.load(left), v128.load(right));
     return !v128.any_true(v128.or(near, v128.xor(v128.load(left + size - 16), v128.load(right + size - 16))));
   }
   if (size > 512) return skipEqualBlocks(left, right, size) == size;
+  if (size >= 64) {
+    const end = size - 64;
+    for (let offset: usize = 0; offset < end; offset += 64)
+      if (differIn64Bytes(left + offset, right + offset)) return false;
+    return !differIn64Bytes(left + end, right + end);
+  }
   // The last block overlaps the one before.
-  const last = size - 32;
-  for (let offset: usize = 0; offset < last; offset += 32)
-    if (differIn32Bytes(left + offset, right + offset)) return false;
-  return !differIn32Bytes(left + last, right + last);
+  return !differIn32Bytes(left, right) && !differIn32Bytes(left + size - 32, right + size - 32);
 }
 
 @inline
@@ -104,19 +125,16 @@ export function countEqualBytes(left: usize, right: usize, size: usize): usize {
 @cold
 function skipEqualBlocks(left: usize, right: usize, size: usize): usize {
   let offset: usize = 0;
+  if (size > 512 && !differIn32Bytes(left, right)) {
+    // A load that lies across two cache lines takes twice as long.
+    for (offset = -left & 15; offset + 128 <= size; offset += 128) {
+      const near = differenceOf64Bytes(left + offset, right + offset);
+      if (v128.any_true(v128.or(near, differenceOf64Bytes(left + offset + 64, right + offset + 64)))) break;
+    }
+  }
   for (const last = size - 64; offset < size; offset += 64) {
     if (offset > last) offset = last;
-    const first = left + offset;
-    const second = right + offset;
-    const near = v128.or(
-      v128.xor(v128.load(first), v128.load(second)),
-      v128.xor(v128.load(first, 16), v128.load(second, 16)),
-    );
-    const far = v128.or(
-      v128.xor(v128.load(first, 32), v128.load(second, 32)),
-      v128.xor(v128.load(first, 48), v128.load(second, 48)),
-    );
-    if (v128.any_true(v128.or(near, far))) break;
+    if (differIn64Bytes(left + offset, right + offset)) break;
   }
   chargeForScan(<i32>(offset >> 1));
   return offset;

@@ -30,6 +30,8 @@ export function findCharacter(data: usize, length: i32, shift: i32, character: u
   const wanted = splatCharacter(character, shift);
   const limit = data + (length << shift);
   let address = data;
+  // A load that lies across two cache lines takes twice as long.
+  if (limit - data >= 512 && !hasInFourBlocks(data, wanted, shift)) address = (data + 64) & ~15;
   if (!shift) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 0)) address += 64;
   else if (shift == 1) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 1)) address += 64;
   for (; address < limit; address += 16) {
@@ -54,6 +56,7 @@ function hasInFourBlocks(address: usize, wanted: v128, shift: i32): bool {
 function lengthUpToLast(data: usize, length: i32, shift: i32, character: u32): i32 {
   const wanted = splatCharacter(character, shift);
   let end = data + (length << shift);
+  if (end - data >= 512 && !hasInFourBlocks(end - 64, wanted, shift)) end = (end - 49) & ~15;
   if (!shift) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 0)) end -= 64;
   else if (shift == 1) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 1)) end -= 64;
   return <i32>((end - data) >> shift);
@@ -163,6 +166,15 @@ export function findLastRun(data: usize, length: i32, shift: i32, needle: usize,
   const first = i8x16.splat(<i8>head);
   const last = i8x16.splat(<i8>characterAt(needle, needleShift, size - 1));
   const lanes = 16 >> shift;
+  if (size == 1) {
+    if (shift < 2 && head >> (8 << shift)) return -1;
+    for (let end = length << shift; end > 0; end -= 16) {
+      const equal = equalCharacters(v128.load(data + end - 16), splatCharacter(head, shift), shift);
+      const bits = i8x16.bitmask(equal);
+      if (bits) return max((end + 15 - clz(bits)) >> shift, -1);
+    }
+    return -1;
+  }
   for (let end = length - size + 1, misses = 0; end > 0; end -= lanes) {
     const start = max(end - lanes, 0);
     let bits =
@@ -217,6 +229,21 @@ export function countRuns(
     return countCharacter(data, length, shift, characterAt(needle, needleShift, 0));
   }
   let count = 0;
+  if (size <= 8 && size <= length && !(shift | needleShift)) {
+    // Comparing is one step, so no input can make this slow.
+    const first = v128.load_splat<u8>(needle);
+    const last = v128.load_splat<u8>(needle + size - 1);
+    const end = data + length - size + 1;
+    for (let address = data, free = data; address < end && count < most; address += 16) {
+      for (let bits = candidatesAt(address, end, size - 1, first, last); bits; bits &= bits - 1) {
+        const place = address + ctz(bits);
+        if (place < free || !equalRuns(place, 0, needle, 0, size)) continue;
+        free = place + size;
+        count++;
+      }
+    }
+    return min(count, most);
+  }
   for (let start = 0; count < most; count++) {
     const found = findRun(data + (start << shift), length - start, shift, needle, size, needleShift);
     if (found < 0) break;
