@@ -47,7 +47,9 @@ import {
   makeListOf,
   naturalLogarithm,
   nextDictEntry,
+  nextSetEntry,
   orDecline,
+  orderOfShort,
   takeSlice,
   truthOfValue,
 } from "../jit/helpers";
@@ -90,7 +92,7 @@ import { objectType, PyType, TypeFlag, typeType } from "../object/type";
 import { ABSENT, False, None, NotImplemented, PENDING, PyObject, True } from "../object/value";
 import { bytearrayType } from "../types/bytes/bytearray";
 import { bytesType, PyBytes } from "../types/bytes/bytes";
-import { bytesIteratorType } from "../types/bytes/sequence";
+import { bytearrayIteratorType, bytesIteratorType } from "../types/bytes/sequence";
 import { superType } from "../types/classes/super";
 import { complexType } from "../types/complex/complex";
 import { dictType, PyDict } from "../types/dict/dict";
@@ -123,6 +125,9 @@ import { moduleType, PyModule } from "../types/module";
 import { PyRangeIterator, rangeIteratorType } from "../types/range/range-iterator";
 import { PyRange, rangeType } from "../types/range/range";
 import { listIteratorType, PySequenceIterator, tupleIteratorType } from "../types/sequence-iterator";
+import { ORDER_UNKNOWN } from "../types/sequences/order";
+import { listReverseIteratorType } from "../types/sequences/reversed";
+import { setIteratorType } from "../types/set/iterator";
 import { frozenSetType, setType } from "../types/set/set";
 import { noneType } from "../types/singletons";
 import { newBuilder, StringBuilder } from "../types/str/builder";
@@ -353,6 +358,9 @@ function describeConstants(text: StringBuilder): void {
   put(text, "listIterator", changetype<usize>(listIteratorType));
   put(text, "tupleIterator", changetype<usize>(tupleIteratorType));
   put(text, "bytesIterator", changetype<usize>(bytesIteratorType));
+  put(text, "bytearrayIterator", changetype<usize>(bytearrayIteratorType));
+  put(text, "listReverseIterator", changetype<usize>(listReverseIteratorType));
+  put(text, "setIterator", changetype<usize>(setIteratorType));
   put(text, "asciiIterator", changetype<usize>(asciiIteratorType));
   put(text, "dictKeyIterator", changetype<usize>(dictKeyIteratorType));
   put(text, "dictValueIterator", changetype<usize>(dictValueIteratorType));
@@ -375,6 +383,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "immutable", TypeFlag.Immutable);
   put(text, "methodLike", TypeFlag.MethodLike);
   put(text, "tuple", TypeFlag.Tuple);
+  put(text, "actsAsTuple", TypeFlag.ActsAsTuple);
   put(text, "type", TypeFlag.Type);
   text.add("},\n");
   text.add("slot: { ");
@@ -395,6 +404,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "less", Slot.Less);
   put(text, "equal", Slot.Equal);
   put(text, "add", Slot.Add);
+  put(text, "concatenate", Slot.Concatenate);
   put(text, "negative", Slot.Negative);
   text.add("},\n");
   text.add("access: { ");
@@ -427,6 +437,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "following", FieldForm.Following);
   text.add("},\n");
   text.add("constant: { ");
+  put(text, "orderUnknown", ORDER_UNKNOWN);
   put(text, "isDebug", <u32>DEBUG);
   put(text, "enumerateSize", offsetof<PyEnumerate>());
   put(text, "zipSize", offsetof<PyZip>());
@@ -506,6 +517,8 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "isTupleConstructor", isTupleConstructor.index);
   put(text, "makeDict", makeDict.index);
   put(text, "nextDictEntry", nextDictEntry.index);
+  put(text, "nextSetEntry", nextSetEntry.index);
+  put(text, "orderOfShort", orderOfShort.index);
   put(text, "concatenatePair", concatenatePair.index);
   put(text, "extendString", extendString.index);
   put(text, "areEqualStrings", areEqualStrings.index);

@@ -16,7 +16,7 @@ import { Owned, release, releaseInline, retain, Value } from "../heap/references
 import { callUnit, hasRoomFor } from "./entering";
 import { isCompiledFrame, ShadowFrame } from "./frames";
 import { compiled, CompiledUnit } from "./units";
-import { keywordCountOf, startCallVector } from "../object/calls";
+import { keywordCountOf, startCallVector, startWithFour } from "../object/calls";
 import { begin } from "../object/continuation";
 import { Deferred } from "../object/declarations";
 import { errorOccurred, raiseMemoryError } from "../object/errors";
@@ -81,10 +81,34 @@ function callWithFrame(shadow: ShadowFrame, terms: u32): Owned {
 
 @inline
 function releaseLent(shadow: ShadowFrame, terms: u32): void {
+  if (!(terms & (OWNED_ARGUMENTS | OWNS_CALLEE))) return;
   for (let owned = terms & OWNED_ARGUMENTS; owned; owned &= owned - 1) {
     releaseInline(shadow.asFrame.registers[ctz(owned)]);
   }
   if (terms & OWNS_CALLEE) releaseInline(shadow.callee);
+}
+
+@inline
+function canRun(unit: CompiledUnit | null, shadow: ShadowFrame, caller: Frame): bool {
+  return unit != null && fuel.remaining > 0 && hasRoomFor(unit, changetype<usize>(shadow), caller.depth + 1);
+}
+
+/** `concludeShadow` has to follow. */
+@inline
+function runShadow(unit: CompiledUnit, shadow: ShadowFrame, caller: Frame): Owned {
+  fuel.remaining--;
+  shadow.real = null;
+  shadow.previous = caller;
+  shadow.asFrame.depth = caller.depth + 1;
+  thread.frame = shadow.asFrame;
+  return callUnit(unit, shadow.asFrame, changetype<usize>(shadow));
+}
+
+@inline
+function concludeShadow(shadow: ShadowFrame, result: Owned): Owned {
+  if (result == PENDING) return finishInInterpreter(changetype<Frame>(shadow.real));
+  thread.frame = shadow.previous;
+  return result;
 }
 
 /** Gives the result of the call, 0, or PENDING if its frame is still to be run. */
@@ -92,22 +116,35 @@ function releaseLent(shadow: ShadowFrame, terms: u32): void {
 function callShadow(shadow: ShadowFrame, terms: u32): Owned {
   const unit = changetype<CompiledUnit>(shadow.callee.code.direct);
   const caller = thread.frame;
-  const depth = caller.depth + 1;
-  if (!changetype<usize>(unit) || fuel.remaining <= 0 || !hasRoomFor(unit, changetype<usize>(shadow), depth)) {
-    return callWithFrame(shadow, terms);
+  if (!canRun(unit, shadow, caller)) return callWithFrame(shadow, terms);
+  if (unit.rebound) {
+    for (let lent = unit.rebound & ~terms; lent; lent &= lent - 1) retain(shadow.asFrame.registers[ctz(lent)]);
+    terms &= ~unit.rebound;
   }
-  fuel.remaining--;
-  for (let lent = unit.rebound & ~terms; lent; lent &= lent - 1) retain(shadow.asFrame.registers[ctz(lent)]);
-  terms &= ~unit.rebound;
-  shadow.real = null;
-  shadow.previous = caller;
-  shadow.asFrame.depth = depth;
-  thread.frame = shadow.asFrame;
-  const result = callUnit(unit, shadow.asFrame, changetype<usize>(shadow));
+  const result = runShadow(unit, shadow, caller);
   releaseLent(shadow, terms);
-  if (result == PENDING) return finishInInterpreter(changetype<Frame>(shadow.real));
-  thread.frame = caller;
-  return result;
+  return concludeShadow(shadow, result);
+}
+
+/** Calls a function with the arguments before the first that is 0, of which there is at least one. */
+export function startWithThree(callee: PyFunction, first: Value, second: Value, third: Value): Deferred {
+  const count = !second ? 1 : !third ? 2 : 3;
+  const unit = changetype<CompiledUnit>(callee.code.direct);
+  const shadow = changetype<ShadowFrame>(compiled.top);
+  const caller = thread.frame;
+  if (!canRun(unit, shadow, caller) || callee.code.directArity != count || unit.rebound || thread.isUnwinding)
+    return startWithFour(callee, first, second, third, 0);
+  const registers = shadow.asFrame.registers;
+  shadow.callee = retain(callee);
+  registers[0] = retain(first);
+  if (second) registers[1] = retain(second);
+  if (count > 2) registers[2] = retain(third);
+  const result = runShadow(unit, shadow, caller);
+  releaseInline(first);
+  if (second) releaseInline(second);
+  if (count > 2) releaseInline(third);
+  releaseInline(callee);
+  return concludeShadow(shadow, result);
 }
 
 /** `startFunction`, which for compiled code needs no frame. Unless `self` is 0 it goes first. */

@@ -2,6 +2,7 @@
 // interpreter does the instruction instead.
 
 import { Access, AttributeTable } from "../eval/caches/attribute-cache";
+import { fuel } from "../eval/fuel";
 import { cachedValue } from "../eval/instructions/attributes";
 import { executeBuildString } from "../eval/instructions/building";
 import { slicePlainly } from "../eval/instructions/items";
@@ -14,12 +15,14 @@ import { settle } from "../object/continuation";
 import { clearError, errorMatches } from "../object/errors";
 import { quickTruth, startFormat } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
-import { cast, typeOf, valueOf, Vector } from "../object/value";
+import { cast, hasType, typeOf, valueOf, Vector } from "../object/value";
 import { newDict } from "../types/dict/dict";
 import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
-import { listFrom, newList } from "../types/list/list";
-import { concatenateStrings, equalStrings, PyStr, tryAppendInPlace } from "../types/str/string";
+import { itemCountOf, listFrom, newList } from "../types/list/list";
+import { ORDER_UNKNOWN, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
+import { PySetIterator } from "../types/set/iterator";
+import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
 
 /** The interpreter would meet any other error again. */
 function forgetError(): void {
@@ -81,6 +84,23 @@ export function nextDictEntry(iterator: PyDictIterator): usize {
   iterator.remaining--;
   dropLastPair(iterator);
   return changetype<usize>(dict.entry(position));
+}
+
+/** The same for a set. */
+export function nextSetEntry(iterator: PySetIterator): usize {
+  const set = iterator.set;
+  if (!set) return 0;
+  return set.length == iterator.expectedLength ? changetype<usize>(iterator.advance(set)) : 1;
+}
+
+/** For two strings or two tuples, where `startCompare` would need no more than `quickOrder`. */
+export function orderOfShort(left: Value, right: Value): i32 {
+  const steps = fuel.remaining;
+  const order =
+    hasType(left, strType) || itemCountOf(left) <= SHORT_TUPLE ? quickOrderInline(left, right) : ORDER_UNKNOWN;
+  // The interpreter is going to spend them again.
+  if (order == ORDER_UNKNOWN) fuel.remaining = steps;
+  return order;
 }
 
 export function concatenatePair(left: PyStr, right: PyStr): Owned {

@@ -3,13 +3,14 @@
 // A tuple may be one that compiled code has laid out on its stack, unless it is being stored. Its step has been spent.
 
 import { usesDictSlot } from "../eval/instructions/items";
-import { Owned, releaseInline, retain, Value } from "../heap/references";
+import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
 import { orDecline } from "./helpers";
 import { Hash } from "../object/declarations";
 import { hashOf } from "../object/protocols";
 import { Slot } from "../object/slots";
 import { objectType } from "../object/type";
-import { ABSENT, cast, hasType, isSmallInt, None, typeOf, untagInt, valueOf } from "../object/value";
+import { ABSENT, cast, hasType, isSmallInt, None, PyObject, untagInt, valueOf } from "../object/value";
+import { bytesType } from "../types/bytes/bytes";
 import {
   dictInsertNew,
   FIND_FAILED,
@@ -19,7 +20,8 @@ import {
   NOT_FOUND,
   PyDict,
 } from "../types/dict/dict";
-import { hashSmallInt } from "../types/int/int";
+import { floatType } from "../types/float/float";
+import { boolType, hashSmallInt } from "../types/int/int";
 import { ensureSetTable, fillSetEntry, newSet, probeEvidently, PySet, setType } from "../types/set/set";
 import { equalStrings, PyStr, strType } from "../types/str/string";
 import { hashTupleItems } from "../types/tuple/methods";
@@ -28,16 +30,19 @@ import { PyTuple } from "../types/tuple/tuple";
 /** A longer tuple takes more steps. */
 const LONGEST_TUPLE = 7;
 
-@inline
 function isPlainItem(value: Value): bool {
-  return isSmallInt(value) || hasType(value, strType) || typeOf(value).slot(Slot.Hash) == objectType.slot(Slot.Hash);
+  if (!isPointer(value)) return true;
+  const type = cast<PyObject>(value).type;
+  const isBuiltIn = type == strType || type == bytesType || type == boolType || type == floatType || value == None;
+  return isBuiltIn || type.slot(Slot.Hash) == objectType.slot(Slot.Hash);
 }
 
 function hashOtherKey(key: Value, isTuple: bool): Hash {
   if (!isTuple) return isPlainItem(key) ? hashOf(key) : -1;
   const tuple = cast<PyTuple>(key);
   if (tuple.length > LONGEST_TUPLE) return -1;
-  for (let index = 0; index < tuple.length; index++) if (!isPlainItem(tuple.items[index])) return -1;
+  for (let index = 0; index < tuple.length; index++)
+    if (isPointer(tuple.items[index]) && !isPlainItem(tuple.items[index])) return -1;
   return hashTupleItems(tuple);
 }
 

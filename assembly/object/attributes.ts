@@ -6,13 +6,14 @@ import { startCallSpecial } from "./calls";
 import { settle, wait } from "./continuation";
 import { Deferred, Raised, Status, statusResult } from "./declarations";
 import { errorMatches, raise, swallowError } from "./errors";
-import { lookupAddress, lookupType } from "./lookup";
+import { lookupType, lookupTypeInline } from "./lookup";
 import { deleteInstanceAttribute, getInstanceAttribute, setInstanceAttribute } from "./shapes";
 import { Slot, startSlot } from "./slots";
 import { hasTypeFlag, objectType, PyType, TypeFlag } from "./type";
-import { ABSENT, cast, hasType, True, typeName, typeOf } from "./value";
+import { ABSENT, cast, hasType, None, True, typeName, typeOf, valueOf } from "./value";
 import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
 import { PyAttributeError } from "../types/exceptions/structs";
+import { functionType, newBoundMethod } from "../types/functions/callables";
 import { internOwned } from "../types/str/intern";
 import { exactString, isStr, PyStr, strType } from "../types/str/string";
 
@@ -109,19 +110,27 @@ export function hasGenericSetAttribute(type: PyType): bool {
 }
 
 function startLookUp(object: Value, name: PyStr, quiet: bool): Deferred {
-  const hasHook: bool = typeOf(object).has(TypeFlag.HasGetAttributeHook);
-  const entry: u32 = typeOf(object).slot(Slot.GetAttribute);
+  const type: PyType = typeOf(object);
+  const hasHook: bool = type.has(TypeFlag.HasGetAttributeHook);
+  const entry: u32 = type.slot(Slot.GetAttribute);
   const isGeneric: bool = entry == objectType.slot(Slot.GetAttribute);
-  if (isGeneric && !lookupAddress(typeOf(object), name)) {
-    const own = typeOf(object).attributesOffset ? getInstanceAttribute(object, name) : 0;
+  const attribute: Value = isGeneric ? lookupTypeInline(type, name) : 0;
+  const isDecided: bool = attribute != 0 && isDataDescriptor(attribute);
+  if (isGeneric && !isDecided) {
+    const own = type.attributesOffset ? getInstanceAttribute(object, name) : 0;
     if (own) return retain(own);
-    if (quiet && !hasHook) return ABSENT;
+    if (hasType(attribute, functionType) && object != None) return valueOf(newBoundMethod(attribute, object));
+    if (!attribute && quiet && !hasHook) return ABSENT;
   }
   const isQuiet: Value = quiet || hasHook ? True : 0;
   let result = wait(
-    isGeneric
-      ? startGenericGetAttribute(object, name, isQuiet)
-      : startSlot(entry, Slot.GetAttribute, object, name.value, isQuiet),
+    attribute
+      ? startBind(attribute, object, type)
+      : isGeneric
+        ? isQuiet
+          ? ABSENT
+          : raiseNoAttribute(object, name)
+        : startSlot(entry, Slot.GetAttribute, object, name.value, isQuiet),
   );
   if (hasHook && (result == ABSENT || (!result && swallowError(AttributeError)))) {
     const hook: Value = lookupType(typeOf(object), "__getattr__");

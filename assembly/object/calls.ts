@@ -5,7 +5,7 @@ import { tryAllocate } from "../heap/allocator";
 import { Contents } from "../heap/blocks";
 import { copyBytes } from "../heap/bytes";
 import { Owned, release, retain, Value } from "../heap/references";
-import { startFunctionDirectly } from "../jit/calls";
+import { startFunctionDirectly, startWithThree } from "../jit/calls";
 import { findMethod, startBind, startGetAttribute } from "./attributes";
 import { settle, wait } from "./continuation";
 import { Deferred } from "./declarations";
@@ -87,6 +87,11 @@ export function readsArgumentsAtOnce(callable: Value): bool {
   return hasType(callable, nativeFunctionType) && !cast<PyNativeFunction>(callable).definition.takesRest;
 }
 
+export function startWithFour(callee: PyFunction, first: Value, second: Value, third: Value, fourth: Value): Deferred {
+  const count = fillArguments(immediateArguments, first, second, third, fourth);
+  return startFunctionDirectly(callee, 0, immediateArguments, count, null);
+}
+
 /** Calls with the arguments before the first that is 0. */
 export function startCall(
   callable: Value,
@@ -96,8 +101,8 @@ export function startCall(
   fourth: Value = 0,
 ): Deferred {
   if (hasType(callable, functionType)) {
-    const count = fillArguments(immediateArguments, first, second, third, fourth);
-    return startFunctionDirectly(cast<PyFunction>(callable), 0, immediateArguments, count, null);
+    if (first && !fourth) return startWithThree(cast<PyFunction>(callable), first, second, third);
+    return startWithFour(cast<PyFunction>(callable), first, second, third, fourth);
   }
   if (readsArgumentsAtOnce(callable)) {
     const definition = cast<PyNativeFunction>(callable).definition;
@@ -122,7 +127,10 @@ export function startCallSpecial(
   second: Value = 0,
   third: Value = 0,
 ): Deferred {
-  if (hasType(method, functionType)) return startCall(method, self, first, second, third);
+  if (hasType(method, functionType)) {
+    if (!third) return startWithThree(cast<PyFunction>(method), self, first, second);
+    return startWithFour(cast<PyFunction>(method), self, first, second, third);
+  }
   using held: Value = retain(method);
   if (hasTypeFlag(held, TypeFlag.MethodLike)) return startCall(held, self, first, second, third);
   using bound = wait(startBind(held, self, typeOf(self)));

@@ -114,6 +114,11 @@ export function lookupAddress(type: PyType, name: PyStr): usize {
 
 /** A class attribute, borrowed and unbound, or 0. It never raises. */
 export function lookupType(type: PyType, name: PyStr): Value {
+  return lookupTypeInline(type, name);
+}
+
+@inline
+export function lookupTypeInline(type: PyType, name: PyStr): Value {
   const address = lookupAddress(type, name);
   return address ? load<Value>(address) : 0;
 }

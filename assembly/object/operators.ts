@@ -32,10 +32,9 @@ import { OverflowError, TypeError } from "../types/exceptions/hierarchy";
 import { intCompare } from "../types/int/arithmetic";
 import { intType } from "../types/int/int";
 import { itemCountOf } from "../types/list/list";
-import { ORDER_UNKNOWN, quickOrder, quickOrderInline } from "../types/sequences/order";
+import { ORDER_UNKNOWN, quickOrder, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
 import { compareText } from "../types/str/slots";
 import { compareStrings, equalStrings, PyStr, strType } from "../types/str/string";
-import { tupleType } from "../types/tuple/tuple";
 
 function operatorSymbol(slot: Slot): PyStr {
   switch (slot) {
@@ -213,7 +212,8 @@ export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt
   if (type == strType) return compareText(cast<PyStr>(left), right, slot);
   if (type == intType) return boolValue(orderSatisfies(intCompare(left, right), slot));
   if (type == bytesType) return compareBytes(left, right, slot);
-  const order: i32 = type == tupleType && itemCountOf(left) <= 8 ? quickOrderInline(left, right) : ORDER_UNKNOWN;
+  const order: i32 =
+    type.has(TypeFlag.ActsAsTuple) && itemCountOf(left) <= SHORT_TUPLE ? quickOrderInline(left, right) : ORDER_UNKNOWN;
   if (order != ORDER_UNKNOWN) return boolValue(orderSatisfies(order, slot));
   const result = wait(startSlot(type.slot(slot), slot, left, right));
   return result == NotImplemented ? startCompareInTurn(left, right, slot, 1) : result;
@@ -297,7 +297,7 @@ function startEqualsOthers(left: Value, right: Value): Deferred {
     if (type == cast<PyObject>(right).type) {
       if (type == strType) return boolValue(equalStrings(cast<PyStr>(left), cast<PyStr>(right)));
       if (type == bytesType) return compareBytes(left, right, Slot.Equal);
-      const order = type == tupleType ? quickOrder(left, right) : ORDER_UNKNOWN;
+      const order = type.has(TypeFlag.ActsAsTuple) ? quickOrder(left, right) : ORDER_UNKNOWN;
       if (order != ORDER_UNKNOWN) return boolValue(order == 0);
       if (type.slot(Slot.Equal) == objectType.slot(Slot.Equal)) return False;
     }

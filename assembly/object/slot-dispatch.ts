@@ -1,6 +1,7 @@
 // Special methods written in Python fill slots: the slot holds a dispatcher, which looks the method up and calls it.
 
 import { Owned, release, retain, Value } from "../heap/references";
+import { startWithThree } from "../jit/calls";
 import { startBind, startGetAttribute } from "./attributes";
 import { startCall, startCallSpecial, startCallVector } from "./calls";
 import { settle, wait } from "./continuation";
@@ -29,7 +30,7 @@ import {
 } from "./value";
 import { nativeBaseOf } from "../types/classes/layout";
 import { AttributeError, OverflowError, StopIteration, TypeError, ValueError } from "../types/exceptions/hierarchy";
-import { PyNativeFunction } from "../types/functions/callables";
+import { functionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
 import {
   methodDescriptorType,
   PyMethodDescriptor,
@@ -38,6 +39,7 @@ import {
 } from "../types/functions/descriptors";
 import { hashInt, intFitsInt64, intSign, intToInt64, isInt } from "../types/int/int";
 import { PyStr } from "../types/str/string";
+import { tupleType } from "../types/tuple/tuple";
 
 function startNamed(name: PyStr, self: Value, first: Value = 0, second: Value = 0): Deferred {
   const method = lookupType(typeOf(self), name);
@@ -77,6 +79,8 @@ function dispatchGetAttribute(self: Value, name: Value, _quiet: Value, slot: Slo
 function dispatchDescriptorGet(self: Value, instance: Value, owner: Value, slot: Slot): Deferred {
   // Unlike the others, `__get__` is not bound first.
   const method = lookupType(typeOf(self), slotName(slot));
+  if (hasType(method, functionType))
+    return startWithThree(cast<PyFunction>(method), self, orNone(instance), orNone(owner));
   using held: Value = retain(method);
   return held ? startCall(held, self, orNone(instance), orNone(owner)) : retain(self);
 }
@@ -220,10 +224,17 @@ function updateSlot(type: PyType, slot: Slot): void {
   type.setSlot(slot, entry || slot == Slot.Construct ? entry : objectType.slot(slot));
 }
 
+function actsAsTuple(type: PyType): bool {
+  for (let slot = Slot.Less; slot <= Slot.GreaterEqual; slot++)
+    if (type.slot(slot) != tupleType.slot(slot)) return false;
+  return type.has(TypeFlag.Tuple) && type.slot(Slot.Hash) == tupleType.slot(Slot.Hash);
+}
+
 function updateFlags(type: PyType): void {
   // An instance may be marked as finalised, and the mark must not outlive it if the class loses its `__del__`.
   if (type.has(TypeFlag.Finalizer) && !type.slot(Slot.Finalize)) type.flags |= TypeFlag.WeaklyReferenced;
-  type.flags &= ~(TypeFlag.Finalizer | TypeFlag.HasGetAttributeHook);
+  type.flags &= ~(TypeFlag.Finalizer | TypeFlag.HasGetAttributeHook | TypeFlag.ActsAsTuple);
+  if (actsAsTuple(type)) type.flags |= TypeFlag.ActsAsTuple;
   if (searchMro(type, "__getattr__", 0)) type.flags |= TypeFlag.HasGetAttributeHook;
   const finalizer = type.slot(Slot.Finalize);
   if (finalizer) type.flags |= TypeFlag.Finalizer;

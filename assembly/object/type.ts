@@ -56,6 +56,8 @@ export const enum TypeFlag {
   NotSequence = 1 << 28,
   /** `len` and truth can read the length at offset 8. Subclasses, which can override both, do not inherit it. */
   StoresLength = 1 << 29,
+  /** It is tuple, or a subclass that hashes and compares as that does. */
+  ActsAsTuple = 1 << 31,
 }
 
 export const INHERITED_TYPE_FLAGS: u32 =

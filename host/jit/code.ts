@@ -38,7 +38,7 @@ export interface Family {
 /** These change their `register` operand. */
 const CHANGES_IN_PLACE = ["Drop", "Unbind", "MakeCell", "YieldFrom"];
 /** These have caches, but fast paths that seldom decline. */
-const NEVER_COUNTED = ["Jump", "JumpIf", "JumpIfContains", "Unary", "Unpack", "Yield", "MakeGenerator"];
+const NEVER_COUNTED = ["Jump", "JumpIf", "JumpIfContains", "Unary", "Unpack", "Yield", "YieldFrom", "MakeGenerator"];
 const families: Partial<Record<InstructionName, Family>> = {};
 
 function describeFamily(name: InstructionName): Family {

@@ -253,7 +253,7 @@ export function finishYieldFrom(frame: Frame, instruction: YieldFromInstruction,
   const returned = takeDelegateResult(iterator);
   if (returned) write(frame, instruction.value, returned);
   write(frame, instruction.iterator, SPENT);
-  return instruction.following;
+  return instruction.resumeAt ? instruction.resumeAt : instruction.following;
 }
 
 export function executeGetYieldFromIterator(frame: Frame, iterable: Value): Deferred {

@@ -184,6 +184,8 @@ export function layOutClass(type: PyType, base: PyType, slots: Value): Status {
   const names = type.fieldNames;
   for (let index = 0; names && index < names.length; index++) extendLayout(type);
   finishLayout(type);
+  for (let index = 0; index < type.bases.length; index++)
+    type.inlineCapacity = max(type.inlineCapacity, cast<PyType>(type.bases.items[index]).inlineCapacity);
   const assigned = dictGetString(type.dict, "__static_attributes__");
   if (isTuple(assigned)) type.inlineCapacity = min(type.inlineCapacity + itemCountOf(assigned), MAX_INLINE_CAPACITY);
   return true;

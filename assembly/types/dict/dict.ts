@@ -20,6 +20,7 @@ import { equals } from "../../object/operators";
 import { hashOf } from "../../object/protocols";
 import { hasTypeFlag, TypeFlag } from "../../object/type";
 import { ABSENT, cast, hasType, isSmallInt, PyObject, typeOf, untagInt, valueOf } from "../../object/value";
+import { bytesType } from "../bytes/bytes";
 import { reseededHash } from "./reseed";
 import { TypeError } from "../exceptions/hierarchy";
 import { hashSmallInt } from "../int/int";
@@ -177,7 +178,7 @@ export function equalKeys(stored: Value, key: Value): Truth {
   return <Truth>equalStrings(cast<PyStr>(stored), cast<PyStr>(key));
 }
 
-/** Whether two keys of one hash are short strings of the same text, or short tuples of the same items. */
+/** Whether two keys of one hash are short strings or bytes with the same contents, or short tuples of the same items. */
 @inline
 export function areEvidentlyEqual(stored: Value, key: Value): bool {
   if (!isPointer(stored | key)) return false;
@@ -185,12 +186,19 @@ export function areEvidentlyEqual(stored: Value, key: Value): bool {
   const second = <usize>key;
   // The type and the length, together.
   if (load<u64>(first, 4) != load<u64>(second, 4)) return false;
-  const isText = cast<PyObject>(key).type == strType;
-  if (isText ? cast<PyStr>(key).shift != cast<PyStr>(stored).shift : cast<PyObject>(key).type != tupleType)
-    return false;
+  const type = cast<PyObject>(key).type;
   // A string's words are read back from its end, so the last may take in part of the hash.
-  const start: usize = isText ? 16 : 8;
-  const size: usize = isText ? cast<PyStr>(key).byteLength : itemCountOf(key) << 3;
+  let start: usize = 16;
+  let size = <usize>itemCountOf(key);
+  if (type == strType) {
+    if (cast<PyStr>(key).shift != cast<PyStr>(stored).shift) return false;
+    size = cast<PyStr>(key).byteLength;
+  } else if (type.has(TypeFlag.ActsAsTuple)) {
+    start = 8;
+    size <<= 3;
+  } else if (type != bytesType) {
+    return false;
+  }
   if (size > 64) return false;
   let offset = start + size;
   while (offset > start && load<u64>(first + offset) == load<u64>(second + offset)) offset -= 8;

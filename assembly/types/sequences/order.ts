@@ -1,9 +1,10 @@
 // Ordering the values that people sort, without a call: numbers, strings and tuples of them.
 
-import { Value } from "../../heap/references";
+import { isPointer, Value } from "../../heap/references";
 import { Deferred, Truth } from "../../object/declarations";
 import { compare, orderSatisfies, startCompareTruth } from "../../object/operators";
 import { Slot } from "../../object/slots";
+import { TypeFlag } from "../../object/type";
 import {
   boolValue,
   cast,
@@ -18,11 +19,14 @@ import {
 import { floatType, PyFloat } from "../float/float";
 import { itemCountOf, listType, PyList } from "../list/list";
 import { compareStrings, PyStr, strType } from "../str/string";
-import { PyTuple, tupleType } from "../tuple/tuple";
+import { PyTuple } from "../tuple/tuple";
 
 /** From `quickOrder`: only a real comparison can tell. */
 @inline
 export const ORDER_UNKNOWN: i32 = 2;
+/** Comparing one of up to this length costs no step. */
+@inline
+export const SHORT_TUPLE: i32 = 8;
 
 @inline
 function orderOf<T>(left: T, right: T): i32 {
@@ -49,6 +53,14 @@ function scalarOrder(left: Value, right: Value): i32 {
   return first == first && second == second ? orderOf(first, second) : ORDER_UNKNOWN;
 }
 
+@inline
+function areTuples(left: Value, right: Value): bool {
+  return (
+    isPointer(left | right) &&
+    (cast<PyObject>(left).type.flags & cast<PyObject>(right).type.flags & TypeFlag.ActsAsTuple) != 0
+  );
+}
+
 /** -1, 0, 1 or ORDER_UNKNOWN. It runs no Python and cannot fail. */
 export function quickOrder(left: Value, right: Value): i32 {
   return quickOrderInline(left, right);
@@ -56,7 +68,7 @@ export function quickOrder(left: Value, right: Value): i32 {
 
 @inline
 export function quickOrderInline(left: Value, right: Value): i32 {
-  if (hasType(left, tupleType) && hasType(right, tupleType))
+  if (areTuples(left, right))
     return orderOfItems(cast<PyTuple>(left).items, itemCountOf(left), cast<PyTuple>(right).items, itemCountOf(right));
   return hasType(left, listType) ? quickOrderOfList(cast<PyList>(left), right) : scalarOrder(left, right);
 }
@@ -66,8 +78,20 @@ function quickOrderOfList(left: PyList, right: Value): i32 {
   return orderOfItems(left.items, left.length, cast<PyList>(right).items, itemCountOf(right));
 }
 
+/** For the items of sequences that are neither numbers nor strings. */
+function orderOfInner(left: Value, right: Value): i32 {
+  if (!areTuples(left, right) || itemCountOf(left) > SHORT_TUPLE) return ORDER_UNKNOWN;
+  return orderOfItems(
+    cast<PyTuple>(left).items,
+    itemCountOf(left),
+    cast<PyTuple>(right).items,
+    itemCountOf(right),
+    false,
+  );
+}
+
 @inline
-function orderOfItems(first: Vector, firstCount: i32, second: Vector, secondCount: i32): i32 {
+function orderOfItems(first: Vector, firstCount: i32, second: Vector, secondCount: i32, nests: bool = true): i32 {
   const common = min(firstCount, secondCount);
   // A real comparison spends fuel.
   if (common > 256) return ORDER_UNKNOWN;
@@ -75,7 +99,8 @@ function orderOfItems(first: Vector, firstCount: i32, second: Vector, secondCoun
     const mine = first[index];
     const theirs = second[index];
     if (mine == theirs) continue;
-    const order = scalarOrder(mine, theirs);
+    let order = scalarOrder(mine, theirs);
+    if (nests && order == ORDER_UNKNOWN) order = orderOfInner(mine, theirs);
     if (order) return order;
   }
   return orderOf(firstCount, secondCount);

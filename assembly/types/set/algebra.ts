@@ -9,11 +9,12 @@ import { startIterate, startNext } from "../../object/iteration";
 import { hashOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType } from "../../object/type";
-import { ABSENT, cast, hasType, None, PyObject, valueOf } from "../../object/value";
+import { ABSENT, cast, hasType, isSmallInt, None, PyObject, valueOf } from "../../object/value";
 import { dictFind, dictType, explainUnhashable, FIND_FAILED, isDict, PyDict } from "../dict/dict";
 import { isExactSequence, itemCountOf, itemsOf, listType, PyList } from "../list/list";
 import { startNextInline } from "../sequences/stepping";
 import {
+  addNewInt,
   compactSet,
   fillFreshSet,
   frozenSetType,
@@ -22,6 +23,7 @@ import {
   isExactSet,
   moveSetContents,
   newSet,
+  probeForInt,
   PySet,
   reserveSet,
   SET_BLOCK,
@@ -183,23 +185,50 @@ function dictContainsHashed(dict: PyDict, key: Value, hash: Hash): Truth {
   return position == FIND_FAILED ? -1 : <Truth>(position >= 0);
 }
 
+/** Adds a key if its presence in a set or dict is as `wanted`. */
+function addIfWanted(result: PySet, key: Value, hash: Hash, table: Value, wanted: Truth): Status {
+  retain(key);
+  const found = isDict(table)
+    ? dictContainsHashed(cast<PyDict>(table), key, hash)
+    : setContainsHashed(cast<PySet>(table), key, hash);
+  const hasFailed = found < 0 || (found == wanted && !setAddInline(result, key, hash));
+  releaseInline(key);
+  return !hasFailed;
+}
+
+/** Of the keys of a block, those whose presence in another set is as `wanted`. Gives -1 unless all are plainly ints. */
+@inline
+function wantedInts(source: PySet, start: i32, other: PySet, wanted: Truth): i32 {
+  let absent = 0;
+  const keys = source.keyBits(start);
+  for (let bits = keys; bits; bits &= bits - 1) {
+    const entry = source.entry(start + ctz(bits));
+    const match = isSmallInt(entry.key) ? probeForInt(other, entry.key, entry.hash) : null;
+    if (!match) return -1;
+    absent |= bits & -bits & -(<i32>(match.key == 0));
+  }
+  return wanted ? keys ^ absent : absent;
+}
+
 /** A new set of the keys whose presence in a set or dict is as `wanted`. */
 function filterSet(type: PyType, source: PySet, table: Value, wanted: Truth): PySet | null {
   using result = newSet(type);
   if (!result) return null;
-  const isInDict = isDict(table);
+  let areInts = !isDict(table) && cast<PySet>(table).table != 0;
   for (let start = 0; start < source.capacity; start += SET_BLOCK) {
-    for (let bits = source.keyBits(start); bits; bits &= bits - 1) {
-      const entry = source.keyEntry(start, bits);
-      if (!entry) continue;
-      const key = retain(entry.key);
-      const hash = entry.hash;
-      const found = isInDict
-        ? dictContainsHashed(cast<PyDict>(table), key, hash)
-        : setContainsHashed(cast<PySet>(table), key, hash);
-      const hasFailed = found < 0 || (found == wanted && !setAddInline(result, key, hash));
-      releaseInline(key);
-      if (hasFailed) return null;
+    // Sorting out a block before adding any of it spares a branch on each key, which would often be mispredicted.
+    let bits = areInts ? wantedInts(source, start, cast<PySet>(table), wanted) : -1;
+    areInts = bits >= 0;
+    if (areInts) {
+      for (; bits; bits &= bits - 1) {
+        const entry = source.entry(start + ctz(bits));
+        if (!addNewInt(result, entry.key, entry.hash)) return null;
+      }
+    } else {
+      for (bits = source.keyBits(start); bits; bits &= bits - 1) {
+        const entry = source.keyEntry(start, bits);
+        if (entry && !addIfWanted(result, entry.key, entry.hash, table, wanted)) return null;
+      }
     }
     if (!spendFuel(2)) return null;
   }

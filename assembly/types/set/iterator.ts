@@ -7,7 +7,7 @@ import { Slot } from "../../object/slots";
 import { ABSENT, PyObject } from "../../object/value";
 import { reduceToRemainingItems } from "../dict/iterators";
 import { RuntimeError } from "../exceptions/hierarchy";
-import { frozenSetType, PySet, setType } from "./set";
+import { frozenSetType, PySet, SetEntry, setType } from "./set";
 import { emptyTuple, PyTuple } from "../tuple/tuple";
 
 //  0 refcount | 4 type | 8 set | 12 position | 16 expectedLength | 20 remaining
@@ -18,6 +18,16 @@ export class PySetIterator extends PyObject {
   position: i32;
   expectedLength: i32;
   remaining: i32;
+
+  /** Gives null at the end. */
+  @inline
+  advance(set: PySet): SetEntry | null {
+    const position = set.nextPosition(this.position);
+    if (position < 0) return null;
+    this.position = position + 1;
+    this.remaining--;
+    return set.entry(position);
+  }
 }
 
 export const setIteratorType = defineType<PySetIterator>("set_iterator");
@@ -40,12 +50,8 @@ function nextInSet(self: PySetIterator): Owned {
     self.expectedLength = -1;
     return raise(RuntimeError, "Set changed size during iteration");
   }
-  const position = set.nextPosition(self.position);
-  if (position >= 0) {
-    self.position = position + 1;
-    self.remaining--;
-    return retain(set.entry(position).key);
-  }
+  const entry = self.advance(set);
+  if (entry) return retain(entry.key);
   self.set = null;
   release(set!);
   return ABSENT;

@@ -99,11 +99,12 @@ export class PySet extends PyObject {
   /** The first position from `start` on that has a key, or -1. */
   @inline
   nextPosition(start: i32): i32 {
-    const table = this.table;
     const end = this.capacity;
-    let position = start;
-    while (position < end && !load<Value>(table + position * ENTRY_SIZE)) position++;
-    return position < end ? position : -1;
+    for (let position = start; position < end; position = (position | (SET_BLOCK - 1)) + 1) {
+      const bits = this.keyBits(position & -SET_BLOCK) >> (position & (SET_BLOCK - 1));
+      if (bits) return position + ctz(bits);
+    }
+    return -1;
   }
 
   visitContents(): void {
@@ -214,6 +215,14 @@ export function probeEvidently(set: PySet, key: Value, hash: Hash): SetEntry | n
   return null;
 }
 
+/** `probeEvidently` for a tagged int, with no regard for where it would go. */
+@inline
+export function probeForInt(set: PySet, key: Value, hash: Hash): SetEntry | null {
+  const first = set.entry((<u32>hash) & set.mask);
+  // The key itself and an unused entry, which has only zeros, are told from all else by one branch.
+  return min<u64>(first.key ^ key, first.key | first.hash) ? probeEvidently(set, key, hash) : first;
+}
+
 /** `probe`, with comparisons that may run Python. */
 @cold
 function probeFully(set: PySet, key: Value, hash: Hash): SetEntry | null {
@@ -251,7 +260,7 @@ function probeAgain(set: PySet, key: Value, hash: Hash): SetEntry | null {
 
 /** Puts a key that is not there into a table with no removed entries. It takes no reference. */
 @inline
-function placeKey(table: usize, mask: u32, key: Value, hash: Hash): void {
+function placeKey(table: usize, mask: u32, key: Value, hash: Hash): SetEntry {
   let perturbation = <u64>hash;
   let index = (<u32>hash) & mask;
   let position = index;
@@ -266,6 +275,7 @@ function placeKey(table: usize, mask: u32, key: Value, hash: Hash): void {
   const entry = changetype<SetEntry>(table + position * ENTRY_SIZE);
   entry.key = key;
   entry.hash = hash;
+  return entry;
 }
 
 @inline
@@ -363,6 +373,16 @@ function growAfterAdding(set: PySet, entry: SetEntry): Status {
   set.fill--;
   release(key);
   return false;
+}
+
+/** Adds a tagged int that is known not to be there, to a set that has never lost a key. */
+@inline
+export function addNewInt(set: PySet, key: Value, hash: Hash): Status {
+  if (!ensureSetTable(set)) return false;
+  const entry = placeKey(set.table, set.mask, key, hash);
+  const length = set.length + 1;
+  set.fill = set.length = length;
+  return <u64>length * 5 < <u64>set.mask * 3 || growAfterAdding(set, entry);
 }
 
 export function setAdd(set: PySet, key: Value): Status {

@@ -233,7 +233,9 @@ export function tryAppendInPlace(left: PyStr, right: PyStr): PyStr | null {
     if (!address) return null;
   }
   const text = changetype<PyStr>(address);
-  copyCharacters(text, text.length, right, 0, right.length);
+  if (text.shift) copyCharacters(text, text.length, right, 0, right.length);
+  else if (right.length == 1) store<u8>(text.data + text.length, load<u8>(right.data));
+  else copyBytes(text.data + text.length, right.data, right.length);
   text.length += right.length;
   text.isAscii = text.isAscii && right.isAscii;
   text.hash = 0;

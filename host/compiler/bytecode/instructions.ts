@@ -336,7 +336,7 @@ export const INSTRUCTIONS = {
    * The whole of `yield from` or `await`. `value` is a temporary that holds None beforehand and the result afterwards.
    * The iterator, also a temporary, is released at the end.
    */
-  YieldFrom: { operands: { value: "register", iterator: "register" } },
+  YieldFrom: { operands: { value: "register", iterator: "register" }, cache: ["resumeAt"] },
   GetYieldFromIterator: { operands: { destination: "destination", iterable: "source" } },
   /** `reason` indexes `AWAIT_REASONS`. */
   GetAwaitable: { operands: { destination: "destination", value: "source", reason: "integer" }, cache: ["valueType"] },

@@ -9,7 +9,7 @@ import { Float, Long, Tag, Word } from "../operations.ts";
 import { Flag } from "../state.ts";
 import { callOperator, inlineUnary } from "./calls.ts";
 import { truthOf } from "./conditions.ts";
-import { callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
+import { callHarmlessSlot, callSlot, type Rule, type Rules } from "./dispatch.ts";
 import * as integers from "./integers.ts";
 
 const { types: TYPES, helper: HELPER } = LAYOUT;
@@ -150,6 +150,22 @@ function addStrings(builder: Builder, instruction: Instruction): void {
   builder.complete(destination, result, Flag.Owned, source, other);
 }
 
+const SETS: number[] = [TYPES.set, TYPES.frozenSet];
+const CONCATENATED: number[] = [TYPES.list, TYPES.tuple, TYPES.bytes];
+
+/** Where it is known which slot answers. Returns false, with no effect, otherwise. */
+function onContainers(builder: Builder, instruction: Instruction, leftType: number, rightType: number): boolean {
+  const { sources } = instruction;
+  const operator = BINARY_OPERATORS[instruction.get("operator")];
+  const isOnSets = SETS.includes(leftType) && SETS.includes(rightType) && "|&-^".includes(operator);
+  if (!isOnSets && !(operator === "+" && leftType === rightType && CONCATENATED.includes(leftType))) return false;
+  const slot = isOnSets ? LAYOUT.slot.add + instruction.get("operator") : LAYOUT.slot.concatenate;
+  const operands = [leftType, rightType].map((type, index) => builder.asType(builder.read(sources[index]), type));
+  const result = callSlot(builder, builder.heap.slot(leftType, slot), slot, ...operands);
+  builder.complete(instruction.get("destination"), builder.learn(result, leftType), Flag.Owned, ...sources);
+  return true;
+}
+
 /** The types to expect of two operands. A number's survives one failure if either is a float. */
 export function operandTypes(builder: Builder, instruction: Instruction): [number, number] {
   const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
@@ -167,6 +183,7 @@ const binary: Rule = (builder, instruction, walker) => {
   const operator = BINARY_OPERATORS[instruction.get("operator") % BINARY_OPERATORS.length];
   const [leftType, rightType] = operandTypes(builder, instruction);
   if (leftType === TYPES.str && rightType === TYPES.str && operator === "+") return addStrings(builder, instruction);
+  if (onContainers(builder, instruction, leftType, rightType)) return;
   const result = [leftType, rightType].every((type) => isNumeric(type) || type === TYPES.bool)
     ? onNumbers(builder, instruction, operator, leftType, rightType)
     : onComplex(builder, instruction, operator, [leftType, rightType]);

@@ -20,7 +20,7 @@ const { access: ACCESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } =
 const TABLE_SIZE = 16;
 const ENTRY_SIZE = 32;
 /** With more entries than these, a helper searches the table. */
-const MAX_COMPARED = 6;
+const MAX_COMPARED = 8;
 const MAX_WAYS = 3;
 /** The size of an instance that has only a shape and values. */
 const INSTANCE_SIZE = 16;
@@ -44,8 +44,8 @@ function entriesOf(builder: Builder, instruction: Instruction, owner: Node): Ent
     if (!version || (known && heap.word(known + LAYOUT.type.version) !== version)) return;
     const type = builder.findClass(0, version);
     const guardOffset = heap.word(address + 4);
-    const guard =
-      type && heap.hasFlag(type, FLAG.type) ? builder.findClass(0, heap.word(address + 8)) : heap.word(address + 8);
+    const isOfClass = type && heap.hasFlag(type, FLAG.type) && guardOffset === LAYOUT.type.version;
+    const guard = isOfClass ? builder.findClass(0, heap.word(address + 8)) : heap.word(address + 8);
     const entry = {
       type,
       guardOffset,
@@ -72,7 +72,8 @@ function entriesOf(builder: Builder, instruction: Instruction, owner: Node): Ent
 /** The entry's second guard, for an owner that has its type. */
 function hasLayout(builder: Builder, owner: Node, { type, guardOffset, guard }: Entry): Node {
   if (guardOffset === LAYOUT.object.type) return builder.word(1);
-  if (builder.heap.hasFlag(type, FLAG.type)) return builder.pure(Long.equal, owner, guard);
+  if (builder.heap.hasFlag(type, FLAG.type) && guardOffset === LAYOUT.type.version)
+    return builder.pure(Long.equal, owner, guard);
   const isFixed = type === TYPES.module || builder.heap.hasFlag(type, FLAG.tuple);
   if (type === TYPES.module && isNumber(owner))
     return builder.word(Number(builder.heap.word(owner.number + guardOffset) === guard));
@@ -87,40 +88,63 @@ function matches(builder: Builder, owner: Node, entry: Entry): Node {
   return builder.both(builder.pure(Word.equal, builder.typeOf(owner), entry.type), hasLayout(builder, owner, entry));
 }
 
-function guardEntry(builder: Builder, owner: Node, entry: Entry): void {
-  builder.guard(hasLayout(builder, builder.asType(owner, entry.type), entry));
+/** Entries that one piece of code serves. */
+type Group = Entry[];
+
+/** What is done for these depends on the owner itself, and not only on where the attribute is. */
+const PARTICULAR: number[] = [ACCESS.descriptor, ACCESS.classMethod, ACCESS.module];
+
+/** With `mixesOffsets`, the slots of instances go together wherever they are. */
+function groupsOf({ heap }: Builder, entries: Entry[], mixesOffsets = false): Group[] {
+  const groups = new Map<unknown, Group>();
+  for (const entry of entries) {
+    const { access, payload, guardOffset, type } = entry;
+    const isAlone = PARTICULAR.includes(access) || heap.hasFlag(type, FLAG.tuple | FLAG.type);
+    const key = isAlone ? entry : mixesOffsets && access === ACCESS.slot ? "" : `${access} ${payload} ${guardOffset}`;
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  return [...groups.values()];
 }
 
-/** Checks that one of the entries matches, and gives what `outcome` has for that one. */
-function selectBy(builder: Builder, owner: Node, entries: Entry[], outcome: (entry: Entry) => Node): Node {
-  if (entries.every(({ type }) => type === entries[0].type)) builder.asType(owner, entries[0].type);
-  const tests = entries.map((entry) => matches(builder, owner, entry));
-  builder.guard(tests.reduce((any, each) => builder.either(any, each)));
-  return entries
-    .slice(1)
-    .reduce((chosen, entry, index) => builder.select(tests[index + 1], outcome(entry), chosen), outcome(entries[0]));
+const hasOneType = (group: Group): boolean => group.every(({ type }) => type === group[0].type);
+
+function matchesAny(builder: Builder, owner: Node, group: Group): Node {
+  return group.map((entry) => matches(builder, owner, entry)).reduce((any, each) => builder.either(any, each));
 }
 
-/** Builds the instruction once for each entry. At a cautious level, any other owner goes to the handler. */
+function guardGroup(builder: Builder, owner: Node, group: Group): void {
+  if (hasOneType(group)) builder.asType(owner, group[0].type);
+  builder.guard(matchesAny(builder, owner, group));
+}
+
+/** What `outcome` has for the entry that matches, as one does. */
+function selectBy(builder: Builder, owner: Node, [first, ...rest]: Group, outcome: (entry: Entry) => Node): Node {
+  return rest.reduce(
+    (chosen, entry) => builder.select(matches(builder, owner, entry), outcome(entry), chosen),
+    outcome(first),
+  );
+}
+
+/** Builds the instruction once for each group. At a cautious level, any other owner goes to the handler. */
 function buildEach(
   walker: Walker,
   instruction: Instruction,
   owner: Node,
-  entries: Entry[],
-  build: (entry: Entry) => boolean | void,
+  groups: Group[],
+  build: (first: Entry, group: Group) => boolean | void,
 ): void {
   const { builder } = walker;
   const generally = (): void => buildGenerally(builder, instruction, walker);
-  const checked = (entry: Entry): void => {
-    guardEntry(builder, owner, entry);
-    if (build(entry) === false) generally();
+  const checked = (group: Group): void => {
+    guardGroup(builder, owner, group);
+    if (build(group[0], group) === false) generally();
   };
-  if (entries.length === 1 && !builder.level) return checked(entries[0]);
-  const ways = entries.map((entry): [Node | undefined, () => void] => [
-    matches(builder, owner, entry),
+  if (groups.length === 1 && !builder.level) return checked(groups[0]);
+  const ways = groups.map((group): [Node | undefined, () => void] => [
+    matchesAny(builder, owner, group),
     () => {
-      builder.learn(owner, entry.type);
-      checked(entry);
+      if (hasOneType(group)) builder.learn(owner, group[0].type);
+      checked(group);
     },
   ]);
   walker.choose([...ways, [undefined, builder.level ? generally : () => builder.fail()]]);
@@ -191,17 +215,23 @@ const LOADED: number[] = [
   ACCESS.module,
 ];
 
-function areAll(builder: Builder, entries: Entry[], access: number): boolean {
-  return (
-    entries.length > 1 &&
-    entries.length <= MAX_COMPARED &&
-    !builder.level &&
-    entries.every((entry) => entry.access === access && entry.guardOffset <= 8)
-  );
-}
+const isSearched = (groups: Group[]): boolean =>
+  groups.length > MAX_WAYS ||
+  groups.flat().length > MAX_COMPARED ||
+  groups.some(([{ access }]) => access === ACCESS.dictionary);
 
-const isSearched = (entries: Entry[]): boolean =>
-  entries.length > MAX_WAYS || entries.some(({ access }) => access === ACCESS.dictionary);
+function loadAnySlot(builder: Builder, owner: Node, group: Group): Node {
+  const offset = selectBy(builder, owner, group, ({ payload }) => builder.word(payload));
+  const value = isNumber(offset)
+    ? longField(builder, owner, offset.number, attributePlace(offset.number))
+    : builder.load(
+        Load.long,
+        builder.pure(Word.add, builder.address(builder.tagged(owner)), offset),
+        0,
+        Place.Volatile,
+      );
+  return group.some((entry) => mayBeEmpty(builder, entry)) ? present(builder, value) : value;
+}
 
 function searchTable(builder: Builder, instruction: Instruction): Node {
   const table = builder.word(instruction.get("payload"));
@@ -234,16 +264,11 @@ const loadAttribute: Rule = (builder, instruction, walker) => {
   const finish = (value: Node | undefined): boolean | void =>
     !!value && builder.complete(destination, value, Flag.Borrowed, source);
   if (!entries.length) return false;
-  if (areAll(builder, entries, ACCESS.slot) && owner.shape !== Shape.Virtual) {
-    const offset = selectBy(builder, owner, entries, ({ payload }) => builder.word(payload));
-    const value = isNumber(offset)
-      ? longField(builder, owner, offset.number, attributePlace(offset.number))
-      : builder.load(Load.long, builder.pure(Word.add, builder.address(owner), offset), 0, Place.Volatile);
-    return finish(entries.some((entry) => mayBeEmpty(builder, entry)) ? present(builder, value) : value);
-  }
-  if (isSearched(entries))
+  const groups = groupsOf(builder, entries, true);
+  if (isSearched(groups))
     return entries.every(({ access }) => LOADED.includes(access)) && finish(searchTable(builder, instruction));
-  buildEach(walker, instruction, owner, entries, (entry) => {
+  buildEach(walker, instruction, owner, groups, (entry, group) => {
+    if (entry.access === ACCESS.slot && group.length > 1) return finish(loadAnySlot(builder, owner, group));
     if (entry.access === ACCESS.getter) {
       return builder.complete(
         destination,
@@ -289,7 +314,9 @@ const loadMethod: Rule = (builder, instruction, walker) => {
   if (!entries.length) return false;
   const methodOf = ({ payload }: Entry): Node => definition(builder, builder.heap.value(payload));
   const binds = entries.every(({ access, payload }) => access === ACCESS.method && builder.heap.value(payload));
-  if (binds && areAll(builder, entries, ACCESS.method)) {
+  const groups = groupsOf(builder, entries, true);
+  if (binds && !builder.level && entries.length <= MAX_COMPARED) {
+    guardGroup(builder, owner, entries);
     const callable = selectBy(builder, owner, entries, methodOf);
     if (!isNumber(callable)) {
       callable.life = Life.Stable;
@@ -301,7 +328,7 @@ const loadMethod: Rule = (builder, instruction, walker) => {
     }
     return completePair(builder, instruction, callable, true);
   }
-  if (binds && (isSearched(entries) || builder.level) && instruction.form.endsWith("Polymorphic")) {
+  if (binds && (isSearched(groups) || builder.level) && instruction.form.endsWith("Polymorphic")) {
     const object = builder.asObject(builder.tagged(owner));
     return completePair(
       builder,
@@ -310,13 +337,15 @@ const loadMethod: Rule = (builder, instruction, walker) => {
       true,
     );
   }
-  if (isSearched(entries)) {
+  if (isSearched(groups)) {
     const isLoaded = entries.every(
       ({ access, payload }) => LOADED.includes(access) && (access !== ACCESS.dictionary || !payload),
     );
     return isLoaded && completePair(builder, instruction, searchTable(builder, instruction), false);
   }
-  buildEach(walker, instruction, owner, entries, (entry) => {
+  buildEach(walker, instruction, owner, groups, (entry, group) => {
+    if (entry.access === ACCESS.slot && group.length > 1)
+      return completePair(builder, instruction, loadAnySlot(builder, owner, group), false);
     if (entry.access === ACCESS.classMethod && builder.heap.value(entry.payload)) {
       completePair(builder, instruction, methodOf(entry), false);
       return builder.assign(instruction.get("destination") + 8, borrowed(builder.constant(entry.type)));
@@ -395,30 +424,20 @@ const storeAttribute: Rule = (builder, instruction, walker) => {
   const [target, source] = [instruction.get("owner"), instruction.get("value")];
   const owner = builder.read(target);
   const entries = entriesOf(builder, instruction, owner);
-  const store = (entry: Entry, shape = builder.word(entry.detail)): boolean | void => {
+  const store = (entry: Entry, group: Group): boolean | void => {
+    const shape = (): Node => selectBy(builder, owner, group, ({ detail }) => builder.word(detail));
     const { access, payload } = entry;
     if (access === ACCESS.property) return callAccessor(walker, entry, [target, source]);
     if (access === ACCESS.descriptor) return callDescriptor(walker, entry, SLOT.descriptorSet, [target, source]);
     if (access === ACCESS.slot) replaceField(builder, owner, payload, attributePlace(payload), source);
-    else if (access === ACCESS.newSlot) addAttribute(builder, owner, entry, shape, source);
+    else if (access === ACCESS.newSlot) addAttribute(builder, owner, entry, shape(), source);
     else if (access === ACCESS.overflow && builder.value(source))
       replaceAt(builder, overflowValues(builder, owner, entry), payload * 8, attributePlace(payload * 8), source);
     else return false;
     builder.consume(target);
   };
-  if (!entries.length) return false;
-  const [first] = entries;
-  if (
-    areAll(builder, entries, first.access) &&
-    first.access !== ACCESS.dictionary &&
-    entries.every(({ payload, guardOffset }) => payload === first.payload && guardOffset === first.guardOffset)
-  ) {
-    return store(
-      first,
-      selectBy(builder, owner, entries, ({ detail }) => builder.word(detail)),
-    );
-  }
-  return !isSearched(entries) && buildEach(walker, instruction, owner, entries, store);
+  const groups = groupsOf(builder, entries);
+  return !!groups.length && !isSearched(groups) && buildEach(walker, instruction, owner, groups, store);
 };
 
 export const ATTRIBUTES: Rules = {

@@ -13,7 +13,7 @@ import type { Special } from "./functions.ts";
 import type { Walker } from "../walk.ts";
 import { lengthOf } from "./containers.ts";
 import { callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
-import { isInTable } from "./tables.ts";
+import { actsAsTuple, isInTable, lendTuple } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, str: STR } = LAYOUT;
@@ -107,6 +107,20 @@ function equalStrings(builder: Builder, left: Node, right: Node): Node {
   return builder.callIf(mayMatch, isSame, HELPER.areEqualStrings, Type.Word, left, right);
 }
 
+/** For two strings or two tuples. */
+function compareInOrder(builder: Builder, left: Node, right: Node, operator: number): Node {
+  const start = left.shape === Shape.Virtual ? (left.inputs!.length + 1) * 8 : 0;
+  const order = builder.call(
+    HELPER.orderOfShort,
+    Type.Word,
+    lendTuple(builder, left),
+    lendTuple(builder, right, start),
+  );
+  builder.guard(builder.pure(Word.notEqual, order, LAYOUT.constant.orderUnknown));
+  builder.state.mayInterrupt = true;
+  return builder.pure(INT_COMPARISONS[operator], builder.pure(Word.widen, builder.pure(Word.add, order, 1)), 1);
+}
+
 const comparison: Test = (builder, instruction) => {
   const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
   const [leftType, rightType] = operandTypes(builder, instruction);
@@ -132,6 +146,8 @@ const comparison: Test = (builder, instruction) => {
     builder.guard(builder.pure(Word.below, builder.pure(Word.or, x, y), 256));
     return builder.pure(INT_COMPARISONS[operator], builder.pure(Word.widen, x), builder.pure(Word.widen, y));
   }
+  if ((leftType === TYPES.str && !isEquality) || (actsAsTuple(builder, leftType) && !builder.level))
+    return compareInOrder(builder, builder.asType(left, leftType), builder.asType(right, leftType), operator);
   // The default `!=` asks `==`.
   const asksPython =
     builder.heap.slot(leftType, SLOT.equal) !== builder.heap.slot(TYPES.object, SLOT.equal) && leftType !== TYPES.bool;

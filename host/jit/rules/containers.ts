@@ -86,7 +86,7 @@ export function itemAt(builder: Builder, sequence: Node, type: number, position:
       builder,
       builder.load(
         Load.byte,
-        builder.pure(Word.add, wordField(builder, sequence, LAYOUT.buffer.data, Place.Type), position),
+        builder.pure(Word.add, wordField(builder, sequence, LAYOUT.buffer.data, Place.Items), position),
         0,
         Place.Item,
       ),
@@ -226,7 +226,7 @@ const storeItem: Rule = (builder, instruction, walker) => {
       builder.guard(builder.pure(Long.below, builder.asInt(value), 512));
       builder.add(
         Store.byte,
-        builder.pure(Word.add, wordField(builder, sequence, LAYOUT.buffer.data, Place.Type), position),
+        builder.pure(Word.add, wordField(builder, sequence, LAYOUT.buffer.data, Place.Items), position),
         builder.address(untag(builder, value)),
       );
       builder.forget(Place.Item);

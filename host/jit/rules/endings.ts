@@ -27,15 +27,18 @@ function returnFromFunction(builder: Builder, source: number): void {
   endWith(builder, value);
 }
 
-/** Leaves the frame as the interpreter would have it just after taking the value, for the core to pop or suspend. */
-function stopInFrame(builder: Builder, instruction: Instruction): void {
+/**
+ * Leaves the frame as the interpreter would have it just after taking the value, for the core to pop or suspend.
+ * Without `takesValue` the interpreter runs the instruction, and this is only a quicker way out than a site.
+ */
+function stopInFrame(builder: Builder, instruction: Instruction, takesValue = true): void {
   const { values } = builder.state;
   const { registerCount } = builder.outermost;
   for (let index = 0; index < registerCount; index++) {
     const value = builder.taggedVariable(values[index]);
     if (value !== values[index]) builder.set(index, value, Flag.Owned);
   }
-  const result = builder.take(instruction.get("value"));
+  const result = takesValue ? builder.take(instruction.get("value")) : builder.long(LAYOUT.address.pending);
   for (let index = 0; index < registerCount; index++) {
     builder.own(index);
     builder.flush(index, true);
@@ -71,10 +74,10 @@ export const ENDINGS: Rules = {
     const awaited = builder.read(operand);
     if (isVirtualGenerator(awaited)) return awaitInLine(walker, instruction);
     const { code } = builder.activation;
-    if (builder.level || builder.read(sent).number !== LAYOUT.address.none || !code.has(COROUTINE_FLAGS))
-      builder.leave();
     const isItem = code.instructions[instruction.index - 2]?.family.name === "GetAsyncNext";
-    if (!isItem && builder.knownType(awaited) !== TYPES.coroutine) builder.leave();
+    const isSuited = !builder.level && builder.read(sent).number === LAYOUT.address.none && code.has(COROUTINE_FLAGS);
+    if (!isSuited || (!isItem && builder.knownType(awaited) !== TYPES.coroutine))
+      return builder.activation.caller || builder.level ? builder.leave() : stopInFrame(builder, instruction, false);
     builder.asType(awaited, isItem ? TYPES.sendStep : TYPES.coroutine);
     builder.prepareToCall();
     builder.callOut(isItem ? HELPER.awaitItem : HELPER.awaitCoroutine, awaited);

@@ -12,7 +12,7 @@ import { asNumber, finite, isNumeric } from "./arithmetic.ts";
 import { truthOf } from "./conditions.ts";
 import { appendItem, characterValue, itemAt, lengthOf } from "./containers.ts";
 import * as integers from "./integers.ts";
-import { checkIterable, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
+import { checkIterable, iterateBackwards, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
 import { addElement, findItem, plainKeyType } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
 
@@ -227,8 +227,22 @@ export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
       },
     ]),
   ),
-  "reversed/1": (builder, { values: [value] }) =>
-    value.shape === Shape.Virtual && value.kind === TYPES.range ? owned(iterateRange(builder, value, true)) : undefined,
+  "reversed/1"(builder, { sources, values: [value], types: [type] }) {
+    if (value.shape === Shape.Virtual && type === TYPES.range) return owned(iterateRange(builder, value, true));
+    if (type !== TYPES.list) return undefined;
+    builder.asType(value, type);
+    return owned(iterateBackwards(builder, sources[0]));
+  },
+  "builtins.callable/1"(builder, { values: [value] }) {
+    const call = builder.load(Load.word, anyType(builder, value), LAYOUT.type.slots + LAYOUT.slot.call * 4, Place.Type);
+    return owned(builder.boolean(builder.pure(Word.notEqual, call, 0)));
+  },
+  "str/1": (builder, { values: [value], types: [type] }) =>
+    type === TYPES.int
+      ? owned(builder.learn(builder.callLeaf(HELPER.formatTaggedInt, builder.asInt(value)), TYPES.str))
+      : undefined,
+  "set/0": (builder) => owned(builder.learn(builder.callLeaf(HELPER.makeSet), TYPES.set)),
+  "dict/0": (builder) => owned(builder.learn(builder.callLeaf(HELPER.makeDict), TYPES.dict)),
   ...Object.fromEntries(
     [1, 2].map((count): [string, Intrinsic] => [
       `enumerate/${count}`,

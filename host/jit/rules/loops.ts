@@ -1,5 +1,6 @@
 // Jumps, iterators and `for`. An iterator that compiled code makes for itself is virtual, so it lives in registers.
 import { LAYOUT } from "../../generated/layout.ts";
+import { Level } from "../advice.ts";
 import { type Builder, UNREACHABLE } from "../builder.ts";
 import type { Instruction } from "../code.ts";
 import { Life, type Node, Shape, Type } from "../graph.ts";
@@ -18,6 +19,7 @@ import {
   setRawField,
   valueField,
 } from "../virtuals.ts";
+import type { Walker } from "../walk.ts";
 import { canInlineSlot, inlineSlot } from "./calls.ts";
 import { itemAt, lengthOf } from "./containers.ts";
 import { callHandler, callSlot, hasNativeSlot, type Rule, type Rules } from "./dispatch.ts";
@@ -36,9 +38,24 @@ const ITERATOR_TYPES = new Map<number, number>([
   [TYPES.tuple, TYPES.tupleIterator],
   [TYPES.str, TYPES.asciiIterator],
   [TYPES.bytes, TYPES.bytesIterator],
+  [TYPES.bytearray, TYPES.bytearrayIterator],
 ]);
 const SEQUENCE_TYPES = new Map([...ITERATOR_TYPES].map(([sequence, iterator]) => [iterator, sequence]));
-const DICT_ITERATORS: number[] = [TYPES.dictKeyIterator, TYPES.dictValueIterator, TYPES.dictItemIterator];
+SEQUENCE_TYPES.set(TYPES.listReverseIterator, TYPES.list);
+const TABLE_ITERATORS: number[] = [
+  TYPES.setIterator,
+  TYPES.dictKeyIterator,
+  TYPES.dictValueIterator,
+  TYPES.dictItemIterator,
+];
+
+const OWN_ITERATORS: number[] = [
+  TYPES.generator,
+  TYPES.enumerate,
+  TYPES.zip,
+  TYPES.rangeIterator,
+  TYPES.listReverseIterator,
+];
 
 const isContainer = ({ heap }: Builder, type: number): boolean => heap.hasFlag(type, LAYOUT.flag.container);
 
@@ -97,11 +114,18 @@ export function checkIterable(builder: Builder, value: Node, observed: number): 
 export function iterate(builder: Builder, source: number): Node {
   const type = builder.knownType(builder.read(source));
   if (type === TYPES.range) return iterateRange(builder, builder.read(source));
-  const plan = blueprint(ITERATOR_TYPES.get(type)!, ITERATOR.index + 8, [
-    valueField(ITERATOR.sequence),
-    advancing(ITERATOR.index),
-  ]);
-  return makeVirtual(builder, plan, [builder.move(source), raw(builder, 0)]);
+  return iterateFrom(builder, source, ITERATOR_TYPES.get(type)!, 0);
+}
+
+function iterateFrom(builder: Builder, source: number, type: number, index: Node | number): Node {
+  const plan = blueprint(type, ITERATOR.index + 8, [valueField(ITERATOR.sequence), advancing(ITERATOR.index)]);
+  return makeVirtual(builder, plan, [builder.move(source), raw(builder, index)]);
+}
+
+/** For a source that has been checked to be a list. */
+export function iterateBackwards(builder: Builder, source: number): Node {
+  const last = builder.pure(Long.subtract, builder.pure(Word.widen, lengthOf(builder, builder.read(source))), 1);
+  return iterateFrom(builder, source, TYPES.listReverseIterator, last);
 }
 
 export function makeEnumerate(builder: Builder, source: number, start: Node): Node {
@@ -183,27 +207,31 @@ function step(
       );
   }
   const sequenceType = SEQUENCE_TYPES.get(type)!;
-  if (isInner && (sequenceType === TYPES.str || sequenceType === TYPES.bytes)) builder.spendStep();
+  if (isInner && sequenceType !== TYPES.list && sequenceType !== TYPES.tuple) builder.spendStep();
   // An exhausted iterator's sequence is address 0, which reads as empty.
   const sequence = builder.learn(field(ITERATOR.sequence), sequenceType);
   endIf(
-    builder.pure(Long.greaterOrEqual, field(ITERATOR.index), builder.pure(Word.widen, lengthOf(builder, sequence))),
+    builder.not(builder.pure(Long.below, field(ITERATOR.index), builder.pure(Word.widen, lengthOf(builder, sequence)))),
   );
   return () => {
     const item = itemAt(builder, sequence, sequenceType, builder.address(field(ITERATOR.index)));
-    advance(ITERATOR.index, 1);
+    advance(ITERATOR.index, type === TYPES.listReverseIterator ? -1 : 1);
     return borrowed(item);
   };
 }
 
-function stepDict(builder: Builder, iterator: Node, type: number, endIf: (condition: Node) => void): Held {
-  const entry = builder.call(HELPER.nextDictEntry, Type.Word, builder.address(iterator));
+function stepTable(builder: Builder, iterator: Node, type: number, endIf: (condition: Node) => void): Held {
+  const entry = builder.call(
+    type === TYPES.setIterator ? HELPER.nextSetEntry : HELPER.nextDictEntry,
+    Type.Word,
+    builder.address(iterator),
+  );
   builder.require(builder.pure(Word.notEqual, entry, 1));
   endIf(builder.not(entry));
   const part = (offset: number): Held => borrowed(builder.load(Load.long, entry, offset, Place.Volatile));
   return type === TYPES.dictItemIterator
     ? owned(makeTuple(builder, [part(0), part(8)]))
-    : part(type === TYPES.dictKeyIterator ? 0 : 8);
+    : part(type === TYPES.dictValueIterator ? 8 : 0);
 }
 
 /** Gives the next item of an iterator that has no code of its own here, or ABSENT. */
@@ -226,14 +254,28 @@ function isUnsettled({ activation, advice }: Builder, header: Instruction): bool
 
 const forNext: Rule = (builder, instruction, walker) => {
   if (instruction.loop?.header !== instruction.index) builder.leave();
+  const iterator = builder.read(instruction.get("iterator"));
+  const observed = instruction.get("iteratorType");
+  if (iterator.shape === Shape.Virtual || !(builder.level || isUnsettled(builder, instruction)))
+    return advanceAs(walker, instruction, builder.likelyType(iterator, observed));
+  // Lists and tuples often take turns.
+  const usual = observed === TYPES.listIterator || observed === TYPES.tupleIterator;
+  const types = usual && builder.level < Level.General ? [TYPES.listIterator, TYPES.tupleIterator, 0] : [0];
+  walker.choose(
+    types.map((type) => [
+      type ? builder.pure(Word.equal, builder.typeOf(iterator), type) : undefined,
+      () => advanceAs(walker, instruction, type),
+    ]),
+  );
+};
+
+/** Builds a `ForNext` for an iterator that is expected to have this type, or with 0 any. */
+function advanceAs(walker: Walker, instruction: Instruction, type: number): void {
+  const { builder } = walker;
   const operand = instruction.get("iterator");
   const iterator = builder.read(operand);
   const isVirtual = iterator.shape === Shape.Virtual;
-  const type =
-    !isVirtual && (builder.level || isUnsettled(builder, instruction))
-      ? 0
-      : builder.likelyType(iterator, instruction.get("iteratorType"));
-  const isStored = SEQUENCE_TYPES.has(type) || DICT_ITERATORS.includes(type);
+  const isStored = SEQUENCE_TYPES.has(type) || TABLE_ITERATORS.includes(type);
   const isBuilt =
     isStored || type === TYPES.rangeIterator || (isVirtual && (type === TYPES.enumerate || type === TYPES.zip));
   const endIf = (condition: Node): void => {
@@ -257,21 +299,22 @@ const forNext: Rule = (builder, instruction, walker) => {
     builder.asType(iterator, type);
     builder.spendStep();
     // Such an iterator ends by raising, which is the interpreter's work.
-    return inlineSlot(walker, type, [iterator], { slot: SLOT.next }, instruction.get("destination")) || builder.fail();
+    if (!inlineSlot(walker, type, [iterator], { slot: SLOT.next }, instruction.get("destination"))) builder.fail();
+    return;
   }
   let item: Held;
   if (isBuilt) {
     builder.asType(iterator, type);
     builder.spendStep();
-    item = DICT_ITERATORS.includes(type)
-      ? stepDict(builder, iterator, type, endIf)
+    item = TABLE_ITERATORS.includes(type)
+      ? stepTable(builder, iterator, type, endIf)
       : step(builder, iterator, type, endIf)();
   } else {
     item = owned(callNext(builder, instruction, iterator, type));
     endIf(builder.pure(Long.equal, item.value, ADDRESS.absent));
   }
   builder.complete(instruction.get("destination"), item.value, item.flag);
-};
+}
 
 const getIterator: Rule = (builder, instruction) => {
   const [destination, source] = [instruction.get("destination"), instruction.get("iterable")];
@@ -279,8 +322,7 @@ const getIterator: Rule = (builder, instruction) => {
   if (checkIterable(builder, value, instruction.get("iterableType")))
     return builder.complete(destination, iterate(builder, source), Flag.Owned, source);
   const type = builder.likelyType(value, instruction.get("iterableType"));
-  if (type !== TYPES.generator && type !== TYPES.enumerate && type !== TYPES.zip && type !== TYPES.rangeIterator)
-    return false;
+  if (!OWN_ITERATORS.includes(type)) return false;
   builder.asType(value, type);
   builder.assign(destination, builder.move(source));
 };

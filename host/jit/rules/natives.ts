@@ -38,6 +38,7 @@ const HARMLESS: Partial<Record<string, Terms>> = {
   ...each("deque.append deque.appendleft", { takes: [ANY], gives: TYPES.none, changes: true }),
   ...each("deque.pop deque.popleft", { takes: [], changes: true }),
   ...each("list.insert", { takes: [TYPES.int, ANY], gives: TYPES.none, changes: true }),
+  ...each("bytearray.append", { takes: [TYPES.int], gives: TYPES.none, changes: true }),
   ...each("list.pop", { takes: [TYPES.int], changes: true }),
 };
 

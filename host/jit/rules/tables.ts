@@ -12,29 +12,38 @@ const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
 /** An instruction that has looked at its operands more often than this has often missed. */
 const STEADY_ATTEMPTS = 4;
 
+const PLAIN_TYPES: number[] = [TYPES.int, TYPES.str, TYPES.bytes, TYPES.float, TYPES.bool];
+
+export const actsAsTuple = ({ heap }: Builder, type: number): boolean =>
+  !!type && heap.hasFlag(type, LAYOUT.flag.actsAsTuple);
+
 /** The type that a key is expected to have, if that is a plain one, or else 0. */
 export function plainKeyType(builder: Builder, key: Node, observed: number): number {
   const type = builder.knownType(key) || observed;
-  if (type === TYPES.int || type === TYPES.str) return type;
-  if (type === TYPES.tuple) return builder.level ? 0 : type;
-  const { heap } = builder;
-  return builder.findClass(type) && heap.slot(type, SLOT.hash) === heap.slot(TYPES.object, SLOT.hash) ? type : 0;
+  if (PLAIN_TYPES.includes(type)) return type;
+  if (!builder.findClass(type)) return 0;
+  if (actsAsTuple(builder, type)) return builder.level ? 0 : type;
+  return builder.heap.slot(type, SLOT.hash) === builder.heap.slot(TYPES.object, SLOT.hash) ? type : 0;
+}
+
+/** A tuple for a helper that only looks at it. One that has not been allocated is laid out from the byte `start`. */
+export function lendTuple(builder: Builder, tuple: Node, start = 0): Node {
+  if (tuple.shape !== Shape.Virtual || !builder.state.values.includes(tuple)) return builder.tagged(tuple);
+  const length = tuple.inputs!.length - 1;
+  const items = builder.state.values
+    .slice(tuple.number + 1, tuple.number + 1 + length)
+    .map((item) => builder.tagged(item));
+  const base = builder.putAbove(start, [builder.long(tuple.kind * 2 ** 32), builder.long(length), ...items]);
+  return builder.pure(Word.widen, start ? builder.pure(Word.add, base, start) : base);
 }
 
 /** A helper's two operands for a key. A tuple that is only looked for is not allocated. */
 function keyOperands(builder: Builder, key: Node, type: number, isKept = false): [Node, Node] {
-  if (type !== TYPES.tuple) return [builder.tagged(key), builder.word(0)];
+  if (!actsAsTuple(builder, type)) return [builder.tagged(key), builder.word(0)];
   builder.asType(key, type);
-  if (isKept || key.shape !== Shape.Virtual || !builder.state.values.includes(key)) {
-    const allocated = builder.tagged(key);
-    builder.spendStep();
-    return [allocated, builder.word(1)];
-  }
-  const length = key.inputs!.length - 1;
-  const items = builder.state.values.slice(key.number + 1, key.number + 1 + length).map((item) => builder.tagged(item));
+  const tuple = isKept ? builder.tagged(key) : lendTuple(builder, key);
   builder.spendStep();
-  const laidOut = builder.putAbove(0, [builder.long(type * 2 ** 32), builder.long(length), ...items]);
-  return [builder.pure(Word.widen, laidOut), builder.word(1)];
+  return [tuple, builder.word(1)];
 }
 
 /** A dict's value for a key, borrowed, or ABSENT. */
@@ -73,7 +82,7 @@ export function loadFromDict(walker: Walker, instruction: Instruction): boolean 
   const mayMiss =
     builder.level || instruction.get("containerType") !== TYPES.dict || instruction.attempts > STEADY_ATTEMPTS;
   // The handler would spend a tuple's step again.
-  if (!type || (mayMiss && type === TYPES.tuple)) return false;
+  if (!type || (mayMiss && actsAsTuple(builder, type))) return false;
   const dict = builder.value(container);
   const value = builder.call(HELPER.getPlainItem, Type.Long, dict, ...keyOperands(builder, builder.read(key), type));
   const isFound = builder.both(
