@@ -319,6 +319,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "mask", changetype<usize>(interrupts) + offsetof<Interrupts>("mask"));
   put(text, "fuel", changetype<usize>(fuel) + offsetof<Fuel>("remaining"));
   put(text, "isInCompiledCode", changetype<usize>(fuel) + offsetof<Fuel>("isInCompiledCode"));
+  put(text, "isBetweenInstructions", changetype<usize>(fuel) + offsetof<Fuel>("isBetweenInstructions"));
   put(text, "stack", changetype<usize>(compiled) + offsetof<CompiledCode>("stack"));
   put(text, "stackTop", changetype<usize>(compiled) + offsetof<CompiledCode>("top"));
   put(text, "emptyTuple", changetype<usize>(emptyTuple));

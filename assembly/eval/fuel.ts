@@ -43,6 +43,8 @@ export class Fuel {
   wantsSwitch: bool;
   /** Set while compiled code asks for more. The host clears it to make that code leave. */
   isInCompiledCode: bool;
+  /** Set while the interpreter asks for more between two instructions, and not a native in the midst of its work. */
+  isBetweenInstructions: bool;
   /** Compiled code has had the host's answer, and left it to the interpreter to act on. */
   isAnswerOwed: bool;
   owedAnswer: i32;

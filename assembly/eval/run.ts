@@ -18,7 +18,7 @@ import { materializeAll } from "../jit/frames";
 import { succeeded } from "../object/attributes";
 import { startCall } from "../object/calls";
 import { begin, wait } from "../object/continuation";
-import { Deferred, showRepr } from "../object/declarations";
+import { Deferred, showRepr, Status } from "../object/declarations";
 import { errorOccurred, reportUnraisable, restoreError, takeError } from "../object/errors";
 import { lookupType } from "../object/lookup";
 import { Slot, startSlot } from "../object/slots";
@@ -147,12 +147,19 @@ export function collectCycles(isFull: bool): i32 {
   return collectGarbage(isFull);
 }
 
+function refuelBetweenInstructions(): Status {
+  fuel.isBetweenInstructions = true;
+  const status = refuel();
+  fuel.isBetweenInstructions = false;
+  return status;
+}
+
 /** Runs in place of a safe point's instruction while an interrupt is waiting, and of any while tracing. */
 export function serviceInterrupts(frame: Frame, pc: usize): Next {
   frame.pc = pc;
   if (!(load<u16>(pc) & interrupts.mask & SAFE_POINT_BIT)) return traceInstruction(frame);
   if (takeInterrupt(Interrupt.Deoptimize)) materializeAll();
-  if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuel() ? 0 : divert(0);
+  if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuelBetweenInstructions() ? 0 : divert(0);
   if (takeInterrupt(Interrupt.Signal)) return deliver(begin(startInterruptHandler()), ReturnMode.Interrupt, null);
   if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());
   if (!takeInterrupt(Interrupt.Finalize)) return pc;

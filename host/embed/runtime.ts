@@ -153,7 +153,7 @@ export class Runtime {
     }
     this.stepsBeforeJit -= stepsTaken;
     if (!this.jitOptions || (this.stepsBeforeJit > 0 && !this.jitOptions.isEager)) return this.allowance;
-    const piece = this.withJit((jit) => jit.sample(stepsTaken)) ?? Infinity;
+    const piece = this.withJit((jit) => jit.sample(stepsTaken, this.piece)) ?? Infinity;
     return piece + 1 < this.allowance ? piece : this.allowance;
   }
 

@@ -29,6 +29,8 @@ const SAMPLE_STEPS = 1500;
 const MAX_SAMPLE_STEPS = 24_000;
 /** The gap between samples grows by this share of the steps that have been interpreted. */
 const SAMPLE_GROWTH = 1 / 400;
+/** The interpreter notices within this many steps that its fuel has run out. */
+const MAX_OVERRUN = 4;
 // Rough costs in nanoseconds.
 const UNIT_COST = 8e5;
 const INSTRUCTION_COST = 4e4;
@@ -109,15 +111,19 @@ export class Jit {
     this.random = options.failureSeed ?? 0;
   }
 
-  /** Notes what is running. Returns how many steps to take before the next sample. */
-  sample(steps: number): number {
+  /** Notes what is running, `steps` after it was `granted` some. Returns how many to take before the next sample. */
+  sample(steps: number, granted: number): number {
     const { heap } = this;
     heap.refresh();
     this.steps += steps;
     const frame = heap.word(ADDRESS.frame);
     const usual = Math.min(SAMPLE_STEPS + Math.floor(this.interpretedSteps * SAMPLE_GROWTH), MAX_SAMPLE_STEPS);
     let isWanted = false;
-    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(steps);
+    // The step that ended the grant stands for them all. One that a native took, or was charged, cannot be saved.
+    const isCharged = steps > granted + MAX_OVERRUN;
+    const isNative = !this.options.isEager && (isCharged || !heap.byte(ADDRESS.isBetweenInstructions));
+    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(isCharged ? 0 : steps);
+    else if (isNative) this.interpretedSteps += Math.min(steps, usual);
     else if (this.isInterpreted(frame)) isWanted = this.sampleCalls(frame, Math.min(steps, 2 * usual));
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
     this.interval = isWanted ? usual : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
