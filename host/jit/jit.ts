@@ -29,6 +29,7 @@ const SAMPLE_STEPS = 1500;
 const MAX_SAMPLE_STEPS = 24_000;
 /** The gap between samples grows by this share of the steps that have been interpreted. */
 const SAMPLE_GROWTH = 1 / 400;
+const MAX_JITTER = 64;
 /** The interpreter notices within this many steps that its fuel has run out. */
 const MAX_OVERRUN = 4;
 // Rough costs in nanoseconds.
@@ -38,16 +39,21 @@ const SAVING_PER_INSTRUCTION = 3;
 const SAVING_PER_COMPILED_STEP = 30;
 const COLD_PENALTY = 4;
 const UNITS_TO_HALVE_PENALTY = 4;
+/** Within its budget, the JIT bets that code is going to run for this many times as long again. */
+const BOLDNESS = 7;
+/** Code that would have saved this many times its cost is compiled whatever the budget. */
+const CERTAINTY = 1;
 /** The JIT may take this share of a run's time, and as much again as compiled code has saved. */
 const TIME_SHARE = 0.02;
 /** It may take more for code that has a good part of all the interpreted steps. A large program has little of that. */
-const TIME_SHARE_FOR_HOT_SPOTS = 0.08;
+const TIME_SHARE_FOR_HOT_SPOTS = 0.045;
 const HOT_SPOT_SHARE = 0.05;
-/** The JIT's own code is slow at first. */
-const OPENING_CREDIT_MS = 5;
+/** For hot spots, a run counts as at least this long, since the JIT's own code is slow at first. */
+const SHORTEST_RUN_MS = 500;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
 const STEPS_OF_TOLERABLE_FAILURE = 40_000;
 const MAX_ATTEMPTS = 10;
+const FEWEST_INSTRUCTIONS = 6;
 const MAX_INSTRUCTIONS = 6000;
 /** An engine needs about 75 KB for a module, however small. */
 const MAX_UNITS = 1000;
@@ -58,6 +64,12 @@ const DROPPED = 0xffffffff;
 
 const savingOf = (steps: number, instructions: number): number =>
   steps * SAVING_PER_INSTRUCTION * Math.min(instructions + 4, 30);
+
+/** Entering and leaving a unit costs more than interpreting so few instructions. */
+function stopsSoon({ instructions }: Code, start: number): boolean {
+  const next = instructions.slice(start, start + FEWEST_INSTRUCTIONS).find(({ family, target }) => target >= 0 || family.declaration.ends || family.positions.resumeAt);
+  return !!next && next.target < 0;
+}
 
 interface Unit extends Compiled {
   readonly tableIndex: number;
@@ -96,7 +108,7 @@ export class Jit {
   private interpretedSteps = 0;
   private readonly began = performance.now();
   /** Milliseconds spent on compiling, less those that compiled code has saved. */
-  private debt = -OPENING_CREDIT_MS;
+  private debt = 0;
   private interval = SAMPLE_STEPS;
   private compiledSamples = 0;
   private random: number;
@@ -121,14 +133,15 @@ export class Jit {
     let isWanted = false;
     // The step that ended the grant stands for them all. One that a native took, or was charged, cannot be saved.
     const isCharged = steps > granted + MAX_OVERRUN;
+    const weight = Math.min(steps, this.interval + MAX_JITTER);
     const isNative = !this.options.isEager && (isCharged || !heap.byte(ADDRESS.isBetweenInstructions));
-    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(isCharged ? 0 : steps);
-    else if (isNative) this.interpretedSteps += Math.min(steps, usual);
-    else if (this.isInterpreted(frame)) isWanted = this.sampleCalls(frame, Math.min(steps, 2 * usual));
+    if (heap.byte(ADDRESS.isInCompiledCode)) this.sampleCompiled(isCharged ? 0 : weight);
+    else if (isNative) this.interpretedSteps += weight;
+    else if (this.isInterpreted(frame)) isWanted = this.sampleCalls(frame, weight);
     if (this.options.isEager) return 1 + (this.nextRandom() % 3);
     this.interval = isWanted ? usual : Math.min(this.interval * 2, MAX_SAMPLE_STEPS);
     // An even beat could keep in step with the program, and never see part of it.
-    return this.interval + (this.nextRandom() % 64);
+    return this.interval + (this.nextRandom() % MAX_JITTER);
   }
 
   private nextRandom(): number {
@@ -138,7 +151,7 @@ export class Jit {
 
   /** An engine swaps in its optimised code only at a call, so a long loop is left and entered again now and then. */
   private sampleCompiled(steps: number): void {
-    this.debt -= (Math.min(steps, MAX_SAMPLE_STEPS) * SAVING_PER_COMPILED_STEP) / 1e6;
+    this.debt -= (steps * SAVING_PER_COMPILED_STEP) / 1e6;
     const count = ++this.compiledSamples;
     if (count % (count < 256 ? 16 : 256) === 0) this.heap.setByte(ADDRESS.isInCompiledCode, 0);
   }
@@ -150,11 +163,13 @@ export class Jit {
     return !(heap.word(frame + FRAME.pc) & 1) && heap.word(frame + FRAME.code) !== 0;
   }
 
-  /** For code that has taken this many steps. */
-  private canAfford(steps: number): boolean {
-    if (this.options.isEager || this.options.isAheadOfTime) return true;
-    const share = steps > this.interpretedSteps * HOT_SPOT_SHARE ? TIME_SHARE_FOR_HOT_SPOTS : TIME_SHARE;
-    return this.debt < (performance.now() - this.began) * share;
+  private isDue({ steps, saving }: Pick<Entry, "steps" | "saving">, cost: number): boolean {
+    if (saving * BOLDNESS < cost) return false;
+    if (saving > cost * CERTAINTY || this.options.isAheadOfTime) return true;
+    const elapsed = performance.now() - this.began;
+    const isHotSpot = steps > this.interpretedSteps * HOT_SPOT_SHARE;
+    const budget = isHotSpot ? Math.max(elapsed, SHORTEST_RUN_MS) * TIME_SHARE_FOR_HOT_SPOTS : elapsed * TIME_SHARE;
+    return this.debt + cost / 1e6 < budget;
   }
 
   /** Small code is better compiled as part of its caller, so that gets the steps too, and gets there first. */
@@ -184,8 +199,7 @@ export class Jit {
       this.warmth.set(serial, (steps += this.warmth.get(serial) ?? 0));
       // Even decoding is dear, so it waits until a guess from the code's length says that compiling may be due.
       const length = this.lengthOf(address) / BYTES_PER_INSTRUCTION;
-      if (savingOf(steps, length) < this.costOf(length)) return true;
-      if (!this.canAfford(steps)) return false;
+      if (!this.isDue({ steps, saving: savingOf(steps, length) }, this.costOf(length))) return true;
     }
     const profile = this.profileOf(address);
     const { code } = profile;
@@ -198,12 +212,15 @@ export class Jit {
     entry.saving += savingOf(steps, loop ? loop.last - loop.first : size);
     entry.steps += steps;
     const cost = this.costOf(size) * (1 + entry.attempts / 2);
-    if (this.options.isEager ? entry.saving < 60 << entry.attempts : entry.saving < cost) return true;
-    if (!this.canAfford(entry.steps)) return false;
-    const began = performance.now();
-    for (const start of code.isResumable ? starts : starts.slice(0, 1))
+    const gain = { ...entry };
+    for (const start of code.isResumable ? starts : starts.slice(0, 1)) {
+      if (this.options.isEager ? gain.saving < 60 << gain.attempts : !this.isDue(gain, cost)) break;
+      const began = performance.now();
       this.compile(profile, start, heap.word(frame + FRAME.globals));
-    this.debt += performance.now() - began;
+      const spent = performance.now() - began;
+      this.debt += spent;
+      if (!this.options.isEager && !this.options.isAheadOfTime) gain.saving -= (spent * 1e6) / BOLDNESS;
+    }
     return true;
   }
 
@@ -251,7 +268,8 @@ export class Jit {
       // A generator is entered wherever it goes on from.
       const places = instructions
         .filter((each) => each.family.positions.resumeAt && this.hasRun(code, each.index))
-        .map((each) => each.index + 1);
+        .map((each) => each.index + 1)
+        .filter((place) => this.options.isEager || !stopsSoon(code, place));
       starts.splice(
         0,
         Infinity,
