@@ -67,7 +67,7 @@ import {
   isTupleConstructor,
 } from "../jit/queries";
 import { restartList, restartLoop, restartSet, restartSlot, restartWithList } from "../jit/restarts";
-import { addPlainElement, findPlainElement, getPlainItem, makeSet, setPlainItem } from "../jit/tables";
+import { addPlainElement, findPlainElement, findPlainEntry, makeSet, setPlainItem } from "../jit/tables";
 import {
   changesOf,
   compiled,
@@ -95,7 +95,7 @@ import { bytesType, PyBytes } from "../types/bytes/bytes";
 import { bytearrayIteratorType, bytesIteratorType } from "../types/bytes/sequence";
 import { superType } from "../types/classes/super";
 import { complexType } from "../types/complex/complex";
-import { dictType, PyDict } from "../types/dict/dict";
+import { DictEntry, dictType, FOLD_FACTOR, PyDict } from "../types/dict/dict";
 import {
   dictItemIteratorType,
   dictKeyIteratorType,
@@ -203,6 +203,11 @@ function describeStructs(text: StringBuilder): void {
   text.add("},\n");
   text.add("dict: { ");
   put(text, "version", offsetof<PyDict>("version"));
+  put(text, "mask", offsetof<PyDict>("mask"));
+  put(text, "entries", offsetof<PyDict>("entries"));
+  put(text, "entrySize", offsetof<DictEntry>());
+  put(text, "value", offsetof<DictEntry>("value"));
+  put(text, "foldFactor", FOLD_FACTOR);
   text.add("},\n");
   text.add("list: { ");
   put(text, "length", offsetof<PyList>("length"));
@@ -216,6 +221,7 @@ function describeStructs(text: StringBuilder): void {
   put(text, "shift", offsetof<PyStr>("shift"));
   put(text, "isAscii", offsetof<PyStr>("isAscii"));
   put(text, "isInterned", offsetof<PyStr>("isInterned"));
+  put(text, "hash", offsetof<PyStr>("hash"));
   put(text, "data", offsetof<PyStr>());
   text.add("},\n");
   text.add("bytes: { ");
@@ -484,7 +490,7 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "awaitCoroutine", awaitCoroutine.index);
   put(text, "awaitItem", awaitItem.index);
   put(text, "takeDelegateResult", takeDelegateResult.index);
-  put(text, "getPlainItem", getPlainItem.index);
+  put(text, "findPlainEntry", findPlainEntry.index);
   put(text, "setPlainItem", setPlainItem.index);
   put(text, "orDecline", orDecline.index);
   put(text, "findPlainElement", findPlainElement.index);

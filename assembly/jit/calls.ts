@@ -23,7 +23,14 @@ import { errorOccurred, raiseMemoryError } from "../object/errors";
 import { rejectInitializerResult } from "../object/slot-dispatch";
 import { startEntry } from "../object/slots";
 import { ABSENT, cast, hasType, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
-import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
+import {
+  boundMethodType,
+  functionType,
+  nativeFunctionType,
+  PyBoundMethod,
+  PyFunction,
+  PyNativeFunction,
+} from "../types/functions/callables";
 import { PyAsyncStep, startSendToStep } from "../types/generators/asynchronous";
 import { PyTuple } from "../types/tuple/tuple";
 
@@ -126,25 +133,34 @@ function callShadow(shadow: ShadowFrame, terms: u32): Owned {
   return concludeShadow(shadow, result);
 }
 
-/** Calls a function with the arguments before the first that is 0, of which there is at least one. */
-export function startWithThree(callee: PyFunction, first: Value, second: Value, third: Value): Deferred {
-  const count = !second ? 1 : !third ? 2 : 3;
-  const unit = changetype<CompiledUnit>(callee.code.direct);
+@inline
+function canRunLent(unit: CompiledUnit | null): bool {
+  return canRun(unit, changetype<ShadowFrame>(compiled.top), thread.frame) && !unit!.rebound && !thread.isUnwinding;
+}
+
+/** For a function with one to three parameters. What it has no parameter for is 0. */
+@inline
+function runLent(callee: PyFunction, first: Value, second: Value, third: Value): Deferred {
   const shadow = changetype<ShadowFrame>(compiled.top);
-  const caller = thread.frame;
-  if (!canRun(unit, shadow, caller) || callee.code.directArity != count || unit.rebound || thread.isUnwinding)
-    return startWithFour(callee, first, second, third, 0);
   const registers = shadow.asFrame.registers;
   shadow.callee = retain(callee);
   registers[0] = retain(first);
   if (second) registers[1] = retain(second);
-  if (count > 2) registers[2] = retain(third);
-  const result = runShadow(unit, shadow, caller);
+  if (third) registers[2] = retain(third);
+  const result = runShadow(changetype<CompiledUnit>(callee.code.direct), shadow, thread.frame);
   releaseInline(first);
   if (second) releaseInline(second);
-  if (count > 2) releaseInline(third);
+  if (third) releaseInline(third);
   releaseInline(callee);
   return concludeShadow(shadow, result);
+}
+
+/** Calls a function with the arguments before the first that is 0, of which there is at least one. */
+export function startWithThree(callee: PyFunction, first: Value, second: Value, third: Value): Deferred {
+  const count = !second ? 1 : !third ? 2 : 3;
+  if (callee.code.directArity == count && canRunLent(callee.code.direct))
+    return runLent(callee, first, second, second ? third : 0);
+  return startWithFour(callee, first, second, third, 0);
 }
 
 /** `startFunction`, which for compiled code needs no frame. Unless `self` is 0 it goes first. */
@@ -158,8 +174,12 @@ export function startFunctionDirectly(
   const first = <i32>(self != 0);
   const total = callee.code.directArity;
   const missing = total - count - first;
-  const defaults = changetype<PyTuple>(callee.defaults);
   const unit = callee.code.direct;
+  if (!missing && !keywords && <u32>(total - 1) < 3 && canRunLent(unit)) {
+    const rest = items.skip(1 - first);
+    return runLent(callee, self ? self : items[0], total > 1 ? rest[0] : 0, total > 2 ? rest[1] : 0);
+  }
+  const defaults = changetype<PyTuple>(callee.defaults);
   // No tuple reads as an empty one.
   const isSuited = unit != null && !keywords && <u32>missing <= <u32>defaults.length && !thread.isUnwinding;
   if (!isSuited || interrupts.mask != OPCODE_MASK || unit!.stackSize > compiled.end - compiled.top) {
@@ -223,6 +243,10 @@ function startWithCopy(callee: Value, self: Value, items: Vector, count: i32, ke
 
 export function callAnything(callee: Value, self: Value, items: Vector, count: i32, keywords: Keywords): Owned {
   const given = count - keywordCountOf(keywords);
+  if (!self && hasType(callee, boundMethodType) && hasType(cast<PyBoundMethod>(callee).callable, functionType)) {
+    self = cast<PyBoundMethod>(callee).self;
+    callee = cast<PyBoundMethod>(callee).callable;
+  }
   if (hasType(callee, functionType))
     return outcomeOf(begin(startFunctionDirectly(cast<PyFunction>(callee), self, items, given, keywords)));
   if (!self && hasType(callee, nativeFunctionType)) {

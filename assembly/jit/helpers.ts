@@ -13,12 +13,13 @@ import { Contents, heap } from "../heap/blocks";
 import { isPointer, Owned, releaseInline, Value } from "../heap/references";
 import { settle } from "../object/continuation";
 import { clearError, errorMatches } from "../object/errors";
-import { quickTruth, startFormat } from "../object/protocols";
+import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
 import { cast, hasType, typeOf, valueOf, Vector } from "../object/value";
 import { newDict } from "../types/dict/dict";
 import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
+import { intToDecimal } from "../types/int/text";
 import { itemCountOf, listFrom, newList } from "../types/list/list";
 import { ORDER_UNKNOWN, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
 import { PySetIterator } from "../types/set/iterator";
@@ -121,7 +122,7 @@ export function buildString(items: Vector, count: i32): Owned {
 }
 
 export function formatTaggedInt(value: Value): Owned {
-  return orDecline(settle(startFormat(value, "")));
+  return orDecline(valueOf(intToDecimal(value, 0)));
 }
 
 export function takeSlice(container: Value, start: Value, stop: Value): Owned {

@@ -1,4 +1,5 @@
-// Dicts and sets for compiled code, with keys whose hashing and comparing run no Python. As in helpers.ts, 0 declines.
+// Dicts and sets for compiled code, with keys whose hashing and comparing run no Python. As in helpers.ts, a Value of 0
+// declines.
 //
 // A tuple may be one that compiled code has laid out on its stack, unless it is being stored. Its step has been spent.
 
@@ -77,11 +78,11 @@ function findQuickly(dict: PyDict, key: Value, hash: Hash): i32 {
   return position == MUST_COMPARE ? findSlowly(dict, key, hash) : position;
 }
 
-/** A borrowed value, or ABSENT. */
-export function getPlainItem(dict: Value, key: Value, isTuple: bool): Value {
-  if (!usesDictSlot(dict, Slot.GetItem)) return 0;
+/** The address of a key's entry, 0 if it has none, or 1 to decline. */
+export function findPlainEntry(dict: Value, key: Value, isTuple: bool): usize {
+  if (!usesDictSlot(dict, Slot.GetItem)) return 1;
   const position = findQuickly(cast<PyDict>(dict), key, hashPlainKey(key, isTuple));
-  return position >= 0 ? cast<PyDict>(dict).entry(position).value : position == NOT_FOUND ? ABSENT : 0;
+  return position >= 0 ? changetype<usize>(cast<PyDict>(dict).entry(position)) : <usize>(position != NOT_FOUND);
 }
 
 export function setPlainItem(container: Value, key: Value, isTuple: bool, value: Value): Value {

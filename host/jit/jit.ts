@@ -67,7 +67,9 @@ const savingOf = (steps: number, instructions: number): number =>
 
 /** Entering and leaving a unit costs more than interpreting so few instructions. */
 function stopsSoon({ instructions }: Code, start: number): boolean {
-  const next = instructions.slice(start, start + FEWEST_INSTRUCTIONS).find(({ family, target }) => target >= 0 || family.declaration.ends || family.positions.resumeAt);
+  const next = instructions
+    .slice(start, start + FEWEST_INSTRUCTIONS)
+    .find(({ family, target }) => target >= 0 || family.declaration.ends || family.positions.resumeAt);
   return !!next && next.target < 0;
 }
 

@@ -28,6 +28,7 @@ export const Word = {
   below: word("lt_u", 0x49, (x, y) => +(x < y)),
   add: word("add", 0x6a, (x, y) => x + y),
   subtract: word("sub", 0x6b, (x, y) => x - y),
+  multiply: word("mul", 0x6c),
   divide: word("div_u", 0x6e),
   and: word("and", 0x71, (x, y) => x & y),
   or: word("or", 0x72, (x, y) => x | y),

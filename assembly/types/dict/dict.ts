@@ -35,6 +35,7 @@ const MIN_SLOTS = 8;
 export const NOT_FOUND = -1;
 export const FIND_FAILED = -2;
 export const MUST_COMPARE = -3;
+export const FOLD_FACTOR: u32 = 0x9e3779b1;
 const MIN_ROOM = (MIN_SLOTS << 1) / 3;
 
 //  0 key | 8 value | 16 hash
@@ -134,7 +135,7 @@ export function newDict(): PyDict | null {
 /** The 32 bits of a hash that choose its slots. */
 @inline
 export function foldHash(hash: Hash): u32 {
-  return <u32>hash + <u32>(hash >> 32) * 0x9e3779b1;
+  return <u32>hash + <u32>(hash >> 32) * FOLD_FACTOR;
 }
 
 /** Adds to an unhashable key's TypeError what the key was for: "dict key" or "set element". */

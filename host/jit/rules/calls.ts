@@ -241,10 +241,12 @@ function callVariable(walker: Walker, instruction: Instruction, call: Call): boo
   const { builder } = walker;
   const target =
     (builder.activation.caller && presentTarget(builder, call.callee)) || steadyTarget(builder, instruction);
+  const seen = target?.code.address ?? instruction.get("receiver");
+  const fitsSeen = (): boolean =>
+    (!!target || (!builder.level && builder.heap.isLive(seen, TYPES.code))) &&
+    builder.heap.word(seen + LAYOUT.code.directArity) === call.given.length;
   const isDirect =
-    !call.keywords &&
-    call.given.length <= MAX_PARAMETERS &&
-    (instruction.form === "CallPython" || target?.code.field("directArity") === call.given.length);
+    !call.keywords && call.given.length <= MAX_PARAMETERS && (instruction.form === "CallPython" || fitsSeen());
   if (!target && !isDirect) return false;
   if (target && (!isDirect || isWorthInlining(walker, target.code))) return callExpected(walker, call, target);
   const code = codeOf(builder, call.callee);

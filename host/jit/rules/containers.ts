@@ -236,7 +236,7 @@ const storeItem: Rule = (builder, instruction, walker) => {
     builder.guard(builder.not(builder.pure(Tag.isObject, value)));
     callHarmlessSlot(builder, TYPES.array, SLOT.setItem, builder.read(container), builder.read(key), value);
     builder.forget(Place.Item);
-  } else if (instruction.form === "StoreItemDict" && storeInDict(builder, instruction)) {
+  } else if (instruction.form === "StoreItemDict" && storeInDict(builder, instruction, walker)) {
     return;
   } else {
     return callSpecialMethod(walker, instruction, SLOT.setItem, [container, key, source]);

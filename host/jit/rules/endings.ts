@@ -58,6 +58,11 @@ export const ENDINGS: Rules = {
     else if (builder.isFunction || builder.activation.caller) builder.leave();
     else stopInFrame(builder, instruction);
   },
+  GetYieldFromIterator(builder, instruction) {
+    if (builder.level) builder.leave();
+    builder.asType(builder.value(instruction.get("iterable")), TYPES.generator);
+    builder.assign(instruction.get("destination"), builder.move(instruction.get("iterable")));
+  },
   GetAwaitable(builder, instruction) {
     const source = instruction.get("value");
     const value = builder.read(source);

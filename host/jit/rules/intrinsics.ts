@@ -290,8 +290,7 @@ export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
         const type = !builder.level && plainKeyType(builder, values[0], types[0]);
         if (!type) return undefined;
         const fallback = builder.tagged(values[1] ?? builder.constant(ADDRESS.none));
-        const value = findItem(builder, self, values[0], type);
-        return borrowed(builder.select(builder.pure(Long.equal, value, ADDRESS.absent), fallback, value));
+        return borrowed(findItem(builder, self, values[0], type, fallback));
       },
     ]),
   ),

@@ -2,13 +2,15 @@
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
 import type { Instruction } from "../code.ts";
-import { Life, type Node, Shape, Type } from "../graph.ts";
-import { Long, Word } from "../operations.ts";
+import { Kind, Life, type Node, Shape, Type } from "../graph.ts";
+import { LENGTH } from "../heap.ts";
+import { Load, Long, Tag, Word } from "../operations.ts";
 import { Flag, Place } from "../state.ts";
 import type { Walker } from "../walk.ts";
 import { buildGenerally, type Rule, type Rules } from "./dispatch.ts";
+import { replaceAt } from "./variables.ts";
 
-const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
+const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, dict: DICT } = LAYOUT;
 /** An instruction that has looked at its operands more often than this has often missed. */
 const STEADY_ATTEMPTS = 4;
 
@@ -16,6 +18,9 @@ const PLAIN_TYPES: number[] = [TYPES.int, TYPES.str, TYPES.bytes, TYPES.float, T
 
 export const actsAsTuple = ({ heap }: Builder, type: number): boolean =>
   !!type && heap.hasFlag(type, LAYOUT.flag.actsAsTuple);
+
+const usesDictSlot = ({ heap }: Builder, type: number, slot: number): boolean =>
+  heap.slot(type, slot) === heap.slot(TYPES.dict, slot);
 
 /** The type that a key is expected to have, if that is a plain one, or else 0. */
 export function plainKeyType(builder: Builder, key: Node, observed: number): number {
@@ -46,24 +51,116 @@ function keyOperands(builder: Builder, key: Node, type: number, isKept = false):
   return [tuple, builder.word(1)];
 }
 
-/** A dict's value for a key, borrowed, or ABSENT. */
-export function findItem(builder: Builder, dict: Node, key: Node, type: number): Node {
-  return builder.callLeaf(HELPER.getPlainItem, dict, ...keyOperands(builder, key, type));
+/** What `findPlainEntry` gives in place of an entry. */
+const [NO_ENTRY, DECLINED] = [0, 1];
+
+interface Search {
+  /** The key, or the items of a tuple that has not been allocated. */
+  readonly parts: Node[];
+  readonly epoch: number;
+  readonly entry: Node;
+}
+
+/** By dict. One holds for as long as no key can have been added or removed. */
+const searches = new WeakMap<Node, Search[]>();
+
+function partsOf({ state: { values } }: Builder, key: Node): Node[] {
+  const isVirtual = key.shape === Shape.Virtual && values.includes(key);
+  if (!isVirtual) return [key.shape === Shape.Virtual ? key.substitute! : key];
+  return key.kind === TYPES.tuple ? values.slice(key.number, key.number + key.inputs!.length) : [key];
+}
+
+function earlierSearch(builder: Builder, dict: Node, key: Node): Node | undefined {
+  const wanted = partsOf(builder, key);
+  return searches
+    .get(dict)
+    ?.find(
+      ({ parts, epoch, entry }) =>
+        epoch === builder.state.epochs[Place.Length] &&
+        builder.dominates(entry.block) &&
+        parts.length === wanted.length &&
+        parts.every((part, index) => part === wanted[index]),
+    )?.entry;
+}
+
+/** The low bits of a key's hash as a dict folds it, and whether they are right. */
+function quickHash(builder: Builder, key: Node, type: number): [hash: Node, isRight: Node] | undefined {
+  if (type === TYPES.int) {
+    const isSmall = key.low >= 0 && key.high < 2 ** 32 && builder.kindOf(key) === Kind.Int;
+    const isRight = isSmall ? builder.word(1) : builder.pure(Long.equal, builder.pure(Long.and, key, 1 - 2 ** 33), 1);
+    return [builder.address(key.unboxed && isSmall ? key.unboxed : builder.pure(Tag.toInt, key)), isRight];
+  }
+  // A string that has just been made has no hash, and is not the very key that the dict has.
+  if (type !== TYPES.str || key.shape === Shape.Call) return undefined;
+  const isText = builder.knownType(key) === type;
+  const object = builder.isObject(key)
+    ? builder.address(key)
+    : builder.select(builder.pure(Tag.isObject, key), builder.address(key), builder.word(ADDRESS.none));
+  const [low, high] = [0, 4].map((offset) => builder.load(Load.word, object, LAYOUT.str.hash + offset, Place.Volatile));
+  const hasType = isText
+    ? builder.word(1)
+    : builder.pure(Word.equal, builder.load(Load.word, object, LAYOUT.object.type, Place.Type), type);
+  return [
+    builder.pure(Word.add, low, builder.pure(Word.multiply, high, DICT.foldFactor)),
+    builder.both(hasType, builder.pure(Word.notEqual, low, 0)),
+  ];
+}
+
+/** Tries the first slot of a search, where most end. Gives the entry or NO_ENTRY, and whether that settles it. */
+function tryFirstSlot(builder: Builder, dict: Node, key: Node, hash: Node): [entry: Node, isSettled: Node] {
+  const field = (offset: number): Node => builder.load(Load.word, builder.address(dict), offset, Place.Length);
+  const entries = field(DICT.entries);
+  // A dict with no table finds its one slot where the null object has its length of 0.
+  const lastSlot = builder.select(entries, builder.pure(Word.subtract, entries, 4), builder.word(LENGTH));
+  const distance = builder.pure(Word.shiftLeft, builder.pure(Word.and, hash, field(DICT.mask)), 2);
+  const count = builder.load(Load.word, builder.pure(Word.subtract, lastSlot, distance), 0, Place.Volatile);
+  const before = builder.pure(Word.subtract, entries, DICT.entrySize);
+  const place = builder.pure(Word.add, before, builder.pure(Word.multiply, count, DICT.entrySize));
+  const entry = builder.select(count, place, builder.word(NO_ENTRY));
+  const isSame = builder.pure(Long.equal, builder.load(Load.long, entry, 0, Place.Volatile), key);
+  return [entry, builder.either(builder.not(count), isSame)];
+}
+
+/** The address of a key's entry in what should be a dict, NO_ENTRY or DECLINED. */
+function findEntry(builder: Builder, dict: Node, key: Node, type: number): Node {
+  const earlier = earlierSearch(builder, dict, key);
+  if (earlier && actsAsTuple(builder, type)) builder.spendStep();
+  if (earlier) return earlier;
+  const operands = keyOperands(builder, key, type);
+  const quick = builder.knownType(dict) === TYPES.dict ? quickHash(builder, operands[0], type) : undefined;
+  const [first, isSettled] = quick ? tryFirstSlot(builder, dict, operands[0], quick[0]) : [];
+  const needsMore = quick && builder.not(builder.both(quick[1], isSettled!));
+  const entry = builder.callIf(needsMore, first, HELPER.findPlainEntry, Type.Word, dict, ...operands);
+  const search = { parts: partsOf(builder, key), epoch: builder.state.epochs[Place.Length], entry };
+  if (!searches.get(dict)?.push(search)) searches.set(dict, [search]);
+  return entry;
+}
+
+/** Whether there is an entry, after a check that the search was not declined. */
+function isFound(builder: Builder, entry: Node): Node {
+  builder.require(builder.pure(Word.notEqual, entry, DECLINED), builder.key);
+  return builder.pure(Word.below, DECLINED, entry);
+}
+
+const valueIn = (builder: Builder, entry: Node): Node => builder.load(Load.long, entry, DICT.value, Place.Volatile);
+
+/** A dict's value for a key, or else the fallback. Either is borrowed. */
+export function findItem(builder: Builder, dict: Node, key: Node, type: number, fallback: Node): Node {
+  const entry = findEntry(builder, dict, key, type);
+  return builder.select(isFound(builder, entry), valueIn(builder, entry), fallback);
 }
 
 /** For a dict, a set or a frozenset. Gives undefined, with no effect, for any other container or key. */
 export function isInTable(builder: Builder, instruction: Instruction, container: Node, key: Node): Node | undefined {
   const type = builder.likelyType(container, instruction.get("containerType"));
   const isSet = type === TYPES.set || type === TYPES.frozenSet;
-  const keyType = (isSet || type === TYPES.dict) && plainKeyType(builder, key, instruction.get("itemType"));
+  const isDict = !!type && [SLOT.contains, SLOT.getItem].every((slot) => usesDictSlot(builder, type, slot));
+  const keyType = (isSet || isDict) && plainKeyType(builder, key, instruction.get("itemType"));
   if (!keyType) return undefined;
   const table = builder.asType(container, type);
-  const helper = isSet ? HELPER.findPlainElement : HELPER.getPlainItem;
-  return builder.pure(
-    Long.notEqual,
-    builder.callLeaf(helper, table, ...keyOperands(builder, key, keyType)),
-    ADDRESS.absent,
-  );
+  if (isDict) return isFound(builder, findEntry(builder, table, key, keyType));
+  const found = builder.callLeaf(HELPER.findPlainElement, table, ...keyOperands(builder, key, keyType));
+  return builder.pure(Long.notEqual, found, ADDRESS.absent);
 }
 
 /** Doing this again changes nothing, so it may come before a guard. */
@@ -84,36 +181,51 @@ export function loadFromDict(walker: Walker, instruction: Instruction): boolean 
   // The handler would spend a tuple's step again.
   if (!type || (mayMiss && actsAsTuple(builder, type))) return false;
   const dict = builder.value(container);
-  const value = builder.call(HELPER.getPlainItem, Type.Long, dict, ...keyOperands(builder, builder.read(key), type));
-  const isFound = builder.both(
-    builder.pure(Long.notEqual, value, 0),
-    builder.pure(Long.notEqual, value, ADDRESS.absent),
-  );
-  const found = (): void => builder.complete(instruction.get("destination"), value, Flag.Borrowed, container, key);
+  if (!mayMiss) builder.asType(dict, TYPES.dict);
+  const entry = findEntry(builder, dict, builder.read(key), type);
+  const isThere = builder.pure(Word.below, DECLINED, entry);
+  const found = (): void =>
+    builder.complete(instruction.get("destination"), valueIn(builder, entry), Flag.Borrowed, container, key);
   if (mayMiss) {
     walker.choose([
-      [isFound, found],
+      [isThere, found],
       [undefined, () => buildGenerally(builder, instruction, walker)],
     ]);
   } else {
-    builder.guard(isFound);
+    builder.guard(isThere);
     found();
   }
   return true;
 }
 
 /** For an instruction whose sources are a dict, a key and a value. Returns as `loadFromDict` does. */
-export function storeInDict(builder: Builder, instruction: Instruction): boolean {
+export function storeInDict(builder: Builder, instruction: Instruction, walker: Walker): boolean {
   const [container, key, source] = instruction.sources;
   const type = !builder.level && plainKeyType(builder, builder.read(key), instruction.get("keyType"));
   if (!type) return false;
   const [dict, value] = [builder.value(container), builder.value(source)];
-  const operands = keyOperands(builder, builder.read(key), type, true);
-  builder.secure(Life.Stable);
-  builder.callLeaf(HELPER.setPlainItem, dict, ...operands, value);
-  builder.forget(Place.Length);
-  builder.state.mayInterrupt = true;
-  for (const operand of instruction.sources) builder.consume(operand);
+  const consumeAll = (): void => instruction.sources.forEach((operand) => builder.consume(operand));
+  const byHelper = (): void => {
+    const operands = keyOperands(builder, builder.read(key), type, true);
+    builder.secure(Life.Stable);
+    builder.callLeaf(HELPER.setPlainItem, dict, ...operands, value);
+    builder.forget(Place.Length);
+    builder.state.mayInterrupt = true;
+    consumeAll();
+  };
+  const entry = builder.knownType(dict) === TYPES.dict && earlierSearch(builder, dict, builder.read(key));
+  if (!entry) return (byHelper(), true);
+  // The values of a dict that has a version may be variables, which are watched.
+  const isFree = builder.not(builder.load(Load.word, builder.address(dict), DICT.version, Place.Volatile));
+  const inPlace = (): void => {
+    if (actsAsTuple(builder, type)) builder.spendStep();
+    replaceAt(builder, entry, DICT.value, Place.Volatile, source);
+    consumeAll();
+  };
+  walker.choose([
+    [builder.both(builder.pure(Word.below, DECLINED, entry), isFree), inPlace],
+    [undefined, byHelper],
+  ]);
   return true;
 }
 
