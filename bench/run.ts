@@ -6,11 +6,11 @@ import { COMMON_OPTIONS, COMMON_USAGE, chooseNames, fail, positiveNumber, runCom
 import { BENCH_FOLDER, choosePeers, type Peer } from "./peers.ts";
 import { compare, formatTable, type Row } from "./report.ts";
 
-const SUITES = ["programs", "algorithms", "assorted", "library"];
+const SUITES = ["programs", "algorithms", "assorted", "everyday", "library"];
 
 const USAGE = `Usage: npm run bench -- [options] [part of a program's name...]
 Runs each program in a fresh process per peer. Start-up, compiling and imports are not timed.
-  --suite NAME   programs, algorithms or assorted, for the language, or library, for its modules (default: programs)
+  --suite NAME   one of ${SUITES.join(", ")} (default: programs)
   --runs N       calls after the first; the fastest is the warm time (default: 5)
   --timeout S    seconds allowed to each process (default: 120)
 ${COMMON_USAGE}`;
