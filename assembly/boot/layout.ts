@@ -35,6 +35,7 @@ import {
   allocateSlowly,
   areEqualStrings,
   buildString,
+  commonDivisor,
   concatenatePair,
   exponential,
   extendString,
@@ -66,7 +67,7 @@ import {
   isPlainClass,
   isTupleConstructor,
 } from "../jit/queries";
-import { restartList, restartLoop, restartSet, restartSlot, restartWithList } from "../jit/restarts";
+import { restartList, restartLoop, restartNext, restartSet, restartSlot, restartWithList } from "../jit/restarts";
 import { addPlainElement, findPlainElement, findPlainEntry, makeSet, setPlainItem } from "../jit/tables";
 import {
   changesOf,
@@ -94,7 +95,7 @@ import { bytearrayType } from "../types/bytes/bytearray";
 import { bytesType, PyBytes } from "../types/bytes/bytes";
 import { bytearrayIteratorType, bytesIteratorType } from "../types/bytes/sequence";
 import { superType } from "../types/classes/super";
-import { complexType } from "../types/complex/complex";
+import { complexType, PyComplex } from "../types/complex/complex";
 import { DictEntry, dictType, FOLD_FACTOR, PyDict } from "../types/dict/dict";
 import {
   dictItemIteratorType,
@@ -104,6 +105,7 @@ import {
 } from "../types/dict/iterators";
 import { floatType } from "../types/float/float";
 import { cosine, sine } from "../types/float/functions/trigonometry";
+import { hypotenuse } from "../types/float/functions/wide";
 import { floatQuotient, floatRemainder, raiseToPower } from "../types/float/slots";
 import {
   boundMethodType,
@@ -234,6 +236,10 @@ function describeStructs(text: StringBuilder): void {
   text.add("generator: { ");
   put(text, "state", offsetof<PyGenerator>("state"));
   put(text, "created", GeneratorState.Created);
+  text.add("},\n");
+  text.add("complex: { ");
+  put(text, "real", offsetof<PyComplex>("real"));
+  put(text, "imag", offsetof<PyComplex>("imag"));
   text.add("},\n");
   text.add("cell: { ");
   put(text, "contents", offsetof<PyCell>("contents"));
@@ -411,6 +417,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "less", Slot.Less);
   put(text, "equal", Slot.Equal);
   put(text, "add", Slot.Add);
+  put(text, "reflectedAdd", Slot.ReflectedAdd);
   put(text, "concatenate", Slot.Concatenate);
   put(text, "negative", Slot.Negative);
   text.add("},\n");
@@ -513,6 +520,7 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "restartLoop", restartLoop.index);
   put(text, "restartList", restartList.index);
   put(text, "restartWithList", restartWithList.index);
+  put(text, "restartNext", restartNext.index);
   put(text, "restartSlot", restartSlot.index);
   put(text, "restartSum", restartSum.index);
   put(text, "restartFindTruth", restartFindTruth.index);
@@ -533,6 +541,8 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "quickIsInstance", quickIsInstance.index);
   put(text, "destroy", destroy.index);
   put(text, "tryGrowList", tryGrowList.index);
+  put(text, "hypotenuse", hypotenuse.index);
+  put(text, "commonDivisor", commonDivisor.index);
   put(text, "sine", sine.index);
   put(text, "cosine", cosine.index);
   put(text, "exponential", exponential.index);

@@ -5,6 +5,7 @@ import { claimFrame, Frame, hasRoomAbove, linkFrame, ReturnMode, stockFrame } fr
 import { fuel, refuelInPlace } from "../eval/fuel";
 import { GeneratorState, PyGenerator, startSend, wakeGenerator } from "../eval/generator";
 import { makeGenerator } from "../eval/instructions/generators";
+import { Instruction } from "../eval/link";
 import { finishInInterpreter, runFrame, runUnlessPaused } from "../eval/run";
 import { raiseRecursionError, thread } from "../eval/thread";
 import { popFrame } from "../eval/transfer";
@@ -258,15 +259,30 @@ export function callAnything(callee: Value, self: Value, items: Vector, count: i
 }
 
 @inline
-function send(generator: PyGenerator): Owned {
-  if (generator.state >= GeneratorState.Running || !hasRoomAbove(thread.frame)) {
-    return outcomeOf(begin(startSend(generator, None)));
-  }
+function runResumed(generator: PyGenerator): Owned {
   const frame = wakeGenerator(generator, None);
   frame.pc = generator.resumeAt;
   linkFrame(frame, thread.frame, ReturnMode.Native);
   if (fuel.remaining < 0) refuelInPlace();
-  return outcomeOfRun(runFrame(frame));
+  return runFrame(frame);
+}
+
+@inline
+function send(generator: PyGenerator): Owned {
+  if (generator.state >= GeneratorState.Running || !hasRoomAbove(thread.frame)) {
+    return outcomeOf(begin(startSend(generator, None)));
+  }
+  return outcomeOfRun(runResumed(generator));
+}
+
+/** `startSend` of None, which for compiled code does not go by way of PENDING. */
+export function startResume(generator: PyGenerator): Deferred {
+  const isCompiled =
+    generator.state < GeneratorState.Running &&
+    <Op>changetype<Instruction>(generator.resumeAt).opcode == Op.EnterCompiled;
+  if (!isCompiled || !hasRoomAbove(thread.frame) || thread.isUnwinding || fuel.remaining <= 0)
+    return startSend(generator, None);
+  return runResumed(generator);
 }
 
 /** Gives the next item, or ABSENT. */

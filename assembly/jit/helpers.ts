@@ -19,6 +19,7 @@ import { cast, hasType, typeOf, valueOf, Vector } from "../object/value";
 import { newDict } from "../types/dict/dict";
 import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
+import { intGreatestCommonDivisor } from "../types/int/power";
 import { intToDecimal } from "../types/int/text";
 import { itemCountOf, listFrom, newList } from "../types/list/list";
 import { ORDER_UNKNOWN, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
@@ -135,6 +136,10 @@ export function areEqualStrings(left: Value, right: Value): bool {
 
 export function truthOfValue(value: Value): i32 {
   return quickTruth(value);
+}
+
+export function commonDivisor(left: Value, right: Value): Owned {
+  return orDecline(intGreatestCommonDivisor(left, right));
 }
 
 export function exponential(x: f64): f64 {

@@ -5,16 +5,17 @@ import { Frame, pendingOn } from "../eval/frame";
 import { PyGenerator, startSend } from "../eval/generator";
 import { read } from "../eval/operands";
 import { thread } from "../eval/thread";
-import { CallInstruction, CompareInstruction, genericFormOf, Op } from "../generated/instructions";
+import { BinaryInstruction, CallInstruction, CompareInstruction, genericFormOf, Op } from "../generated/instructions";
 import { Owned, retain, Value } from "../heap/references";
 import { startCall } from "../object/calls";
 import { wait } from "../object/continuation";
 import { Deferred } from "../object/declarations";
-import { startCompare } from "../object/operators";
+import { raiseStopIterationFor } from "../object/iteration";
+import { startCompare, startSequenceOperator } from "../object/operators";
 import { startTruth } from "../object/protocols";
 import { startCheckResult } from "../object/slot-dispatch";
-import { Slot } from "../object/slots";
-import { cast, None, NotImplemented } from "../object/value";
+import { isReflectedSlot, Slot } from "../object/slots";
+import { ABSENT, cast, None, NotImplemented } from "../object/value";
 import { PyList, startListExtend } from "../types/list/list";
 import { startSetUpdate } from "../types/set/algebra";
 import { PySet } from "../types/set/set";
@@ -44,11 +45,28 @@ export function restartWithList(generator: Value, list: Owned, _second: Value): 
   return !items ? 0 : self ? startCall(callee, self, items) : startCall(callee, items);
 }
 
+/** For `next`, whose default is still in the caller's registers. */
+export function restartNext(generator: Value, _first: Value, _second: Value): Deferred {
+  const item = wait(startSend(cast<PyGenerator>(generator), None));
+  if (item != ABSENT) return item;
+  const call: CallInstruction = changetype<CallInstruction>(thread.frame.pc);
+  return call.count > 1 ? retain(read(thread.frame, call.item(1))) : raiseStopIterationFor(generator);
+}
+
 /** For the special method of a slot, whose operands are still in the caller's registers. */
 export function restartSlot(frame: Value, detail: Value, _second: Value): Deferred {
   const slot: Slot = <Slot>detail;
   const returned = wait(pendingOn(cast<Frame>(frame)));
   const instruction: CompareInstruction = changetype<CompareInstruction>(thread.frame.pc);
+  if (isReflectedSlot(slot) && returned == NotImplemented) {
+    const binary = changetype<BinaryInstruction>(instruction);
+    return startSequenceOperator(
+      read(thread.frame, binary.left),
+      read(thread.frame, binary.right),
+      0,
+      Slot.Add + binary.operator,
+    );
+  }
   const opcode: Op = genericFormOf(instruction.opcode);
   using result = wait(
     slot > Slot.GreaterEqual

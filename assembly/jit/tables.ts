@@ -1,7 +1,7 @@
 // Dicts and sets for compiled code, with keys whose hashing and comparing run no Python. As in helpers.ts, a Value of 0
 // declines.
 //
-// A tuple may be one that compiled code has laid out on its stack, unless it is being stored. Its step has been spent.
+// A tuple may be one that compiled code has laid out on its stack, unless it is being stored. Compiled code spends its step.
 
 import { usesDictSlot } from "../eval/instructions/items";
 import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
@@ -9,41 +9,31 @@ import { orDecline } from "./helpers";
 import { Hash } from "../object/declarations";
 import { hashOf } from "../object/protocols";
 import { Slot } from "../object/slots";
-import { objectType } from "../object/type";
-import { ABSENT, cast, hasType, isSmallInt, None, PyObject, untagInt, valueOf } from "../object/value";
-import { bytesType } from "../types/bytes/bytes";
+import { ABSENT, cast, hasType, isSmallInt, None, untagInt, valueOf } from "../object/value";
+import { dictInsertNew, findByEquality, findEvidently, MUST_COMPARE, NOT_FOUND, PyDict } from "../types/dict/dict";
+import { hashSmallInt } from "../types/int/int";
 import {
-  dictInsertNew,
-  FIND_FAILED,
-  findEvidently,
-  foldHash,
-  MUST_COMPARE,
-  NOT_FOUND,
-  PyDict,
-} from "../types/dict/dict";
-import { floatType } from "../types/float/float";
-import { boolType, hashSmallInt } from "../types/int/int";
-import { ensureSetTable, fillSetEntry, newSet, probeEvidently, PySet, setType } from "../types/set/set";
-import { equalStrings, PyStr, strType } from "../types/str/string";
-import { hashTupleItems } from "../types/tuple/methods";
+  ensureSetTable,
+  fillSetEntry,
+  newSet,
+  probeEvidently,
+  probeFully,
+  PySet,
+  SetEntry,
+  setType,
+} from "../types/set/set";
+import { PyStr, strType } from "../types/str/string";
+import { hashTupleItems, hasPlainHash, isFlatTuple, LONGEST_FLAT_TUPLE } from "../types/tuple/methods";
 import { PyTuple } from "../types/tuple/tuple";
 
-/** A longer tuple takes more steps. */
-const LONGEST_TUPLE = 7;
-
-function isPlainItem(value: Value): bool {
-  if (!isPointer(value)) return true;
-  const type = cast<PyObject>(value).type;
-  const isBuiltIn = type == strType || type == bytesType || type == boolType || type == floatType || value == None;
-  return isBuiltIn || type.slot(Slot.Hash) == objectType.slot(Slot.Hash);
-}
-
 function hashOtherKey(key: Value, isTuple: bool): Hash {
-  if (!isTuple) return isPlainItem(key) ? hashOf(key) : -1;
+  if (!isTuple) return hasPlainHash(key) ? hashOf(key) : -1;
   const tuple = cast<PyTuple>(key);
-  if (tuple.length > LONGEST_TUPLE) return -1;
-  for (let index = 0; index < tuple.length; index++)
-    if (isPointer(tuple.items[index]) && !isPlainItem(tuple.items[index])) return -1;
+  if (tuple.length > LONGEST_FLAT_TUPLE) return -1;
+  for (let index = 0; index < tuple.length; index++) {
+    const item = tuple.items[index];
+    if (isPointer(item) && !hasPlainHash(item) && !isFlatTuple(item)) return -1;
+  }
   return hashTupleItems(tuple);
 }
 
@@ -54,28 +44,18 @@ function hashPlainKey(key: Value, isTuple: bool): Hash {
   return hasType(key, strType) && cast<PyStr>(key).hash ? cast<PyStr>(key).hash : hashOtherKey(key, isTuple);
 }
 
-@cold
-function findSlowly(dict: PyDict, key: Value, hash: Hash): i32 {
-  for (let index = foldHash(hash), perturbation = index; dict.length; index = index * 5 + perturbation + 1) {
-    const position = load<i32>(dict.slotAddress(index)) - 1;
-    if (position < 0) break;
-    const other = dict.entry(position).key;
-    if (other && dict.entry(position).hash == hash) {
-      if (other == key) return position;
-      if (!hasType(key, strType) || !hasType(other, strType)) return FIND_FAILED;
-      if (equalStrings(cast<PyStr>(other), cast<PyStr>(key))) return position;
-    }
-    perturbation >>= 5;
-  }
-  return NOT_FOUND;
-}
-
-/** The position of a key, NOT_FOUND or FIND_FAILED. */
+/** The position of a key, NOT_FOUND or MUST_COMPARE. */
 @inline
 function findQuickly(dict: PyDict, key: Value, hash: Hash): i32 {
-  if (hash == -1) return FIND_FAILED;
+  if (hash == -1) return MUST_COMPARE;
   const position = findEvidently(dict, key, hash);
-  return position == MUST_COMPARE ? findSlowly(dict, key, hash) : position;
+  return position == MUST_COMPARE ? findByEquality(dict, key, hash, true) : position;
+}
+
+@inline
+function probeQuickly(set: PySet, key: Value, hash: Hash): SetEntry | null {
+  const entry = probeEvidently(set, key, hash);
+  return entry ? entry : probeFully(set, key, hash, true);
 }
 
 /** The address of a key's entry, 0 if it has none, or 1 to decline. */
@@ -103,14 +83,14 @@ export function findPlainElement(set: Value, key: Value, isTuple: bool): Value {
   const hash = hashPlainKey(key, isTuple);
   if (hash == -1) return 0;
   if (!cast<PySet>(set).length) return ABSENT;
-  const entry = probeEvidently(cast<PySet>(set), key, hash);
+  const entry = probeQuickly(cast<PySet>(set), key, hash);
   return !entry ? 0 : entry.key ? None : ABSENT;
 }
 
 export function addPlainElement(value: Value, key: Value, isTuple: bool): Value {
   const set = cast<PySet>(value);
   const hash = hashPlainKey(key, isTuple);
-  const entry = hash != -1 && ensureSetTable(set) ? probeEvidently(set, key, hash) : null;
+  const entry = hash != -1 && ensureSetTable(set) ? probeQuickly(set, key, hash) : null;
   return entry && fillSetEntry(set, entry, key, hash) ? None : orDecline(0);
 }
 

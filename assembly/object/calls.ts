@@ -17,7 +17,14 @@ import { hasTypeFlag, isInstance, objectType, PyType, TypeFlag, typeType } from 
 import { cast, copyValues, hasType, Keywords, typeOf, Vector } from "./value";
 import { dictSet, newDict, PyDict } from "../types/dict/dict";
 import { TypeError } from "../types/exceptions/hierarchy";
-import { functionType, nativeFunctionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
+import {
+  boundMethodType,
+  functionType,
+  nativeFunctionType,
+  PyBoundMethod,
+  PyFunction,
+  PyNativeFunction,
+} from "../types/functions/callables";
 import {
   methodDescriptorType,
   PyMethodDescriptor,
@@ -103,6 +110,10 @@ export function startCall(
   if (hasType(callable, functionType)) {
     if (first && !fourth) return startWithThree(cast<PyFunction>(callable), first, second, third);
     return startWithFour(cast<PyFunction>(callable), first, second, third, fourth);
+  }
+  if (!third && hasType(callable, boundMethodType) && hasType(cast<PyBoundMethod>(callable).callable, functionType)) {
+    const method = cast<PyBoundMethod>(callable);
+    return startWithThree(cast<PyFunction>(method.callable), method.self, first, first ? second : 0);
   }
   if (readsArgumentsAtOnce(callable)) {
     const definition = cast<PyNativeFunction>(callable).definition;

@@ -1,8 +1,9 @@
 // The iterator protocol.
 
 import { spendFuel, startSpendStep, takeStepFromGrant } from "../eval/fuel";
-import { generatorType, isGeneratorLike, PyGenerator, startSend, takeGeneratorResult } from "../eval/generator";
+import { generatorType, isGeneratorLike, PyGenerator, takeGeneratorResult } from "../eval/generator";
 import { Owned, retain, Value } from "../heap/references";
+import { startResume } from "../jit/calls";
 import { startCallOptionalSpecial } from "./attributes";
 import { settle, wait } from "./continuation";
 import { Deferred, Raised } from "./declarations";
@@ -63,7 +64,7 @@ export function startIterate(iterable: Value): Deferred {
 /** The next item, or ABSENT. Each item costs a step, so a native loop over an endless iterator can be stopped. */
 export function startNext(iterator: Value): Deferred {
   if (hasType(iterator, listIteratorType)) return spendFuel(1) ? nextStored(cast<PySequenceIterator>(iterator)) : 0;
-  if (hasType(iterator, generatorType) && takeStepFromGrant()) return startSend(cast<PyGenerator>(iterator), None);
+  if (hasType(iterator, generatorType) && takeStepFromGrant()) return startResume(cast<PyGenerator>(iterator));
   return startNextFromSlot(iterator);
 }
 

@@ -35,7 +35,7 @@ import {
 import { genericAliasType, newGenericAlias } from "../types/aliases/generic-alias";
 import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
 import { hashDouble } from "../types/float/float";
-import { hashSmallInt, intToInt64 } from "../types/int/int";
+import { hashSmallInt, intToInt64, intType } from "../types/int/int";
 import { intToDecimal } from "../types/int/text";
 import { isExactSequence } from "../types/list/list";
 import { formatFloat, formatInt } from "../types/number-format";
@@ -55,7 +55,8 @@ export function quickTruth(value: Value): i32 {
   if (!isPointer(value)) return <i32>(untagFloat(value) != 0);
   const type = cast<PyObject>(value).type;
   if (type.has(TypeFlag.StoresLength)) return <i32>(cast<PyTuple>(value).length != 0);
-  return type.slot(Slot.Truth) | type.slot(Slot.Length) ? -1 : 1;
+  // An int that has no tag is not zero.
+  return type.slot(Slot.Truth) | type.slot(Slot.Length) && type != intType ? -1 : 1;
 }
 
 /** Gives True or False. */

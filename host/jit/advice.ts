@@ -22,6 +22,8 @@ export interface Advice {
   readonly compilesColdCode: boolean;
   /** Floats have turned up that cannot be tagged, so each is checked where it is made. */
   readonly checksFloatsEarly: boolean;
+  /** Guards on ints keep failing, so none is counted on to fit a tag. */
+  readonly expectsLargeInts: boolean;
   /** For testing: says whether a guard is to fail, now and then, for no reason. */
   readonly failsAtRandom?: () => boolean;
 }

@@ -281,7 +281,11 @@ export class Builder extends Registers {
 
   /** Calls a native that runs no Python, never waits, and has had no effect if it fails. The interpreter then raises. */
   callHarmless(entry: number, ...inputs: Node[]): Node {
-    const result = this.call(entry, Type.Long, ...inputs);
+    return this.callHarmlessIf(undefined, undefined, entry, ...inputs);
+  }
+
+  callHarmlessIf(condition: Node | undefined, otherwise: Node | undefined, entry: number, ...inputs: Node[]): Node {
+    const result = this.callIf(condition, otherwise, entry, Type.Long, ...inputs);
     const hasFailed = this.pure(Long.equal, result, 0);
     this.callIf(hasFailed, result, HELPER.orDecline, Type.Long, result);
     this.require(this.not(hasFailed), this.key);

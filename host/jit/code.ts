@@ -14,6 +14,8 @@ type NamesOf<Each> = Each extends { operands: infer Operands }
   : never;
 export type FieldName = Exclude<NamesOf<Declaration>, "items" | "target">;
 
+/** What a cache keeps in place of the type of a number that has no tag. */
+export const UNTAGGED = 1;
 /** Generators, coroutines and async generators. */
 const RESUMABLE_FLAGS = 0x2a0;
 export const enum CodeFlag {
@@ -215,6 +217,14 @@ export class Code {
 
   has(flags: number): boolean {
     return (this.field("flags") & flags) !== 0;
+  }
+
+  /** Whether one of its caches has a number without a tag for an operand. */
+  get hasSeenLargeNumbers(): boolean {
+    return this.instructions.some(
+      (each) =>
+        each.family.positions.leftType && (each.get("leftType") === UNTAGGED || each.get("rightType") === UNTAGGED),
+    );
   }
 
   get name(): string {

@@ -35,6 +35,8 @@ const MAX_OVERRUN = 4;
 // Rough costs in nanoseconds.
 const UNIT_COST = 8e5;
 const INSTRUCTION_COST = 4e4;
+/** Compiling something again takes this much of the time, since the engine has met that part of the compiler. */
+const RECOMPILING_SHARE = 0.5;
 const SAVING_PER_INSTRUCTION = 3;
 const SAVING_PER_COMPILED_STEP = 30;
 const COLD_PENALTY = 4;
@@ -86,6 +88,8 @@ interface Entry {
   saving: number;
   steps: number;
   attempts: number;
+  /** The nanoseconds that the last attempt took. */
+  cost: number;
   unit?: Unit;
 }
 
@@ -95,6 +99,8 @@ interface Profile {
   /** The keys of `levels` that are about this code. */
   readonly keys: Set<number>;
   checksFloatsEarly: boolean;
+  /** How many of its units have been dropped for guards on ints. */
+  intFailures: number;
 }
 
 export class Jit {
@@ -213,7 +219,7 @@ export class Jit {
     const size = code.instructions.length;
     entry.saving += savingOf(steps, loop ? loop.last - loop.first : size);
     entry.steps += steps;
-    const cost = this.costOf(size) * (1 + entry.attempts / 2);
+    const cost = Math.max(this.costOf(size), entry.cost) * (1 + entry.attempts / 2);
     const gain = { ...entry };
     for (const start of code.isResumable ? starts : starts.slice(0, 1)) {
       if (this.options.isEager ? gain.saving < 60 << gain.attempts : !this.isDue(gain, cost)) break;
@@ -221,6 +227,7 @@ export class Jit {
       this.compile(profile, start, heap.word(frame + FRAME.globals));
       const spent = performance.now() - began;
       this.debt += spent;
+      if (!this.options.isAheadOfTime) entry.cost = spent * 1e6 * RECOMPILING_SHARE;
       if (!this.options.isEager && !this.options.isAheadOfTime) gain.saving -= (spent * 1e6) / BOLDNESS;
     }
     return true;
@@ -244,14 +251,20 @@ export class Jit {
     this.heap.setByte(address + CODE.isKnownToHost, 1);
     this.profiles.set(
       serial,
-      (profile = { code: new Code(this.heap, address), entries: new Map(), keys: new Set(), checksFloatsEarly: false }),
+      (profile = {
+        code: new Code(this.heap, address),
+        entries: new Map(),
+        keys: new Set(),
+        checksFloatsEarly: false,
+        intFailures: 0,
+      }),
     );
     return profile;
   }
 
   private entryAt({ entries }: Profile, start: number): Entry {
     let entry = entries.get(start);
-    if (!entry) entries.set(start, (entry = { saving: 0, steps: 0, attempts: 0 }));
+    if (!entry) entries.set(start, (entry = { saving: 0, steps: 0, attempts: 0, cost: 0 }));
     if (entry.unit && this.heap.word(entry.unit.address + UNIT.stackSize) === DROPPED) {
       this.report(entry.unit.profile, start, "dropped: something that it assumed has changed");
       entry.unit = undefined;
@@ -330,7 +343,13 @@ export class Jit {
       const failsAtRandom = options.failureSeed ? () => this.nextRandom() % 4 === 0 : undefined;
       compiled = compileUnit(heap, {
         ...{ code, start, globals, codeAt: (address) => this.profileOf(address).code },
-        advice: { levels: this.levels, compilesColdCode: entry.attempts > 3, checksFloatsEarly, failsAtRandom },
+        advice: {
+          levels: this.levels,
+          compilesColdCode: entry.attempts > 3,
+          checksFloatsEarly,
+          expectsLargeInts: profile.intFailures > 1,
+          failsAtRandom,
+        },
         showGraph: options.logsGraphs ? (text) => this.report(profile, start, `\n${text}`) : undefined,
       });
       if (!compiled) return;
@@ -384,6 +403,8 @@ export class Jit {
       this.levels.set(key, level);
       this.profileOf(activation.code.address).keys.add(key);
     }
+    if ([...culprits.values()].some(({ key, activation }) => !isColdKey(key) && activation.code.hasSeenLargeNumbers))
+      profile.intFailures++;
     heap.ask(HELPER.dropUnit, address);
     entry.unit = undefined;
   }

@@ -9,6 +9,8 @@ const { types: TYPES } = LAYOUT;
 const INT = 1;
 const FLOAT = 2;
 const OTHER = 4;
+/** It counts or indexes, and so is small. */
+const INDEX = 8;
 const KINDS = [Kind.Unknown, Kind.Int, Kind.Float, Kind.Uncounted];
 
 const evidenceOfType = (type: number): number =>
@@ -38,7 +40,7 @@ function gather(code: Code, instruction: Instruction, note: (operand: number, ev
     note(instruction.get("container"), OTHER);
     note(instruction.get("key"), evidenceOfType(instruction.get("keyType")));
   } else if (name === "ForNext") {
-    if (instruction.get("iteratorType") === TYPES.rangeIterator) note(instruction.get("destination"), INT);
+    if (instruction.get("iteratorType") === TYPES.rangeIterator) note(instruction.get("destination"), INT | INDEX);
   } else if (name === "Move") {
     const source = instruction.get("value");
     if (code.registerOf(source) >= code.registerCount)
@@ -53,7 +55,7 @@ function gather(code: Code, instruction: Instruction, note: (operand: number, ev
 }
 
 /** For each local, Kind.Int, Kind.Float, Kind.Uncounted for either, or Kind.Unknown. */
-export function guessKinds(code: Code, { levels }: Advice): Kind[] {
+export function guessKinds(code: Code, { levels, expectsLargeInts }: Advice): Kind[] {
   const evidence = Array<number>(code.localCount).fill(0);
   const note = (operand: number, bits: number): void => {
     const local = code.registerOf(operand);
@@ -63,6 +65,7 @@ export function guessKinds(code: Code, { levels }: Advice): Kind[] {
   for (const instruction of code.loops.length ? code.instructions : []) gather(code, instruction, note);
   return evidence.map((bits, local) => {
     const level = bits ? (levels.get(variableKey(code, local)) ?? 0) : 0;
-    return bits & OTHER || level > 1 ? Kind.Unknown : level ? Kind.Uncounted : KINDS[bits];
+    if (expectsLargeInts && bits & INT && !(bits & INDEX && !level)) return Kind.Unknown;
+    return bits & OTHER || level > 1 ? Kind.Unknown : level ? Kind.Uncounted : KINDS[bits & ~INDEX];
   });
 }

@@ -25,6 +25,7 @@ import { reseededHash } from "./reseed";
 import { TypeError } from "../exceptions/hierarchy";
 import { hashSmallInt } from "../int/int";
 import { itemCountOf } from "../list/list";
+import { ORDER_UNKNOWN, quickOrder } from "../sequences/order";
 import { equalStrings, hashString, isStr, PyStr, strType } from "../str/string";
 import { hashTuple } from "../tuple/methods";
 import { PyTuple, tupleType } from "../tuple/tuple";
@@ -36,6 +37,8 @@ export const NOT_FOUND = -1;
 export const FIND_FAILED = -2;
 export const MUST_COMPARE = -3;
 export const FOLD_FACTOR: u32 = 0x9e3779b1;
+/** A search may compare this many keys without spending a step. Those with -1 and -2 in them share hashes. */
+export const FREE_COLLISIONS = 8;
 const MIN_ROOM = (MIN_SLOTS << 1) / 3;
 
 //  0 key | 8 value | 16 hash
@@ -228,8 +231,10 @@ export function dictFind(dict: PyDict, key: Value, hash: Hash): i32 {
   return position == MUST_COMPARE ? findByEquality(dict, key, hash) : position;
 }
 
+/** With `isPlainOnly` it spends no step and runs no Python, and gives MUST_COMPARE if it would have to. */
 @cold
-function findByEquality(dict: PyDict, key: Value, hash: Hash): i32 {
+export function findByEquality(dict: PyDict, key: Value, hash: Hash, isPlainOnly: bool = false): i32 {
+  let collisions = 0;
   if (!dict.length) return NOT_FOUND;
   for (let index = foldHash(hash), perturbation = index; ; perturbation >>= 5, index = index * 5 + perturbation + 1) {
     const position = load<i32>(dict.slotAddress(index)) - 1;
@@ -238,6 +243,10 @@ function findByEquality(dict: PyDict, key: Value, hash: Hash): i32 {
     const candidate = entry.key;
     if (candidate == key) return position;
     if (entry.hash != hash || !candidate) continue;
+    const order = collisions++ < FREE_COLLISIONS ? quickOrder(candidate, key) : ORDER_UNKNOWN;
+    if (!order) return position;
+    if (order != ORDER_UNKNOWN) continue;
+    if (isPlainOnly) return MUST_COMPARE;
     const entries = dict.entries;
     const mask = dict.mask;
     const same = equalKeys(candidate, key);

@@ -12,7 +12,7 @@ import { cast, hasType, None, orNone, PyObject, typeName, valueOf } from "../../
 import { checkAnnotate, startAnnotating } from "../annotations";
 import { containsIdentical } from "../classes/mro";
 import { dictType, isDict, PyDict } from "../dict/dict";
-import { DeprecationWarning, TypeError, ValueError } from "../exceptions/hierarchy";
+import { DeprecationWarning, SystemError, TypeError, ValueError } from "../exceptions/hierarchy";
 import { cellType, functionType, newFunction, PyFunction } from "./callables";
 import { replaceValueAt } from "./property";
 import { listAppend, newList } from "../list/list";
@@ -97,9 +97,20 @@ function setTypeParameters(self: PyFunction, value: Value): Status {
   return setField(self, offsetof<PyFunction>("typeParameters"), value);
 }
 
+/** Until it is needed, an `__annotate__` that has no closure is only its code. */
+function makeAnnotate(self: PyFunction): Status {
+  if (!hasType(self.annotate, codeType)) return true;
+  if (cast<PyCode>(self.annotate).freeCount) return raise(SystemError, "bad bytecode: wrong number of cells");
+  using made = newFunction(cast<PyCode>(self.annotate), self.globals);
+  if (!made) return false;
+  replaceValueAt(changetype<usize>(made) + offsetof<PyFunction>("builtins"), self.builtins);
+  replaceValueAt(changetype<usize>(self) + offsetof<PyFunction>("annotate"), made.value);
+  return true;
+}
+
 @getter("__annotate__")
 function getAnnotate(self: PyFunction): Value {
-  return orNone(self.annotate);
+  return makeAnnotate(self) ? orNone(self.annotate) : 0;
 }
 
 @setter("__annotate__")
@@ -113,7 +124,7 @@ function setAnnotate(self: PyFunction, value: Value): Status {
 @getter("__annotations__")
 function getAnnotations(self: PyFunction): Deferred {
   if (self.annotations) return retain(valueOf(self.annotations));
-  using annotations = wait(startAnnotating(self.annotate));
+  using annotations = wait(makeAnnotate(self) ? startAnnotating(self.annotate) : 0);
   if (annotations) setField(self, offsetof<PyFunction>("annotations"), annotations);
   return annotations;
 }

@@ -3,6 +3,7 @@
 import { spendFuel, startSpendStep, takeStepFromGrant } from "../../eval/fuel";
 import { generatorType, PyGenerator, startSend } from "../../eval/generator";
 import { retain, Value } from "../../heap/references";
+import { startResume } from "../../jit/calls";
 import { startCallOptionalSpecial } from "../../object/attributes";
 import { startCall } from "../../object/calls";
 import { settle, wait } from "../../object/continuation";
@@ -44,7 +45,7 @@ export function isSteppedInline(type: PyType): bool {
 export function startNextInline(iterator: Value): Deferred {
   const type = cast<PyObject>(iterator).type;
   if (type == listIteratorType || type == tupleIteratorType) return nextStored(cast<PySequenceIterator>(iterator));
-  if (type == generatorType) return startSend(cast<PyGenerator>(iterator), None);
+  if (type == generatorType) return startResume(cast<PyGenerator>(iterator));
   if (type != rangeIteratorType) return startNextFromSlot(iterator);
   const range = cast<PyRangeIterator>(iterator);
   return !range.remaining ? ABSENT : takeStepFromGrant() ? range.advance() : startNext(iterator);

@@ -15,9 +15,10 @@ import { allocateBytes, allocateObject, newInstance } from "../../object/memory"
 import { hashOf } from "../../object/protocols";
 import { hasTypeFlag, isInstance, PyType, TypeFlag } from "../../object/type";
 import { cast, hasType, isSmallInt, PyObject, untagInt } from "../../object/value";
-import { areEvidentlyEqual, equalKeys, explainUnhashable } from "../dict/dict";
+import { areEvidentlyEqual, equalKeys, explainUnhashable, FREE_COLLISIONS } from "../dict/dict";
 import { reseededHash } from "../dict/reseed";
 import { hashSmallInt } from "../int/int";
+import { ORDER_UNKNOWN, quickOrder } from "../sequences/order";
 import { hashString, PyStr, strType } from "../str/string";
 import { hashTuple } from "../tuple/methods";
 import { PyTuple, tupleType } from "../tuple/tuple";
@@ -223,9 +224,10 @@ export function probeForInt(set: PySet, key: Value, hash: Hash): SetEntry | null
   return min<u64>(first.key ^ key, first.key | first.hash) ? probeEvidently(set, key, hash) : first;
 }
 
-/** `probe`, with comparisons that may run Python. */
+/** `probe`, with comparisons that may run Python. With `isPlainOnly` it gives null in place of one that could. */
 @cold
-function probeFully(set: PySet, key: Value, hash: Hash): SetEntry | null {
+export function probeFully(set: PySet, key: Value, hash: Hash, isPlainOnly: bool = false): SetEntry | null {
+  let collisions = 0;
   const table = set.table;
   const mask = set.mask;
   let vacancy: SetEntry | null = null;
@@ -239,7 +241,9 @@ function probeFully(set: PySet, key: Value, hash: Hash): SetEntry | null {
         vacancy = entry;
       } else if (entry.hash == hash) {
         if (candidate == key) return entry;
-        const same = equalKeys(candidate, key);
+        const order = collisions++ < FREE_COLLISIONS ? quickOrder(candidate, key) : ORDER_UNKNOWN;
+        if (order == ORDER_UNKNOWN && isPlainOnly) return null;
+        const same = order == ORDER_UNKNOWN ? equalKeys(candidate, key) : <Truth>(order == 0);
         if (same < 0) return null;
         // __eq__ can run any code, including code that changes this set: then start again.
         if (set.table != table || set.mask != mask || entry.key != candidate) return probeAgain(set, key, hash);

@@ -1,13 +1,17 @@
 import { spendFuel } from "../../eval/fuel";
-import { retain, Value } from "../../heap/references";
+import { isPointer, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Hash } from "../../object/declarations";
 import { newInstance } from "../../object/memory";
-import { hashInline } from "../../object/protocols";
+import { hashOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { PyType } from "../../object/type";
-import { cast, copyValues, MISSING, Vector } from "../../object/value";
-import { startTupleOf } from "../list/list";
+import { hasTypeFlag, objectType, PyType, TypeFlag } from "../../object/type";
+import { cast, copyValues, hasType, isSmallInt, MISSING, None, PyObject, untagInt, Vector } from "../../object/value";
+import { bytesType } from "../bytes/bytes";
+import { floatType } from "../float/float";
+import { boolType, hashSmallInt } from "../int/int";
+import { itemCountOf, startTupleOf } from "../list/list";
+import { PyStr, strType } from "../str/string";
 import { emptyTuple, PyTuple, tupleFrom, tupleOf, tupleType } from "./tuple";
 
 @slot(Slot.Construct, tupleType)
@@ -28,12 +32,38 @@ const PRIME_1: u64 = 11400714785074694791;
 const PRIME_2: u64 = 14029467366897019727;
 const PRIME_5: u64 = 2870177450012600261;
 
+/** Hashing a longer tuple takes more than one step. */
+export const LONGEST_FLAT_TUPLE = 7;
+
+/** Whether hashing a value runs no Python, spends no step and cannot fail. */
+@inline
+export function hasPlainHash(value: Value): bool {
+  if (!isPointer(value)) return true;
+  const type = cast<PyObject>(value).type;
+  const isBuiltIn = type == strType || type == bytesType || type == boolType || type == floatType || value == None;
+  return isBuiltIn || type.slot(Slot.Hash) == objectType.slot(Slot.Hash);
+}
+
+/** A short tuple of items with plain hashes. Inside another, it costs no step of its own. */
+export function isFlatTuple(value: Value): bool {
+  if (!hasTypeFlag(value, TypeFlag.ActsAsTuple) || itemCountOf(value) > LONGEST_FLAT_TUPLE) return false;
+  for (let index = 0; index < itemCountOf(value); index++)
+    if (!hasPlainHash(cast<PyTuple>(value).items[index])) return false;
+  return true;
+}
+
+function hashOtherItem(value: Value): Hash {
+  return isFlatTuple(value) ? hashTupleItems(cast<PyTuple>(value)) : hashOf(value);
+}
+
 /** The hash of some values in order. `salt` is added at the end. */
 @inline
 export function hashValues(values: Vector, count: i32, salt: u64): Hash {
   let state = PRIME_5;
   for (let index = 0; index < count; index++) {
-    const lane = hashInline(values[index]);
+    const item = values[index];
+    const known = isSmallInt(item) ? hashSmallInt(untagInt(item)) : hasType(item, strType) ? cast<PyStr>(item).hash : 0;
+    const lane = known || isSmallInt(item) ? known : hashOtherItem(item);
     if (lane == -1) return -1;
     state = rotl<u64>(state + <u64>lane * PRIME_2, 31) * PRIME_1;
   }

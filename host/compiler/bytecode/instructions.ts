@@ -273,7 +273,10 @@ export const INSTRUCTIONS = {
   },
   /** `callee(*positional, **named)`: any iterable, and a dict that `DictMerge` built. */
   CallStar: { operands: { destination: "destination", callee: "source", positional: "source", named: "optional" } },
-  /** `defaults` is a tuple, `keywordDefaults` a dict, and `items` are the cells for the code's free variables. */
+  /**
+   * `defaults` is a tuple, `keywordDefaults` a dict, `annotate` a function or the code of one that needs no closure,
+   * and `items` are the cells for the code's free variables.
+   */
   MakeFunction: {
     operands: {
       destination: "destination",

@@ -10,7 +10,7 @@ import { jumpIfCompared } from "./conditions.ts";
 import { constantNode, dictionary } from "./displays.ts";
 import { discard, evaluate } from "./expressions.ts";
 import { type FunctionParts, loadLocal, loadName, makeFunction, storeName } from "./names.ts";
-import { qualify, type Unit } from "./unit.ts";
+import { freeNamesOf, qualify, type Unit } from "./unit.ts";
 import { unparse } from "./unparse.ts";
 
 const REACHED = "__conditional_annotations__";
@@ -28,6 +28,7 @@ export function makeEvaluator(
   scope: Scope,
   parts: FunctionParts,
   body: (child: Unit) => Source,
+  mayBeCode = false,
 ): Source {
   const code = unit.compileChild(scope, scope.name, position.lineno, (child) => {
     child.argumentCount = child.positionalOnlyCount = 1;
@@ -40,6 +41,8 @@ export function makeEvaluator(
     child.place(supported);
     child.emit(position, Op.Return, [body(child)]);
   });
+  // Few are ever called, so a function makes its own from the code if it is asked for it.
+  if (mayBeCode && freeNamesOf(scope).length === 0) return unit.constant(code);
   return makeFunction(unit, position, unit.top, ANYWHERE, scope, code, parts);
 }
 
@@ -54,12 +57,13 @@ export function evaluateType(unit: Unit, node: ast.Expression): Source {
 export function annotateFunction(unit: Unit, node: ast.FunctionDef | ast.AsyncFunctionDef): Source {
   const annotations = annotationsOf(node);
   if (annotations.length === 0 || unit.compilation.hidden) return NOTHING;
-  return makeEvaluator(unit, node, unit.scopeOf(node.args), {}, (child) => {
+  const body = (child: Unit): Source => {
     child.qualifiedName = `${qualify(unit, unit.scopeOf(node), node.name)}.__annotate__`;
     const keys = annotations.map(([name]) => constantNode(node, child.scope.mangle(name)));
     const values = annotations.map(([, value]) => (keepsText(unit) ? constantNode(value, unparse(value)) : value));
     return dictionary(child, node, keys, values, ANYWHERE, evaluateType);
-  });
+  };
+  return makeEvaluator(unit, node, unit.scopeOf(node.args), {}, body, true);
 }
 
 /** Prepares the body of a module or class for its annotated assignments. */

@@ -107,7 +107,7 @@ export class Builder {
     return this.constants.push(value) - 1;
   }
 
-  constant(value: ConstantValue): Source {
+  constant(value: CodeConstant): Source {
     return (this.addConstant(value) << 2) | SourceTag.Constant;
   }
 

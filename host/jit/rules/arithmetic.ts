@@ -7,10 +7,12 @@ import { Kind, Life, type Node, type Operation, Type } from "../graph.ts";
 import { isNumber } from "../machine.ts";
 import { Float, Long, Tag, Word } from "../operations.ts";
 import { Flag } from "../state.ts";
-import { callOperator, inlineUnary } from "./calls.ts";
+import { callOperator, callReflected, inlineUnary } from "./calls.ts";
+import { calculateComplex } from "./complex.ts";
 import { truthOf } from "./conditions.ts";
 import { callHarmlessSlot, callSlot, type Rule, type Rules } from "./dispatch.ts";
 import * as integers from "./integers.ts";
+import { calculateLarge, mayBeLarge, negateLarge } from "./large-integers.ts";
 
 const { types: TYPES, helper: HELPER } = LAYOUT;
 /** A specialised form that has declined this often has met operands that it does not suit. */
@@ -56,7 +58,7 @@ export function asNumber(builder: Builder, value: Node, type = 0): Node {
 }
 
 function completeNumber(builder: Builder, destination: number, number: Node, ...sources: number[]): void {
-  if (builder.advice.checksFloatsEarly) builder.tagged(number);
+  if (builder.advice.checksFloatsEarly && number.type === Type.Float) builder.tagged(number);
   builder.complete(destination, number, Flag.Owned, ...sources);
 }
 
@@ -73,6 +75,9 @@ export function boolAsInt(builder: Builder, value: Node): Node {
 function onComplex(builder: Builder, instruction: Instruction, operator: Operator, types: number[]): Node | undefined {
   const isSuited = types.includes(TYPES.complex) && types.every((type) => type === TYPES.complex || isNumeric(type));
   if (!isSuited || !ON_FLOATS[operator]) return undefined;
+  const values = instruction.sources.map((source) => builder.read(source));
+  const inLine = calculateComplex(builder, operator, values, types);
+  if (inLine) return inLine;
   const operands = instruction.sources.map((source, index) => {
     const value = builder.read(source);
     if (types[index] === TYPES.complex) return builder.asType(value, TYPES.complex);
@@ -178,10 +183,27 @@ export function operandTypes(builder: Builder, instruction: Instruction): [numbe
   return types.includes(TYPES.float) && types.every(isNumeric) ? types : [0, 0];
 }
 
+/** Whether two operands are best taken for ints of any size. With `grows`, small ones may give a large result. */
+export function areLarge(builder: Builder, instruction: Instruction, grows = false): boolean {
+  const values = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
+  const { form, family, attempts } = instruction;
+  const isUnsettled = form !== family.name && attempts >= UNSETTLED_ATTEMPTS;
+  const areTagged = values.every((value) => value.type === Type.Long && builder.kindOf(value) === Kind.Int);
+  if (areTagged && (family.name !== "Binary" || !(builder.level || isUnsettled || grows))) return false;
+  return mayBeLarge(builder, values, [instruction.get("leftType"), instruction.get("rightType")], isUnsettled);
+}
+
 const binary: Rule = (builder, instruction, walker) => {
   if (instruction.form === "BinaryPython") return callOperator(walker, instruction);
   const operator = BINARY_OPERATORS[instruction.get("operator") % BINARY_OPERATORS.length];
+  const [left, right] = instruction.sources.map((source) => builder.read(source));
+  if (ON_INTS[operator] && areLarge(builder, instruction, "*<<".includes(operator))) {
+    const result = calculateLarge(builder, operator, BINARY_OPERATORS.indexOf(operator), left, right);
+    return builder.complete(instruction.get("destination"), result, Flag.Owned, ...instruction.sources);
+  }
   const [leftType, rightType] = operandTypes(builder, instruction);
+  if (isNumeric(leftType) && rightType > LAYOUT.address.heap)
+    return callReflected(walker, instruction, leftType, rightType);
   if (leftType === TYPES.str && rightType === TYPES.str && operator === "+") return addStrings(builder, instruction);
   if (onContainers(builder, instruction, leftType, rightType)) return;
   const result = [leftType, rightType].every((type) => isNumeric(type) || type === TYPES.bool)
@@ -197,7 +219,9 @@ const unary: Rule = (builder, instruction, walker) => {
   const type = builder.level ? 0 : builder.likelyType(value, instruction.get("valueType"));
   const operator = instruction.get("operator");
   let result: Node;
-  if (type === TYPES.float && !operator) result = builder.pure(Float.negate, builder.asFloat(value));
+  if (operator !== 1 && mayBeLarge(builder, [value], [instruction.get("valueType")]))
+    result = negateLarge(builder, operator, value);
+  else if (type === TYPES.float && !operator) result = builder.pure(Float.negate, builder.asFloat(value));
   else if (type === TYPES.int && operator !== 1)
     result = integers.subtract(builder, builder.constant(operator ? -1 : 1), builder.asInt(value));
   else return inlineUnary(walker, instruction, type, value, LAYOUT.slot.negative + operator);

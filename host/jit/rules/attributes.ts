@@ -12,8 +12,10 @@ import { attributePlace, Flag, Place, variablePlace } from "../state.ts";
 import { leadsTo, longField, setRawField, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import { callFunction, CANDIDATES, specialMethod } from "./calls.ts";
+import { partsOfComplex } from "./complex.ts";
 import { buildGenerally, callSlot, type Rule, type Rules } from "./dispatch.ts";
 import type { Argument } from "./functions.ts";
+import { asAnyInt } from "./large-integers.ts";
 import { definition, loadVariable, present, replaceAt, replaceField } from "./variables.ts";
 
 const { access: ACCESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } = LAYOUT;
@@ -257,12 +259,17 @@ function callAccessor(walker: Walker, { payload }: Entry, given: number[], desti
   return !!accessor && callFunction(walker, { callee: walker.builder.constant(accessor), given, destination });
 }
 
+const PARTS = ["real", "imag"];
+
 const loadAttribute: Rule = (builder, instruction, walker) => {
   const [destination, source] = [instruction.get("destination"), instruction.get("owner")];
   const owner = builder.read(source);
   const entries = entriesOf(builder, instruction, owner);
   const finish = (value: Node | undefined): boolean | void =>
     !!value && builder.complete(destination, value, Flag.Borrowed, source);
+  const part =
+    builder.knownType(owner) === TYPES.complex ? PARTS.indexOf(builder.heap.text(instruction.get("name"))) : -1;
+  if (part >= 0) return finish(partsOfComplex(builder, owner)[part]);
   if (!entries.length) return false;
   const groups = groupsOf(builder, entries, true);
   if (isSearched(groups))
@@ -300,9 +307,11 @@ function completePair(
 
 const loadMethod: Rule = (builder, instruction, walker) => {
   const owner = builder.read(instruction.get("owner"));
-  if (instruction.form === "LoadMethodNumber" && !builder.level) {
-    if (instruction.get("guard") === TYPES.int) builder.asInt(owner);
-    else builder.asFloat(owner);
+  const isOfInt = instruction.get("guard") === TYPES.int;
+  if (instruction.form === "LoadMethodNumber" && (isOfInt || !builder.level)) {
+    if (!isOfInt) builder.asFloat(owner);
+    else if (builder.level || builder.advice.expectsLargeInts) asAnyInt(builder, builder.tagged(owner));
+    else builder.asInt(owner);
     return completePair(
       builder,
       instruction,

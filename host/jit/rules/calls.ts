@@ -161,6 +161,20 @@ export function callOperator(walker: Walker, instruction: Instruction): boolean 
   return callFunction(walker, { callee, given: [left, right], destination: instruction.get("destination"), operands });
 }
 
+/** For a built-in number on the left, which has no answer, and an instance of a class on the right. */
+export function callReflected(walker: Walker, instruction: Instruction, leftType: number, rightType: number): boolean {
+  const { builder } = walker;
+  const slot = SLOT.reflectedAdd + (instruction.get("operator") % BINARY_OPERATORS.length);
+  if (builder.heap.hasFlag(rightType, LAYOUT.flag.int | LAYOUT.flag.float) || !canInlineSlot(walker, rightType, slot))
+    return false;
+  const { sources } = instruction;
+  const [left, right] = sources.map((source) => builder.read(source));
+  if (leftType === TYPES.int) builder.asInt(left);
+  else builder.asFloat(left);
+  const check = (value: Node): Node => (builder.guard(builder.not(builder.is(value, ADDRESS.notImplemented))), value);
+  return inlineSlot(walker, rightType, [right, left], { slot, sources, check }, instruction.get("destination"));
+}
+
 /** A new instance of a plain class that has either a shape or `__slots__`. */
 function planInstance(builder: Builder, type: number): [Blueprint, Held[]] | undefined {
   const { heap } = builder;
@@ -354,7 +368,7 @@ function callSpecially(walker: Walker, instruction: Instruction): boolean {
 
 const call: Rule = (builder, instruction, walker) => {
   const { list } = instruction;
-  if (list.length === 1 && isVirtualGenerator(builder.read(list[0])) && consumeGenerator(walker, instruction)) return;
+  if (list.length && isVirtualGenerator(builder.read(list[0])) && consumeGenerator(walker, instruction)) return;
   if (builder.level >= Level.General || !callSpecially(walker, instruction)) callAnything(builder, instruction);
 };
 

@@ -7,12 +7,13 @@ import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
 import { Float, FLOAT_COMPARISONS, INT_COMPARISONS, Load, Long, Word } from "../operations.ts";
 import { Flag, Place } from "../state.ts";
-import { asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
+import { areLarge, asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
 import { inlineSlot } from "./calls.ts";
 import type { Special } from "./functions.ts";
 import type { Walker } from "../walk.ts";
 import { lengthOf } from "./containers.ts";
 import { callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
+import { asAnyInt, compareLarge, mayBeLarge } from "./large-integers.ts";
 import { actsAsTuple, isInTable, lendTuple } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
 
@@ -30,6 +31,8 @@ export function truthOf(builder: Builder, value: Node, observed: number): Node |
   const type = builder.likelyType(value, observed);
   if (known === TYPES.none) return builder.word(0);
   if (known === TYPES.bool) return value.unboxed ?? builder.is(value, ADDRESS.true);
+  if (!known && !builder.level && mayBeLarge(builder, [value], [observed]))
+    return builder.pure(Long.notEqual, asAnyInt(builder, value), 1);
   if (type === TYPES.float) return builder.pure(Float.notEqual, builder.asFloat(value), 0);
   if (type === TYPES.int) return builder.pure(Long.notEqual, builder.asInt(value), 1);
   if (!builder.level && !known && (!observed || type === TYPES.bool || type === TYPES.none)) {
@@ -125,6 +128,7 @@ const comparison: Test = (builder, instruction) => {
   const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
   const [leftType, rightType] = operandTypes(builder, instruction);
   const operator = instruction.get("operator");
+  if (areLarge(builder, instruction)) return compareLarge(builder, operator, left, right);
   if (leftType === TYPES.int && rightType === TYPES.int)
     return builder.pure(INT_COMPARISONS[operator], builder.asInt(left), builder.asInt(right));
   if (isNumeric(leftType) && isNumeric(rightType)) {

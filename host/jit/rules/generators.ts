@@ -224,6 +224,8 @@ type Reducer = (builder: Builder) => Reduction;
 /** These make a list of their argument first, and so can be given one. */
 const TAKE_LISTS = ["tuple", "str.join", "builtins.sorted"];
 
+const NEXT = "builtins.next";
+
 function reducerFor(name: string, observed: number): Reducer | undefined {
   if (name === "builtins.sum")
     return observed === TYPES.float
@@ -243,8 +245,8 @@ function reducerFor(name: string, observed: number): Reducer | undefined {
 function consumerName(builder: Builder, call: Instruction): string {
   const callee = builder.read(call.get("callee"));
   const self = builder.read(call.get("self"));
-  const name =
-    isNumber(callee) && call.list.length === 1 && !call.get("keywords") ? nativeName(builder, callee.number) : "";
+  const name = isNumber(callee) && !call.get("keywords") ? nativeName(builder, callee.number) : "";
+  if (call.list.length > (name === NEXT ? 2 : 1)) return "";
   return (name === "str.join" ? builder.knownType(self) === TYPES.str : self === builder.nothing) ? name : "";
 }
 
@@ -310,7 +312,8 @@ export function isConsumedAtOnce(walker: Walker, code: Code): boolean {
   if (instructions.some(({ target }) => target === next.index)) return false;
   if (next.family.name === "Call") {
     const isSettled = !yields.some(({ address }) => advice.levels.has(address));
-    return isSettled && next.list[0] === made && !!reducerFor(consumerName(builder, next), yields[0].get("valueType"));
+    const name = isSettled && next.list[0] === made ? consumerName(builder, next) : "";
+    return name === NEXT || !!reducerFor(name, yields[0].get("valueType"));
   }
   const isIterated = next.family.name === "GetIterator" && next.get("iterable") === made && jump.family.name === "Jump";
   const loop = isIterated ? body.opens?.find(({ header }) => header === jump.target) : undefined;
@@ -320,6 +323,35 @@ export function isConsumedAtOnce(walker: Walker, code: Code): boolean {
   return !instructions
     .slice(loop.first, loop.last)
     .some(({ family }) => family.name === "YieldFrom" || (family.name === "Yield" && !walker.consumer));
+}
+
+/** Builds `next` of a virtual generator, which is then dropped. */
+function takeFirst(walker: Walker, call: Instruction): void {
+  const { builder } = walker;
+  const caller = builder.activation;
+  const ends: Arrival[] = [];
+  const end = ({ value, flag }: Held): void => {
+    builder.activation = caller;
+    builder.complete(call.get("destination"), value, flag, ...call.sources);
+    ends.push(depart(builder));
+  };
+  // One step is the builtin's, and one the generator's.
+  builder.spendStep();
+  builder.spendStep();
+  runGenerator(walker, builder.read(call.list[0]), {
+    restart: HELPER.restartNext,
+    prepareLoop: () => [],
+    onYield(instruction, generator) {
+      end(builder.move(instruction.get("value")));
+      builder.activation = generator;
+    },
+    onReturn() {
+      if (call.list.length < 2) builder.leave();
+      builder.activation = caller;
+      end(borrowed(builder.read(call.list[1])));
+    },
+  });
+  walker.rejoin(call, ends);
 }
 
 /**
@@ -332,6 +364,7 @@ export function consumeGenerator(walker: Walker, call: Instruction): boolean {
   const [source] = call.list;
   const generator = builder.read(source);
   const name = consumerName(builder, call);
+  if (name === NEXT) return (takeFirst(walker, call), true);
   const observed = yieldsOf(builder.codeAt(blueprintOf(generator).first))[0].get("valueType");
   const first = fieldOf(builder, generator, GeneratorField.First);
   const kept = (): Node[] => builder.state.values.slice(first, first + 2);

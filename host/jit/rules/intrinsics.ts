@@ -9,6 +9,7 @@ import { borrowed, type Held, owned } from "../registers.ts";
 import { Place } from "../state.ts";
 import { longField, makeTuple, wordField } from "../virtuals.ts";
 import { asNumber, finite, isNumeric } from "./arithmetic.ts";
+import { makeComplex, partsOfComplex } from "./complex.ts";
 import { truthOf } from "./conditions.ts";
 import { appendItem, characterValue, itemAt, lengthOf } from "./containers.ts";
 import * as integers from "./integers.ts";
@@ -80,7 +81,7 @@ const rounding = (operation: Operation): Intrinsic =>
   onFloat((builder, number) => truncate(builder, builder.pure(operation, number)));
 
 /** The type of any value. */
-function anyType(builder: Builder, value: Node): Node {
+export function anyType(builder: Builder, value: Node): Node {
   const known = builder.knownType(value);
   if (known || builder.isObject(value)) return known ? builder.word(known) : builder.typeOf(value);
   const isObject = builder.pure(Tag.isObject, value);
@@ -101,13 +102,17 @@ const KIND_FLAGS = new Map<number, number>(
   (["int", "float", "str", "list", "tuple", "dict"] as const).map((name) => [TYPES[name], FLAG[name]]),
 );
 
-export function isInstance(builder: Builder, subject: Node, classes: Node): Node {
+/** `observed` is the type that the subject is likely to have, or 0. */
+export function isInstance(builder: Builder, subject: Node, classes: Node, observed = 0): Node {
   if (classes.shape === Shape.Virtual && classes.kind === TYPES.tuple) {
     const items = classes
       .inputs!.slice(1)
       .map((_, index) => itemAt(builder, classes, TYPES.tuple, builder.word(index)));
     if (items.every(isNumber))
-      return items.reduce((any, each) => builder.either(any, isInstance(builder, subject, each)), builder.word(0));
+      return items.reduce(
+        (any, each) => builder.either(any, isInstance(builder, subject, each, observed)),
+        builder.word(0),
+      );
   }
   const isClass = isNumber(classes) && classes.kind === TYPES.type;
   const known = isClass ? builder.knownType(subject) : 0;
@@ -116,12 +121,16 @@ export function isInstance(builder: Builder, subject: Node, classes: Node): Node
   const type = anyType(builder, subject);
   const flag = isClass ? KIND_FLAGS.get(classes.number) : undefined;
   const flags = (): Node => builder.load(Load.word, type, LAYOUT.type.flags, Place.Type);
-  const isSure = flag
+  let isSure = flag
     ? builder.pure(Word.notEqual, builder.pure(Word.and, flags(), flag), 0)
     : builder.pure(Long.equal, builder.pure(Word.widen, type), builder.tagged(classes));
   // A built-in type derives from no class, and tells no lies about its own.
-  const mayBe =
+  let mayBe =
     flag || (isClass && classes.number > ADDRESS.heap) ? builder.pure(Word.below, ADDRESS.heap, type) : builder.word(1);
+  const usual = isClass && observed > ADDRESS.heap && observed !== classes.number ? observed : 0;
+  const usualAnswer = usual ? builder.heap.ask(HELPER.quickIsSubclass, usual, BigInt(classes.number)) : 2;
+  if (usualAnswer === 1) isSure = builder.either(isSure, builder.pure(Word.equal, type, usual));
+  if (usualAnswer === 0) mayBe = builder.both(mayBe, builder.pure(Word.notEqual, type, usual));
   const answer = builder.callIf(
     builder.both(builder.not(isSure), mayBe),
     isSure,
@@ -151,8 +160,16 @@ export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
       );
     return owned(integers.fromWord(builder, lengthOf(builder, subject)));
   },
-  "builtins.isinstance/2": (builder, { values: [subject, classes] }) =>
-    owned(builder.boolean(isInstance(builder, subject, classes))),
+  "builtins.isinstance/2": (builder, { values: [subject, classes], types: [type] }) =>
+    owned(builder.boolean(isInstance(builder, subject, classes, type))),
+  "complex/2": (builder, { values: [real, imaginary], types }) =>
+    types.every(isNumeric)
+      ? owned(makeComplex(builder, asNumber(builder, real, types[0]), asNumber(builder, imaginary, types[1])))
+      : undefined,
+  "math.gcd/2": (builder, { values, types }) =>
+    types.every((type) => type === TYPES.int)
+      ? owned(builder.callLeaf(HELPER.commonDivisor, ...values.map((value) => builder.asInt(value))))
+      : undefined,
   "type/1"(builder, { values: [value] }) {
     const type = anyType(builder, value);
     return borrowed(
@@ -160,6 +177,8 @@ export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
     );
   },
   "builtins.abs/1"(builder, { values: [value], types: [type] }) {
+    if (type === TYPES.complex)
+      return owned(finite(builder, builder.call(HELPER.hypotenuse, Type.Float, ...partsOfComplex(builder, value))));
     if (type !== TYPES.int)
       return type === TYPES.float ? owned(builder.pure(Float.absolute, builder.asFloat(value))) : undefined;
     if (builder.asInt(value).low >= 0) return owned(value);

@@ -46,9 +46,19 @@ export function lendTuple(builder: Builder, tuple: Node, start = 0): Node {
 function keyOperands(builder: Builder, key: Node, type: number, isKept = false): [Node, Node] {
   if (!actsAsTuple(builder, type)) return [builder.tagged(key), builder.word(0)];
   builder.asType(key, type);
-  const tuple = isKept ? builder.tagged(key) : lendTuple(builder, key);
-  builder.spendStep();
-  return [tuple, builder.word(1)];
+  return [isKept ? builder.tagged(key) : lendTuple(builder, key), builder.word(1)];
+}
+
+/** Hashing a tuple is a step. This comes after the search, where that can still end in the handler. */
+function spendOnKey(builder: Builder, type: number): void {
+  if (actsAsTuple(builder, type)) builder.spendStep();
+}
+
+/** `keyOperands`, for a search that is going to count. */
+function paidOperands(builder: Builder, key: Node, type: number, isKept = false): [Node, Node] {
+  if (isKept) builder.tagged(key);
+  spendOnKey(builder, type);
+  return keyOperands(builder, key, type, isKept);
 }
 
 /** What `findPlainEntry` gives in place of an entry. */
@@ -124,7 +134,6 @@ function tryFirstSlot(builder: Builder, dict: Node, key: Node, hash: Node): [ent
 /** The address of a key's entry in what should be a dict, NO_ENTRY or DECLINED. */
 function findEntry(builder: Builder, dict: Node, key: Node, type: number): Node {
   const earlier = earlierSearch(builder, dict, key);
-  if (earlier && actsAsTuple(builder, type)) builder.spendStep();
   if (earlier) return earlier;
   const operands = keyOperands(builder, key, type);
   const quick = builder.knownType(dict) === TYPES.dict ? quickHash(builder, operands[0], type) : undefined;
@@ -137,8 +146,9 @@ function findEntry(builder: Builder, dict: Node, key: Node, type: number): Node 
 }
 
 /** Whether there is an entry, after a check that the search was not declined. */
-function isFound(builder: Builder, entry: Node): Node {
+function isFound(builder: Builder, entry: Node, type: number): Node {
   builder.require(builder.pure(Word.notEqual, entry, DECLINED), builder.key);
+  spendOnKey(builder, type);
   return builder.pure(Word.below, DECLINED, entry);
 }
 
@@ -147,7 +157,7 @@ const valueIn = (builder: Builder, entry: Node): Node => builder.load(Load.long,
 /** A dict's value for a key, or else the fallback. Either is borrowed. */
 export function findItem(builder: Builder, dict: Node, key: Node, type: number, fallback: Node): Node {
   const entry = findEntry(builder, dict, key, type);
-  return builder.select(isFound(builder, entry), valueIn(builder, entry), fallback);
+  return builder.select(isFound(builder, entry, type), valueIn(builder, entry), fallback);
 }
 
 /** For a dict, a set or a frozenset. Gives undefined, with no effect, for any other container or key. */
@@ -158,14 +168,14 @@ export function isInTable(builder: Builder, instruction: Instruction, container:
   const keyType = (isSet || isDict) && plainKeyType(builder, key, instruction.get("itemType"));
   if (!keyType) return undefined;
   const table = builder.asType(container, type);
-  if (isDict) return isFound(builder, findEntry(builder, table, key, keyType));
-  const found = builder.callLeaf(HELPER.findPlainElement, table, ...keyOperands(builder, key, keyType));
+  if (isDict) return isFound(builder, findEntry(builder, table, key, keyType), keyType);
+  const found = builder.callLeaf(HELPER.findPlainElement, table, ...paidOperands(builder, key, keyType));
   return builder.pure(Long.notEqual, found, ADDRESS.absent);
 }
 
 /** Doing this again changes nothing, so it may come before a guard. */
 export function addElement(builder: Builder, set: Node, key: Node, type: number): void {
-  builder.callLeaf(HELPER.addPlainElement, set, ...keyOperands(builder, key, type, true));
+  builder.callLeaf(HELPER.addPlainElement, set, ...paidOperands(builder, key, type, true));
   builder.forget(Place.Length);
   builder.state.mayInterrupt = true;
 }
@@ -178,14 +188,15 @@ export function loadFromDict(walker: Walker, instruction: Instruction): boolean 
   // A subclass may well have a `__missing__`.
   const mayMiss =
     builder.level || instruction.get("containerType") !== TYPES.dict || instruction.attempts > STEADY_ATTEMPTS;
-  // The handler would spend a tuple's step again.
-  if (!type || (mayMiss && actsAsTuple(builder, type))) return false;
+  if (!type) return false;
   const dict = builder.value(container);
   if (!mayMiss) builder.asType(dict, TYPES.dict);
   const entry = findEntry(builder, dict, builder.read(key), type);
   const isThere = builder.pure(Word.below, DECLINED, entry);
-  const found = (): void =>
+  const found = (): void => {
+    spendOnKey(builder, type);
     builder.complete(instruction.get("destination"), valueIn(builder, entry), Flag.Borrowed, container, key);
+  };
   if (mayMiss) {
     walker.choose([
       [isThere, found],
@@ -206,7 +217,7 @@ export function storeInDict(builder: Builder, instruction: Instruction, walker: 
   const [dict, value] = [builder.value(container), builder.value(source)];
   const consumeAll = (): void => instruction.sources.forEach((operand) => builder.consume(operand));
   const byHelper = (): void => {
-    const operands = keyOperands(builder, builder.read(key), type, true);
+    const operands = paidOperands(builder, builder.read(key), type, true);
     builder.secure(Life.Stable);
     builder.callLeaf(HELPER.setPlainItem, dict, ...operands, value);
     builder.forget(Place.Length);
@@ -218,7 +229,7 @@ export function storeInDict(builder: Builder, instruction: Instruction, walker: 
   // The values of a dict that has a version may be variables, which are watched.
   const isFree = builder.not(builder.load(Load.word, builder.address(dict), DICT.version, Place.Volatile));
   const inPlace = (): void => {
-    if (actsAsTuple(builder, type)) builder.spendStep();
+    spendOnKey(builder, type);
     replaceAt(builder, entry, DICT.value, Place.Volatile, source);
     consumeAll();
   };
