@@ -67,6 +67,12 @@ function outcomeOfRun(result: Owned): Owned {
   return 0;
 }
 
+/** If not, the interpreter has to ask for fuel itself, or the JIT would never see that the code is running. */
+@inline
+function isCompiledAt(pc: usize): bool {
+  return <Op>changetype<Instruction>(pc).opcode == Op.EnterCompiled;
+}
+
 function callWithFrame(shadow: ShadowFrame, terms: u32): Owned {
   const code = shadow.callee.code;
   const items = shadow.asFrame.registers;
@@ -80,8 +86,8 @@ function callWithFrame(shadow: ShadowFrame, terms: u32): Owned {
   }
   frame.pc = code.entry;
   linkFrame(frame, thread.frame, ReturnMode.Native);
-  if (fuel.remaining < 0) refuelInPlace();
   const first = changetype<MakeGeneratorInstruction>(frame.pc);
+  if (fuel.remaining < 0 && (isCompiledAt(frame.pc) || <Op>first.opcode == Op.MakeGenerator)) refuelInPlace();
   if (<Op>first.opcode != Op.MakeGenerator || interrupts.mask != OPCODE_MASK) return runFrame(frame);
   const generator = makeGenerator(frame, first);
   return generator ? generator : popFrame(frame, 0);
@@ -263,7 +269,7 @@ function runResumed(generator: PyGenerator): Owned {
   const frame = wakeGenerator(generator, None);
   frame.pc = generator.resumeAt;
   linkFrame(frame, thread.frame, ReturnMode.Native);
-  if (fuel.remaining < 0) refuelInPlace();
+  if (fuel.remaining < 0 && isCompiledAt(frame.pc)) refuelInPlace();
   return runFrame(frame);
 }
 
@@ -277,9 +283,7 @@ function send(generator: PyGenerator): Owned {
 
 /** `startSend` of None, which for compiled code does not go by way of PENDING. */
 export function startResume(generator: PyGenerator): Deferred {
-  const isCompiled =
-    generator.state < GeneratorState.Running &&
-    <Op>changetype<Instruction>(generator.resumeAt).opcode == Op.EnterCompiled;
+  const isCompiled = generator.state < GeneratorState.Running && isCompiledAt(generator.resumeAt);
   if (!isCompiled || !hasRoomAbove(thread.frame) || thread.isUnwinding || fuel.remaining <= 0)
     return startSend(generator, None);
   return runResumed(generator);

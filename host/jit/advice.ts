@@ -15,6 +15,7 @@ export const hoistingKey = (header: Instruction): number => header.address + 1;
 export const variableKey = (code: Code, local: number): number => code.field("instructions") + local * 4 + 2;
 /** That an instruction that has not run yet never will. */
 export const coldKey = (instruction: Instruction): number => instruction.address + 3;
+export const isVariableKey = (key: number): boolean => (key & 3) === 2;
 export const isColdKey = (key: number): boolean => (key & 3) === 3;
 
 export interface Advice {

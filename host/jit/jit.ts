@@ -4,7 +4,7 @@
 // function or of a loop's pass. Code is compiled once it has taken about as long as compiling it will.
 import type { CoreExports } from "../generated/boundary.ts";
 import { LAYOUT } from "../generated/layout.ts";
-import { isColdKey, Level } from "./advice.ts";
+import { isColdKey, isVariableKey, Level } from "./advice.ts";
 import { Code, CodeFlag } from "./code.ts";
 import { CALL, type Compiled, compileUnit } from "./compile.ts";
 import { FAILURES, signatureOf } from "./exits.ts";
@@ -403,8 +403,11 @@ export class Jit {
       this.levels.set(key, level);
       this.profileOf(activation.code.address).keys.add(key);
     }
-    if ([...culprits.values()].some(({ key, activation }) => !isColdKey(key) && activation.code.hasSeenLargeNumbers))
-      profile.intFailures++;
+    const large = [...culprits.values()].filter(
+      ({ key, activation }) => !isColdKey(key) && activation.code.hasSeenLargeNumbers,
+    );
+    // One operation may be large on its own, but what a variable holds goes everywhere.
+    if (large.length) profile.intFailures += large.some(({ key }) => isVariableKey(key)) ? 2 : 1;
     heap.ask(HELPER.dropUnit, address);
     entry.unit = undefined;
   }

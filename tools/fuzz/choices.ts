@@ -26,6 +26,7 @@ export const CHOICES: Record<string, string[]> = {
     isinstance(<leaf>, int) ;; isinstance(<any>, (str, float)) ;; isinstance(shapes[i%3], Child) ;; <when>
     type(<leaf>) is float ;; <leaf> in (1, 2, 5) ;; i % 9 not in table ;; text[i%3] <order> "b"
     <key> in index ;; i % 11 in members ;; text[i%3] in <string> ;; <any> is <any> ;; Box(i % 3) ;; i % 4 in Box(2)
+    (<row>) <order> (<row>) ;; (i % 3, <leaf>) <order> pair ;; text <order> <string> ;; <key> in tally ;; (<row>) in members
     Key(i % 3) == Key(1) ;; Key(i % 3) != <leaf> ;; type(shapes[i%3]) is Point ;; hasattr(shapes[i%3], "y")`),
   operation: list(
     `(<number> <arithmetic> <number>) ;; (<number> <arithmetic> <leaf>) ;; (<leaf> <arithmetic> <small>)`,
@@ -58,13 +59,26 @@ export const CHOICES: Record<string, string[]> = {
     Box(i)[<leaf>] ;; (-Box(<leaf>)) ;; Pair(<number>, <leaf>).left ;; Pair(i, <leaf>)[i&1] ;; classify(<subject>)
     index.get(<key>, <leaf>) ;; index.setdefault(<key>, i) ;; len(bag) ;; bag[i%3] ;; data[i%4] ;; b"xyz"[i%3]
     len(<words>) ;; text.find(<letter>) ;; ord(chr(i * 2)) ;; len(range(<small>, i, <small>)) ;; caller_line()
+    next((j + <leaf> for j in <iterable> if <test>), <leaf>) ;; next(<number> for j in <iterable> if j > i % 4)
+    (<leaf> * Vector(i)).x ;; abs(<complex>) ;; (<complex>).real ;; (<complex>).imag ;; math.gcd(i, <integer>)
+    (<large> <bitwise> <large>) ;; (<large> <arithmetic> <large>) ;; (-<large>) ;; (~<large>).bit_count()
+    (<large> << i % 66) ;; (<large> >> i % 70) ;; (<large> <order> <large>) ;; tally[<key>] ;; callable(<any>)
+    crowd[i%6].scale ;; crowd[i%3].size ;; len(type(crowd[i%6]).__name__) ;; len(members <setwise> frozenset(bag))
     careful(<leaf>, i % 3) ;; ints1(<integer>, <count>) ;; ints2(<integer>, <count>) ;; ints1(i, <count>)`),
   owned: list(`(Tracked(1), Tracked(2)) ;; [Tracked(j) for j in range(3)] ;; (Tracked(j) for j in range(3))
     enumerate([Tracked(1), Tracked(2)]) ;; zip(range(3), map(Tracked, range(4))) ;; {1: Tracked(1), 2: Tracked(2)}.items()`),
   reducer: words("sum sum min max any all"),
   curve: words("sin cos exp log"),
   callback: list("first ;; abs ;; counter ;; disturb ;; disturb ;; (lambda z: z - <leaf>) ;; p.area"),
-  key: list("i % 7 ;; i % 7 ;; text[i%3] ;; (i & 1, 2) ;; 1.0 ;; True ;; 2**64 ;; None ;; Key(i % 3) ;; <letter>"),
+  key: list(
+    "i % 7 ;; i % 7 ;; text[i%3] ;; (i & 1, 2) ;; 1.0 ;; True ;; 2**64 ;; None ;; Key(i % 3) ;; <letter> ;; <row>",
+  ),
+  row: list(`(i % 3 - 2, -1) ;; (text[:2] + "k", i & 1) ;; Pair(i & 1, 2) ;; ((i % 2, None), 3) ;; (<leaf>, i % 3) ;; pair
+    i % 3 - 2 ;; b"xyz"[i%3:] ;; (Key(i % 2), 1)`),
+  complex: list(`complex(<leaf>, i) ;; (2j * <leaf>) ;; complex(<extreme>, <real>) ;; (<complex> <arithmetic> <leaf>)
+    (<leaf> - <complex>) ;; (<complex> * <complex>) ;; (<complex> + 1.5j) ;; (<complex> / <complex>)`),
+  large: list("a ;; i ;; <edge> ;; <small> ;; (1 << i % 70) ;; (i * 0x9E3779B97F4A7C15 & 2**64 - 1) ;; int(<leaf>)"),
+  setwise: words("& | - ^"),
   letter: words('"a" "b" "r" "1" "B" "?" "é" "€" "\\x00" "\\xff"'),
   string: words('<letter> "" "rb" "abc" "x1" "café" "a€😀" "0123456789" "+-*/" "AEIOUaeiou"'),
   words: list(`text + <string> ;; text[i%3:] ;; text[::-1] ;; text * (i % 3) ;; str(<leaf>) ;; text.upper()
@@ -93,7 +107,7 @@ export const CHOICES: Record<string, string[]> = {
     members.discard(i % 5) ;; data[i%4] = i & 255 ;; if len(data) < 12: data.append(i & 127)`),
   iterable: list(`range(3) ;; range(i%4) ;; range(5, i%3, -2) ;; range(2**62-2, 2**62+1) ;; items ;; pair
     (1, 2.5, True) ;; table ;; table.values() ;; produce(i%4, <leaf>) ;; reversed(items) ;; items[1:]
-    bag ;; bag ;; index.values() ;; members ;; data ;; b"xyz" ;; reversed(range(i%4)) ;; relay(<leaf>) ;; Countdown(i%4)
+    bag ;; bag ;; reversed(bag) ;; index.values() ;; members ;; data ;; b"xyz" ;; reversed(range(i%4)) ;; relay(<leaf>) ;; Countdown(i%4)
     Pair(i, <leaf>) ;; (j + <leaf> for j in range(3)) ;; (items if i & 1 else pair) ;; guarded(<leaf>)`),
   loop: list(`for j in <iterable> ;; for j in <iterable> ;; for <any> in text ;; for j, y in zip(items, <iterable>)
     for j, y in enumerate(<iterable>) ;; for j, y in table.items() ;; for j in range(3)

@@ -79,6 +79,7 @@ class Vector:
         if isinstance(other, float): return NotImplemented
         return Vector(self.x + other)
     def __radd__(self, other): return Vector(other - self.x)
+    def __rmul__(self, other): return NotImplemented if other == 7 else Vector(other * 2)
     def __mul__(self, other):
         return Vector(self.x * other.x) if isinstance(other, Vector) else NotImplemented
     def __gt__(self, other): return self.x > other.x if isinstance(other, Vector) else NotImplemented
@@ -139,6 +140,8 @@ bag = [3, 1, 2, 5]
 index = {0: 1, 1: 2, "a": 3}
 
 members = {1, 2, 3}
+
+tally = defaultdict(int)
 
 def disturb(i):
     text = "abc"

@@ -23,6 +23,7 @@ export const SIMPLE_STATEMENTS = [
     u = (<words>)[:9] ;; text += <letter>; text = text[-4:] ;; <mutation> ;; <mutation> ;; disturb(i)
     bag.sort(key=<callback>) ;; bag.sort(key=disturb); out.append(bag[:]) ;; out.append(sorted(bag, key=<callback>))
     bag[i%3] = disturb(i) ;; out.append(bag[disturb(i) % 3]) ;; out.append(Key(i % 3) in bag) ;; index[<key>] = <bounded>
+    tally[<key>] += 1 ;; table[i%8] = table.get(i%8, 0) + 1 ;; out.append(<complex>) ;; out.append(bag + bag[:i%3])
     index[<key>] += 1 ;; del index[<key>] ;; out.append(sorted(members & {i % 5, 2, 3})) ;; members ^= {i % 9}
     out.append(list(<number> for j in <iterable>)) ;; out.append(tuple(produce(i%3, <leaf>))) ;; a, b = Pair(b, a)
     out.append({j % 3 for j in range(i % 5)}) ;; out.append([*pair, <leaf>, *<iterable>]) ;; a, b = produce(2, <small>)
@@ -36,6 +37,7 @@ export const SIMPLE_STATEMENTS = [
   "def inner(z):\n    <scope> a\n    a = <bounded>\n    return z + b\nout.append(a + inner(<leaf>) + a)",
   "def walk():\n    <scope> b\n    yield b\n    b = <bounded>\n    yield <number>\nfor j in walk(): out.append(j + b)",
   "late = [lambda: j + c for j in range(2)]\nc = <bounded>\nout.append(late[0]())",
+  "key = <key>\nif key in index:\n    <mutation>\n    index[key] = index[key]\nelse: index[key] = <bounded>",
   "held = Tracked(i)\nout.append(len(dead))",
   "Tracked(i).x\nout.append(dead[-2:])",
   "if <when>: held = Meddler(<odd>)\nheld = None",
