@@ -1,10 +1,9 @@
 // The values that cross between core and host, in the `marshal` format.
-import { marshalConstant } from "../compiler/bytecode/marshal.ts";
-import type { ConstantValue } from "../compiler/constant.ts";
+import { marshalPlain, type PlainValue } from "../compiler/bytecode/marshal.ts";
 import type { Progress } from "../compiler/meter.ts";
 
-/** An array is a tuple. A number is an int if it is whole; an int comes in as a number if it fits 32 bits. */
-export type HostValue = null | undefined | boolean | number | bigint | string | Uint8Array | readonly HostValue[];
+/** An int comes in as a number if it fits 32 bits. */
+export type HostValue = PlainValue;
 
 /** A result that is in the `marshal` format already. Any code in it is trusted. */
 export class Marshalled {
@@ -21,16 +20,7 @@ export class PythonException extends Error {
   }
 }
 
-function toConstant(value: HostValue): ConstantValue {
-  if (Array.isArray(value)) return { kind: "tuple", items: value.map(toConstant) };
-  // The core trusts a reply, so no stray object may pass for code.
-  if (value && typeof value === "object" && !(value instanceof Uint8Array)) throw new TypeError("not a plain value");
-  return Number.isSafeInteger(value) ? BigInt(value as number) : ((value ?? null) as ConstantValue);
-}
-
-export function encodeValue(value: HostValue): Uint8Array {
-  return marshalConstant(toConstant(value));
-}
+export const encodeValue = marshalPlain;
 
 /** A tuple of a marshalled value and the bytes of another, whose back references would clash with the first one's. */
 export function marshalledPair(first: Uint8Array, second: Uint8Array): Marshalled {
@@ -48,71 +38,118 @@ const VALUES_PER_REPORT = 4096;
 const VALUE_SIZE = 24;
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** Reads what the core wrote. A lone surrogate becomes replacement characters. */
-export function decodeValue(bytes: Uint8Array, progress?: Progress): HostValue {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const references: HostValue[] = [];
-  let position = 0;
-  let reported = 0;
-  let values = 0;
-  const advance = (size: number): number => (position += size) - size;
-  const byte = (): number => bytes[position++];
-  const int32 = (): number => view.getInt32(advance(4), true);
-  const take = (size: number): Uint8Array => bytes.subarray(advance(size), position);
+const enum Tag {
+  None = 78,
+  True = 84,
+  False = 70,
+  Int = 105,
+  Long = 108,
+  Float = 103,
+  Reference = 114,
+  Bytes = 115,
+  ShortAscii = 122,
+  ShortInterned = 90,
+  Ascii = 97,
+  AsciiInterned = 65,
+  Text = 117,
+  TextInterned = 116,
+  ShortTuple = 41,
+  Tuple = 40,
+  List = 91,
+}
+
+/** Most of its calls come before the engine has optimised it, so it makes few calls and few objects. */
+class Reader {
+  private readonly references: HostValue[] = [];
+  private position = 0;
+  private reported = 0;
+  private values = 0;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly progress?: Progress,
+  ) {}
+
+  private int32(): number {
+    const { bytes, position } = this;
+    this.position = position + 4;
+    return bytes[position] | (bytes[position + 1] << 8) | (bytes[position + 2] << 16) | (bytes[position + 3] << 24);
+  }
+
+  private take(size: number): Uint8Array {
+    return this.bytes.subarray(this.position, (this.position += size));
+  }
 
   /** By halves, since adding one digit at a time would take quadratic time. */
-  function joinDigits(start: number, count: number): bigint {
-    if (count <= 1) return count ? BigInt(view.getUint16(start, true)) : 0n;
-    if (count >> 12 === 1) progress?.(2 * count, 0);
+  private joinDigits(start: number, count: number): bigint {
+    if (count <= 1) return count ? BigInt(this.bytes[start] | (this.bytes[start + 1] << 8)) : 0n;
+    if (count >> 12 === 1) this.progress?.(2 * count, 0);
     const half = count >> 1;
-    return (joinDigits(start + 2 * half, count - half) << BigInt(15 * half)) | joinDigits(start, half);
+    return (this.joinDigits(start + 2 * half, count - half) << BigInt(15 * half)) | this.joinDigits(start, half);
   }
 
-  function long(): bigint {
-    const count = int32();
-    const magnitude = joinDigits(advance(2 * Math.abs(count)), Math.abs(count));
-    return count < 0 ? -magnitude : magnitude;
+  private tagged(tag: Tag): HostValue {
+    switch (tag) {
+      case Tag.Int:
+        return this.int32();
+      case Tag.ShortTuple:
+      case Tag.Tuple:
+      case Tag.List: {
+        const items = [];
+        for (let left = tag === Tag.ShortTuple ? this.bytes[this.position++] : this.int32(); left > 0; left--) {
+          items.push(this.value());
+        }
+        return items;
+      }
+      case Tag.ShortAscii:
+      case Tag.ShortInterned:
+        return String.fromCharCode.apply(null, this.take(this.bytes[this.position++]) as unknown as number[]);
+      case Tag.None:
+        return null;
+      case Tag.True:
+      case Tag.False:
+        return tag === Tag.True;
+      case Tag.Bytes: {
+        const size = this.int32();
+        return this.bytes.slice(this.position, (this.position += size));
+      }
+      case Tag.Reference:
+        return this.references[this.int32()];
+      case Tag.Ascii:
+      case Tag.AsciiInterned:
+      case Tag.Text:
+      case Tag.TextInterned:
+        return utf8.decode(this.take(this.int32()));
+      case Tag.Long: {
+        const count = this.int32();
+        const magnitude = this.joinDigits(this.position, Math.abs(count));
+        this.position += 2 * Math.abs(count);
+        return count < 0 ? -magnitude : magnitude;
+      }
+      case Tag.Float:
+        return new DataView(this.take(8).slice().buffer).getFloat64(0, true);
+    }
+    const code = String.fromCharCode(tag);
+    throw new PythonException("TypeError", [`a value with the marshal code '${code}' cannot be passed to the host`]);
   }
 
-  /** ASCII, for which a decoder takes longer to call than this takes in all. */
-  function shortText(size: number): string {
-    if (size > 12) return utf8.decode(take(size));
-    let text = "";
-    while (text.length < size) text += String.fromCharCode(byte());
-    return text;
-  }
-
-  function sequence(count: number): HostValue[] {
-    const items = [];
-    while (items.length < count) items.push(value());
-    return items;
-  }
-
-  function tagged(tag: string): HostValue {
-    if (tag === "N") return null;
-    if (tag === "T" || tag === "F") return tag === "T";
-    if (tag === "i") return int32();
-    if (tag === "l") return long();
-    if (tag === "g") return view.getFloat64(advance(8), true);
-    if (tag === "r") return references[int32()];
-    if (tag === "s") return take(int32()).slice();
-    if (tag === "z" || tag === "Z") return shortText(byte());
-    if ("aAut".includes(tag)) return utf8.decode(take(int32()));
-    if (tag === ")" || tag === "(" || tag === "[") return sequence(tag === ")" ? byte() : int32());
-    throw new PythonException("TypeError", [`a value with the marshal code '${tag}' cannot be passed to the host`]);
-  }
-
-  function value(): HostValue {
-    const tag = byte();
-    const slot = tag & REFERENCE_FLAG ? references.push(null) - 1 : -1;
-    const result = tagged(String.fromCharCode(tag & ~REFERENCE_FLAG));
-    if (slot >= 0) references[slot] = result;
-    if (progress && ++values + ((position - reported) >> 6) >= VALUES_PER_REPORT) {
-      progress(values + ((position - reported) >> 6), values * VALUE_SIZE + position - reported);
-      [values, reported] = [0, position];
+  value(): HostValue {
+    const tag = this.bytes[this.position++];
+    const slot = tag & REFERENCE_FLAG ? this.references.push(null) - 1 : -1;
+    const result = this.tagged(tag & ~REFERENCE_FLAG);
+    if (slot >= 0) this.references[slot] = result;
+    if (!this.progress) return result;
+    const size = this.position - this.reported;
+    if (++this.values + (size >> 6) >= VALUES_PER_REPORT) {
+      this.progress(this.values + (size >> 6), this.values * VALUE_SIZE + size);
+      this.values = 0;
+      this.reported = this.position;
     }
     return result;
   }
+}
 
-  return value();
+/** Reads what the core wrote. A lone surrogate becomes replacement characters. */
+export function decodeValue(bytes: Uint8Array, progress?: Progress): HostValue {
+  return new Reader(bytes, progress).value();
 }

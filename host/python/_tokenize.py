@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     type Token = tuple[int, str, tuple[int, int], tuple[int, int], str]
 
 _TYPES = {name: number for number, name in token.tok_name.items()} | token.EXACT_TOKEN_TYPES
+_TYPES_WITH_OP = {name: token.OP if token.DEDENT < number < token.OP else number for name, number in _TYPES.items()}
+# See `TokenizerState` in host/compiler/tokenizer/tokenizer.ts.
+_FIRST_STATE = (0, True, False, ((0, 0),), (), None)
+_MOST_INDENTS = 100
 _LAYOUT = frozenset(("NEWLINE", "NL", "INDENT", "DEDENT", "ENDMARKER"))
 
 
@@ -35,7 +39,8 @@ class _Reader:
         elif not isinstance(line, str):
             raise TypeError("readline() returned a non-string object")
         # A lone surrogate is an error.
-        line.encode()
+        if not line.isascii():
+            line.encode()
         if "\0" in line:
             raise _compiling.null_byte_error("".join(self.lines) + line, "<string>")
         if line.find("\n", 0, -1) >= 0:
@@ -73,17 +78,47 @@ def _layout_token(kind: str, number: int, column: int, line: str, extra_tokens: 
     return _TYPES[kind], "", (number, column), (number, column), line
 
 
+def _scan_plain(line: str, number: int, state: Any, tokens: list[Token]) -> Any:
+    """Add the tokens of a simple line, which spares a call to the host. Return the new state, or None to decline."""
+    _, is_at_line_start, _, indents, brackets, templates = state
+    if not is_at_line_start or templates or "\r" in line:
+        return None
+    width = len(line) - len(line.lstrip(" "))
+    if (width, width) != indents[-1] and not brackets and line[width : width + 1] not in "#\n":
+        if (width, width) in indents:
+            kept = indents.index((width, width)) + 1
+            tokens += [_layout_token("DEDENT", number, width, line, True)] * (len(indents) - kept)
+            indents = indents[:kept]
+        elif width > indents[-1][0] and len(indents) < _MOST_INDENTS:
+            tokens.append(_layout_token("INDENT", number, width, line, True))
+            indents += ((width, width),)
+        else:
+            return None
+    depth = _syntax.add_plain_tokens(tokens, line, width, number, len(brackets))
+    # With extra tokens, it does not matter which brackets are open.
+    return None if depth is None else (0, True, False, indents, ("(",) * depth, None)
+
+
 def _generate(reader: _Reader, extra_tokens: bool) -> Iterator[Token]:
     lines = reader.lines
-    types = _TYPES
-    if extra_tokens:
-        types = {name: token.OP if token.DEDENT < number < token.OP else number for name, number in types.items()}
+    types = _TYPES_WITH_OP if extra_tokens else _TYPES
     done = 0
-    state = None
+    state: Any = _FIRST_STATE
     closers = ()
     has_more = True
     while has_more:
         has_more = reader.read_until(closers)
+        if extra_tokens and not closers:
+            plain: list[Token] = []
+            if len(lines) == done + 1 and (after := _scan_plain(lines[done], done + 1, state, plain)):
+                state, done = after, done + 1
+                yield from plain
+                continue
+            if len(lines) == done and state[1] and not state[4] and not state[5]:
+                for _ in state[3][1:]:
+                    yield _layout_token("DEDENT", done, 0, "", True)
+                yield _layout_token("ENDMARKER", done, 0, "", True)
+                return
         tokens, state, passed, closers = _syntax.tokenize(lines[done:], state, has_more, extra_tokens)
         for kind, first, start, last, end in tokens:
             first += done

@@ -8,15 +8,11 @@ import { Status } from "../../object/declarations";
 import { allocateBytes } from "../../object/memory";
 import { equalStrings, hashString, PyStr } from "./string";
 
-const REMOVED: usize = 1;
-
 @unmanaged
 class InternTable {
   slots: usize;
   mask: u32;
   count: u32;
-  /** Slots that are not empty, removed ones included. */
-  filled: u32;
 }
 
 const table = staticData<InternTable>();
@@ -29,7 +25,7 @@ function findSlot(text: PyStr): usize {
     const slot = table.slots + ((index & table.mask) << 2);
     const found = load<PyStr>(slot);
     if (!changetype<usize>(found)) return slot;
-    if (changetype<usize>(found) != REMOVED && found.hash == hash && equalStrings(found, text)) return slot;
+    if (found.hash == hash && equalStrings(found, text)) return slot;
   }
   return unreachable();
 }
@@ -45,9 +41,8 @@ export function rebuildInternTable(): Status {
   const oldEnd = old ? old + ((table.mask + 1) << 2) : 0;
   table.slots = slots;
   table.mask = capacity - 1;
-  table.filled = table.count;
   for (let slot = old; slot < oldEnd; slot += 4) {
-    if (load<usize>(slot) > REMOVED) store<usize>(findSlot(load<PyStr>(slot)), load<usize>(slot));
+    if (load<usize>(slot)) store<usize>(findSlot(load<PyStr>(slot)), load<usize>(slot));
   }
   free(old);
   return true;
@@ -56,7 +51,7 @@ export function rebuildInternTable(): Status {
 /** Trades a reference to an exact str for one to the interned string of the same text. Null passes through. */
 export function internOwned(text: PyStr | null): PyStr | null {
   if (!text || text.isInterned) return text;
-  if (table.filled * 3 >= table.mask * 2 && !rebuildInternTable()) {
+  if (table.count * 3 >= table.mask * 2 && !rebuildInternTable()) {
     release(text);
     return null;
   }
@@ -69,12 +64,20 @@ export function internOwned(text: PyStr | null): PyStr | null {
   store<PyStr>(slot, text);
   text.isInterned = true;
   table.count++;
-  table.filled++;
   return text;
 }
 
 export function forgetInterned(text: PyStr): void {
-  store<usize>(findSlot(text), REMOVED);
+  // Later strings move back into the gap. A mark in its place would lengthen the search each time that a name came back.
+  const mask = table.mask;
+  let gap = <u32>(findSlot(text) - table.slots) >> 2;
+  for (let index = (gap + 1) & mask; load<usize>(table.slots + (index << 2)); index = (index + 1) & mask) {
+    const later = load<PyStr>(table.slots + (index << 2));
+    if (((index - <u32>later.hash) & mask) < ((index - gap) & mask)) continue;
+    store<PyStr>(table.slots + (gap << 2), later);
+    gap = index;
+  }
+  store<usize>(table.slots + (gap << 2), 0);
   text.isInterned = false;
   table.count--;
 }

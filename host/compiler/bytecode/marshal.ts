@@ -9,20 +9,54 @@ import { ByteWriter } from "./writer.ts";
 const REFERENCE_FLAG = 0x80;
 const DIGIT_BITS = 15;
 const DIGIT_BASE = 1 << DIGIT_BITS;
-const LONG_TEXT = 256;
+const LONG_TEXT = 40;
+const WORD = /^\w*$/;
+const NOT_ASCII = /[\x80-\uffff]/;
+const encoder = new TextEncoder();
 
 const LARGEST_KEPT_SIZE = 1 << 14;
 /** Growing a new buffer would be most of the cost of a short reply. */
 let spare: Marshaller | undefined;
 
-export function marshalConstant(value: CodeConstant): Uint8Array {
+/** An array is a tuple, and a number is an int if it is whole. */
+export type PlainValue = null | undefined | boolean | number | bigint | string | Uint8Array | readonly PlainValue[];
+
+/** The characters that stand for the commonest types. */
+const enum Tag {
+  None = 78,
+  Int = 105,
+  Long = 108,
+  Reference = 114,
+  Bytes = 115,
+  ShortTuple = 41,
+  Tuple = 40,
+  ShortAscii = 122,
+  ShortInterned = 90,
+}
+
+function takeMarshaller(): Marshaller {
   const marshaller = spare ?? new Marshaller();
   spare = undefined;
-  marshaller.value(value);
+  return marshaller;
+}
+
+function finish(marshaller: Marshaller): Uint8Array {
   const bytes = marshaller.take();
   if (marshaller.references.size) marshaller.references.clear();
   if (bytes.length <= LARGEST_KEPT_SIZE) spare = marshaller;
   return bytes;
+}
+
+export function marshalConstant(value: CodeConstant): Uint8Array {
+  const marshaller = takeMarshaller();
+  marshaller.value(value);
+  return finish(marshaller);
+}
+
+export function marshalPlain(value: PlainValue): Uint8Array {
+  const marshaller = takeMarshaller();
+  marshaller.plain(value);
+  return finish(marshaller);
 }
 
 export const marshalCode: (code: CodeUnit) => Uint8Array = marshalConstant;
@@ -30,15 +64,30 @@ export const marshalCode: (code: CodeUnit) => Uint8Array = marshalConstant;
 class Marshaller extends ByteWriter {
   readonly references = new Map<string, number>();
 
+  plain(value: PlainValue): void {
+    if (typeof value === "number") {
+      if ((value | 0) === value) this.counted(Tag.Int, value);
+      else if (Number.isSafeInteger(value)) this.integer(BigInt(value));
+      else this.floats("g", [value]);
+    } else if (Array.isArray(value)) {
+      this.beginTuple(value.length);
+      for (let index = 0; index < value.length; index++) this.plain(value[index]);
+    } else if (typeof value !== "object" || value === null || value instanceof Uint8Array) {
+      this.value(value ?? null);
+    } else {
+      // The core trusts a reply, so no stray object may pass for code.
+      throw new TypeError("not a plain value");
+    }
+  }
+
   value(value: CodeConstant): void {
-    tick(typeof value === "string" ? 1 + (value.length >> 3) : 1);
-    if (value === null) return this.type("N");
     if (typeof value === "string") return this.string(value);
-    if (typeof value === "boolean") return this.type(value ? "T" : "F");
+    if (value === null) return this.byte(Tag.None);
     if (typeof value === "bigint") return this.integer(value);
+    if (typeof value === "boolean") return this.type(value ? "T" : "F");
     if (typeof value === "number") return this.floats("g", [value]);
     if (value instanceof Uint8Array) {
-      this.counted("s", value.length);
+      this.counted(Tag.Bytes, value.length);
       return this.bytes(value);
     }
     switch (value.kind) {
@@ -49,16 +98,18 @@ class Marshaller extends ByteWriter {
       case "complex":
         return this.floats("y", [value.real, value.imag]);
       case "tuple":
-        return this.sequence("(", value.items);
+        return this.tuple(value.items);
       case "frozenset":
-        return this.sequence(">", value.items);
+        tick(value.items.length);
+        this.counted(">".charCodeAt(0), value.items.length);
+        return value.items.forEach((item) => this.value(item));
       case "code":
         this.type("c");
-        for (const name of CODE_FIELDS) {
-          const field = value[name];
-          if (typeof field === "number") this.counted("i", field);
+        for (let index = 0; index < CODE_FIELDS.length; index++) {
+          const field = value[CODE_FIELDS[index]];
+          if (typeof field === "number") this.counted(Tag.Int, field);
           else if (typeof field === "string" || field instanceof Uint8Array) this.value(field);
-          else this.sequence("(", field);
+          else this.tuple(field);
         }
     }
   }
@@ -67,19 +118,28 @@ class Marshaller extends ByteWriter {
     this.byte(letter.charCodeAt(0) | flag);
   }
 
-  private counted(letter: string, count: number, flag = 0): void {
-    this.type(letter, flag);
-    this.int32(count);
+  private counted(tag: number, count: number): void {
+    const { length } = this;
+    const buffer = length + 5 > this.buffer.length ? this.grow(5) : this.buffer;
+    buffer[length] = tag;
+    buffer[length + 1] = count;
+    buffer[length + 2] = count >> 8;
+    buffer[length + 3] = count >> 16;
+    buffer[length + 4] = count >> 24;
+    this.length = length + 5;
   }
 
-  private sequence(letter: string, items: readonly CodeConstant[]): void {
-    if (letter === "(" && items.length < 256) {
-      this.type(")");
-      this.byte(items.length);
-    } else {
-      this.counted(letter, items.length);
-    }
-    for (const item of items) this.value(item);
+  private beginTuple(count: number): void {
+    tick(1 + count);
+    if (count >= 256) return this.counted(Tag.Tuple, count);
+    // A short count is the first byte of a long one.
+    this.counted(Tag.ShortTuple, count);
+    this.length -= 3;
+  }
+
+  private tuple(items: readonly CodeConstant[]): void {
+    this.beginTuple(items.length);
+    for (let index = 0; index < items.length; index++) this.value(items[index]);
   }
 
   private floats(letter: string, values: number[]): void {
@@ -90,12 +150,12 @@ class Marshaller extends ByteWriter {
   }
 
   private integer(value: bigint): void {
-    if (BigInt.asIntN(32, value) === value) return this.counted("i", Number(value));
+    if (value <= 0x7fffffffn && value >= -0x80000000n) return this.counted(Tag.Int, Number(value));
     if (BigInt.asUintN(5 * DIGIT_BITS, value) === value) return this.shortInteger(value);
     // Going through text keeps this linear, where shifting digit by digit would not be.
     const bits = (value < 0n ? -value : value).toString(2);
     const count = Math.ceil(bits.length / DIGIT_BITS);
-    this.counted("l", value < 0n ? -count : count);
+    this.counted(Tag.Long, value < 0n ? -count : count);
     for (let end = bits.length; end > 0; end -= DIGIT_BITS) {
       const digit = parseInt(bits.slice(Math.max(end - DIGIT_BITS, 0), end), 2);
       this.byte(digit);
@@ -105,40 +165,46 @@ class Marshaller extends ByteWriter {
 
   /** For up to five digits, such as a file's time in nanoseconds. */
   private shortInteger(value: bigint): void {
-    const low = Number(BigInt.asUintN(2 * DIGIT_BITS, value));
-    const digits = [low % DIGIT_BASE, low >> DIGIT_BITS];
-    for (let rest = Number(value >> BigInt(2 * DIGIT_BITS)); rest; rest = Math.floor(rest / DIGIT_BASE)) {
-      digits.push(rest % DIGIT_BASE);
-    }
-    this.counted("l", digits.length);
-    for (const digit of digits) {
-      this.byte(digit);
-      this.byte(digit >> 8);
+    const start = this.length;
+    this.counted(Tag.Long, 0);
+    const buffer = this.length + 10 > this.buffer.length ? this.grow(10) : this.buffer;
+    let rest = Number(value & 0x3fffffffn);
+    let upper = Number(value >> 30n);
+    for (let count = 1; rest || upper; buffer[start + 1] = count++) {
+      buffer[this.length++] = rest;
+      buffer[this.length++] = (rest & (DIGIT_BASE - 1)) >> 8;
+      rest = count === 2 ? upper : Math.floor(rest / DIGIT_BASE);
+      if (count === 2) upper = 0;
     }
   }
 
   private string(value: string): void {
     const reference = this.references.get(value);
-    if (reference !== undefined) return this.counted("r", reference);
+    if (reference !== undefined) return this.counted(Tag.Reference, reference);
     this.references.set(value, this.references.size);
-    if (/[\x80-\uffff]/.test(value)) {
+    const size = value.length;
+    if (size >= 64) tick(size >> 3);
+    const isInterned = WORD.test(value);
+    if (!isInterned && NOT_ASCII.test(value)) {
       return this.unicode(value, REFERENCE_FLAG, /^\p{XID_Continue}+$/u.test(value) ? "t" : "u");
     }
-    const isInterned = /^\w*$/.test(value);
-    if (value.length < 256) {
-      this.type(isInterned ? "Z" : "z", REFERENCE_FLAG);
-      this.byte(value.length);
+    if (size < 256) {
+      this.counted((isInterned ? Tag.ShortInterned : Tag.ShortAscii) | REFERENCE_FLAG, size);
+      this.length -= 3;
     } else {
-      this.counted(isInterned ? "A" : "a", value.length, REFERENCE_FLAG);
+      this.counted((isInterned ? "A" : "a").charCodeAt(0) | REFERENCE_FLAG, size);
     }
-    if (value.length > LONG_TEXT) return this.bytes(new TextEncoder().encode(value));
-    for (let index = 0; index < value.length; index++) this.byte(value.charCodeAt(index));
+    const { length } = this;
+    const buffer = length + size > this.buffer.length ? this.grow(size) : this.buffer;
+    if (size > LONG_TEXT) encoder.encodeInto(value, buffer.subarray(length));
+    else for (let index = 0; index < size; index++) buffer[length + index] = value.charCodeAt(index);
+    this.length = length + size;
   }
 
   private unicode(value: StrConstant, flag: number, letter: string): void {
     const isLongAndPlain = typeof value === "string" && value.length > LONG_TEXT && !/\p{Cs}/u.test(value);
-    const bytes = isLongAndPlain ? new TextEncoder().encode(value) : encodeWithSurrogates(value);
-    this.counted(letter, bytes.length, flag);
+    const bytes = isLongAndPlain ? encoder.encode(value) : encodeWithSurrogates(value);
+    this.counted(letter.charCodeAt(0) | flag, bytes.length);
     this.bytes(bytes);
   }
 }

@@ -9,13 +9,16 @@ export interface Attribute {
   name: string;
   type: string;
   isList: boolean;
+  /** It holds names, strings or constants. */
+  isValue: boolean;
   /** Of a list, whether its items are. */
   isOptional: boolean;
 }
 
 function toAttribute([name, declared]: Field): Attribute {
   const type = declared.replace(/[?*]+$/, "");
-  return { name, type, isList: declared.endsWith("*"), isOptional: declared.includes("?") };
+  const isValue = type === "identifier" || type === "string" || type === "constant";
+  return { name, type, isList: declared.endsWith("*"), isValue, isOptional: declared.includes("?") };
 }
 
 /** The attributes of a kind are its fields and then its position. */
