@@ -49,10 +49,13 @@ const ONLY_SCOPES = 1 << 30;
 const OTHER_CODING =
   /^(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*?coding[:=][ \t]*(?!utf-8(?![-\w.]))[-\w.]/;
 
+const KEEPING_MARK = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const DROPPING_MARK = new TextDecoder("utf-8", { fatal: true });
+
 /** Gives nothing for bytes that need Python's codecs, or an error from them. */
 function decode(source: Uint8Array, isDecoded: boolean): string | undefined {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: isDecoded }).decode(source);
+    const text = (isDecoded ? KEEPING_MARK : DROPPING_MARK).decode(source);
     return isDecoded || !OTHER_CODING.test(text) ? text : undefined;
   } catch {
     return undefined;

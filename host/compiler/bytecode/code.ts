@@ -78,11 +78,39 @@ export const Op = Object.fromEntries(INSTRUCTION_NAMES.map((name, opcode) => [na
   number
 >;
 
+/** How an operand refers to a register, a constant or an instruction. The busiest passes go by this, not by its kind. */
+export const enum Role {
+  Source,
+  Destination,
+  Constant,
+  Result,
+  Register,
+  Target,
+  Keywords,
+  Pair,
+  Number,
+}
+
+const ROLES: Partial<Record<OperandKind, Role>> = {
+  source: Role.Source,
+  optional: Role.Source,
+  destination: Role.Destination,
+  name: Role.Constant,
+  code: Role.Constant,
+  result: Role.Result,
+  register: Role.Register,
+  target: Role.Target,
+  keywords: Role.Keywords,
+  pair: Role.Pair,
+};
+
 export interface Shape {
   /** The operands before any list. */
   fixed: OperandKind[];
   /** The kind of each item, if there is a list. */
   item: "source" | "destination" | null;
+  /** Those of `fixed`, and then that of each item. */
+  roles: Role[];
   /** Which operand is the target, or -1. */
   targetIndex: number;
   ends: boolean;
@@ -95,13 +123,14 @@ export const SHAPES: readonly Shape[] = INSTRUCTION_NAMES.map((name) => {
   const last = fixed.at(-1);
   const item = last === "sources" ? "source" : last === "destinations" ? "destination" : null;
   if (item !== null) fixed.pop();
-  return { fixed, item, targetIndex: fixed.indexOf("target"), ends: declaration.ends === true };
+  const roles = (item ? [...fixed, item] : fixed).map((kind) => ROLES[kind as OperandKind] ?? Role.Number);
+  return { fixed, item, roles, targetIndex: fixed.indexOf("target"), ends: declaration.ends === true };
 });
 
 /** About what the engine needs for an Instruction, without its operands. */
 export const INSTRUCTION_SIZE = 128;
 
-/** Every pass over instructions asks this, so it counts their work. */
+/** It counts the work of the passes that ask it. */
 export function operandKind(shape: Shape, index: number): OperandKind {
   tick();
   return index < shape.fixed.length ? shape.fixed[index] : shape.item!;
@@ -113,21 +142,18 @@ export function targetOf({ opcode, operands }: Instruction): number {
   return targetIndex < 0 ? -1 : operands[targetIndex];
 }
 
-export function isCall(opcode: number): boolean {
-  return opcode === Op.Call || opcode === Op.CallStar || opcode === Op.CallExit;
-}
-
 /** The instructions that the format requires to be safe points, apart from the starts of statements. */
 export function requiredSafePoints(instructions: readonly Instruction[]): number[] {
   const indexes = [0];
   let previousHandler: Handler | null = null;
-  instructions.forEach((instruction, index) => {
-    const { opcode, handler } = instruction;
-    if (isCall(opcode)) indexes.push(index, index + 1);
-    else if (opcode === Op.Loop || opcode === Op.ForNext) indexes.push(targetOf(instruction));
+  const { Call, CallStar, CallExit, Loop, ForNext } = Op;
+  for (let index = 0; index < instructions.length; index++) {
+    const { opcode, handler } = instructions[index];
+    if (opcode === Call || opcode === CallStar || opcode === CallExit) indexes.push(index, index + 1);
+    else if (opcode === Loop || opcode === ForNext) indexes.push(targetOf(instructions[index]));
     if (handler !== null && handler !== previousHandler) indexes.push(handler.target);
     previousHandler = handler;
-  });
+  }
   return indexes;
 }
 

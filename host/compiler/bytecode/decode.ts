@@ -41,7 +41,8 @@ export function decode(bytecode: Uint8Array, exceptionTable: Uint8Array): Instru
     const opcode = head >> 1;
     if (opcode >= SHAPES.length) throw new BadCodeError(`instruction ${instructions.length}: unknown opcode ${opcode}`);
     const { fixed, item } = SHAPES[opcode];
-    const operands = fixed.map(() => reader.varint());
+    const operands: number[] = [];
+    while (operands.length < fixed.length) operands.push(reader.varint());
     for (let count = item === null ? 0 : reader.varint(); count > 0; count--) operands.push(reader.varint());
     tick(4, INSTRUCTION_SIZE);
     instructions.push({ opcode, operands, isSafePoint: (head & 1) === 1, position: null, handler: null });

@@ -2,7 +2,7 @@
 // reached. Each is written while empty, and then consumed exactly once.
 
 import { tick } from "../meter.ts";
-import { consumed, indexOf, type Instruction, NOTHING, Op, operandKind, SHAPES, tagOf, targetOf } from "./code.ts";
+import { consumed, indexOf, type Instruction, NOTHING, Op, Role, SHAPES, tagOf, targetOf } from "./code.ts";
 import { SourceTag } from "./format.ts";
 
 /** The `writer` of the exception that a handler starts with. */
@@ -19,6 +19,8 @@ interface Contents {
 
 /** The full temporaries, highest first. Lists share their tails, and compiled code works near the head. */
 export type Full = (Contents & { register: number; below: Full }) | null;
+
+const ascending = (one: number, other: number): number => one - other;
 
 /** Gives the temporaries that are full before each instruction that can be reached. */
 export function verifyTemporaries(
@@ -41,9 +43,16 @@ export function verifyTemporaries(
   };
   const current = (): Full => {
     tick(2 + 2 * open.size, LINK_SIZE * open.size);
-    return [...open]
-      .sort(([a], [b]) => a - b)
-      .reduce<Full>((below, [register, { isSelf, writer }]) => ({ register, isSelf, writer, below }), rest);
+    if (open.size === 0) return rest;
+    const registers: number[] = [];
+    open.forEach((_, register) => registers.push(register));
+    if (registers.length > 1) registers.sort(ascending);
+    let full = rest;
+    for (let at = 0; at < registers.length; at++) {
+      const { isSelf, writer } = open.get(registers[at])!;
+      full = { register: registers[at], isSelf, writer, below: full };
+    }
+    return full;
   };
   const read = (register: number, isSelf = false): void => {
     if (register >= localCount && lookUp(register) !== isSelf)
@@ -80,7 +89,10 @@ export function verifyTemporaries(
     const instruction = instructions[index];
     const { opcode, operands } = instruction;
     const shape = SHAPES[opcode];
-    open.clear();
+    const { roles } = shape;
+    const last = roles.length - 1;
+    tick(3 * operands.length);
+    if (open.size > 0) open.clear();
     rest = entering[index]!;
     flowToHandler(rest);
 
@@ -92,18 +104,16 @@ export function verifyTemporaries(
       fail(index, "callee and self are not a pair");
     }
     // Consuming as it goes catches a second use in the same instruction, so the borrowed are checked afterwards.
-    operands.forEach((operand, at) => {
-      const kind = operandKind(shape, at);
-      if ((kind !== "source" && kind !== "optional") || tagOf(operand) !== SourceTag.Consumed) return;
-      read(indexOf(operand), takesPair && at === 2);
-      open.delete(indexOf(operand));
-    });
-    operands.forEach((operand, at) => {
-      const kind = operandKind(shape, at);
-      if (kind === "register") read(operand);
-      else if ((kind === "source" || kind === "optional") && tagOf(operand) === SourceTag.Borrowed)
-        read(indexOf(operand));
-    });
+    for (let at = 0; at < operands.length; at++) {
+      if (roles[at < last ? at : last] !== Role.Source || tagOf(operands[at]) !== SourceTag.Consumed) continue;
+      read(indexOf(operands[at]), takesPair && at === 2);
+      open.delete(indexOf(operands[at]));
+    }
+    for (let at = 0; at < operands.length; at++) {
+      const role = roles[at < last ? at : last];
+      if (role === Role.Register) read(operands[at]);
+      else if (role === Role.Source && tagOf(operands[at]) === SourceTag.Borrowed) read(indexOf(operands[at]));
+    }
 
     if (opcode === Op.ForNext) {
       const before = new Map(open);
@@ -121,12 +131,12 @@ export function verifyTemporaries(
     if (instruction.handler !== null) flowToHandler(current());
 
     if (opcode !== Op.ForNext) {
-      operands.forEach((operand, at) => {
-        const kind = operandKind(shape, at);
-        if (kind === "destination" || kind === "pair") write(operand);
-        if (kind === "pair") write(operand + 1, true);
-        if (kind === "result" && operand > 0) write(operand - 1);
-      });
+      for (let at = 0; at < operands.length; at++) {
+        const role = roles[at < last ? at : last];
+        if (role === Role.Destination || role === Role.Pair) write(operands[at]);
+        if (role === Role.Pair) write(operands[at] + 1, true);
+        if (role === Role.Result && operands[at] > 0) write(operands[at] - 1);
+      }
     }
     const leaving = current();
     if (opcode === Op.Return && leaving !== null) fail(index, `register ${leaving.register} is still in use`);

@@ -1,7 +1,7 @@
 // Definite assignment. The compiler uses it to drop `CheckBound`, and the verifier to see that enough were kept.
 
 import { tick } from "../meter.ts";
-import { indexOf, type Instruction, Op, operandKind, SHAPES, tagOf, targetOf } from "./code.ts";
+import { type Instruction, Op, Role, SHAPES, targetOf } from "./code.ts";
 import { LocalKind, SourceTag } from "./format.ts";
 
 const enum Effect {
@@ -28,14 +28,15 @@ export function findUnboundReads(
   const { blockOf, lasts } = splitIntoBlocks(instructions);
   const count = lasts.length;
   // For each block, as bit masks. Sets of locals that may be unbound only grow, so the search ends.
-  const entering = new Int32Array(count);
-  const binds = new Int32Array(count);
-  const bindsOnJump = new Int32Array(count);
-  const leavesUnbound = new Int32Array(count);
-  const everUnbinds = new Int32Array(count);
+  const groups = collectEvents(instructions, localKinds.length, probe);
+  const zeros = new Array<number>(count).fill(0);
 
-  collectEvents(instructions, localKinds.length, probe).forEach((events, group) => {
-    for (const masks of [entering, binds, bindsOnJump, leavesUnbound, everUnbinds]) masks.fill(0);
+  groups.forEach((events, group) => {
+    const entering = zeros.slice();
+    const binds = zeros.slice();
+    const bindsOnJump = zeros.slice();
+    const leavesUnbound = zeros.slice();
+    const everUnbinds = zeros.slice();
     for (let at = 0; at < events.length; at += EVENT_SIZE) {
       const block = blockOf[events[at]];
       const bit = 1 << events[at + 1];
@@ -51,11 +52,12 @@ export function findUnboundReads(
       }
     }
     const first = group * GROUP_SIZE;
-    localKinds.subarray(first, first + GROUP_SIZE).forEach((kind, bit) => {
+    for (let bit = 0; bit < GROUP_SIZE && first + bit < localKinds.length; bit++) {
+      const kind = localKinds[first + bit];
       // A parameter that is a cell counts as unbound until MakeCell, which proves that cell registers hold cells.
       const arrivesBound = first + bit < parameterCount ? !(kind & LocalKind.Cell) : kind & LocalKind.Free;
       if (!arrivesBound) entering[0] |= 1 << bit;
-    });
+    }
 
     const pending: number[] = [];
     const flow = (index: number, unbound: number, swept: number): void => {
@@ -88,56 +90,69 @@ export function findUnboundReads(
 }
 
 /** Marks the instructions that a jump or an exception can lead to. */
-export function findEntries(instructions: readonly Instruction[]): Uint8Array {
-  const isEntry = new Uint8Array(instructions.length + 1);
-  for (const instruction of instructions) {
-    const target = targetOf(instruction);
-    if (target >= 0) isEntry[target] = 1;
-    if (instruction.handler !== null) isEntry[instruction.handler.target] = 1;
+export function findEntries(instructions: readonly Instruction[]): boolean[] {
+  const isEntry = new Array<boolean>(instructions.length + 1).fill(false);
+  for (let index = 0; index < instructions.length; index++) {
+    const { opcode, operands, handler } = instructions[index];
+    const { targetIndex } = SHAPES[opcode];
+    if (targetIndex >= 0) isEntry[operands[targetIndex]] = true;
+    if (handler !== null) isEntry[handler.target] = true;
   }
   return isEntry;
 }
 
 /** A block has one way in, one handler, and a jump only at its end. */
-function splitIntoBlocks(instructions: readonly Instruction[]): { blockOf: Int32Array; lasts: number[] } {
+function splitIntoBlocks(instructions: readonly Instruction[]): { blockOf: number[]; lasts: number[] } {
   const isEntry = findEntries(instructions);
-  const blockOf = new Int32Array(instructions.length);
+  const blockOf: number[] = [];
   const lasts: number[] = [];
-  instructions.forEach(({ opcode, handler }, index) => {
+  for (let index = 0, last = instructions.length - 1; index <= last; index++) {
+    const { opcode, handler } = instructions[index];
     blockOf[index] = lasts.length;
     const { ends, targetIndex } = SHAPES[opcode];
-    if (ends || targetIndex >= 0 || isEntry[index + 1] || instructions[index + 1]?.handler !== handler) {
+    if (ends || targetIndex >= 0 || index === last || isEntry[index + 1] || instructions[index + 1].handler !== handler) {
       lasts.push(index);
     }
-  });
+  }
   return { blockOf, lasts };
 }
 
 /** For each group of locals, in order: the instruction, the local's place in the group, and the effect. */
 function collectEvents(instructions: readonly Instruction[], localCount: number, probe: number): number[][] {
-  const groups = Array.from({ length: Math.ceil(localCount / GROUP_SIZE) }, (): number[] => []);
+  const groups: number[][] = [];
+  while (groups.length * GROUP_SIZE < localCount) groups.push([]);
   const record = (index: number, register: number, effect: Effect): void => {
-    if (register < localCount) groups[Math.floor(register / GROUP_SIZE)].push(index, register % GROUP_SIZE, effect);
+    if (register < localCount) groups[(register / GROUP_SIZE) | 0].push(index, register % GROUP_SIZE, effect);
   };
-  instructions.forEach(({ opcode, operands }, index) => {
+  const { Unbind, MakeCell, ForNext, CheckBound } = Op;
+  for (let index = 0; index < instructions.length; index++) {
+    const { opcode, operands } = instructions[index];
+    const count = operands.length;
+    tick(count);
     if (index === probe) for (let local = 0; local < localCount; local++) record(index, local, Effect.Read);
-    if (opcode === Op.Unbind) return record(index, operands[0], Effect.Unbind);
-    if (opcode === Op.MakeCell) return record(index, operands[0], Effect.Bind);
-    if (opcode === Op.ForNext) return record(index, operands[0], Effect.BindOnJump);
-    const shape = SHAPES[opcode];
-    for (let at = 0; at < operands.length; at++) {
-      const kind = operandKind(shape, at);
-      if (kind === "register") record(index, operands[at], Effect.Read);
-      else if ((kind === "source" || kind === "optional") && tagOf(operands[at]) === SourceTag.Borrowed) {
-        record(index, indexOf(operands[at]), Effect.Read);
+    if (opcode === CheckBound) record(index, operands[0], Effect.Read);
+    if (opcode === CheckBound || opcode === MakeCell) record(index, operands[0], Effect.Bind);
+    else if (opcode === Unbind) record(index, operands[0], Effect.Unbind);
+    else if (opcode === ForNext) record(index, operands[0], Effect.BindOnJump);
+    else {
+      const { roles } = SHAPES[opcode];
+      const last = roles.length - 1;
+      let binds = false;
+      for (let at = 0; at < count; at++) {
+        const operand = operands[at];
+        const role = roles[at < last ? at : last];
+        if (role === Role.Source) {
+          if ((operand & 3) === SourceTag.Borrowed) record(index, operand >>> 2, Effect.Read);
+        } else if (role === Role.Register) record(index, operand, Effect.Read);
+        else if (operand <= localCount && (role === Role.Destination || role === Role.Result)) binds = true;
+      }
+      // An instruction reads all that it does before it writes.
+      for (let at = 0; binds && at < count; at++) {
+        const role = roles[at < last ? at : last];
+        if (role === Role.Destination) record(index, operands[at], Effect.Bind);
+        else if (role === Role.Result && operands[at] > 0) record(index, operands[at] - 1, Effect.Bind);
       }
     }
-    if (opcode === Op.CheckBound) return record(index, operands[0], Effect.Bind);
-    for (let at = 0; at < operands.length; at++) {
-      const kind = operandKind(shape, at);
-      if (kind === "destination") record(index, operands[at], Effect.Bind);
-      else if (kind === "result" && operands[at] > 0) record(index, operands[at] - 1, Effect.Bind);
-    }
-  });
+  }
   return groups;
 }

@@ -205,7 +205,9 @@ function operandProblem(code: StoredCode, { opcode, operands }: Instruction): st
 
 /** Checks the operands that have to agree with each other. */
 function countProblem(code: StoredCode, { opcode, operands }: Instruction): string | null {
-  const items = operands.slice(SHAPES[opcode].fixed.length);
+  const { fixed, item } = SHAPES[opcode];
+  if (item === null) return null;
+  const items = operands.slice(fixed.length);
   if (opcode === Op.Call) {
     const keywords = code.constants[operands[3] - 1];
     if (keywords?.kind === "names" && keywords.count > items.length) return "more keywords than arguments";

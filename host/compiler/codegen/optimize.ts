@@ -7,7 +7,6 @@ import {
   Op,
   requiredSafePoints,
   SHAPES,
-  targetOf,
 } from "../bytecode/code.ts";
 import { findEntries, findUnboundReads } from "../bytecode/unbound.ts";
 import { tick } from "../meter.ts";
@@ -18,16 +17,19 @@ export function optimize(
   localKinds: Uint8Array,
   parameterCount: number,
 ): Instruction[] {
-  const mayFail = new Uint8Array(instructions.length);
-  findUnboundReads(instructions, localKinds, parameterCount, (index) => (mayFail[index] = 1));
-  instructions = keep(instructions, handlers, ({ opcode }, index) => opcode !== Op.CheckBound || mayFail[index] === 1);
+  if (localKinds.length > 0) {
+    const { CheckBound } = Op;
+    const isKept: boolean[] = [];
+    for (let index = 0; index < instructions.length; index++) isKept.push(instructions[index].opcode !== CheckBound);
+    findUnboundReads(instructions, localKinds, parameterCount, (index) => (isKept[index] = true));
+    instructions = keep(instructions, handlers, isKept);
+  }
 
   threadJumps(instructions);
-  const isReachable = findReachable(instructions);
-  instructions = keep(instructions, handlers, (_, index) => isReachable[index] === 1, false);
-
-  instructions = removeFiller(instructions, handlers);
-  for (const index of requiredSafePoints(instructions)) instructions[index].isSafePoint = true;
+  instructions = keep(instructions, handlers, findReachable(instructions), false);
+  instructions = keep(instructions, handlers, findMeaningful(instructions));
+  const safePoints = requiredSafePoints(instructions);
+  for (let index = 0; index < safePoints.length; index++) instructions[safePoints[index]].isSafePoint = true;
   return instructions;
 }
 
@@ -35,23 +37,24 @@ export function optimize(
 function keep(
   instructions: Instruction[],
   handlers: readonly Handler[],
-  isKept: (instruction: Instruction, index: number) => boolean,
+  isKept: readonly boolean[],
   passesSafePoints = true,
 ): Instruction[] {
+  tick(instructions.length);
+  if (!isKept.includes(false)) return instructions;
   const kept: Instruction[] = [];
   const newIndexes: number[] = [];
-  instructions.forEach((instruction, index) => {
-    tick();
-    newIndexes.push(kept.length);
-    if (isKept(instruction, index)) kept.push(instruction);
-    else if (passesSafePoints && instruction.isSafePoint) instructions[index + 1].isSafePoint = true;
-  });
-  if (kept.length === instructions.length) return kept;
-  for (const { opcode, operands } of kept) {
+  for (let index = 0; index < instructions.length; index++) {
+    newIndexes[index] = kept.length;
+    if (isKept[index]) kept.push(instructions[index]);
+    else if (passesSafePoints && instructions[index].isSafePoint) instructions[index + 1].isSafePoint = true;
+  }
+  for (let index = 0; index < kept.length; index++) {
+    const { opcode, operands } = kept[index];
     const { targetIndex } = SHAPES[opcode];
     if (targetIndex >= 0) operands[targetIndex] = newIndexes[operands[targetIndex]];
   }
-  for (const handler of handlers) handler.target = newIndexes[handler.target];
+  for (let index = 0; index < handlers.length; index++) handlers[index].target = newIndexes[handlers[index].target];
   return kept;
 }
 
@@ -73,11 +76,13 @@ const LONGEST_IMPLICIT_EXIT = 4;
 
 /** The instructions from `start` on, if they only return and belong to no line. */
 function implicitExitAt(instructions: readonly Instruction[], start: number): Instruction[] | null {
-  const run = instructions.slice(start, start + LONGEST_IMPLICIT_EXIT);
-  const exit = run.slice(0, run.findIndex(({ opcode }) => opcode === Op.Return) + 1);
-  const isPlain = ({ opcode, position }: Instruction): boolean =>
-    position === null && (opcode === Op.StoreName || opcode === Op.Return);
-  return exit.length > 0 && exit.every(isPlain) ? exit : null;
+  for (let index = start; index < start + LONGEST_IMPLICIT_EXIT && index < instructions.length; index++) {
+    const { opcode, position } = instructions[index];
+    if (position !== null) break;
+    if (opcode === Op.Return) return instructions.slice(start, index + 1);
+    if (opcode !== Op.StoreName) break;
+  }
+  return null;
 }
 
 /** Goes backwards, so that the jump at a target has already been threaded. */
@@ -114,39 +119,43 @@ function threadJumps(instructions: Instruction[]): void {
   }
 }
 
-function findReachable(instructions: readonly Instruction[]): Uint8Array {
-  const isReachable = new Uint8Array(instructions.length);
+function findReachable(instructions: readonly Instruction[]): boolean[] {
+  const isReachable = new Array<boolean>(instructions.length).fill(false);
   const pending = [0];
   for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
     for (; !isReachable[index]; index++) {
-      isReachable[index] = 1;
-      const instruction = instructions[index];
-      const target = targetOf(instruction);
-      if (target >= 0) pending.push(target);
-      if (instruction.handler !== null) pending.push(instruction.handler.target);
-      if (SHAPES[instruction.opcode].ends) break;
+      isReachable[index] = true;
+      const { opcode, operands, handler } = instructions[index];
+      const { targetIndex, ends } = SHAPES[opcode];
+      if (targetIndex >= 0) pending.push(operands[targetIndex]);
+      if (handler !== null) pending.push(handler.target);
+      if (ends) break;
     }
   }
   return isReachable;
 }
 
-/** Hands positions on to instructions that have none, then removes the jumps and Nops that achieve nothing. */
-function removeFiller(instructions: Instruction[], handlers: readonly Handler[]): Instruction[] {
+/** Hands positions on to instructions that have none, and marks all but the jumps and Nops that achieve nothing. */
+function findMeaningful(instructions: Instruction[]): boolean[] {
+  const { Jump, Nop } = Op;
   const isEntry = findEntries(instructions);
+  const isMeaningful = new Array<boolean>(instructions.length).fill(true);
   let previous: Instruction | null = null;
-  return keep(instructions, handlers, (instruction, index) => {
+  for (let index = 0; index < instructions.length; index++) {
+    const instruction = instructions[index];
     if (isEntry[index]) previous = null;
-    instruction.position ??= previous?.position ?? null;
-    if (instruction.opcode === Op.Jump && instruction.operands[0] === index + 1) {
-      instruction.opcode = Op.Nop;
+    if (instruction.position === null && previous !== null) instruction.position = previous.position;
+    if (instruction.opcode === Jump && instruction.operands[0] === index + 1) {
+      instruction.opcode = Nop;
       instruction.operands = [];
     }
-    if (instruction.opcode === Op.Nop) {
+    if (instruction.opcode === Nop) {
       const next = instructions[index + 1];
       if (!isEntry[index + 1]) next.position ??= instruction.position;
-      if (addsNoLine(instruction, next) || (previous !== null && addsNoLine(instruction, previous))) return false;
+      isMeaningful[index] = !addsNoLine(instruction, next) && (previous === null || !addsNoLine(instruction, previous));
+      if (!isMeaningful[index]) continue;
     }
     previous = instruction;
-    return true;
-  });
+  }
+  return isMeaningful;
 }

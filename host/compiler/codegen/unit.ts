@@ -79,11 +79,14 @@ export class Unit extends Builder {
     super();
     this.qualifiedName = qualify(parent, scope, name);
     this.flags = flagsOf(scope) | (compilation.flags & CodeFlag.Futures) | (compilation.hidden ? HIDDEN_CODE_FLAG : 0);
-    for (const parameter of scope.parameters) this.register(parameter);
+    for (let index = 0; index < scope.parameters.length; index++) this.register(scope.parameters[index]);
 
-    const cells = [...scope.classCells];
-    for (const [name, { binding }] of scope.symbols) if (binding === Binding.Cell) cells.push(name);
-    for (const cell of cells.sort()) {
+    const cells = scope.classCells.size > 0 ? [...scope.classCells] : [];
+    if (scope.children.length > 0) {
+      scope.symbols.forEach(({ binding }, name) => binding === Binding.Cell && cells.push(name));
+    }
+    if (cells.length > 1) cells.sort();
+    for (const cell of cells) {
       const register = this.registers.get(cell) ?? this.addLocal(cell, 0);
       this.registers.set(cell, register);
       this.locals[register].kind |= LocalKind.Cell;
@@ -166,9 +169,15 @@ export class Unit extends Builder {
   finish(): CodeUnit {
     this.emitCleanups();
     const { locals, registerCount } = relocate(this, this.locals);
-    const localKinds = Uint8Array.from(locals, (local) => local.kind);
+    const localKinds = new Uint8Array(locals.length);
+    const localNames: string[] = [];
+    for (let index = 0; index < locals.length; index++) {
+      localKinds[index] = locals[index].kind;
+      localNames.push(locals[index].name);
+    }
     const instructions = optimize(this.instructions, this.handlers, localKinds, this.scope.parameters.length);
     const constants = poolConstants(instructions, this.constants, (this.flags & CodeFlag.HasDocstring) !== 0);
+    const { bytecode, positions, exceptionTable } = assemble(instructions, this.firstLine);
     return {
       kind: "code",
       argumentCount: this.argumentCount,
@@ -177,13 +186,15 @@ export class Unit extends Builder {
       registerCount,
       flags: this.flags,
       constants,
-      localNames: locals.map((local) => local.name),
+      localNames,
       localKinds,
       filename: this.compilation.filename,
       name: this.name,
       qualifiedName: this.qualifiedName,
       firstLine: this.firstLine,
-      ...assemble(instructions, this.firstLine),
+      bytecode,
+      positions,
+      exceptionTable,
     };
   }
 }
@@ -194,7 +205,7 @@ export function wholeLine(line: number): Position {
 
 /** In the order of `co_freevars`. */
 export function freeNamesOf(scope: Scope): string[] {
-  return [...scope.freeNames].sort();
+  return scope.freeNames.size > 0 ? [...scope.freeNames].sort() : [];
 }
 
 function flagsOf(scope: Scope): number {

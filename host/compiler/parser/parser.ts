@@ -61,9 +61,12 @@ export class Parser {
   /** The compound statement that starts last among those that the second pass has finished. */
   lastBlock = { lineno: 0, col_offset: 0 };
   private owesNewline = false;
+  /** Tokens are taken as they come. */
+  private readonly isPlain: boolean;
 
   constructor(source: string, options: ParseOptions) {
     this.options = options;
+    this.isPlain = !options.typeComments && options.mode !== "single";
 
     this.tokenizer = new Tokenizer(source, { warn: options.warn, typeComments: options.typeComments });
     this.tokenizer.barryAsFlufl = options.barryAsFlufl ?? false;
@@ -78,7 +81,7 @@ export class Parser {
   }
 
   peek(): Token {
-    return this.index < this.tokens.length ? this.tokens[this.index] : this.read();
+    return this.tokens[this.index] ?? this.read();
   }
 
   /** The token after the next one. */
@@ -90,7 +93,7 @@ export class Parser {
   }
 
   at(type: TokenType): boolean {
-    return this.peek().type === type;
+    return (this.tokens[this.index] ?? this.read()).type === type;
   }
 
   atAny(...types: TokenType[]): boolean {
@@ -114,7 +117,7 @@ export class Parser {
   }
 
   accept(type: TokenType): Token | null {
-    const token = this.peek();
+    const token = this.tokens[this.index] ?? this.read();
     if (token.type !== type) return null;
     this.index++;
     return token;
@@ -227,8 +230,12 @@ export class Parser {
   }
 
   private read(): Token {
+    let token = this.tokenizer.next();
+    if (this.isPlain) {
+      this.tokens.push(token);
+      return token;
+    }
     const { tokenizer, options } = this;
-    let token = tokenizer.next();
     for (; token.type === "TYPE_IGNORE"; token = tokenizer.next()) {
       this.typeIgnores.push({ kind: "TypeIgnore", lineno: token.lineno, tag: token.text });
     }

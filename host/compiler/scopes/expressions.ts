@@ -14,7 +14,7 @@ const COMPREHENSIONS = {
 
 /** In the order of `co_varnames`. */
 function parametersOf({ posonlyargs, args, kwonlyargs, vararg, kwarg }: ast.Arguments): ast.Arg[] {
-  return [...posonlyargs, ...args, ...kwonlyargs, vararg, kwarg].filter((parameter) => parameter !== null);
+  return posonlyargs.concat(args, kwonlyargs, vararg ?? [], kwarg ?? []);
 }
 
 export class ExpressionCollector {
@@ -68,6 +68,7 @@ export class ExpressionCollector {
   }
 
   protected keywords(keywords: readonly ast.Keyword[]): void {
+    if (keywords.length === 0) return;
     for (const keyword of keywords) this.checkAssignable(keyword.arg, keyword);
     for (const keyword of keywords) this.expression(keyword.value);
   }
@@ -78,7 +79,7 @@ export class ExpressionCollector {
   }
 
   protected expressions(nodes: readonly (ast.Expression | null)[]): void {
-    for (const node of nodes) this.expression(node);
+    for (let index = 0; index < nodes.length; index++) this.expression(nodes[index]);
   }
 
   protected expression(node: ast.Expression | null): void {
@@ -167,7 +168,8 @@ export class ExpressionCollector {
       else break;
     }
     this.expression(links.pop()!);
-    for (const link of links.reverse()) {
+    while (links.length > 0) {
+      const link = links.pop()!;
       if (link.kind === "BinOp") this.expression(link.right);
       else if (link.kind === "Subscript") this.expression(link.slice);
       else if (link.kind === "Attribute") this.checkAssignable(link.attr, link, link.ctx);

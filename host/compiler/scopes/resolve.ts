@@ -8,8 +8,8 @@ import { Binding, CLASS_CELLS, Mention, type NameEntry, type Scope, ScopeKind } 
 const ENTRY_SIZE = 128;
 
 export function resolveNames(scope: Scope): void {
-  for (const [name, entry] of scope.symbols) entry.binding = resolve(scope, name, entry);
-  for (const child of scope.children) resolveNames(child);
+  scope.symbols.forEach((entry, name) => (entry.binding = resolve(scope, name, entry)));
+  for (let index = 0; index < scope.children.length; index++) resolveNames(scope.children[index]);
 }
 
 function resolve(scope: Scope, name: string, { mentions, directive }: NameEntry): Binding {

@@ -20,8 +20,10 @@ export function buildSymbolTable(root: ast.Root, futures: Futures, warn?: Warnin
 export function annotationsOf(node: ast.FunctionDef | ast.AsyncFunctionDef): [string, ast.Expression][] {
   const { args, posonlyargs, vararg, kwonlyargs, kwarg } = node.args;
   const annotations: [string, ast.Expression][] = [];
-  for (const parameter of [...args, ...posonlyargs, vararg, ...kwonlyargs, kwarg]) {
-    if (parameter?.annotation) annotations.push([parameter.arg, parameter.annotation]);
+  const parameters = args.concat(posonlyargs, vararg ?? [], kwonlyargs, kwarg ?? []);
+  for (let index = 0; index < parameters.length; index++) {
+    const { arg, annotation } = parameters[index];
+    if (annotation) annotations.push([arg, annotation]);
   }
   if (node.returns !== null) annotations.push(["return", node.returns]);
   return annotations;
@@ -54,10 +56,7 @@ class Collector extends ExpressionCollector {
 
   private statements(body: readonly ast.Statement[], within: number): void {
     const owner = this.owner;
-    for (const statement of body) {
-      this.owner = statement;
-      this.statement(statement, within);
-    }
+    for (let index = 0; index < body.length; index++) this.statement((this.owner = body[index]), within);
     this.owner = owner;
   }
 

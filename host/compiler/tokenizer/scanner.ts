@@ -86,16 +86,17 @@ export class Scanner {
   /** Makes a token that lies on the current line, and moves past it. */
   take(type: TokenType, start: number, end: number, text: string): Token {
     this.position = end;
+    const { line, lineStart, isAscii } = this;
     return {
       type,
       text,
       start,
       end,
       depth: this.brackets.length,
-      lineno: this.line,
-      col_offset: this.isAscii ? start - this.lineStart : this.column(start),
-      end_lineno: this.line,
-      end_col_offset: this.isAscii ? end - this.lineStart : this.column(end),
+      lineno: line,
+      col_offset: isAscii ? start - lineStart : this.column(start),
+      end_lineno: line,
+      end_col_offset: isAscii ? end - lineStart : this.column(end),
     };
   }
 
