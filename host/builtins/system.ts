@@ -13,6 +13,12 @@ import { forgetZone } from "./time.ts";
 const VARIABLE_COST = 160;
 const STEPS_PER_ENTRY = 20;
 
+/** A status crosses as 64-bit words, since marshalling them one by one takes longer than the system call. */
+const STATUS_FIELDS = ["mode", "ino", "dev", "nlink", "uid", "gid", "size", "atimeNs", "mtimeNs", "ctimeNs"] as const;
+const statusWords = new BigInt64Array(STATUS_FIELDS.length);
+const statusBytes = new Uint8Array(statusWords.buffer);
+const decoder = new TextDecoder();
+
 /** A path, or a descriptor. */
 type Target = Uint8Array | number;
 
@@ -40,7 +46,6 @@ export function systemBuiltins(system: System, meter: Meter): HostBuiltins {
           .join(""),
       ),
     setEnvironment(encodedName: Uint8Array, value?: Uint8Array) {
-      const decoder = new TextDecoder();
       const name = decoder.decode(encodedName);
       const cost = value ? VARIABLE_COST + 2 * (encodedName.length + value.length) : 0;
       platform.memory?.charge(cost);
@@ -80,8 +85,8 @@ export function systemBuiltins(system: System, meter: Meter): HostBuiltins {
       const path = typeof target === "number" ? "" : resolve(target, directory);
       const status =
         typeof target === "number" ? descriptors.get(target).file.status() : filesAt(path).status(path, followsLinks);
-      const { mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs } = status;
-      return [mode, ino, dev, nlink, uid, gid, size, atimeNs, mtimeNs, ctimeNs];
+      for (let index = 0; index < STATUS_FIELDS.length; index++) statusWords[index] = status[STATUS_FIELDS[index]];
+      return statusBytes;
     },
 
     capacity(target: Target, directory: number) {

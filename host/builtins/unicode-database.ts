@@ -71,11 +71,15 @@ function listCodes(): Map<string, number> {
   for (const [first, , names] of data.names) {
     if (!names.endsWith("#")) names.split(";").forEach((name, index) => codes.set(name, first + index));
   }
-  for (let index = 0; index < SYLLABLE_COUNT; index++) codes.set(syllableName(index), FIRST_SYLLABLE + index);
   return codes;
 }
 
+function listSyllables(): Map<string, number> {
+  return new Map(Array.from({ length: SYLLABLE_COUNT }, (_, index) => [syllableName(index), FIRST_SYLLABLE + index]));
+}
+
 let codesByName: Map<string, number> | undefined;
+let syllablesByName: Map<string, number> | undefined;
 
 /** `toUpperCase` would also turn some other letters into ASCII. */
 const inCapitals = (name: string): string => name.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
@@ -83,6 +87,7 @@ const inCapitals = (name: string): string => name.replace(/[a-z]+/g, (letters) =
 /** The code point with this name or alias, in any case. */
 export function lookupName(given: string): number | undefined {
   const name = inCapitals(given);
+  if (name.startsWith(SYLLABLE_PREFIX)) return (syllablesByName ??= listSyllables()).get(name);
   const numbered = parseInt(name.slice(name.lastIndexOf("-") + 1), 16);
   return characterName(numbered) === name ? numbered : (codesByName ??= listCodes()).get(name);
 }

@@ -111,7 +111,7 @@ class Reader {
         return tag === Tag.True;
       case Tag.Bytes: {
         const size = this.int32();
-        return this.bytes.slice(this.position, (this.position += size));
+        return this.progress ? this.take(size) : this.bytes.slice(this.position, (this.position += size));
       }
       case Tag.Reference:
         return this.references[this.int32()];
@@ -149,7 +149,7 @@ class Reader {
   }
 }
 
-/** Reads what the core wrote. A lone surrogate becomes replacement characters. */
+/** Reads what the core wrote. With `progress`, the bytes must be a copy, which the result may share. A lone surrogate becomes replacement characters. */
 export function decodeValue(bytes: Uint8Array, progress?: Progress): HostValue {
   return new Reader(bytes, progress).value();
 }

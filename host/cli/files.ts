@@ -17,7 +17,9 @@ import { isEmulating, readKeys } from "./terminal.ts";
 const BIG = { bigint: true } as const;
 const MAX_RETRY_DELAY_MS = 20;
 const MAX_INTERRUPT_DELAY_MS = 1000;
-const native = (path: Path): Buffer => Buffer.from(path, "latin1");
+const NOT_ASCII = /[\x80-\xff]/;
+/** Making a buffer takes as long as a short system call. */
+const native = (path: Path): Buffer | string => (NOT_ASCII.test(path) ? Buffer.from(path, "latin1") : path);
 const OWN_DESCRIPTORS = "/proc/self/fd";
 
 /** Whether a directory's descriptor keeps hold of it. Node has no `openat`, but Linux has a path for each descriptor. */
@@ -134,10 +136,21 @@ function typeOfEntry(entry: fs.Dirent<Buffer> | fs.Stats): FileMode {
   return entry.isSymbolicLink() ? FileMode.Link : FileMode.CharacterDevice;
 }
 
+/** Scripts often ask after files that are not there, and noting an error's stack takes longer than the call. */
+function statusAt(path: Path, followsLinks: boolean): FileStatus {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 export const nodeFiles: FileSystem = {
   open: (path, options) =>
     new NodeFile(fs.openSync(native(path), flagsFor(options), options.permissions), options.isNonBlocking),
-  status: (path, followsLinks) => (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG),
+  status: statusAt,
   list: (path) =>
     fs.readdirSync(native(path), { encoding: "buffer", withFileTypes: true }).map((entry) => {
       if (!(entry instanceof Uint8Array)) return [entry.name.toString("latin1"), typeOfEntry(entry)];

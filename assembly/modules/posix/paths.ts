@@ -55,17 +55,20 @@ function fspath(path: Value): Owned {
   return fileSystemPathOf(path);
 }
 
-function makeStatus(fields: PyTuple): PyTuple | null {
+/** The host gives a word for each field. */
+function makeStatus(fields: PyBytes): PyTuple | null {
   using status = newStructSequence(posixTypes.status!);
   if (!status) return null;
-  for (let index = 0; index < FIRST_TIME_FIELD; index++) setStructField(status, index, retain(fields.items[index]));
-  for (let index = FIRST_TIME_FIELD; index < fields.length; index++) {
-    const nanoseconds = intToInt64(fields.items[index]);
+  for (let index = 0; index < FIRST_TIME_FIELD; index++) {
+    if (!setStructField(status, index, newUnsignedInt(load<u64>(fields.data + (index << 3))))) return null;
+  }
+  for (let index = FIRST_TIME_FIELD; index < fields.length >> 3; index++) {
+    const nanoseconds = load<i64>(fields.data + (index << 3));
     const seconds = floorDivideTime(nanoseconds, NANOSECONDS);
     const fraction = <f64>(nanoseconds - seconds * NANOSECONDS) * 1e-9;
     setStructField(status, index, tagInt(seconds));
     if (!setStructField(status, index + 3, newFloat(<f64>seconds + fraction))) return null;
-    setStructField(status, index + 6, retain(fields.items[index]));
+    if (!setStructField(status, index + 6, newInt(nanoseconds))) return null;
   }
   return status;
 }
@@ -73,7 +76,7 @@ function makeStatus(fields: PyTuple): PyTuple | null {
 function statusOf(path: Value, caller: PyStr, form: PathForm, directory: i32, followsLinks: bool): PyTuple | null {
   using argument = pathArgument(path, caller, form);
   using fields = argument ? argument.ask("status", directory, boolValue(followsLinks)) : 0;
-  return fields ? makeStatus(cast<PyTuple>(fields)) : null;
+  return fields ? makeStatus(cast<PyBytes>(fields)) : null;
 }
 
 /** Return the size, times and mode of a file, given by its path or descriptor. */
@@ -101,7 +104,7 @@ function lstat(path: Value, dirFd: DirectoryDescriptor = WORKING_DIRECTORY): PyT
 @keywords
 function fstat(fd: i32): PyTuple | null {
   using fields = callHost("status", tagInt(fd));
-  return fields ? makeStatus(cast<PyTuple>(fields)) : null;
+  return fields ? makeStatus(cast<PyBytes>(fields)) : null;
 }
 
 /** Return the size and the free space of the file system that a path is on. */
