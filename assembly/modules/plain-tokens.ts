@@ -10,7 +10,6 @@ import { PyStr, substring } from "../types/str/string";
 import { findCharacter } from "../types/text/search";
 import { tupleOf } from "../types/tuple/tuple";
 
-
 /** As the `token` module numbers them. */
 const enum TokenNumber {
   Name = 1,

@@ -136,21 +136,10 @@ function typeOfEntry(entry: fs.Dirent<Buffer> | fs.Stats): FileMode {
   return entry.isSymbolicLink() ? FileMode.Link : FileMode.CharacterDevice;
 }
 
-/** Scripts often ask after files that are not there, and noting an error's stack takes longer than the call. */
-function statusAt(path: Path, followsLinks: boolean): FileStatus {
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 0;
-  try {
-    return (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG);
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit;
-  }
-}
-
 export const nodeFiles: FileSystem = {
   open: (path, options) =>
     new NodeFile(fs.openSync(native(path), flagsFor(options), options.permissions), options.isNonBlocking),
-  status: statusAt,
+  status: (path, followsLinks) => (followsLinks ? fs.statSync : fs.lstatSync)(native(path), BIG),
   list: (path) =>
     fs.readdirSync(native(path), { encoding: "buffer", withFileTypes: true }).map((entry) => {
       if (!(entry instanceof Uint8Array)) return [entry.name.toString("latin1"), typeOfEntry(entry)];

@@ -1,6 +1,6 @@
 // The functions of `posix` that take paths.
 
-import { Owned, retain, Value } from "../../heap/references";
+import { Owned, Value } from "../../heap/references";
 import { DirectoryDescriptor, pathArgument, PathArgument, PathForm } from "./arguments";
 import { posixModule, posixTypes } from "./module";
 import { succeeded } from "../../object/attributes";
@@ -24,7 +24,7 @@ import { decodePath, fileSystemPathOf } from "../../system/paths";
 import { bytesFrom, PyBytes } from "../../types/bytes/bytes";
 import { NotImplementedError, OSError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { newFloat } from "../../types/float/float";
-import { intToInt64 } from "../../types/int/int";
+import { newInt, newUnsignedInt } from "../../types/int/int";
 import { listAppendOwned, newList, PyList } from "../../types/list/list";
 import { PyStr } from "../../types/str/string";
 import { newStructSequence, setStructField } from "../../types/struct-sequence";

@@ -70,7 +70,7 @@ export function internOwned(text: PyStr | null): PyStr | null {
 export function forgetInterned(text: PyStr): void {
   // Later strings move back into the gap. A mark in its place would lengthen the search each time that a name came back.
   const mask = table.mask;
-  let gap = <u32>(findSlot(text) - table.slots) >> 2;
+  let gap = (<u32>(findSlot(text) - table.slots)) >> 2;
   for (let index = (gap + 1) & mask; load<usize>(table.slots + (index << 2)); index = (index + 1) & mask) {
     const later = load<PyStr>(table.slots + (index << 2));
     if (((index - <u32>later.hash) & mask) < ((index - gap) & mask)) continue;

@@ -110,7 +110,13 @@ function splitIntoBlocks(instructions: readonly Instruction[]): { blockOf: numbe
     const { opcode, handler } = instructions[index];
     blockOf[index] = lasts.length;
     const { ends, targetIndex } = SHAPES[opcode];
-    if (ends || targetIndex >= 0 || index === last || isEntry[index + 1] || instructions[index + 1].handler !== handler) {
+    if (
+      ends ||
+      targetIndex >= 0 ||
+      index === last ||
+      isEntry[index + 1] ||
+      instructions[index + 1].handler !== handler
+    ) {
       lasts.push(index);
     }
   }

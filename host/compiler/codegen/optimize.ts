@@ -1,13 +1,6 @@
 // Tidies the control flow of one code object. No step hides a line that CPython would report to a tracer.
 
-import {
-  consumed,
-  type Handler,
-  type Instruction,
-  Op,
-  requiredSafePoints,
-  SHAPES,
-} from "../bytecode/code.ts";
+import { consumed, type Handler, type Instruction, Op, requiredSafePoints, SHAPES } from "../bytecode/code.ts";
 import { findEntries, findUnboundReads } from "../bytecode/unbound.ts";
 import { tick } from "../meter.ts";
 
