@@ -43,8 +43,9 @@ function add(left: PyDecimal, right: PyDecimal, isRightNegative: bool, context: 
   const low = isLeftHigh ? right : left;
   let exponent = low.exponent;
   let lower = low.coefficient;
+  if (!lower || !high.coefficient) return null;
   let upper: Owned;
-  if (high.exponent == exponent || high.isZero) upper = retain(high.coefficient);
+  if (high.exponent == exponent || high.isZero) upper = retain(high.known);
   else {
     // An operand that lies wholly below the rounding digit counts only by its sign.
     const horizon = high.exponent + min<i64>(-1, <i64>high.digits - context.precision - 2);
@@ -52,7 +53,7 @@ function add(left: PyDecimal, right: PyDecimal, isRightNegative: bool, context: 
       exponent = horizon;
       lower = tagInt(<i64>!low.isZero);
     }
-    upper = appendZeros(high.coefficient, high.exponent - exponent);
+    upper = appendZeros(high.known, high.exponent - exponent);
     if (!upper) return null;
   }
   let isNegative = isLeftHigh ? left.isNegative : isRightNegative;
@@ -72,7 +73,7 @@ function multiply(left: PyDecimal, right: PyDecimal, context: PyDecimalContext):
   if (left.kind | right.kind) return left.isZero || right.isZero ? invalidDecimal() : decimalInfinity(isNegative);
   const product =
     <i64>left.digits + right.digits <= TAGGED_DIGITS
-      ? tagInt(untagInt(left.coefficient) * untagInt(right.coefficient))
+      ? tagInt(untagInt(left.known) * untagInt(right.known))
       : intMultiply(left.coefficient, right.coefficient);
   return fitDecimal(isNegative, product, left.exponent + right.exponent, context);
 }
@@ -89,12 +90,12 @@ function divideWithoutBound(left: PyDecimal, right: PyDecimal): PyDecimal | null
 function zerosForQuotient(left: PyDecimal, right: PyDecimal, precision: i64): i64 {
   const full = precision + 1 + right.digits - left.digits;
   const room = TAGGED_DIGITS - left.digits;
-  if (room >= 0 && isSmallInt(right.coefficient)) {
-    const widest = <u64>untagInt(left.coefficient) * smallPowerOfTen(<i32>room);
-    if (widest % <u64>untagInt(right.coefficient) == 0) return room;
+  if (room >= 0 && isSmallInt(right.known)) {
+    const widest = <u64>untagInt(left.known) * smallPowerOfTen(<i32>room);
+    if (widest % <u64>untagInt(right.known) == 0) return room;
   }
   // A quotient that ends at all does so within as many places as the divisor has bits.
-  const enough = intBitLength(right.coefficient);
+  const enough = right.coefficient ? intBitLength(right.known) : 0;
   if (full < 4 * enough + 100) return full;
   using dividend = appendZeros(left.coefficient, enough);
   using rest = intRemainder(dividend, right.coefficient);
@@ -149,7 +150,7 @@ function isShortAt(number: PyDecimal, exponent: i64): bool {
 
 @inline
 function signedAt(number: PyDecimal, exponent: i64, isNegative: bool): i64 {
-  const magnitude = untagInt(number.coefficient) * <i64>smallPowerOfTen(<i32>(number.exponent - exponent));
+  const magnitude = untagInt(number.known) * <i64>smallPowerOfTen(<i32>(number.exponent - exponent));
   return isNegative ? -magnitude : magnitude;
 }
 
@@ -254,12 +255,12 @@ export function normalizeDecimal(number: PyDecimal, context: PyDecimalContext): 
 /** As `orderDecimals`, without the signs. */
 export function orderDecimalMagnitudes(left: PyDecimal, right: PyDecimal): i32 {
   if (left.kind | right.kind) return <i32>left.kind - <i32>right.kind;
-  if (left.exponent == right.exponent || left.isZero || right.isZero)
-    return intCompare(left.coefficient, right.coefficient);
+  if (!left.coefficient || !right.coefficient) return 0;
+  if (left.exponent == right.exponent || left.isZero || right.isZero) return intCompare(left.known, right.known);
   if (left.adjusted != right.adjusted) return left.adjusted < right.adjusted ? -1 : 1;
   if (left.exponent < right.exponent) return -orderDecimalMagnitudes(right, left);
-  using aligned = appendZeros(left.coefficient, left.exponent - right.exponent);
-  return aligned ? intCompare(aligned, right.coefficient) : 0;
+  using aligned = appendZeros(left.known, left.exponent - right.exponent);
+  return aligned ? intCompare(aligned, right.known) : 0;
 }
 
 /** Negative, zero or positive, for numbers that are not NaNs. Ask `errorOccurred` afterwards. */

@@ -16,9 +16,10 @@ import {
   PyDecimal,
 } from "./number";
 import { concludeDecimal, decimalState, signalConditions } from "./signals";
+import { errorOccurred } from "../../object/errors";
 import { Slot } from "../../object/slots";
-import { cast, None, tagInt, untagInt, valueOf } from "../../object/value";
-import { intCompare, intMultiply } from "../../types/int/arithmetic";
+import { cast, isSmallInt, None, tagInt, untagInt, valueOf } from "../../object/value";
+import { intMultiply } from "../../types/int/arithmetic";
 import { superseding } from "../../types/int/int";
 
 const enum Operation {
@@ -39,6 +40,7 @@ function choose(left: PyDecimal, right: PyDecimal, operation: Operation, context
   }
   let order =
     operation >= Operation.MaximumMagnitude ? orderDecimalMagnitudes(left, right) : orderDecimals(left, right);
+  if (errorOccurred()) return null;
   if (!order) order = <i32>right.isNegative - <i32>left.isNegative;
   if (!order) order = left.exponent > right.exponent != left.isNegative ? 1 : -1;
   const wantsGreater = operation == Operation.Maximum || operation == Operation.MaximumMagnitude;
@@ -47,9 +49,10 @@ function choose(left: PyDecimal, right: PyDecimal, operation: Operation, context
 
 function scale(number: PyDecimal, distance: PyDecimal, context: PyDecimalContext): PyDecimal | null {
   const limit = tagInt(2 * (context.maxExponent + context.precision));
-  if (distance.isSpecial || distance.exponent || intCompare(distance.coefficient, limit) > 0) return invalidDecimal();
+  if (distance.isSpecial || distance.exponent || !isSmallInt(distance.known) || distance.known > limit)
+    return invalidDecimal();
   if (number.isInfinity) return decimalInfinity(number.isNegative);
-  const places = untagInt(distance.coefficient);
+  const places = untagInt(distance.known);
   const exponent = number.exponent + (distance.isNegative ? -places : places);
   return fitDecimal(number.isNegative, retain(number.coefficient), exponent, context);
 }
@@ -65,7 +68,10 @@ function operate(left: PyDecimal, other: Value, operation: Operation, given: Val
     result = choose(left, right, operation, context);
   else if (left.isNotNumber || right.isNotNumber) result = propagateNaN(left, right, context);
   else if (operation == Operation.Scale) result = scale(left, right, context);
-  else result = decimalFromInt(tagInt(max(min(orderDecimals(left, right), 1), -1)));
+  else {
+    const order = orderDecimals(left, right);
+    result = errorOccurred() ? null : decimalFromInt(tagInt(max(min(order, 1), -1)));
+  }
   // Ordering can run out of memory and still give an answer.
   return signalConditions(context) ? valueOf(result) : superseding(valueOf(result), 0);
 }

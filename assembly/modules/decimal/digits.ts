@@ -125,6 +125,7 @@ export function dropDigits(
   rounding: DecimalRounding,
   hasMore: bool = false,
 ): Owned {
+  if (!coefficient) return 0;
   let kept = tagInt(0);
   let half = -1;
   let isInexact = coefficient != tagInt(0);

@@ -123,11 +123,8 @@ function round(self: PyDecimal, ndigits: Value = MISSING): Owned {
 @slot(Slot.ToFloat)
 function toFloat(self: PyDecimal): f64 {
   if (self.isSignaling) return raise(ValueError, "cannot convert signaling NaN to float");
-  const magnitude = self.isNotNumber
-    ? NaN
-    : self.isInfinity
-      ? Infinity
-      : decimalToDouble(self.coefficient, self.exponent);
+  if (!self.coefficient) return -1;
+  const magnitude = self.isNotNumber ? NaN : self.isInfinity ? Infinity : decimalToDouble(self.known, self.exponent);
   return copysign<f64>(magnitude, self.isNegative ? -1 : 1);
 }
 
@@ -201,7 +198,6 @@ function testZero(self: PyDecimal): bool {
 /** Return the bytes that it takes up. */
 @method("__sizeof__")
 function sizeOf(self: PyDecimal): i64 {
-  return (
-    <i64>self.type.basicSize + (isSmallInt(self.coefficient) ? 0 : ((intBitLength(self.coefficient) + 63) >> 6) << 3)
-  );
+  const limbs = self.known && !isSmallInt(self.known) ? ((intBitLength(self.known) + 63) >> 6) << 3 : 0;
+  return <i64>self.type.basicSize + limbs + (self.isSpelt ? self.digits : 0);
 }

@@ -18,6 +18,7 @@ import {
   applyDecimalContext,
   decimalOperand,
   decimalType,
+  digitsOfDecimal,
   fitDecimal,
   invalidDecimal,
   newDecimal,
@@ -38,7 +39,6 @@ import { ArithmeticError, TypeError, ZeroDivisionError } from "../../types/excep
 import { PyFunction } from "../../types/functions/callables";
 import { intAbsolute } from "../../types/int/arithmetic";
 import { intSign, isInt, superseding } from "../../types/int/int";
-import { intToDecimal } from "../../types/int/text";
 import { addToModule, addTypeToModule, PyModule } from "../../types/module";
 import { internOwned } from "../../types/str/intern";
 import { exactString, PyStr } from "../../types/str/string";
@@ -139,7 +139,7 @@ function chosenContext(context: Value): Value {
 /** Return whether the number is negative, its coefficient and its exponent. */
 @method
 function split(number: PyDecimal): PyTuple | null {
-  return tupleOf(boolValue(number.isNegative), number.coefficient, tagInt(number.exponent));
+  return number.coefficient ? tupleOf(boolValue(number.isNegative), number.known, tagInt(number.exponent)) : null;
 }
 
 /** Return 0 for a finite number, 1 for an infinity, 2 for a quiet NaN and 3 for a signalling one. */
@@ -151,7 +151,7 @@ function kindOf(number: PyDecimal): i32 {
 /** Return the digits of the coefficient, as a tuple of ints. */
 @method
 function digitsOf(number: PyDecimal): PyTuple | null {
-  using text = intToDecimal(number.coefficient, 0);
+  using text = digitsOfDecimal(number);
   const digits = text ? newTuple(text.length) : null;
   for (let index = 0; digits && index < digits.length; index++) digits.items[index] = tagInt(text!.at(index) & 15);
   return digits;

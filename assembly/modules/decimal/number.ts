@@ -6,7 +6,7 @@ import { PyDecimalContext } from "./context";
 import { appendZeros, countDecimalDigits, DecimalRounding, digitWork, dropDigits, intPowerOfTen } from "./digits";
 import { DecimalSignal, decimalState, noteConditions } from "./signals";
 import { defineType, Raised } from "../../object/declarations";
-import { raise } from "../../object/errors";
+import { errorOccurred, raise } from "../../object/errors";
 import { allocateObject } from "../../object/memory";
 import { isInstance, TypeFlag } from "../../object/type";
 import { cast, hasType, isSmallInt, PyObject, tagInt, typeName } from "../../object/value";
@@ -17,6 +17,8 @@ import { intFloorDivide, intRemainder } from "../../types/int/division";
 import { intFromDouble } from "../../types/int/floats";
 import { intSign, isInt, superseding } from "../../types/int/int";
 import { intPower } from "../../types/int/power";
+import { intFromDigits, intToDecimal } from "../../types/int/text";
+import { PyStr, stringFromLatin1 } from "../../types/str/string";
 
 export const enum DecimalKind {
   Finite,
@@ -25,17 +27,23 @@ export const enum DecimalKind {
   SignalingNaN,
 }
 
-//  0 refcount | 4 type | 8 coefficient | 16 exponent | 24 digits | 28 kind | 29 isNegative | 30 isSpelt | 32 its digits
+//  0 refcount | 4 type | 8 known | 16 exponent | 24 digits | 28 kind | 29 isNegative | 30 isSpelt | 32 its digits
 @unmanaged
 export class PyDecimal extends PyObject {
-  /** An exact int that is not negative. A NaN's is its payload. */
-  coefficient: Owned;
+  /** The coefficient, or 0 while only its spelling is known. */
+  known: Owned;
   exponent: i64;
   digits: i32;
   kind: u8;
   isNegative: bool;
-  /** A long number that was read from text keeps its digits, since working them out again is slow. */
+  /** A long number that was read from text keeps its digits, since converting either way takes more than linear time. */
   isSpelt: bool;
+
+  /** A borrowed exact int that is not negative, or 0 on failure. A NaN's is its payload. */
+  @inline
+  get coefficient(): Value {
+    return this.known ? this.known : readSpelling(this);
+  }
 
   @inline
   get spelling(): usize {
@@ -64,7 +72,7 @@ export class PyDecimal extends PyObject {
 
   @inline
   get isZero(): bool {
-    return this.coefficient == tagInt(0) && !this.kind;
+    return this.known == tagInt(0) && !this.kind;
   }
 
   /** The exponent of the first digit. */
@@ -72,6 +80,16 @@ export class PyDecimal extends PyObject {
   get adjusted(): i64 {
     return this.exponent + this.digits - 1;
   }
+}
+
+@cold
+function readSpelling(number: PyDecimal): Value {
+  if (!errorOccurred()) number.known = intFromDigits(number.spelling, number.digits, 10);
+  return number.known;
+}
+
+export function digitsOfDecimal(number: PyDecimal): PyStr | null {
+  return number.isSpelt ? stringFromLatin1(number.spelling, number.digits) : intToDecimal(number.known, 0);
 }
 
 /** A decimal floating-point number, made exactly from an int, a string, a float or a tuple of its parts. */
@@ -85,7 +103,7 @@ export const decimalType = defineType<PyDecimal>(
 function allocateDecimal(isNegative: bool, coefficient: Owned, exponent: i64, digits: i64): PyDecimal | null {
   const number = allocateObject<PyDecimal>(decimalType, offsetof<PyDecimal>(), Contents.Leaf);
   if (number) {
-    number.coefficient = coefficient;
+    number.known = coefficient;
     number.exponent = exponent;
     number.digits = <i32>digits;
     number.kind = 0;

@@ -112,8 +112,8 @@ function power(self: PyDecimalContext, a: Value, b: Value, modulo: Value = None)
   using exponent: PyDecimal | null = base ? decimalOperand(b) : null;
   if (!base || !exponent) return 0;
   const isUsual: bool = modulo == None && !(base.kind | exponent.kind) && !base.isZero && !exponent.isZero;
-  if (isUsual && !exponent.exponent && isSmallInt(exponent.coefficient)) {
-    const count: i64 = untagInt(exponent.coefficient);
+  if (isUsual && !exponent.exponent && isSmallInt(exponent.known)) {
+    const count: i64 = untagInt(exponent.known);
     return concludeDecimal(raiseDecimalToInt(base, tagInt(exponent.isNegative ? -count : count), context), context);
   }
   return startCallImported("_decimal_powers", "power", context.value, base.value, exponent.value, modulo);
@@ -213,7 +213,8 @@ const HASH_OF_ONE_TENTH: u64 = 2075258708292324556;
 function hash(self: PyDecimal): Hash {
   if (self.isSignaling) return raise(TypeError, "Cannot hash a signaling NaN value");
   if (self.isSpecial) return hashDouble(self.isNotNumber ? NaN : self.isNegative ? -Infinity : Infinity, self.value);
-  let product = <u64>hashInt(self.coefficient);
+  if (!self.coefficient) return -1;
+  let product = <u64>hashInt(self.known);
   let factor: u64 = self.exponent < 0 ? HASH_OF_ONE_TENTH : 10;
   for (let count = abs(self.exponent); count; count >>= 1, factor = multiplyHashes(factor, factor)) {
     if (count & 1) product = multiplyHashes(product, factor);

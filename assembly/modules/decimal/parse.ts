@@ -49,10 +49,9 @@ function areSixteenDigits(address: usize): bool {
 }
 
 function newSpeltDecimal(isNegative: bool, digits: usize, count: i32, exponent: i64): PyDecimal | null {
-  using coefficient = intFromDigits(digits, count, 10);
-  const number = coefficient ? allocateObject<PyDecimal>(decimalType, 32 + count, Contents.Leaf) : null;
+  const number = allocateObject<PyDecimal>(decimalType, 32 + count, Contents.Leaf);
   if (!number) return null;
-  number.coefficient = retain(coefficient);
+  number.known = 0;
   number.exponent = exponent;
   number.digits = count;
   number.kind = 0;
@@ -170,11 +169,11 @@ function construct(type: PyType, value: Value = tagInt(0), context: Value = None
   if (!chosen) return 0;
   using made = concludeDecimal(requireRepresentable(convertUnrounded(source, true, chosen)), chosen);
   if (!made || (type == decimalType && typeOf(made) == type)) return made;
-  const instance = newInstance<PyDecimal>(type);
+  const instance = cast<PyDecimal>(made).coefficient ? newInstance<PyDecimal>(type) : null;
   if (!instance) return 0;
   copyBytes(changetype<usize>(instance) + 8, <usize>made + 8, offsetof<PyDecimal>() - 8);
   instance.isSpelt = false;
-  retain(instance.coefficient);
+  retain(instance.known);
   return instance.value;
 }
 
@@ -184,7 +183,7 @@ function createDecimal(self: PyDecimalContext, num: Value = tagInt(0)): Owned {
   using source = spellParts(num);
   using number = source ? convertUnrounded(source, false, self) : null;
   if (!number) return concludeDecimal(null, self);
-  if (number.isNotNumber && number.coefficient != tagInt(0) && <i64>number.digits > self.precision - self.clamp) {
+  if (number.isNotNumber && number.known != tagInt(0) && <i64>number.digits > self.precision - self.clamp) {
     return concludeDecimal(invalidDecimal(DecimalSignal.ConversionSyntax), self);
   }
   return concludeDecimal(applyDecimalContext(number, self), self);

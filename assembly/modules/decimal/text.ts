@@ -6,7 +6,7 @@ import { staticData } from "../../heap/static-data";
 import { coefficientAt } from "./arithmetic";
 import { chosenDecimalContext, currentDecimalContext, DECIMAL_LIMIT, PyDecimalContext } from "./context";
 import { countDecimalDigits, DecimalRounding } from "./digits";
-import { decimalOperand, PyDecimal } from "./number";
+import { decimalOperand, digitsOfDecimal, PyDecimal } from "./number";
 import { startCallImported } from "../../object/calls";
 import { settle } from "../../object/continuation";
 import { char, Raised } from "../../object/declarations";
@@ -19,7 +19,7 @@ import { superseding } from "../../types/int/int";
 import { intToDecimal } from "../../types/int/text";
 import { decorateNumber, isOneOf } from "../../types/number-format";
 import { newBuilder } from "../../types/str/builder";
-import { characterString, isStr, latin1Character, newString, PyStr, stringFromLatin1 } from "../../types/str/string";
+import { characterString, isStr, latin1Character, newString, PyStr } from "../../types/str/string";
 import { fillRun } from "../../types/text/characters";
 import {
   FormatSpecification,
@@ -44,11 +44,9 @@ class DigitLayout {
 
 const layout = staticData<DigitLayout>();
 
-/** The coefficient is the number's own, or else one that was rounded from it. */
-function layOut(isNegative: bool, coefficient: Value, number: PyDecimal): PyStr | null {
-  if (!coefficient) return null;
-  const isSpelt = number.isSpelt && coefficient == number.coefficient;
-  using digits = isSpelt ? stringFromLatin1(number.spelling, number.digits) : intToDecimal(coefficient, 0);
+/** Consumes the digits. */
+function layOut(isNegative: bool, owned: PyStr | null): PyStr | null {
+  using digits: PyStr | null = owned;
   if (!digits) return null;
   const point = layout.point;
   const whole = max<i64>(point, 1);
@@ -79,7 +77,7 @@ function planGeneral(digits: i64, exponent: i64, letter: u32): void {
 function spellSpecial(number: PyDecimal): PyStr | null {
   const text = newBuilder().add(number.isNegative ? "-" : "");
   text.add(number.isInfinity ? "Infinity" : number.isSignaling ? "sNaN" : "NaN");
-  if (number.coefficient != tagInt(0)) text.addOwned(intToDecimal(number.coefficient, 0));
+  if (number.known != tagInt(0)) text.addOwned(intToDecimal(number.coefficient, 0));
   return text.finish();
 }
 
@@ -94,7 +92,7 @@ function spell(number: PyDecimal, context: PyDecimalContext | null, isEngineerin
     layout.exponent -= shift;
     if (!layout.exponent) layout.letter = 0;
   }
-  return layOut(number.isNegative, number.coefficient, number);
+  return layOut(number.isNegative, digitsOfDecimal(number));
 }
 
 @slot(Slot.Str)
@@ -156,7 +154,8 @@ function formatFinite(number: PyDecimal, wanted: FormatSpecification, rounding: 
     layout.point = !isFixed ? 1 : digits + (isZero ? min<i64>(exponent + scale, 0) : exponent + scale);
     if (isZero) layout.exponent += max<i64>(precision, 0);
   }
-  return layOut(number.isNegative && !(isZero && wanted.coercesZero), coefficient, number);
+  const text = coefficient == number.known ? digitsOfDecimal(number) : intToDecimal(coefficient, 0);
+  return layOut(number.isNegative && !(isZero && wanted.coercesZero), text);
 }
 
 function raiseInvalidFormat(): Raised {

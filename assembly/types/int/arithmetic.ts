@@ -100,7 +100,8 @@ function addLarge(left: Value, right: Value, isSubtraction: bool): Owned {
   const isFirstNegative = first.size < 0;
   const isSecondNegative = second.size < 0 != isSubtraction;
   const isSum = isFirstNegative == isSecondNegative;
-  const isFirstLarger = isSum ? first.limbCount >= second.limbCount : compareMagnitudes(first, second) >= 0;
+  const excess = first.limbCount - second.limbCount;
+  const isFirstLarger = isSum || excess ? excess >= 0 : compareMagnitudes(first, second) >= 0;
   const larger = isFirstLarger ? first : second;
   const smaller = isFirstLarger ? second : first;
   const count = larger.limbCount;

@@ -70,6 +70,18 @@ export function equalBytes(left: usize, right: usize, size: usize): bool {
   return <usize>ctz(~i8x16.bitmask(i8x16.eq(v128.load(left), v128.load(right)))) >= size;
 }
 
+@cold
+function skipEqualStretches(left: usize, right: usize, size: usize): usize {
+  if (differIn32Bytes(left, right)) return 0;
+  // A load that lies across two cache lines takes twice as long.
+  let offset = -left & 15;
+  for (; offset + 128 <= size; offset += 128) {
+    const near = differenceOf64Bytes(left + offset, right + offset);
+    if (v128.any_true(v128.or(near, differenceOf64Bytes(left + offset + 64, right + offset + 64)))) break;
+  }
+  return offset;
+}
+
 @inline
 function differIn64Bytes(left: usize, right: usize): bool {
   return v128.any_true(differenceOf64Bytes(left, right));
@@ -113,7 +125,8 @@ function differIn32Bytes(left: usize, right: usize): bool {
 /** How many leading bytes two runs share. The loads may read past the end, but never past the heap's closing block. */
 @inline
 export function countEqualBytes(left: usize, right: usize, size: usize): usize {
-  let offset: usize = size >= 64 ? skipEqualBlocks(left, right, size) : 0;
+  let offset: usize = size > 512 ? skipEqualBlocks(left, right, size) : 0;
+  while (offset + 64 <= size && !differIn64Bytes(left + offset, right + offset)) offset += 64;
   for (; offset < size; offset += 16) {
     const differences = i8x16.bitmask(i8x16.eq(v128.load(left + offset), v128.load(right + offset))) ^ 0xffff;
     if (differences) return min(offset + ctz(differences), size);
@@ -125,13 +138,7 @@ export function countEqualBytes(left: usize, right: usize, size: usize): usize {
 @cold
 function skipEqualBlocks(left: usize, right: usize, size: usize): usize {
   let offset: usize = 0;
-  if (size > 512 && !differIn32Bytes(left, right)) {
-    // A load that lies across two cache lines takes twice as long.
-    for (offset = -left & 15; offset + 128 <= size; offset += 128) {
-      const near = differenceOf64Bytes(left + offset, right + offset);
-      if (v128.any_true(v128.or(near, differenceOf64Bytes(left + offset + 64, right + offset + 64)))) break;
-    }
-  }
+  if (size > 512) offset = skipEqualStretches(left, right, size);
   for (const last = size - 64; offset < size; offset += 64) {
     if (offset > last) offset = last;
     if (differIn64Bytes(left + offset, right + offset)) break;

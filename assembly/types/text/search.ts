@@ -24,6 +24,25 @@ export function candidatesAt(address: usize, limit: usize, span: i32, first: v12
   return i8x16.bitmask(both) >> (<i32>(address - from));
 }
 
+@inline
+function matchesIn32Characters(address: usize, wanted: v128): v128 {
+  const near = i8x16.eq(i8x16.narrow_i16x8_u(v128.load(address), v128.load(address, 16)), wanted);
+  return v128.or(near, i8x16.eq(i8x16.narrow_i16x8_u(v128.load(address, 32), v128.load(address, 48)), wanted));
+}
+
+/** Steps over up to `count` stretches of 64 two-byte characters that lack a narrow one, and gives where it stopped. */
+@cold
+function skipWideStretches(address: usize, step: i32, count: usize, character: u32): usize {
+  // Narrowing makes every wider character 0 or 255.
+  if (character - 1 >= 254) return address;
+  const wanted = i8x16.splat(<i8>character);
+  for (const stop = address + count * step; address != stop; address += step) {
+    if (v128.any_true(v128.or(matchesIn32Characters(address, wanted), matchesIn32Characters(address + 64, wanted))))
+      break;
+  }
+  return address;
+}
+
 /** The first position of a character, or -1. */
 export function findCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
   if (shift < 2 && character >> (8 << shift)) return -1;
@@ -31,7 +50,10 @@ export function findCharacter(data: usize, length: i32, shift: i32, character: u
   const limit = data + (length << shift);
   let address = data;
   // A load that lies across two cache lines takes twice as long.
-  if (limit - data >= 512 && !hasInFourBlocks(data, wanted, shift)) address = (data + 64) & ~15;
+  if (limit - data >= 512 && !hasInFourBlocks(data, wanted, shift)) {
+    address = (data + 64) & ~15;
+    if (shift == 1) address = skipWideStretches(address, 128, (limit - address) >> 7, character);
+  }
   if (!shift) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 0)) address += 64;
   else if (shift == 1) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 1)) address += 64;
   for (; address < limit; address += 16) {
@@ -56,7 +78,10 @@ function hasInFourBlocks(address: usize, wanted: v128, shift: i32): bool {
 function lengthUpToLast(data: usize, length: i32, shift: i32, character: u32): i32 {
   const wanted = splatCharacter(character, shift);
   let end = data + (length << shift);
-  if (end - data >= 512 && !hasInFourBlocks(end - 64, wanted, shift)) end = (end - 49) & ~15;
+  if (end - data >= 512 && !hasInFourBlocks(end - 64, wanted, shift)) {
+    end = (end - 49) & ~15;
+    if (shift == 1) end = skipWideStretches(end - 128, -128, (end - data) >> 7, character) + 128;
+  }
   if (!shift) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 0)) end -= 64;
   else if (shift == 1) while (end >= data + 64 && !hasInFourBlocks(end - 64, wanted, 1)) end -= 64;
   return <i32>((end - data) >> shift);

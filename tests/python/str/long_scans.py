@@ -1,6 +1,13 @@
 """Searches and comparisons that step over many blocks, from every alignment."""
 
-for filler, mark in ("a", "!"), ("\u0435", "!"), ("\u0435", "\u0421"), ("\U0001f40d", "!"):
+for filler, mark in (
+    ("a", "!"),
+    ("\u0435", "!"),
+    ("\u0435", "\u0421"),
+    ("\u8421", "\0"),
+    ("\u0121", "!"),
+    ("\U0001f40d", "!"),
+):
     wrong = 0
     for length in 5, 63, 64, 200, 530, 700:
         plain = filler * length
