@@ -6,7 +6,7 @@ import { COMMON_OPTIONS, COMMON_USAGE, chooseNames, fail, positiveNumber, runCom
 import { BENCH_FOLDER, choosePeers, type Peer } from "./peers.ts";
 import { compare, formatTable, type Row } from "./report.ts";
 
-const SUITES = ["programs", "algorithms", "assorted", "everyday", "library"];
+const SUITES = ["programs", "algorithms", "assorted", "everyday", "varied", "library"];
 
 const USAGE = `Usage: npm run bench -- [options] [part of a program's name...]
 Runs each program in a fresh process per peer. Start-up, compiling and imports are not timed.
