@@ -36,6 +36,7 @@ import {
   areEqualStrings,
   buildString,
   commonDivisor,
+  compareNumbers,
   concatenatePair,
   exponential,
   extendString,
@@ -68,7 +69,14 @@ import {
   isTupleConstructor,
 } from "../jit/queries";
 import { restartList, restartLoop, restartNext, restartSet, restartSlot, restartWithList } from "../jit/restarts";
-import { addPlainElement, findPlainElement, findPlainEntry, makeSet, setPlainItem } from "../jit/tables";
+import {
+  addPlainElement,
+  findCachedResult,
+  findPlainElement,
+  findPlainEntry,
+  makeSet,
+  setPlainItem,
+} from "../jit/tables";
 import {
   changesOf,
   compiled,
@@ -86,6 +94,7 @@ import { enumerateType, PyEnumerate } from "../modules/builtins/enumerate";
 import { restartExtreme, restartFindTruth } from "../modules/builtins/reductions";
 import { restartSum } from "../modules/builtins/sum";
 import { PyZip, zipType } from "../modules/builtins/zip";
+import { cacheWrapperType } from "../modules/functools/cache";
 import { NativeDefinition } from "../object/native";
 import { Shape } from "../object/shapes";
 import { Slot } from "../object/slots";
@@ -103,7 +112,7 @@ import {
   dictValueIteratorType,
   PyDictIterator,
 } from "../types/dict/iterators";
-import { floatType } from "../types/float/float";
+import { floatType, PyFloat } from "../types/float/float";
 import { cosine, sine } from "../types/float/functions/trigonometry";
 import { hypotenuse } from "../types/float/functions/wide";
 import { floatQuotient, floatRemainder, raiseToPower } from "../types/float/slots";
@@ -237,6 +246,9 @@ function describeStructs(text: StringBuilder): void {
   put(text, "state", offsetof<PyGenerator>("state"));
   put(text, "created", GeneratorState.Created);
   text.add("},\n");
+  text.add("float: { ");
+  put(text, "number", offsetof<PyFloat>("number"));
+  text.add("},\n");
   text.add("complex: { ");
   put(text, "real", offsetof<PyComplex>("real"));
   put(text, "imag", offsetof<PyComplex>("imag"));
@@ -360,6 +372,7 @@ function describeConstants(text: StringBuilder): void {
   put(text, "tuple", changetype<usize>(tupleType));
   put(text, "dict", changetype<usize>(dictType));
   put(text, "set", changetype<usize>(setType));
+  put(text, "cacheWrapper", changetype<usize>(cacheWrapperType));
   put(text, "sendStep", changetype<usize>(sendStepType));
   put(text, "frozenSet", changetype<usize>(frozenSetType));
   put(text, "complex", changetype<usize>(complexType));
@@ -502,6 +515,8 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "orDecline", orDecline.index);
   put(text, "findPlainElement", findPlainElement.index);
   put(text, "addPlainElement", addPlainElement.index);
+  put(text, "findCachedResult", findCachedResult.index);
+  put(text, "compareNumbers", compareNumbers.index);
   put(text, "makeSet", makeSet.index);
   put(text, "restartSet", restartSet.index);
   put(text, "buildString", buildString.index);

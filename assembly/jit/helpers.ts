@@ -13,16 +13,19 @@ import { Contents, heap } from "../heap/blocks";
 import { isPointer, Owned, releaseInline, Value } from "../heap/references";
 import { settle } from "../object/continuation";
 import { clearError, errorMatches } from "../object/errors";
+import { orderSatisfies } from "../object/operators";
 import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
 import { cast, hasType, typeOf, valueOf, Vector } from "../object/value";
 import { newDict } from "../types/dict/dict";
 import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
+import { intCompare } from "../types/int/arithmetic";
+import { intType } from "../types/int/int";
 import { intGreatestCommonDivisor } from "../types/int/power";
 import { intToDecimal } from "../types/int/text";
 import { itemCountOf, listFrom, newList } from "../types/list/list";
-import { ORDER_UNKNOWN, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
+import { comparableNumber, ORDER_UNKNOWN, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
 import { PySetIterator } from "../types/set/iterator";
 import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
 
@@ -93,6 +96,16 @@ export function nextSetEntry(iterator: PySetIterator): usize {
   const set = iterator.set;
   if (!set) return 0;
   return set.length == iterator.expectedLength ? changetype<usize>(iterator.advance(set)) : 1;
+}
+
+/** For exact ints and floats of any form. Gives 1 or 0, or else ORDER_UNKNOWN. */
+export function compareNumbers(left: Value, right: Value, slot: Slot): i32 {
+  const first = comparableNumber(left);
+  const second = comparableNumber(right);
+  if (first == first && second == second)
+    return <i32>orderSatisfies(<i32>(first > second) - <i32>(first < second), slot);
+  if (typeOf(left) != intType || typeOf(right) != intType) return ORDER_UNKNOWN;
+  return <i32>orderSatisfies(intCompare(left, right), slot);
 }
 
 /** For two strings or two tuples, where `startCompare` would need no more than `quickOrder`. */

@@ -3,15 +3,18 @@
 //
 // A tuple may be one that compiled code has laid out on its stack, unless it is being stored. Compiled code spends its step.
 
+import { takeStepFromGrant } from "../eval/fuel";
 import { usesDictSlot } from "../eval/instructions/items";
-import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
+import { Owned, releaseInline, retain, Value } from "../heap/references";
 import { orDecline } from "./helpers";
+import { isOwnKey, noteHit, PyCacheWrapper } from "../modules/functools/cache";
 import { Hash } from "../object/declarations";
 import { hashOf } from "../object/protocols";
 import { Slot } from "../object/slots";
 import { ABSENT, cast, hasType, isSmallInt, None, untagInt, valueOf } from "../object/value";
 import { dictInsertNew, findByEquality, findEvidently, MUST_COMPARE, NOT_FOUND, PyDict } from "../types/dict/dict";
 import { hashSmallInt } from "../types/int/int";
+import { itemCountOf } from "../types/list/list";
 import {
   ensureSetTable,
   fillSetEntry,
@@ -23,18 +26,13 @@ import {
   setType,
 } from "../types/set/set";
 import { PyStr, strType } from "../types/str/string";
-import { hashTupleItems, hasPlainHash, isFlatTuple, LONGEST_FLAT_TUPLE } from "../types/tuple/methods";
+import { hashTupleItems, hasPlainHash, LONGEST_FLAT_TUPLE } from "../types/tuple/methods";
 import { PyTuple } from "../types/tuple/tuple";
 
 function hashOtherKey(key: Value, isTuple: bool): Hash {
   if (!isTuple) return hasPlainHash(key) ? hashOf(key) : -1;
   const tuple = cast<PyTuple>(key);
-  if (tuple.length > LONGEST_FLAT_TUPLE) return -1;
-  for (let index = 0; index < tuple.length; index++) {
-    const item = tuple.items[index];
-    if (isPointer(item) && !hasPlainHash(item) && !isFlatTuple(item)) return -1;
-  }
-  return hashTupleItems(tuple);
+  return tuple.length > LONGEST_FLAT_TUPLE ? -1 : hashTupleItems(tuple, true);
 }
 
 /** Gives -1 for a key that does not suit. */
@@ -92,6 +90,16 @@ export function addPlainElement(value: Value, key: Value, isTuple: bool): Value 
   const hash = hashPlainKey(key, isTuple);
   const entry = hash != -1 && ensureSetTable(set) ? probeQuickly(set, key, hash) : null;
   return entry && fillSetEntry(set, entry, key, hash) ? None : orDecline(0);
+}
+
+/** What an `lru_cache` has for some arguments, borrowed. It gives ABSENT, with no effect, unless that is plain to see. */
+export function findCachedResult(wrapper: PyCacheWrapper, arguments_: Value): Value {
+  const items = cast<PyTuple>(arguments_).items;
+  const isTuple = itemCountOf(arguments_) != 1 || !isOwnKey(items[0]);
+  const key = isTuple ? arguments_ : items[0];
+  const position = wrapper.isTyped ? NOT_FOUND : findQuickly(wrapper.results, key, hashPlainKey(key, isTuple));
+  if (position < 0 || !wrapper.canHitInPlace || (isTuple && !takeStepFromGrant())) return ABSENT;
+  return noteHit(wrapper, position);
 }
 
 export function makeSet(): Owned {

@@ -34,7 +34,7 @@ import {
 } from "./value";
 import { genericAliasType, newGenericAlias } from "../types/aliases/generic-alias";
 import { AttributeError, TypeError } from "../types/exceptions/hierarchy";
-import { hashDouble } from "../types/float/float";
+import { floatType, hashDouble, PyFloat } from "../types/float/float";
 import { hashSmallInt, intToInt64, intType } from "../types/int/int";
 import { intToDecimal } from "../types/int/text";
 import { isExactSequence } from "../types/list/list";
@@ -55,6 +55,7 @@ export function quickTruth(value: Value): i32 {
   if (!isPointer(value)) return <i32>(untagFloat(value) != 0);
   const type = cast<PyObject>(value).type;
   if (type.has(TypeFlag.StoresLength)) return <i32>(cast<PyTuple>(value).length != 0);
+  if (type == floatType) return <i32>(cast<PyFloat>(value).number != 0);
   // An int that has no tag is not zero.
   return type.slot(Slot.Truth) | type.slot(Slot.Length) && type != intType ? -1 : 1;
 }

@@ -14,8 +14,8 @@ type NamesOf<Each> = Each extends { operands: infer Operands }
   : never;
 export type FieldName = Exclude<NamesOf<Declaration>, "items" | "target">;
 
-/** What a cache keeps in place of the type of a number that has no tag. */
-export const UNTAGGED = 1;
+/** What a cache keeps in place of the type of an int that has no tag, and of such a float. */
+export const [LARGE_INT, BOXED_FLOAT] = [1, 2];
 /** Generators, coroutines and async generators. */
 const RESUMABLE_FLAGS = 0x2a0;
 export const enum CodeFlag {
@@ -219,11 +219,11 @@ export class Code {
     return (this.field("flags") & flags) !== 0;
   }
 
-  /** Whether one of its caches has a number without a tag for an operand. */
-  get hasSeenLargeNumbers(): boolean {
+  /** Whether one of its caches has an int without a tag for an operand. */
+  get hasSeenLargeInts(): boolean {
     return this.instructions.some(
       (each) =>
-        each.family.positions.leftType && (each.get("leftType") === UNTAGGED || each.get("rightType") === UNTAGGED),
+        each.family.positions.leftType && (each.get("leftType") === LARGE_INT || each.get("rightType") === LARGE_INT),
     );
   }
 

@@ -151,7 +151,8 @@ export function describeState(builder: Builder, key: number, isCall = false): Ex
 export function signatureOf(heap: Heap, instruction: Instruction): number {
   const { positions } = instruction.family;
   const opcode = instruction.at(0) & 0xff;
-  if (!positions.guard) return opcode;
+  // A loop's form also says whether it has a unit.
+  if (!positions.guard) return positions.unit ? 0 : opcode;
   const isTable = instruction.form.endsWith("Polymorphic");
   return (
     opcode +

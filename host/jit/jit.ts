@@ -404,7 +404,7 @@ export class Jit {
       this.profileOf(activation.code.address).keys.add(key);
     }
     const large = [...culprits.values()].filter(
-      ({ key, activation }) => !isColdKey(key) && activation.code.hasSeenLargeNumbers,
+      ({ key, activation }) => !isColdKey(key) && activation.code.hasSeenLargeInts,
     );
     // One operation may be large on its own, but what a variable holds goes everywhere.
     if (large.length) profile.intFailures += large.some(({ key }) => isVariableKey(key)) ? 2 : 1;

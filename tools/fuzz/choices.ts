@@ -26,7 +26,7 @@ export const CHOICES: Record<string, string[]> = {
     isinstance(<leaf>, int) ;; isinstance(<any>, (str, float)) ;; isinstance(shapes[i%3], Child) ;; <when>
     type(<leaf>) is float ;; <leaf> in (1, 2, 5) ;; i % 9 not in table ;; text[i%3] <order> "b"
     <key> in index ;; i % 11 in members ;; text[i%3] in <string> ;; <any> is <any> ;; Box(i % 3) ;; i % 4 in Box(2)
-    (<row>) <order> (<row>) ;; (i % 3, <leaf>) <order> pair ;; text <order> <string> ;; <key> in tally ;; (<row>) in members
+    <leaf> <order> (1e999 if i % 5 else <real>) ;; (<row>) <order> (<row>) ;; (i % 3, <leaf>) <order> pair ;; text <order> <string> ;; <key> in tally ;; (<row>) in members
     Key(i % 3) == Key(1) ;; Key(i % 3) != <leaf> ;; type(shapes[i%3]) is Point ;; hasattr(shapes[i%3], "y")`),
   operation: list(
     `(<number> <arithmetic> <number>) ;; (<number> <arithmetic> <leaf>) ;; (<leaf> <arithmetic> <small>)`,
@@ -63,6 +63,7 @@ export const CHOICES: Record<string, string[]> = {
     (<leaf> * Vector(i)).x ;; abs(<complex>) ;; (<complex>).real ;; (<complex>).imag ;; math.gcd(i, <integer>)
     (<large> <bitwise> <large>) ;; (<large> <arithmetic> <large>) ;; (-<large>) ;; (~<large>).bit_count()
     (<large> << i % 66) ;; (<large> >> i % 70) ;; (<large> <order> <large>) ;; tally[<key>] ;; callable(<any>)
+    remembered(i % 5) ;; remembered(<leaf>, i & 1) ;; remembered(<key>) ;; min(<leaf>, 1e999) ;; max(<large>, <leaf>)
     crowd[i%6].scale ;; crowd[i%3].size ;; len(type(crowd[i%6]).__name__) ;; len(members <setwise> frozenset(bag))
     careful(<leaf>, i % 3) ;; ints1(<integer>, <count>) ;; ints2(<integer>, <count>) ;; ints1(i, <count>)`),
   owned: list(`(Tracked(1), Tracked(2)) ;; [Tracked(j) for j in range(3)] ;; (Tracked(j) for j in range(3))
@@ -78,6 +79,7 @@ export const CHOICES: Record<string, string[]> = {
   complex: list(`complex(<leaf>, i) ;; (2j * <leaf>) ;; complex(<extreme>, <real>) ;; (<complex> <arithmetic> <leaf>)
     (<leaf> - <complex>) ;; (<complex> * <complex>) ;; (<complex> + 1.5j) ;; (<complex> / <complex>)`),
   large: list("a ;; i ;; <edge> ;; <small> ;; (1 << i % 70) ;; (i * 0x9E3779B97F4A7C15 & 2**64 - 1) ;; int(<leaf>)"),
+  capacity: words("None None 2 6 0"),
   setwise: words("& | - ^"),
   letter: words('"a" "b" "r" "1" "B" "?" "é" "€" "\\x00" "\\xff"'),
   string: words('<letter> "" "rb" "abc" "x1" "café" "a€😀" "0123456789" "+-*/" "AEIOUaeiou"'),

@@ -181,6 +181,11 @@ def classify(subject):
         case <pattern>: return 3
     return 0
 
+@lru_cache(maxsize=<capacity>)
+def remembered(a, b=1):
+    out.append(b)
+    return b
+
 def caller_line(): return sys._getframe(1).f_lineno
 
 def caller_local(name): return sys._getframe(1).f_locals.get(name)

@@ -21,6 +21,7 @@ export const enum Stage {
 // The collector is off, since the moment of a collection may differ with the JIT on.
 const DRIVER = `import gc, math, os, sys
 from collections import defaultdict, namedtuple
+from functools import lru_cache
 
 Pair = namedtuple("Pair", "left right")
 gc.disable()

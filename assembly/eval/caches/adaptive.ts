@@ -25,9 +25,11 @@ export function isDueToSpecialize(instruction: Instruction): bool {
   return true;
 }
 
-/** What a cache tells the JIT of an operand: its type, which may die, or 1 for a number that has no tag. */
+/** What a cache tells the JIT of an operand: its type, which may die, or 1 for an int with no tag and 2 for such a float. */
 @inline
 export function observedType(value: Value): u32 {
   const type = typeOf(value);
-  return isPointer(value) && (type == intType || type == floatType) ? 1 : changetype<u32>(type);
+  return isPointer(value) && (type == intType || type == floatType)
+    ? 1 + <u32>(type == floatType)
+    : changetype<u32>(type);
 }

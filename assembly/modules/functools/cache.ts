@@ -57,6 +57,12 @@ export class PyCacheWrapper extends PyInstance {
   misses: i64;
   results: Own<PyDict>;
   isTyped: bool;
+
+  /** Whether `noteHit` has no need to allocate. */
+  @inline
+  get canHitInPlace(): bool {
+    return this.capacity == UNBOUNDED || this.results.room > 0;
+  }
 }
 
 /** A function that remembers its most recently used results. */
@@ -85,12 +91,25 @@ function construct(type: PyType, userFunction: Value, maxsize: Value, typed: boo
   return wrapper.value;
 }
 
+/** Whether a lone argument is a key as it is. */
+@inline
+export function isOwnKey(value: Value): bool {
+  return isSmallInt(value) || hasType(value, strType) || hasType(value, intType);
+}
+
+/** Gives the result at a position, borrowed, or 0. */
+@inline
+export function noteHit(wrapper: PyCacheWrapper, position: i32): Value {
+  const known = wrapper.results.entry(position).value;
+  wrapper.hits++;
+  return wrapper.capacity == UNBOUNDED || moveDictItem(wrapper.results, position, true) ? known : 0;
+}
+
 /** The arguments, then their types if those count, then a mark that no caller can pass and the keywords' names. */
 function keyFor(wrapper: PyCacheWrapper, args: Vector, count: i32, keywords: Keywords): Owned {
   const isTyped = wrapper.isTyped;
   if (!isTyped && !keywords) {
-    const isOwnKey = count == 1 && (isSmallInt(args[0]) || hasType(args[0], strType) || hasType(args[0], intType));
-    return isOwnKey ? retain(args[0]) : valueOf(tupleFrom(args, count));
+    return count == 1 && isOwnKey(args[0]) ? retain(args[0]) : valueOf(tupleFrom(args, count));
   }
   const total = count + keywordCountOf(keywords);
   const key = newTuple((isTyped ? total << 1 : total) + (keywords ? 2 : 0));
@@ -124,11 +143,7 @@ function callCached(self: PyCacheWrapper, args: Vector, count: i32, keywords: Ke
   const hash: Hash = !key ? -1 : hasType(key, tupleType) ? hashTuple(cast<PyTuple>(key)) : hashInline(key);
   const position: i32 = hash == -1 ? FIND_FAILED : dictFind(self.results, key, hash);
   if (position == FIND_FAILED) return 0;
-  if (position >= 0) {
-    const known = self.results.entry(position).value;
-    self.hits++;
-    return self.capacity == UNBOUNDED || moveDictItem(self.results, position, true) ? retain(known) : 0;
-  }
+  if (position >= 0) return retain(noteHit(self, position));
   self.misses++;
   using result = wait(startCallVector(self.callable, 0, args, count, keywords));
   if (!result || !remember(self, key, hash, result)) return 0;

@@ -45,25 +45,29 @@ export function hasPlainHash(value: Value): bool {
 }
 
 /** A short tuple of items with plain hashes. Inside another, it costs no step of its own. */
-export function isFlatTuple(value: Value): bool {
+function isFlatTuple(value: Value): bool {
   if (!hasTypeFlag(value, TypeFlag.ActsAsTuple) || itemCountOf(value) > LONGEST_FLAT_TUPLE) return false;
   for (let index = 0; index < itemCountOf(value); index++)
     if (!hasPlainHash(cast<PyTuple>(value).items[index])) return false;
   return true;
 }
 
-function hashOtherItem(value: Value): Hash {
-  return isFlatTuple(value) ? hashTupleItems(cast<PyTuple>(value)) : hashOf(value);
+function hashOtherItem(value: Value, isPlainOnly: bool): Hash {
+  if (isFlatTuple(value)) return hashTupleItems(cast<PyTuple>(value));
+  return isPlainOnly && !hasPlainHash(value) ? -1 : hashOf(value);
 }
 
-/** The hash of some values in order. `salt` is added at the end. */
+/**
+ * The hash of some values in order. `salt` is added at the end. With `isPlainOnly` it gives -1, and sets no exception,
+ * for a value that is not plain or a flat tuple.
+ */
 @inline
-export function hashValues(values: Vector, count: i32, salt: u64): Hash {
+export function hashValues(values: Vector, count: i32, salt: u64, isPlainOnly: bool = false): Hash {
   let state = PRIME_5;
   for (let index = 0; index < count; index++) {
     const item = values[index];
     const known = isSmallInt(item) ? hashSmallInt(untagInt(item)) : hasType(item, strType) ? cast<PyStr>(item).hash : 0;
-    const lane = known || isSmallInt(item) ? known : hashOtherItem(item);
+    const lane = known || isSmallInt(item) ? known : hashOtherItem(item, isPlainOnly);
     if (lane == -1) return -1;
     state = rotl<u64>(state + <u64>lane * PRIME_2, 31) * PRIME_1;
   }
@@ -80,8 +84,8 @@ export function hashTuple(self: PyTuple): Hash {
 }
 
 @inline
-export function hashTupleItems(self: PyTuple): Hash {
-  return hashValues(self.items, self.length, (<u64>self.length) ^ PRIME_5 ^ 3527539);
+export function hashTupleItems(self: PyTuple, isPlainOnly: bool = false): Hash {
+  return hashValues(self.items, self.length, (<u64>self.length) ^ PRIME_5 ^ 3527539, isPlainOnly);
 }
 
 /** The arguments that make a copy, for pickle. */

@@ -5,8 +5,8 @@ import type { Builder } from "../builder.ts";
 import type { Instruction } from "../code.ts";
 import { Kind, Life, type Node, type Operation, Type } from "../graph.ts";
 import { isNumber } from "../machine.ts";
-import { Float, Long, Tag, Word } from "../operations.ts";
-import { Flag } from "../state.ts";
+import { Float, Load, Long, Tag, Word } from "../operations.ts";
+import { Flag, Place } from "../state.ts";
 import { callOperator, callReflected, inlineUnary } from "./calls.ts";
 import { calculateComplex } from "./complex.ts";
 import { truthOf } from "./conditions.ts";
@@ -55,6 +55,21 @@ export function asNumber(builder: Builder, value: Node, type = 0): Node {
   );
   builder.learn(value, Kind.Uncounted);
   return builder.select(isInt, converted, builder.pure(Tag.toFloat, value));
+}
+
+/** `asNumber`, and also a float that has no tag, such as an infinity. */
+export function asAnyNumber(builder: Builder, value: Node): Node {
+  if (value.type !== Type.Long || (isNumeric(builder.knownType(value)) && !builder.isObject(value)))
+    return asNumber(builder, value);
+  const isObject = builder.pure(Tag.isObject, value);
+  const object = builder.select(isObject, builder.address(value), builder.word(LAYOUT.address.none));
+  const isBoxed = builder.pure(
+    Word.equal,
+    builder.load(Load.word, object, LAYOUT.object.type, Place.Type),
+    TYPES.float,
+  );
+  const boxed = builder.load(Load.float, object, LAYOUT.float.number, Place.Immutable);
+  return builder.select(isBoxed, boxed, asNumber(builder, builder.select(isBoxed, builder.constant(1), value)));
 }
 
 function completeNumber(builder: Builder, destination: number, number: Node, ...sources: number[]): void {

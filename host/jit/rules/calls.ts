@@ -34,6 +34,7 @@ import {
 } from "./functions.ts";
 import { consumeGenerator, isVirtualGenerator } from "./generators.ts";
 import { callNative } from "./natives.ts";
+import { layOutTuple } from "./tables.ts";
 import { definition } from "./variables.ts";
 
 const {
@@ -309,6 +310,21 @@ export function callAnything(builder: Builder, instruction: Instruction): void {
   );
 }
 
+/** Looks in an `lru_cache` before calling it. */
+function callCached(walker: Walker, instruction: Instruction, { callee, given, destination }: Call): void {
+  const { builder } = walker;
+  const wrapper = builder.address(builder.asType(builder.tagged(callee), TYPES.cacheWrapper));
+  const items = given.map((source) => builder.value(source as number));
+  const result = builder.call(HELPER.findCachedResult, Type.Long, wrapper, layOutTuple(builder, TYPES.tuple, items));
+  walker.choose([
+    [
+      builder.pure(Long.notEqual, result, ADDRESS.absent),
+      () => builder.complete(destination, result, Flag.Borrowed, ...instruction.sources),
+    ],
+    [undefined, () => callAnything(builder, instruction)],
+  ]);
+}
+
 /** Whether the call has a `self`, which takes a guard if the method was loaded by its handler. */
 function hasSelf(builder: Builder, instruction: Instruction): boolean {
   const self = builder.read(instruction.get("self"));
@@ -349,6 +365,7 @@ function callSpecially(walker: Walker, instruction: Instruction): boolean {
     });
   }
   if (builder.level && !isNumber(callee)) return false;
+  if (type === TYPES.cacheWrapper && !call.keywords) return (callCached(walker, instruction, call), true);
   if (
     type &&
     builder.heap.hasFlag(type, LAYOUT.flag.type) &&

@@ -7,13 +7,13 @@ import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
 import { Float, FLOAT_COMPARISONS, INT_COMPARISONS, Load, Long, Word } from "../operations.ts";
 import { Flag, Place } from "../state.ts";
-import { areLarge, asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
+import { areLarge, asAnyNumber, asNumber, isNumeric, operandTypes } from "./arithmetic.ts";
 import { inlineSlot } from "./calls.ts";
 import type { Special } from "./functions.ts";
 import type { Walker } from "../walk.ts";
 import { lengthOf } from "./containers.ts";
 import { callHarmlessSlot, type Rule, type Rules } from "./dispatch.ts";
-import { asAnyInt, compareLarge, mayBeLarge } from "./large-integers.ts";
+import { asAnyInt, compareNumbers, mayBeLarge, mayBeNumber } from "./large-integers.ts";
 import { actsAsTuple, isInTable, lendTuple } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
 
@@ -128,16 +128,18 @@ const comparison: Test = (builder, instruction) => {
   const [left, right] = [builder.read(instruction.get("left")), builder.read(instruction.get("right"))];
   const [leftType, rightType] = operandTypes(builder, instruction);
   const operator = instruction.get("operator");
-  if (areLarge(builder, instruction)) return compareLarge(builder, operator, left, right);
+  const seen = [instruction.get("leftType"), instruction.get("rightType")];
+  const isDoubtful = seen.every(mayBeNumber) && (!isNumeric(leftType) || !isNumeric(rightType) || !!builder.level);
+  if (isDoubtful && (seen.includes(TYPES.float) || left.type === Type.Float || right.type === Type.Float))
+    return builder.pure(FLOAT_COMPARISONS[operator], asAnyNumber(builder, left), asAnyNumber(builder, right));
+  if ((isDoubtful && (leftType !== TYPES.int || rightType !== TYPES.int)) || areLarge(builder, instruction))
+    return compareNumbers(builder, operator, builder.tagged(left), builder.tagged(right));
   if (leftType === TYPES.int && rightType === TYPES.int)
     return builder.pure(INT_COMPARISONS[operator], builder.asInt(left), builder.asInt(right));
   if (isNumeric(leftType) && isNumeric(rightType)) {
-    const expected = (type: number): number => (builder.level || type === TYPES.int ? 0 : type);
-    return builder.pure(
-      FLOAT_COMPARISONS[operator],
-      asNumber(builder, left, expected(leftType)),
-      asNumber(builder, right, expected(rightType)),
-    );
+    const expected = (type: number): number => (type === TYPES.int ? 0 : type);
+    const [x, y] = [asNumber(builder, left, expected(leftType)), asNumber(builder, right, expected(rightType))];
+    return builder.pure(FLOAT_COMPARISONS[operator], x, y);
   }
   if (!leftType || leftType !== rightType) return undefined;
   const isEquality = operator === EQUAL || operator === NOT_EQUAL;

@@ -13,11 +13,12 @@ import { makeComplex, partsOfComplex } from "./complex.ts";
 import { truthOf } from "./conditions.ts";
 import { appendItem, characterValue, itemAt, lengthOf } from "./containers.ts";
 import * as integers from "./integers.ts";
+import { compareNumbers, mayBeNumber } from "./large-integers.ts";
 import { checkIterable, iterateBackwards, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
 import { addElement, findItem, plainKeyType } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
 
-const { address: ADDRESS, types: TYPES, helper: HELPER, flag: FLAG } = LAYOUT;
+const { address: ADDRESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } = LAYOUT;
 
 export interface Arguments {
   readonly self: Node;
@@ -25,6 +26,8 @@ export interface Arguments {
   readonly values: Node[];
   /** Those that they are expected to have, or 0. */
   readonly types: number[];
+  /** What the cache saw of the first two. */
+  readonly observed: number[];
 }
 
 /** Gives the result. Giving undefined, before any effect, asks for an ordinary call. */
@@ -32,7 +35,12 @@ type Intrinsic = (builder: Builder, given: Arguments) => Held | undefined;
 
 function extreme(isLeast: boolean): Intrinsic {
   const bound = isLeast ? Math.min : Math.max;
-  return (builder, { values, types: [type, ...others] }) => {
+  return (builder, { values, types: [type, ...others], observed }) => {
+    const isMixed = (builder.level || !type || others[0] !== type) && observed.every(mayBeNumber);
+    if (isMixed && values.length === 2) {
+      const [x, y] = values.map((value) => builder.tagged(value));
+      return borrowed(builder.select(compareNumbers(builder, isLeast ? SLOT.less : SLOT.greater, y, x), y, x));
+    }
     if (!isNumeric(type) || others[0] !== type || others.some((other) => other && other !== type)) return undefined;
     const isInt = type === TYPES.int;
     const better = (x: Node, y: Node): Node => {

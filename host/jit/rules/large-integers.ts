@@ -1,19 +1,23 @@
 // Ints that may be too large for a tag. The usual case is done in line, and the rest by the slots of `int`.
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
-import { UNTAGGED } from "../code.ts";
+import { BOXED_FLOAT, LARGE_INT } from "../code.ts";
 import { Kind, type Node, Type } from "../graph.ts";
 import { INT_COMPARISONS, Long, Tag, Word } from "../operations.ts";
 import { isWithin } from "./integers.ts";
 import { anyType } from "./intrinsics.ts";
 
-const { types: TYPES, slot: SLOT, address: ADDRESS } = LAYOUT;
+const { types: TYPES, slot: SLOT, helper: HELPER } = LAYOUT;
 
 /** Values that are known to be exactly ints, of either form. */
 const exactInts = new WeakSet<Node>();
 
 const isTagged = (builder: Builder, value: Node): Node =>
   builder.kindOf(value) === Kind.Int ? builder.word(1) : builder.pure(Tag.isInt, value);
+
+/** For what a cache saw. */
+export const mayBeNumber = (type: number): boolean =>
+  type === TYPES.int || type === TYPES.float || type === LARGE_INT || type === BOXED_FLOAT;
 
 /** Whether operands should be ints, and cannot be counted on to be tagged. `isUnsettled` says that a cache has often missed. */
 export function mayBeLarge(builder: Builder, values: Node[], observed: number[], isUnsettled = false): boolean {
@@ -22,9 +26,10 @@ export function mayBeLarge(builder: Builder, values: Node[], observed: number[],
     kind === Kind.Int ||
     kind === TYPES.int ||
     exactInts.has(values[index]) ||
-    ((kind === Kind.Unknown || kind === Kind.Uncounted) && [TYPES.int, UNTAGGED].includes(observed[index]));
+    ((kind === Kind.Unknown || kind === Kind.Uncounted) && [TYPES.int, LARGE_INT].includes(observed[index]));
   const isDoubted = (value: Node, index: number): boolean =>
-    kinds[index] === TYPES.int || (kinds[index] !== Kind.Int && (observed[index] === UNTAGGED || exactInts.has(value)));
+    kinds[index] === TYPES.int ||
+    (kinds[index] !== Kind.Int && (observed[index] === LARGE_INT || exactInts.has(value)));
   return (
     kinds.every(isLikely) &&
     (!!builder.level || builder.advice.expectsLargeInts || isUnsettled || values.some(isDoubted))
@@ -91,14 +96,21 @@ export function calculateLarge(builder: Builder, operator: string, position: num
   return result;
 }
 
-export function compareLarge(builder: Builder, operator: number, left: Node, right: Node): Node {
-  const quick = builder.boolean(builder.pure(INT_COMPARISONS[operator], left, right));
-  const isQuick = builder.both(isTagged(builder, left), isTagged(builder, right));
-  return builder.pure(
-    Long.equal,
-    callUnless(builder, SLOT.less + operator, [left, right], isQuick, quick),
-    ADDRESS.true,
+/** For ints and floats of any form, such as a distance and an infinity. */
+export function compareNumbers(builder: Builder, operator: number, left: Node, right: Node): Node {
+  const quick = builder.pure(INT_COMPARISONS[operator], left, right);
+  const needsMore = builder.not(builder.both(isTagged(builder, left), isTagged(builder, right)));
+  const answer = builder.callIf(
+    needsMore,
+    quick,
+    HELPER.compareNumbers,
+    Type.Word,
+    left,
+    right,
+    builder.word(operator),
   );
+  builder.guard(builder.pure(Word.notEqual, answer, LAYOUT.constant.orderUnknown));
+  return answer;
 }
 
 /** For `-` and `~`, by their positions in UNARY_OPERATORS. */

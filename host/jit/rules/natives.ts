@@ -165,7 +165,7 @@ export function callNative(walker: Walker, instruction: Instruction, callee: num
   const types = values.map((value, index) => builder.likelyType(value, observed[index] ?? 0));
   const intrinsic = packs ? packTuple : INTRINSICS[`${name}/${list.length}`];
   const isPlain = isExact && !instruction.get("keywords");
-  const given = { self, sources: list, values, types };
+  const given = { self, sources: list, values, types, observed };
   const terms = !instruction.get("keywords") && HARMLESS[`${name}/${list.length}`];
   let held = isPlain ? intrinsic?.(builder, given) : undefined;
   if (terms) held ??= callHarmlessly(builder, callee, terms, given);

@@ -38,7 +38,11 @@ export function lendTuple(builder: Builder, tuple: Node, start = 0): Node {
   const items = builder.state.values
     .slice(tuple.number + 1, tuple.number + 1 + length)
     .map((item) => builder.tagged(item));
-  const base = builder.putAbove(start, [builder.long(tuple.kind * 2 ** 32), builder.long(length), ...items]);
+  return layOutTuple(builder, tuple.kind, items, start);
+}
+
+export function layOutTuple(builder: Builder, type: number, items: Node[], start = 0): Node {
+  const base = builder.putAbove(start, [builder.long(type * 2 ** 32), builder.long(items.length), ...items]);
   return builder.pure(Word.widen, start ? builder.pure(Word.add, base, start) : base);
 }
 
