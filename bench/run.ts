@@ -1,16 +1,13 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { COMMON_OPTIONS, COMMON_USAGE, chooseNames, fail, positiveNumber, runCommand, writeJson } from "./command.ts";
 import { BENCH_FOLDER, choosePeers, type Peer } from "./peers.ts";
 import { compare, formatTable, type Row } from "./report.ts";
-
-const SUITES = ["programs", "algorithms", "assorted", "everyday", "varied", "library"];
+import { isRichInObjects, type Program, programsOf, SUITES } from "./suites.ts";
 
 const USAGE = `Usage: npm run bench -- [options] [part of a program's name...]
 Runs each program in a fresh process per peer. Start-up, compiling and imports are not timed.
-  --suite NAME   one of ${SUITES.join(", ")} (default: programs)
+  --suite NAME   one of ${SUITES.join(", ")} (default: all but library)
   --runs N       calls after the first; the fastest is the warm time (default: 5)
   --timeout S    seconds allowed to each process (default: 120)
 ${COMMON_USAGE}`;
@@ -43,8 +40,8 @@ function measureAll(peers: Peer[], program: string, calls: number, timeoutMs: nu
     try {
       measurements[peer.name] = measure(peer, program, calls, timeoutMs);
     } catch (error) {
-      // The PyPy that is to be had is Python 3.9, which has no `match`.
-      if (peer.name === "pypy" && (error as Error).message.includes("SyntaxError")) continue;
+      // The PyPy that is to be had is Python 3.9, which has no `match` and no unions of types.
+      if (peer.name === "pypy" && /SyntaxError|TypeError/.test((error as Error).message)) continue;
       fail(`${program} failed on ${peer.name}: ${(error as Error).message}`);
     }
   }
@@ -59,7 +56,7 @@ function main(): void {
     allowPositionals: true,
     options: {
       ...COMMON_OPTIONS,
-      suite: { type: "string", default: "programs" },
+      suite: { type: "string" },
       runs: { type: "string", default: "5" },
       timeout: { type: "string", default: "120" },
     },
@@ -67,15 +64,17 @@ function main(): void {
   if (values.help) return console.log(USAGE);
   const calls = 1 + Math.ceil(positiveNumber("runs", values.runs));
   const timeoutMs = Math.ceil(positiveNumber("timeout", values.timeout) * 1000);
-  if (!SUITES.includes(values.suite))
-    throw new Error(`no suite is called "${values.suite}"; choose from ${SUITES.join(", ")}`);
-  const files = readdirSync(join(BENCH_FOLDER, values.suite)).filter((file) => file.endsWith(".py"));
-  const names = chooseNames(files.map((file) => basename(file, ".py")).sort(), positionals);
+  const all = programsOf(values.suite);
+  const names = chooseNames(
+    all.map(({ name }) => name),
+    positionals,
+  );
+  const chosen = all.filter(({ name }) => names.includes(name));
   const peers = choosePeers(values.peers);
 
-  const programs = names.map((name, index) => {
+  const programs = chosen.map(({ name, suite }, index) => {
     if (process.stderr.isTTY) console.error(`${index + 1}/${names.length} ${name}`);
-    return { name, measurements: measureAll(peers, `${values.suite}/${name}`, calls, timeoutMs) };
+    return { name, measurements: measureAll(peers, `${suite}/${name}`, calls, timeoutMs) };
   });
   const rows = (pick: (milliseconds: number[]) => number): Row[] =>
     programs.map(({ name, measurements }) => ({
@@ -87,6 +86,17 @@ function main(): void {
   const peerNames = peers.map((peer) => peer.name);
   console.log(formatTable("first call, ms", first, peerNames));
   console.log(formatTable("warm, ms", warm, peerNames));
+  const groups = new Map(SUITES.map((suite) => [suite, (program: Program) => program.suite === suite]));
+  for (const [title, belongs] of chosen.length === all.length && !values.suite
+    ? groups.set("rich in objects", isRichInObjects)
+    : []) {
+    const means = (timed: Row[]): string[] =>
+      compare(
+        timed.filter((_, index) => belongs(chosen[index])),
+        peerNames,
+      ).map(({ peer, geometricMean, worst }) => `${geometricMean.toFixed(2)} (${worst.ratio.toFixed(2)}) of ${peer}`);
+    if (chosen.some(belongs)) console.log(`${title}: warm ${means(warm).join(", ")}; first ${means(first).join(", ")}`);
+  }
   writeJson(values.json, {
     peers: peerNames,
     first: compare(first, peerNames),

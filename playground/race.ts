@@ -7,7 +7,7 @@ const ENGINES = ["krait", "pyodide"];
 const TITLES: Record<string, string> = { krait: "Krait", pyodide: "Pyodide" };
 const CALLS = 4;
 /** A short race takes every fourth program. */
-const STRIDE = 4;
+const STRIDE = 10;
 
 const [button, status, verdict, lanes] = ["start-race", "race-status", "verdict", "lanes"].map((id) => byId(id));
 let workers: Worker[] | undefined;

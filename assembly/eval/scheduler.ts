@@ -2,6 +2,7 @@
 
 import { beginTurn, fuel, grantFuel, pollHost, requestSwitch, shortenGrant } from "./fuel";
 import { enterLoop, RUN_STACK_UNITS, runInterpreter, runPendingFrame, takeRunResult } from "./run";
+import { forgetStackTrials } from "./stack";
 import { thread } from "./thread";
 import {
   doomThreads,
@@ -86,6 +87,7 @@ function runThreads(run: GreenThread): RunOutcome {
 
 /** Makes the thread for a call from the host the current one. */
 export function beginRun(): void {
+  forgetStackTrials();
   if (scheduler.isRunning) {
     scheduler.callsOnStack++;
     return;
@@ -123,6 +125,7 @@ export function runFromHost(started: Owned): RunOutcome {
 }
 
 export function resumeFromHost(): RunOutcome {
+  forgetStackTrials();
   scheduler.isRunning = true;
   fuel.hostWantsPause = false;
   wakeDueThreads();

@@ -5,6 +5,7 @@
 // the host calls a function that only uses some up, and catches the overflow.
 
 import { raiseRecursionError, thread } from "./thread";
+import { staticData } from "../heap/static-data";
 import { Status } from "../object/declarations";
 
 /** The limit on an engine whose stack is never found wanting. */
@@ -14,6 +15,8 @@ const ASSUMED_UNITS = 256;
 const WINDOW_UNITS = 64;
 /** A level takes at least 160 bytes. These cover a window, and as much again for calls to the host. */
 const TRIAL_LEVELS = 800;
+const FAR_UNITS = 640;
+const FAR_TRIAL_LEVELS = (TRIAL_LEVELS * (FAR_UNITS + WINDOW_UNITS)) / (2 * WINDOW_UNITS);
 
 /** Whether `useStack(levels)` returns. */
 @external("krait", "hasStack")
@@ -36,11 +39,34 @@ export function fillStack(levels: i32): void {
   v128.store(ballast, v128.or(v128.or(fifth, sixth), v128.or(seventh, eighth)), 16);
 }
 
+@unmanaged
+class StackTrials {
+  /** How deep the stack is known to go, if that is more than ASSUMED_UNITS. */
+  provenUnits: i32;
+  hasTriedFar: bool;
+}
+
+const trials = staticData<StackTrials>();
+
+/** The host may call from any depth of its own. */
+export function forgetStackTrials(): void {
+  trials.provenUnits = 0;
+  trials.hasTriedFar = false;
+}
+
+/** One long trial spares a recursion that goes up and down from trying the same windows again and again. */
+function isProven(units: i32): bool {
+  if (units <= ASSUMED_UNITS) return true;
+  if (!trials.hasTriedFar && hostHasStack(FAR_TRIAL_LEVELS)) trials.provenUnits = FAR_UNITS;
+  trials.hasTriedFar = true;
+  return units <= trials.provenUnits;
+}
+
 /** The window follows the stack back up as well, because the next descent may have larger frames. */
 @cold
 function moveWindow(): bool {
   const headroom = thread.nativeHeadroom;
-  const isUntried = headroom <= thread.nativeFloor && headroom - WINDOW_UNITS < DEFAULT_NATIVE_HEADROOM - ASSUMED_UNITS;
+  const isUntried = headroom <= thread.nativeFloor && !isProven(DEFAULT_NATIVE_HEADROOM - headroom + WINDOW_UNITS);
   if (isUntried && (headroom <= 0 || !hostHasStack(TRIAL_LEVELS))) return false;
   thread.nativeFloor = headroom - WINDOW_UNITS;
   return true;

@@ -17,7 +17,7 @@ import { Own, Owned, release, retain } from "../heap/references";
 import { lendIfFull } from "../heap/reserve";
 import { begin, Continuation, resumeContinuations } from "../object/continuation";
 import { defineType } from "../object/declarations";
-import { errorOccurred, raise, restoreError, takeError } from "../object/errors";
+import { clearError, errorOccurred, raise, takeError } from "../object/errors";
 import { allocateObject } from "../object/memory";
 import { rejectInitializerResult } from "../object/slot-dispatch";
 import { clearValues, None, NotImplemented, PENDING, PyObject, valueOf } from "../object/value";
@@ -58,8 +58,10 @@ function addTraceback(frame: Frame): void {
     entry.frame = retain(frame);
     entry.pc = frame.pc;
     exception.traceback = entry;
+  } else {
+    clearError();
   }
-  restoreError(exception);
+  thread.exception = exception;
 }
 
 /** Enters the frame's handler for the exception that is being raised, or gives 0 if it has none. */

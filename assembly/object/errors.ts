@@ -44,8 +44,9 @@ export function takeError(): PyException | null {
 
 /** Raises an exception again as it is, consuming it. Null clears. */
 export function restoreError(exception: PyException | null): Raised {
-  release(thread.exception);
+  const old = thread.exception;
   thread.exception = exception;
+  if (old) release(old);
   return 0;
 }
 

@@ -2,6 +2,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { programsOf } from "../../bench/suites.ts";
 import { filesIn } from "../cache.ts";
 
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
@@ -54,5 +55,8 @@ export async function buildPlayground(folder: string): Promise<void> {
     cpSync(join("dist/web", name), join(folder, "krait", name), { recursive: true });
   cpSync("dist/licenses", join(folder, "krait/licenses"), { recursive: true });
   for (const name of PYODIDE_FILES) cpSync(join("node_modules/pyodide", name), join(folder, "pyodide", name));
-  writeFileSync(join(folder, "programs.json"), JSON.stringify(programsIn("bench/programs")));
+  writeFileSync(
+    join(folder, "programs.json"),
+    JSON.stringify(Object.fromEntries(programsOf().map(({ name, path }) => [name, readFileSync(path, "utf8")]))),
+  );
 }

@@ -1,7 +1,7 @@
 // Quick ways for a native to take an iterable's items.
 
 import { spendFuel, startSpendStep, takeStepFromGrant } from "../../eval/fuel";
-import { generatorType, PyGenerator, startSend } from "../../eval/generator";
+import { generatorType, PyGenerator } from "../../eval/generator";
 import { retain, Value } from "../../heap/references";
 import { startResume } from "../../jit/calls";
 import { startCallOptionalSpecial } from "../../object/attributes";
@@ -16,18 +16,7 @@ import { lookupType } from "../../object/lookup";
 import { lengthOf } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { hasTypeFlag, PyType, TypeFlag } from "../../object/type";
-import {
-  ABSENT,
-  cast,
-  hasType,
-  None,
-  NotImplemented,
-  PyObject,
-  tagInt,
-  typeName,
-  typeOf,
-  Vector,
-} from "../../object/value";
+import { ABSENT, cast, hasType, NotImplemented, PyObject, tagInt, typeName, typeOf, Vector } from "../../object/value";
 import { TypeError, ValueError } from "../exceptions/hierarchy";
 import { nativeFunctionType, PyNativeFunction } from "../functions/callables";
 import { isInt } from "../int/int";
@@ -64,7 +53,7 @@ export function startTake(source: Value, taken: i32): Deferred {
     if (taken >= itemCountOf(source)) return ABSENT;
     return takeStepFromGrant() ? retain(itemsOf(source)[taken]) : startTakeAfterRefuelling(source, taken);
   }
-  if (hasType(source, generatorType)) return startSend(cast<PyGenerator>(source), None);
+  if (hasType(source, generatorType)) return startResume(cast<PyGenerator>(source));
   const range = cast<PyRangeIterator>(source);
   if (range.type != rangeIteratorType || !range.remaining) return startNextFromSlot(source);
   return takeStepFromGrant() ? range.advance() : startNext(source);

@@ -155,10 +155,13 @@ function sumOfFloats(builder: Builder): Reduction {
   };
 }
 
+const comparisonFor = (builder: Builder, isLeast: boolean): Held =>
+  owned(builder.constant((isLeast ? SLOT.less : SLOT.greater) * 2 + 1));
+
 function extremeOfInts(builder: Builder, isLeast: boolean): Reduction {
   return {
     restart: HELPER.restartExtreme,
-    start: [owned(builder.nothing), owned(builder.constant((isLeast ? SLOT.less : SLOT.greater) * 2 + 1))],
+    start: [owned(builder.nothing), comparisonFor(builder, isLeast)],
     kinds: [Kind.Int],
     take(source, [best]) {
       const item = builder.asInt(builder.read(source));
@@ -171,6 +174,27 @@ function extremeOfInts(builder: Builder, isLeast: boolean): Reduction {
     result([best]) {
       builder.require(builder.pure(Long.notEqual, best, 0));
       return builder.learn(best, Kind.Int);
+    },
+  };
+}
+
+/** The leader is unbound until there has been an item. */
+function extremeOfFloats(builder: Builder, isLeast: boolean): Reduction {
+  return {
+    restart: HELPER.restartExtreme,
+    start: [owned(unboundFloat(builder)), comparisonFor(builder, isLeast)],
+    kinds: [Kind.Float],
+    take(source, [best]) {
+      const item = builder.asFloat(builder.read(source));
+      const wins = builder.either(
+        builder.isUnbound(best),
+        builder.pure(isLeast ? Float.less : Float.greater, item, best),
+      );
+      return [builder.select(wins, item, best)];
+    },
+    result([best]) {
+      builder.require(builder.not(builder.isUnbound(best)));
+      return builder.tagged(best);
     },
   };
 }
@@ -234,8 +258,10 @@ function reducerFor(name: string, observed: number): Reducer | undefined {
         ? sumOfInts
         : undefined;
   if (name === "builtins.any" || name === "builtins.all") return (builder) => search(builder, name === "builtins.any");
-  if (name === "builtins.min" || name === "builtins.max")
-    return observed === TYPES.int ? (builder) => extremeOfInts(builder, name === "builtins.min") : undefined;
+  if (name === "builtins.min" || name === "builtins.max") {
+    const extreme = observed === TYPES.int ? extremeOfInts : observed === TYPES.float ? extremeOfFloats : undefined;
+    return extreme && ((builder) => extreme(builder, name === "builtins.min"));
+  }
   if (name === "set") return observed === TYPES.int || observed === TYPES.str ? setOf : undefined;
   if (name === "list" || TAKE_LISTS.includes(name))
     return (builder) => collection(builder, name === "list" ? HELPER.restartList : HELPER.restartWithList);
