@@ -11,8 +11,9 @@ import { Raised } from "../object/declarations";
 import { errorOccurred, raiseException } from "../object/errors";
 import { allocateBytes } from "../object/memory";
 import { registry } from "../object/registry";
+import { PyType } from "../object/type";
 import { cast } from "../object/value";
-import { SystemError } from "../types/exceptions/hierarchy";
+import { OSError, SystemError } from "../types/exceptions/hierarchy";
 import { PyException } from "../types/exceptions/structs";
 import { equalStrings, PyStr } from "../types/str/string";
 import { PyTuple, tupleOf } from "../types/tuple/tuple";
@@ -29,7 +30,8 @@ declare function hostTakeReply(target: usize): void;
 
 /** The host names a built-in exception's class, and gives its arguments. */
 function raiseFromHost(description: PyTuple): Raised {
-  let type = registry.firstType;
+  // Nearly every one is for a file that is not there.
+  let type: PyType | null = equalStrings(cast<PyStr>(description.items[0]), "OSError") ? OSError : registry.firstType;
   while (type && !equalStrings(type.fullName, cast<PyStr>(description.items[0]))) type = type.nextStatic;
   const made = settle(startCallSpread((type ? type : SystemError).value, cast<PyTuple>(description.items[1]), null));
   return raiseException(cast<PyException | null>(made));

@@ -52,7 +52,7 @@ export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
     findLibraryFile: (stem: string) => [`${stem}/__init__.py`, `${stem}.py`].find(has),
     download: (subject: string, isSource: boolean) => assets.download?.(subject, isSource) ?? null,
     libraryCode: (name: string) => (has(name) ? new Marshalled(code.read(name)!) : null),
-    /** Gives code, or else what `_compiling.finish` takes: None if the source has to be decoded first. */
+    /** Gives code or a tree, or else what `_compiling.finish` takes: None if the source has to be decoded first. */
     compile(...request: CompileRequest) {
       const name = generatedName(request);
       const ready = name && assets.generated?.read(name);

@@ -117,8 +117,7 @@ export function compileForCore(
   const options = { filename, mode, flags, optimize, warn, lookupName, featureVersion, maxIntegerDigits };
   try {
     const code = withinStack(() => translate(source, options));
-    const isPlainCode = warnings.length === 0 && !(flags & (ONLY_TREE | ONLY_SCOPES));
-    return { code, report: isPlainCode ? undefined : [warnings, null] };
+    return { code, report: warnings.length > 0 || flags & ONLY_SCOPES ? [warnings, null] : undefined };
   } catch (error) {
     if (error instanceof CompileError) return { report: [warnings, describe(error)] };
     throw error;

@@ -37,8 +37,9 @@ import { RuntimeError, SystemError, TypeError, ValueError } from "../../types/ex
 import { localsOfFrame } from "../../types/frame/locals";
 import { builtinsFor, cellType } from "../../types/functions/callables";
 import { maxStrDigits } from "../../types/int/text";
+import { itemsOf } from "../../types/list/list";
 import { equalStrings, exactString, isStr, PyStr } from "../../types/str/string";
-import { PyTuple, tupleOf, tupleType } from "../../types/tuple/tuple";
+import { isTuple, PyTuple, tupleOf, tupleType } from "../../types/tuple/tuple";
 
 /** The `from __future__` flags that code passes on to what it compiles. */
 const FUTURE_FLAGS = 0x1fe0000;
@@ -95,6 +96,8 @@ export function startCompile(
   if (!options) return 0;
   using reply: Owned = callHost("compile", source, boolValue(isDecoded), options.value, tagInt(maxStrDigits()));
   if (!reply || hasType(reply, codeType)) return reply;
+  // A tree's second part is its values, where that of a result with a report is bytes.
+  if (reply != None && isTuple(itemsOf(reply)[1])) return reply;
   if (reply != None) return startCallImported("_compiling", "finish", reply, filename.value);
   using decoded = wait(startCallImported("_compiling", "decode", source, filename.value));
   using encoded: PyBytes | null = decoded ? sourceBytes(decoded, "compile") : null;

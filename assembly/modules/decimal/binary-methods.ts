@@ -16,7 +16,6 @@ import {
   PyDecimal,
 } from "./number";
 import { concludeDecimal, decimalState, signalConditions } from "./signals";
-import { errorOccurred } from "../../object/errors";
 import { Slot } from "../../object/slots";
 import { cast, isSmallInt, None, tagInt, untagInt, valueOf } from "../../object/value";
 import { intMultiply } from "../../types/int/arithmetic";
@@ -40,7 +39,6 @@ function choose(left: PyDecimal, right: PyDecimal, operation: Operation, context
   }
   let order =
     operation >= Operation.MaximumMagnitude ? orderDecimalMagnitudes(left, right) : orderDecimals(left, right);
-  if (errorOccurred()) return null;
   if (!order) order = <i32>right.isNegative - <i32>left.isNegative;
   if (!order) order = left.exponent > right.exponent != left.isNegative ? 1 : -1;
   const wantsGreater = operation == Operation.Maximum || operation == Operation.MaximumMagnitude;
@@ -68,10 +66,7 @@ function operate(left: PyDecimal, other: Value, operation: Operation, given: Val
     result = choose(left, right, operation, context);
   else if (left.isNotNumber || right.isNotNumber) result = propagateNaN(left, right, context);
   else if (operation == Operation.Scale) result = scale(left, right, context);
-  else {
-    const order = orderDecimals(left, right);
-    result = errorOccurred() ? null : decimalFromInt(tagInt(max(min(order, 1), -1)));
-  }
+  else result = decimalFromInt(tagInt(max(min(orderDecimals(left, right), 1), -1)));
   // Ordering can run out of memory and still give an answer.
   return signalConditions(context) ? valueOf(result) : superseding(valueOf(result), 0);
 }

@@ -20,7 +20,10 @@ const MAX_OPERAND = 2 ** 29;
 /** Far more than any program has, and far less than would harm what walks the tree. */
 const MAX_DEPTH = 20_000;
 
-/** The steps and the values that they refer to. */
+/** Making a buffer takes longer than flattening a small tree. */
+const scratch = new Int32Array(4096);
+
+/** The steps, which the next call may overwrite, and the values that they refer to. */
 export function flattenTree(root: Root): [steps: Uint8Array, values: ConstantValue[]] {
   // Parents are written first and last children before first ones, and then the whole is reversed.
   const steps: number[] = [];
@@ -82,6 +85,7 @@ export function flattenTree(root: Root): [steps: Uint8Array, values: ConstantVal
       }
     }
   }
-  // Engines that run Wasm are little-endian.
-  return [new Uint8Array(new Int32Array(steps.reverse()).buffer), values];
+  const words = steps.length <= scratch.length ? scratch : new Int32Array(steps.length);
+  words.set(steps.reverse());
+  return [new Uint8Array(words.buffer, 0, 4 * steps.length), values];
 }

@@ -21,13 +21,13 @@ function toAttribute([name, declared]: Field): Attribute {
   return { name, type, isList: declared.endsWith("*"), isValue, isOptional: declared.includes("?") };
 }
 
-/** The attributes of a kind are its fields and then its position. */
 export const KINDS = nodeKinds().map(({ name, type, fields, position }) => ({
   name,
   type,
   fields: fields.map(toAttribute),
   position: position.map(toAttribute),
-  attributes: [...fields, ...position].map(toAttribute),
+  /** The fields that hold nodes. */
+  children: fields.map(toAttribute).filter((field) => field.type in NODES),
 }));
 
 export const NUMBER_OF_KIND = new Map(KINDS.map(({ name }, number) => [name, number]));
@@ -36,8 +36,9 @@ export const NUMBER_OF_KIND = new Map(KINDS.map(({ name }, number) => [name, num
 export function mapChildren(parent: AnyNode, replace: (child: AnyNode, field: string) => AnyNode): void {
   tick(4);
   const node = parent as unknown as TreeNode;
-  for (const { name, type, isList } of KINDS[NUMBER_OF_KIND.get(node.kind)!].fields) {
-    if (!(type in NODES)) continue;
+  const { children } = KINDS[NUMBER_OF_KIND.get(node.kind)!];
+  for (let index = 0; index < children.length; index++) {
+    const { name, isList } = children[index];
     const content = node[name];
     if (isList) node[name] = (content as (AnyNode | null)[]).map((child) => child && replace(child, name));
     else if (content !== null) node[name] = replace(content as AnyNode, name);

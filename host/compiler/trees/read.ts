@@ -32,7 +32,9 @@ function readConstant(item: unknown): ConstantValue {
 }
 
 export function readTree(items: readonly unknown[]): Root {
-  const pending: (() => void)[] = [];
+  // Triples of a node, one of its fields, and how many of that field's items are left, or -1 if it is not begun.
+  // Once a list is begun, it stands in the node's place.
+  const pending: unknown[] = [];
   let position = 0;
 
   function next(): unknown {
@@ -46,6 +48,8 @@ export function readTree(items: readonly unknown[]): Root {
     return item;
   }
 
+  const number = (): number => integer(next());
+
   /** A node comes back with its position, and its fields are left pending. */
   function value(type: string): unknown {
     const item = next();
@@ -56,26 +60,28 @@ export function readTree(items: readonly unknown[]): Root {
       if (typeof item !== "string") throw malformed();
       return item;
     }
-    const kind = KINDS.at(integer(item));
+    const kind = KINDS[integer(item)] as (typeof KINDS)[number] | undefined;
     if (kind?.type !== type) throw malformed();
     if (type in ENUMERATIONS) return kind.name;
-    const node: TreeNode = { kind: kind.name };
-    for (const { name } of kind.position) node[name] = integer(next());
-    for (const field of kind.fields.toReversed()) pending.push(() => readField(node, field));
+    const { name, fields } = kind;
+    const node: TreeNode =
+      kind.position.length > 0
+        ? { kind: name, lineno: number(), col_offset: number(), end_lineno: number(), end_col_offset: number() }
+        : { kind: name };
+    for (let index = fields.length - 1; index >= 0; index--) pending.push(node, fields[index], -1);
     return node;
   }
 
   function readField(node: TreeNode, field: Attribute): void {
-    if (field.isList) return readItems((node[field.name] = []), field, integer(next()));
-    node[field.name] = value(field.type);
-    if (node[field.name] === null && !field.isOptional && field.type !== "constant") {
+    const content = (node[field.name] = field.isList ? [] : value(field.type));
+    if (field.isList) pending.push(content, field, Math.max(number(), 0));
+    else if (content === null && !field.isOptional && field.type !== "constant") {
       throw new CompileError("ValueError", `field '${field.name}' is required for ${node.kind}`);
     }
   }
 
-  function readItems(list: unknown[], field: Attribute, count: number): void {
-    if (list.length >= count) return;
-    pending.push(() => readItems(list, field, count));
+  function readItem(list: unknown[], field: Attribute, left: number): void {
+    if (left > 1) pending.push(list, field, left - 1);
     const item = value(field.type);
     if (item === null && !field.isOptional) {
       throw new CompileError("ValueError", `None disallowed in ${LIST_NAMES[field.type] ?? field.type} list`);
@@ -85,6 +91,12 @@ export function readTree(items: readonly unknown[]): Root {
 
   const root = value("mod");
   if (root === null) throw malformed();
-  while (pending.length > 0) pending.pop()!();
+  while (pending.length > 0) {
+    const left = pending.pop() as number;
+    const field = pending.pop() as Attribute;
+    const owner = pending.pop();
+    if (left < 0) readField(owner as TreeNode, field);
+    else if (left > 0) readItem(owner as unknown[], field, left);
+  }
   return root as Root;
 }

@@ -2,43 +2,50 @@
 import type * as ast from "../ast.ts";
 import { typeNameOf } from "../codegen/fold.ts";
 import { CompileError, type CompileErrorType } from "../errors.ts";
-import { mapChildren } from "./kinds.ts";
+import { KINDS, mapChildren, NUMBER_OF_KIND } from "./kinds.ts";
 
 /** The fields that hold targets. */
 const TARGET_FIELDS = ["target", "targets", "optional_vars"];
 
-function refuseIf(isWrong: boolean, message: string, type: CompileErrorType = "ValueError"): void {
-  if (isWrong) throw new CompileError(type, message);
+function refuse(message: string, type: CompileErrorType = "ValueError"): never {
+  throw new CompileError(type, message);
+}
+
+function refuseIf(isWrong: boolean, message: string, type?: CompileErrorType): void {
+  if (isWrong) refuse(message, type);
 }
 
 /** It keeps its own stack, because chains of operators or of `elif` make deep trees. */
 export function validateTree(root: ast.Root): void {
-  const pending: (() => void)[] = [() => visit(root, "Load")];
-
-  function visit(node: ast.AnyNode, context: ast.Context): void {
+  // A node with no context has had its children checked.
+  const pending: [ast.AnyNode, ast.Context | null][] = [[root, "Load"]];
+  while (pending.length > 0) {
+    const { 0: node, 1: context } = pending.pop()!;
+    if (context === null) {
+      checkAfterChildren(node);
+      continue;
+    }
     checkBeforeChildren(node, context);
-    const visits: (() => void)[] = [];
+    const visits: typeof pending = [];
     mapChildren(node, (child, field) => {
-      refuseIf(child.kind === "MatchStar" && node.kind !== "MatchSequence", "can't use MatchStar here");
-      visits.push(() => visit(child, contextOf(node, field, context)));
+      if (child.kind === "MatchStar") refuseIf(node.kind !== "MatchSequence", "can't use MatchStar here");
+      visits.push([child, contextOf(node, field, context)]);
       return child;
     });
     // As in CPython, a comprehension's loops are checked before its element.
     if ("generators" in node) visits.push(...visits.splice(0, visits.length - node.generators.length));
-    pending.push(() => checkAfterChildren(node));
-    for (const each of visits.reverse()) pending.push(each);
+    pending.push([node, null]);
+    while (visits.length > 0) pending.push(visits.pop()!);
   }
-
-  while (pending.length > 0) pending.pop()!();
 }
 
 function checkBeforeChildren(node: ast.AnyNode, context: ast.Context): void {
   if ("col_offset" in node && node.kind !== "alias" && node.kind !== "keyword") checkPosition(node);
   if (node.kind === "Name") checkName(node.id);
-  if ("ctx" in node) {
-    refuseIf(node.ctx !== context, `expression must have ${context} context but has ${node.ctx} instead`);
-  } else {
-    refuseIf(context !== "Load", `expression which can't be assigned to in ${context} context`);
+  if (!("ctx" in node)) {
+    if (context !== "Load") refuse(`expression which can't be assigned to in ${context} context`);
+  } else if (node.ctx !== context) {
+    refuse(`expression must have ${context} context but has ${node.ctx} instead`);
   }
   checkStatement(node);
   checkExpression(node);
@@ -58,19 +65,20 @@ function contextOf({ kind }: ast.AnyNode, field: string, own: ast.Context): ast.
 }
 
 function checkPosition({ lineno, col_offset, end_lineno, end_col_offset }: ast.Position): void {
-  refuseIf(lineno > end_lineno, `AST node line range (${lineno}, ${end_lineno}) is not valid`);
-  refuseIf(
-    (lineno < 0 && end_lineno !== lineno) || (col_offset < 0 && col_offset !== end_col_offset),
-    `AST node column range (${col_offset}, ${end_col_offset}) for line range (${lineno}, ${end_lineno}) is not valid`,
-  );
-  refuseIf(
-    lineno === end_lineno && col_offset > end_col_offset,
-    `line ${lineno}, column ${col_offset}-${end_col_offset} is not a valid range`,
-  );
+  if (lineno > end_lineno) refuse(`AST node line range (${lineno}, ${end_lineno}) is not valid`);
+  if ((lineno < 0 && end_lineno !== lineno) || (col_offset < 0 && col_offset !== end_col_offset)) {
+    refuse(
+      `AST node column range (${col_offset}, ${end_col_offset}) for line range (${lineno}, ${end_lineno}) is not valid`,
+    );
+  }
+  if (lineno === end_lineno && col_offset > end_col_offset) {
+    refuse(`line ${lineno}, column ${col_offset}-${end_col_offset} is not a valid range`);
+  }
 }
 
 function checkName(name: string): void {
-  refuseIf(["None", "True", "False"].includes(name), `identifier field can't represent '${name}' constant`);
+  if (name === "None" || name === "True" || name === "False")
+    refuse(`identifier field can't represent '${name}' constant`);
 }
 
 function checkCapture(name: string | null): void {
@@ -80,11 +88,11 @@ function checkCapture(name: string | null): void {
 
 function checkStatement(node: ast.AnyNode): void {
   const { kind } = node;
-  if (kind === "Module" || kind === "Interactive") return;
+  if (kind === "Module" || kind === "Interactive" || KINDS[NUMBER_OF_KIND.get(kind)!].type === "expr") return;
   if (kind === "ImportFrom") refuseIf(node.level < 0, "Negative ImportFrom level");
   for (const field of ["targets", "items", "cases", "names", "body"]) {
     const content = (node as Record<string, unknown>)[field];
-    refuseIf(Array.isArray(content) && content.length === 0, `empty ${field} on ${kind}`);
+    if (Array.isArray(content) && content.length === 0) refuse(`empty ${field} on ${kind}`);
   }
   switch (kind) {
     case "AnnAssign":
