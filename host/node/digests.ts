@@ -48,7 +48,8 @@ export function digestWriter(memory: WebAssembly.Memory): HostObjects["digest"] 
     const text = crypto.hash
       ? crypto.hash(algorithm, input, "binary")
       : crypto.createHash(algorithm).update(input).digest("binary");
-    return view.write(text, target >>> 0, digestSize, "latin1");
+    // This is what `write` comes to, after checks that take as long as the hash.
+    return (view as Buffer & { latin1Write(text: string, offset: number): number }).latin1Write(text, target >>> 0);
   };
 }
 

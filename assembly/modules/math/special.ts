@@ -130,7 +130,8 @@ function wideErrorFunction(x: f64): Wide {
   let tail: f64 = 0;
   let before: f64 = 0;
   let term: f64 = 1;
-  for (let place: usize = 0; place < 11 * 8; place += 8) {
+  // The terms fall off faster near 0.
+  for (let place: usize = 0, end: usize = x < 2 ? 8 * 8 : 11 * 8; place < end; place += 8) {
     const scale = -2 * offset * load<f64>(place, RECIPROCALS);
     const next = known * scale * term + offset * scale * before;
     before = term;

@@ -43,17 +43,35 @@ function skipWideStretches(address: usize, step: i32, count: usize, character: u
   return address;
 }
 
-/** The first position of a character, or -1. */
-export function findCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
-  if (shift < 2 && character >> (8 << shift)) return -1;
+const LONG_SEARCH = 512;
+
+/** Steps over what lacks the character, which leaves a short search. */
+function findFarCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
   const wanted = splatCharacter(character, shift);
   const limit = data + (length << shift);
   let address = data;
-  // A load that lies across two cache lines takes twice as long.
-  if (limit - data >= 512 && !hasInFourBlocks(data, wanted, shift)) {
+  if (!hasInFourBlocks(data, wanted, shift)) {
+    // A load that lies across two cache lines takes twice as long.
     address = (data + 64) & ~15;
-    if (shift == 1) address = skipWideStretches(address, 128, (limit - address) >> 7, character);
+    if (shift) {
+      address = skipWideStretches(address, 128, (limit - address) >> 7, character);
+      while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 1)) address += 64;
+    } else {
+      while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 0)) address += 64;
+    }
   }
+  const skipped = (<i32>(address - data)) >> shift;
+  const found = findCharacter(address, min(length - skipped, 64), shift, character);
+  return found < 0 ? -1 : skipped + found;
+}
+
+/** The first position of a character, or -1. */
+export function findCharacter(data: usize, length: i32, shift: i32, character: u32): i32 {
+  if (shift < 2 && character >> (8 << shift)) return -1;
+  if (length >= LONG_SEARCH && shift < 2) return findFarCharacter(data, length, shift, character);
+  const wanted = splatCharacter(character, shift);
+  const limit = data + (length << shift);
+  let address = data;
   if (!shift) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 0)) address += 64;
   else if (shift == 1) while (address + 64 <= limit && !hasInFourBlocks(address, wanted, 1)) address += 64;
   for (; address < limit; address += 16) {
