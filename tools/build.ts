@@ -15,6 +15,7 @@ import { buildWeb } from "./web/build.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
   compiler: "host/builtins/compiler.ts",
+  zlib: "host/builtins/zlib.ts",
   packages: "host/packages/gather.ts",
   unicode: "host/builtins/unicode-database.ts",
   jit: "host/jit/jit.ts",

@@ -26,7 +26,7 @@ export const STEPS_PER_HOST_CALL = 200;
 declare function hostCall(request: usize, size: i32): i32;
 
 @external("krait", "takeReply")
-declare function hostTakeReply(target: usize): void;
+export declare function hostTakeReply(target: usize): void;
 
 /** The host names a built-in exception's class, and gives its arguments. */
 function raiseFromHost(description: PyTuple): Raised {

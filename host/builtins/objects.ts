@@ -1,4 +1,5 @@
 // The state behind each `_host.HostObject`. The core drops it when that object dies.
+import type { Assets } from "../embed/assets.ts";
 import type { HostBuiltins } from "./table.ts";
 import { type HostValue, PythonException } from "./values.ts";
 
@@ -12,7 +13,7 @@ export interface HostObject {
   close?(): void;
 }
 
-/** An object, or the message of a ValueError. */
+/** An object, or the message of a ValueError. A piece has its own copy of PythonException, so it cannot throw one. */
 export type Made = HostObject | string;
 
 export type Maker = (...options: never[]) => Made;
@@ -30,7 +31,10 @@ export class HostObjects {
   private readonly live = new Map<number, HostObject>();
   private lastHandle = 0;
 
-  constructor(private readonly bytesAt: (address: number, size: number) => Uint8Array) {}
+  constructor(
+    private readonly assets: Assets,
+    private readonly bytesAt: (address: number, size: number) => Uint8Array,
+  ) {}
 
   drop(handle: number): void {
     this.live.get(handle)?.close?.();
@@ -55,7 +59,9 @@ export class HostObjects {
   }
 
   private make([kind, ...options]: Recipe): HostObject {
-    const made = this.granted.get(kind)?.(...options) ?? "the host has no such kind of object";
+    const maker: Maker | undefined =
+      kind === "deflate" || kind === "inflate" ? this.assets.piece("zlib")[kind] : this.granted.get(kind);
+    const made = maker?.(...options) ?? "the host has no such kind of object";
     if (typeof made === "string") throw new PythonException("ValueError", [made]);
     return made;
   }

@@ -158,7 +158,7 @@ export class Interpreter {
       if (driver.hasWaits || [...bridge.references.values()].some(isPending))
         return "a thread or a task is waiting for the host";
       if (canCopyObjects ? !objects.canBeCopied : objects.count)
-        return `the script holds an HTTP response or a ${canCopyObjects ? "bz2" : "zlib or bz2"} object, whose state is outside Python: delete it first`;
+        return `the script holds an HTTP response${canCopyObjects ? "" : " or a zlib object"}, whose state is outside Python: delete it first`;
       return obstacleToSaving(system);
     };
     // It may be only garbage that is in the way.

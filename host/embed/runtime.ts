@@ -11,7 +11,7 @@ import type { Jit, JitOptions } from "../jit/jit.ts";
 import type { Platform } from "../system/platform.ts";
 import { System } from "../system/system.ts";
 import { wasiImports } from "../system/wasi.ts";
-import type { Assets } from "./assets.ts";
+import type { Assets, Pieces } from "./assets.ts";
 import type { BridgeImports } from "./bridge.ts";
 import { memorySizeOf, restoreImage } from "./image.ts";
 import { Instance } from "./instances.ts";
@@ -84,8 +84,9 @@ export class Runtime {
   ) {
     const system = (this.system = new System(platform, assets.sources));
     const meter = new Meter((steps) => this.core.spend(steps), platform.memory);
-    const objects = (this.objects = new HostObjects((address, size) => this.bytes(address, size)));
+    const objects = (this.objects = new HostObjects(assets, (address, size) => this.bytes(address, size)));
     let builtins: HostBuiltins | undefined;
+    let zlib: Pieces["zlib"] | undefined;
     let reply: Reply;
     const krait: CoreImports = {
       localOffset: (seconds) => localOffset(platform, seconds),
@@ -115,6 +116,19 @@ export class Runtime {
       },
       dropObject: (handle) => objects.drop(handle),
       digest: (digestSize, address, size, target) => objects.digest?.(digestSize, address, size, target) ?? 0,
+      codeWhole: (address, size, deflates, level, windowBits) => {
+        try {
+          zlib ??= assets.piece("zlib");
+          const input = this.bytes(address, size);
+          const bytes = deflates ? zlib.deflateWhole(input, level, windowBits) : zlib.inflateWhole(input, windowBits);
+          if (!bytes) return -1;
+          reply = { bytes, isException: false };
+          return bytes.length;
+        } catch {
+          // The general way meets the same error, and can describe it.
+          return -1;
+        }
+      },
       takeReply: (address) => this.bytes(address, reply.bytes.length).set(reply.bytes),
       deliver: (address, size) => void (this.delivered = size ? this.bytes(address, size).slice() : NO_BYTES),
       // Without a bridge the core has no references, and what a script sends is refused.

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from typing import Any, Self
 del TYPE_CHECKING
 
-# See `Coded` in assembly/modules/compression/coder.ts.
-_NEEDS_INPUT, _ENDED, _INVALID = 0, 1, -3
+# See `Coded` in assembly/modules/bzip2/coder.ts.
+_NEEDS_INPUT, _ENDED, _INVALID = 0, 1, 2
 
 
 @_natives.native_type("_bz2")
@@ -83,5 +83,5 @@ class BZ2Decompressor:
         output: bytes
         self._status, self._position, output = self._stream.run(self._input, self._position, False, max_length)
         if self._status == _INVALID:
-            raise OSError(self._stream.message)
+            raise OSError("Invalid data stream")
         return output

@@ -1,12 +1,15 @@
 import binascii as _binascii
 
-import _coders
 import _host
 import _natives
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    def _whole(data: Any, deflates: bool, level: int, wbits: int) -> bytes | None: ...
+
+
 del TYPE_CHECKING
 
 MAX_WBITS = 15
@@ -21,8 +24,7 @@ __version__ = "1.0"
 
 crc32 = _binascii.crc32
 
-# See `Coded` in assembly/modules/compression/coder.ts.
-_END, _NEEDS_DICTIONARY, _FULL, _STREAM_ERROR, _DATA_ERROR, _STALLED = 1, 2, 3, -2, -3, -5
+_OK, _END, _STREAM_ERROR, _DATA_ERROR, _STALLED = 0, 1, -2, -3, -5
 _EXPLANATIONS = {
     _STREAM_ERROR: "inconsistent stream state",
     _DATA_ERROR: "invalid input data",
@@ -40,30 +42,28 @@ def _failure(status: int, activity: str, message: str = "") -> error:
     return error(f"Error {status} while {activity}" + (f": {message}" if message else ""))
 
 
-def _pump(
-    stream: Any, data: Any, start: int, flush: int, limit: int, activity: str | None, zdict: bytes | None = None
-) -> tuple[bytes, int, int]:
+def _pump(stream: Any, data: Any, start: int, flush: int, limit: int, activity: str | None) -> tuple[bytes, int, bool]:
     """Feed a stream until `limit` bytes come out, if that is not negative. With no `activity`, errors are ignored.
 
-    Returns the output, the position reached in `data`, and the status.
+    Returns the output, the position reached in `data`, and whether the stream ended.
     """
+    size = _host.byte_count(data)
     if stream is None:
-        _host.byte_count(data)
         raise _failure(_STREAM_ERROR, activity or "flushing")
-    status, position, output = stream.run(data, start, flush, limit)
-    if status == _NEEDS_DICTIONARY and zdict is not None:
-        if not stream.set_dictionary(zdict):
-            raise _failure(_DATA_ERROR, "setting zdict")
-        return _pump(stream, data, position, flush, limit, activity)
-    if activity and (status < 0 or status == _NEEDS_DICTIONARY):
-        raise _failure(status, activity, stream.message)
-    return output, position, status
-
-
-def _checked(stream: Any) -> Any:
-    if stream is None:
-        raise ValueError("Invalid initialization option")
-    return stream
+    parts = []
+    while True:
+        mode = flush if size - start <= _host.PIECE_SIZE else Z_NO_FLUSH
+        status, message, taken, part, is_full = stream.run(data, start, mode, min(limit, 1 << 30))
+        start += taken
+        parts.append(part)
+        if limit > 0:
+            limit -= len(part)
+        has_failed = status not in (_OK, _END, _STALLED)
+        if has_failed and activity:
+            is_dictionary_wrong = status == _DATA_ERROR and not message
+            raise _failure(status, "setting zdict" if is_dictionary_wrong else activity, message)
+        if has_failed or status == _END or limit == 0 or (not is_full and (start >= size or not taken)):
+            return b"".join(parts), start, status == _END
 
 
 def _dictionary(zdict: Any) -> bytes | None:
@@ -112,8 +112,8 @@ class Compress(_Copyable):
         mode = _natives.to_int(mode)
         if mode == Z_NO_FLUSH:
             return b""
-        output, _, status = _pump(self._stream, b"", 0, mode, -1, "flushing")
-        if status == _END:
+        output, _, has_ended = _pump(self._stream, b"", 0, mode, -1, "flushing")
+        if has_ended:
             self._stream = None
         return output
 
@@ -126,26 +126,21 @@ class _Inflating:
 
 def _new_inflating(cls: type, wbits: int, zdict: Any) -> Any:
     self: Any = object.__new__(cls)
-    stream, self._zdict = _coders.inflater(wbits), _dictionary(zdict)
-    self._stream = _checked(stream)
-    # A raw stream has no header to ask for its dictionary, and any other declines it for now.
-    if self._zdict is not None:
-        stream.set_dictionary(self._zdict)
+    self._stream = _host.HostObject(("inflate", _natives.to_int(wbits), _dictionary(zdict)))
     self._eof, self._unused, self._tail = False, b"", b""
     return self
 
 
 @_natives.native_type("zlib")
 class Decompress(_Copyable, _Inflating):
-    __slots__ = ("_eof", "_stream", "_tail", "_unused", "_zdict")
-    _zdict: bytes | None
+    __slots__ = ("_eof", "_stream", "_tail", "_unused")
     _tail: bytes
     _unused: bytes
     unconsumed_tail = property(lambda self: self._tail, doc="The input that `max_length` left no room for.")
 
     def _inflate(self, data: Any, limit: int, activity: str | None) -> bytes:
-        output, position, status = _pump(self._stream, data, 0, Z_SYNC_FLUSH, limit, activity, self._zdict)
-        self._tail, self._eof = _rest(data, position), status == _END
+        output, position, self._eof = _pump(self._stream, data, 0, Z_SYNC_FLUSH, limit, activity)
+        self._tail = _rest(data, position)
         if self._eof:
             self._unused, self._tail = self._unused + self._tail, b""
         return output
@@ -173,8 +168,7 @@ class Decompress(_Copyable, _Inflating):
 class _ZlibDecompressor(_Inflating):
     """A decompressor that keeps the input that it has not used yet."""
 
-    __slots__ = ("_eof", "_needs_input", "_position", "_stream", "_tail", "_unused", "_zdict")
-    _zdict: bytes | None
+    __slots__ = ("_eof", "_needs_input", "_position", "_stream", "_tail", "_unused")
     _eof: bool
     _needs_input: bool
     _position: int
@@ -194,10 +188,10 @@ class _ZlibDecompressor(_Inflating):
             raise EOFError("End of stream already reached")
         if data:
             self._tail, self._position = self._tail[self._position :] + data, 0
-        output, self._position, status = _pump(
-            self._stream, self._tail, self._position, Z_SYNC_FLUSH, limit, "decompressing data", self._zdict
+        output, self._position, self._eof = _pump(
+            self._stream, self._tail, self._position, Z_SYNC_FLUSH, max(limit, -1), "decompressing data"
         )
-        self._eof, self._needs_input = status == _END, status not in (_END, _FULL)
+        self._needs_input = not self._eof and self._position == len(self._tail)
         if self._eof:
             self._unused, self._tail, self._stream = self._tail[self._position :], b"", None
         return output
@@ -217,10 +211,9 @@ def compressobj(
     zdict: Any = _ABSENT,
 ) -> Any:
     """Return an object that compresses a stream. `zdict` holds sequences that are expected in it."""
+    options = map(_natives.to_int, (level, method, wbits, memLevel, strategy))
     self = object.__new__(_Compress)
-    self._stream = _checked(_coders.deflater(level, method, wbits, memLevel, strategy))
-    if zdict is not _ABSENT and not self._stream.set_dictionary(_natives.to_bytes(zdict)):
-        raise ValueError("Invalid dictionary")
+    self._stream = _host.HostObject(("deflate", *options, None if zdict is _ABSENT else _natives.to_bytes(zdict)))
     return self
 
 
@@ -233,9 +226,13 @@ def decompressobj(wbits: int = MAX_WBITS, zdict: Any = _ABSENT) -> Any:
 @_natives.builtin
 def compress(data: Any, /, level: int = Z_DEFAULT_COMPRESSION, wbits: int = MAX_WBITS) -> bytes:
     """Compress bytes. `wbits` sets the window's size and the format: negative is raw, and 16 more is gzip."""
-    stream = _coders.deflater(level, DEFLATED, wbits, DEF_MEM_LEVEL, Z_DEFAULT_STRATEGY)
-    if stream is None:
-        raise error("Bad compression level")
+    output = _whole(data, True, level, wbits)
+    if output is not None:
+        return output
+    try:
+        stream = compressobj(level, wbits=wbits)._stream
+    except ValueError:
+        raise error("Bad compression level") from None
     return _pump(stream, data, 0, Z_FINISH, -1, "compressing data")[0]
 
 
@@ -244,11 +241,14 @@ def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = DEF_BUF_SIZE
     """Decompress a whole stream."""
     if bufsize is not DEF_BUF_SIZE and _natives.to_int(bufsize, 64) < 0:
         raise ValueError("bufsize must be non-negative")
-    stream = _coders.inflater(wbits)
-    if stream is None:
-        raise _failure(_STREAM_ERROR, "preparing to decompress data")
-    output: bytes
-    status, _, output = stream.run(data)
-    if status != _END:
-        raise _failure(status or _STALLED, "decompressing data", stream.message)
+    output = _whole(data, False, 0, wbits)
+    if output is not None:
+        return output
+    try:
+        stream = decompressobj(wbits)._stream
+    except ValueError:
+        raise _failure(_STREAM_ERROR, "preparing to decompress data") from None
+    output, _, has_ended = _pump(stream, data, 0, Z_FINISH, -1, "decompressing data")
+    if not has_ended:
+        raise _failure(_STALLED, "decompressing data")
     return output

@@ -127,15 +127,20 @@ describe.each([
   });
 });
 
-test("both keep compressors, but only a fork keeps functions that were passed as values", async () => {
-  using py = await createPython({ modules: { host: { one: () => 1 } } });
-  await py.run("import host, zlib\nz = zlib.compressobj()\nstart = z.compress(b'a')", { inputs: { two: () => 2 } });
+test("a snapshot keeps bz2's streams", async () => {
+  using py = await createPython();
   await py.run("import bz2\nb = bz2.BZ2Compressor()\nb.compress(b'b')");
   using restored = await createPython({ snapshot: py.snapshot() });
-  const both = "(zlib.decompress(start + z.flush()) + bz2.decompress(b.flush())).decode()";
-  expect(await restored.run(both)).toBe("ab");
+  expect(await restored.run("bz2.decompress(b.flush()).decode()")).toBe("b");
+});
+
+test("a fork keeps zlib's streams and functions that were passed as values, and a snapshot says that it cannot", async () => {
+  using py = await createPython({ modules: { host: { one: () => 1 } } });
+  await py.run("import host, zlib\nz = zlib.compressobj()\nstart = z.compress(b'a')", { inputs: { two: () => 2 } });
+  expect(() => py.snapshot()).toThrow(/zlib/);
   const finish = "zlib.decompress(start + z.flush()).decode(), host.one(), two()";
   for (const each of [py.fork(), py]) expect(await each.run(finish)).toEqual(["a", 1, 2]);
+  await py.run("del z");
   await expect((await createPython({ snapshot: py.snapshot() })).run("two()")).rejects.toThrow(
     /not part of a snapshot/,
   );

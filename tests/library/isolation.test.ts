@@ -206,6 +206,13 @@ found = [each for each in gc.get_objects() if type(each) is list and each and ty
   expect(await run(source)).toEqual([[true], [], []]);
 });
 
+test("a host object gives no fuel back, whatever it is asked", async () => {
+  const source = "import _host\nwhile True: _host.HostObject(('inflate', 15, None)).run(b'x', 0, 'all', 'many')";
+  await expect(run(source, { limits: { maxSteps: 50_000, timeoutMs: Infinity } })).rejects.toMatchObject({
+    kind: "steps",
+  });
+});
+
 test("decompressing spends fuel even if nothing comes out", async () => {
   const source = "import zlib\nzlib.decompressobj(-15).decompress(b'\\0\\0\\0\\xff\\xff' * 100_000)";
   await expect(run(source, { limits: { maxSteps: 50_000, timeoutMs: Infinity } })).rejects.toMatchObject({

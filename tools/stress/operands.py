@@ -150,8 +150,8 @@ weakref.proxy(Saboteur()); __import__('random').Random(1); __import__('_thread')
 __import__('contextvars').ContextVar('a'); __import__('contextvars').copy_context()
 __import__('csv').reader(['a,"b']); __import__('csv').writer(Saboteur()); __import__('operator').itemgetter(1,2)
 __import__('time').gmtime(0); __import__('hashlib').md5()
-__import__('_coders').bzip_writer(1); __import__('_coders').bzip_reader(); __import__('_coders').inflater(-15)
-__import__('_coders').deflater(6,8,9,1,0)
+__import__('_coders').bzip_writer(1); __import__('_coders').bzip_reader(); ('inflate',15,None)
+__import__('_host').HostObject(('deflate',6,8,9,1,0,None))
 """
 
 LARGE = """

@@ -15,6 +15,7 @@ const NATIVE_NEEDS: Record<string, string[]> = {
   "http.client": ["_http"],
   time: ["_time"],
   unicodedata: ["piece/unicode"],
+  zlib: ["piece/zlib"],
 };
 /** What the library imports in functions that it calls as it loads. A deprecated module's warning reads its source. */
 const INDIRECT_NEEDS: Record<string, string[]> = {

@@ -94,24 +94,27 @@ function crcEntry(tables: usize, table: u32, byte: u32): u32 {
   return load<u32>(tables + (table << 10) + ((byte & 0xff) << 2));
 }
 
-export function prepareCrc(): Status {
-  if (crcTables.address) return true;
+function makeCrcTables(): usize {
   const tables = allocateBytes(8 << 10);
   for (let index: u32 = 0; tables && index < 8 << 8; index++) {
     let crc = index < 256 ? index : load<u32>(tables + ((index - 256) << 2));
     for (let bit = 0; bit < 8; bit++) crc = (crc >> 1) ^ (crc & 1 ? <u32>0xedb88320 : 0);
     store<u32>(tables + (index << 2), crc);
   }
-  crcTables.address = tables;
-  return tables != 0;
+  return tables;
 }
 
-/** `prepareCrc` must have succeeded. */
-export function crcOf(earlier: u32, address: usize, size: i32): u32 {
-  chargeForScan(size);
+/** Give the CRC-32 of some bytes, going on from an earlier one. */
+@method("crc32")
+function crc32(data: Value, crc: Checksum = 0): Owned {
+  using view = acquireBytes(data);
+  if (view && !crcTables.address) crcTables.address = makeCrcTables();
   const tables = crcTables.address;
-  const end = address + size;
-  let state: u32 = ~earlier;
+  if (!view || !tables) return 0;
+  chargeForScan(view.length);
+  const end = view.data + view.length;
+  let address = view.data;
+  let state: u32 = ~crc;
   for (; address + 8 <= end; address += 8) {
     const low = load<u32>(address) ^ state;
     const high = load<u32>(address, 4);
@@ -120,14 +123,8 @@ export function crcOf(earlier: u32, address: usize, size: i32): u32 {
     state ^= crcEntry(tables, 1, high >> 16) ^ crcEntry(tables, 0, high >> 24);
   }
   for (; address < end; address++) state = (state >> 8) ^ crcEntry(tables, 0, state ^ load<u8>(address));
-  return ~state;
-}
-
-/** Give the CRC-32 of some bytes, going on from an earlier one. */
-@method("crc32")
-function crc32(data: Value, crc: Checksum = 0): Owned {
-  using view = acquireBytes(data);
-  return view && prepareCrc() ? tagInt(crcOf(crc, view.data, view.length)) : 0;
+  state = ~state;
+  return tagInt(state);
 }
 
 /** Give the 16-bit CRC-CCITT of some bytes, going on from an earlier one. */

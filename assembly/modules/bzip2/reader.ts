@@ -3,6 +3,7 @@
 import { spendFuel } from "../../eval/fuel";
 import { chargeSteps } from "../../eval/limits";
 import { zeroWords } from "../../heap/bytes";
+import { Coded, codersModule, coding, newCoder, PyCoder } from "./coder";
 import {
   addToBzipChecksum,
   BYTES_PER_BZIP_LEVEL,
@@ -14,8 +15,7 @@ import {
   MAX_BZIP_TABLES,
   moveToFront,
   prepareBzipChecksums,
-} from "./bzip-format";
-import { Coded, CoderKind, codersModule, coding, newCoder, PyCoder } from "./coder";
+} from "./format";
 import { addToWordAt, CODE_TABLE_SIZE, CodeTable, MAX_HUFFMAN_SYMBOLS, NO_SYMBOL, setWordAt, wordAt } from "./huffman";
 
 const enum BzipStage {
@@ -130,7 +130,7 @@ export class BzipReader {
       else store<u8>(self + this.count++, this.codeLength, LENGTHS);
     }
     const table = changetype<CodeTable>(self + TABLES + this.tablesRead++ * CODE_TABLE_SIZE);
-    const unused = table.fill(self + LENGTHS, this.count, false);
+    const unused = table.fill(self + LENGTHS, this.count);
     chargeSteps(200);
     return this.enter(this.tablesRead < this.tableCount ? BzipStage.FirstLength : BzipStage.Symbols, unused >= 0);
   }
@@ -268,7 +268,7 @@ export class BzipReader {
   run(coder: PyCoder): Coded {
     let status = GO_ON;
     while (status == GO_ON) status = spendFuel(2) ? this.step(coder) : Coded.Failed;
-    if (status == Coded.BadData || status == Coded.Failed) coder.refuse("Invalid data stream");
+    coder.isSpoilt = status == Coded.BadData || status == Coded.Failed;
     return status;
   }
 }
@@ -276,5 +276,5 @@ export class BzipReader {
 /** Return a coder that decompresses bzip2. */
 @method(codersModule)
 function bzipReader(): PyCoder | null {
-  return prepareBzipChecksums() ? newCoder(CoderKind.Bunzip, CHOICES + (1 << 15), TABLE_ORDER) : null;
+  return prepareBzipChecksums() ? newCoder(true, CHOICES + (1 << 15), TABLE_ORDER) : null;
 }

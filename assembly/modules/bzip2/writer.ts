@@ -2,6 +2,7 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { zeroWords } from "../../heap/bytes";
+import { Coded, codersModule, coding, newCoder, PyCoder } from "./coder";
 import {
   addToBzipChecksum,
   BYTES_PER_BZIP_LEVEL,
@@ -13,8 +14,7 @@ import {
   MAX_BZIP_TABLES,
   moveToFront,
   prepareBzipChecksums,
-} from "./bzip-format";
-import { Coded, CoderKind, codersModule, coding, newCoder, PyCoder } from "./coder";
+} from "./format";
 import {
   addToWordAt,
   assignCodes,
@@ -159,7 +159,7 @@ export class BzipWriter {
         for (; current != length; current += current < length ? 1 : -1) this.put(2, current < length ? 2 : 3);
         this.put(1, 0);
       }
-      assignCodes(self + WEIGHTS + 4 * first, lengths, alphabet, false);
+      assignCodes(self + WEIGHTS + 4 * first, lengths, alphabet);
     }
   }
 
@@ -220,7 +220,7 @@ export class BzipWriter {
 @method(codersModule)
 function bzipWriter(level: i32): PyCoder | null {
   if (<u32>(level - 1) > 8) return raise(ValueError, "compresslevel must be between 1 and 9");
-  const coder = prepareBzipChecksums() ? newCoder(CoderKind.Bzip, WORK + HUFFMAN_WORK_SIZE, ORDER) : null;
+  const coder = prepareBzipChecksums() ? newCoder(false, WORK + HUFFMAN_WORK_SIZE, ORDER) : null;
   if (!coder) return null;
   changetype<BzipWriter>(coder.state).level = level;
   changetype<BzipWriter>(coder.state).checksum = ~0;

@@ -1,4 +1,4 @@
-// Canonical Huffman codes, which deflate packs from the lowest bit of each byte and bzip2 from the highest.
+// Canonical Huffman codes, packed from the highest bit of each byte.
 
 import { zeroWords } from "../../heap/bytes";
 
@@ -36,19 +36,13 @@ export function setHalfAt(halves: usize, index: i32, half: i32): void {
   store<u16>(halves + (index << 1), half);
 }
 
-export function reverseBits(word: u32): u32 {
-  word = ((word >> 1) & 0x55555555) | ((word & 0x55555555) << 1);
-  word = ((word >> 2) & 0x33333333) | ((word & 0x33333333) << 2);
-  return bswap<u32>(((word >> 4) & 0x0f0f0f0f) | ((word & 0x0f0f0f0f) << 4));
-}
-
 function countLengths(lengths: usize, count: i32): void {
   zeroWords(perLength, 4 * (MAX_CODE_LENGTH + 2));
   for (let symbol = 0; symbol < count; symbol++) addToWordAt(perLength, load<u8>(lengths + symbol), 1);
 }
 
 /** Gives each symbol a word: its code, above five bits for the length of that. */
-export function assignCodes(codes: usize, lengths: usize, count: i32, isReversed: bool): void {
+export function assignCodes(codes: usize, lengths: usize, count: i32): void {
   countLengths(lengths, count);
   for (let length = 1, first: u32 = 0; length <= MAX_CODE_LENGTH; length++) {
     const next = (first + wordAt(perLength, length)) << 1;
@@ -60,7 +54,7 @@ export function assignCodes(codes: usize, lengths: usize, count: i32, isReversed
     if (!length) continue;
     const code = wordAt(perLength, length);
     setWordAt(perLength, length, code + 1);
-    setWordAt(codes, symbol, ((isReversed ? reverseBits(code) >> (32 - length) : code) << 5) | length);
+    setWordAt(codes, symbol, (code << 5) | length);
   }
 }
 
@@ -77,21 +71,14 @@ function sinkTree(heap: usize, size: i32, place: i32, tree: u64): void {
   store<u64>(heap + (place << 3), tree);
 }
 
-/**
- * Sets a byte of `lengths` for each word of `weights`, and gives the last symbol that has a code. At least two do.
- * Ties are broken as zlib breaks them, so that its output is matched.
- */
-export function chooseCodeLengths(lengths: usize, weights: usize, count: i32, longest: i32, heap: usize): i32 {
+/** Sets a byte of `lengths` for each word of `weights`. There are at least two, and none is 0. */
+export function chooseCodeLengths(lengths: usize, weights: usize, count: i32, longest: i32, heap: usize): void {
   const joined = heap + 8 * (MAX_HUFFMAN_SYMBOLS + 2);
   const depths = joined + 4 * (MAX_HUFFMAN_SYMBOLS + 2);
-  let size = 0;
-  let last = -1;
+  let size = count;
   for (let symbol = 0; symbol < count; symbol++) {
-    const weight = <u64>wordAt(weights, symbol);
-    store<u8>(lengths + symbol, 0);
-    if (weight) store<u64>(heap + (++size << 3), (weight << 24) | (<u64>(last = symbol)));
+    store<u64>(heap + (symbol << 3), ((<u64>wordAt(weights, symbol)) << 24) | (<u64>symbol), 8);
   }
-  while (size < 2) store<u64>(heap + (++size << 3), (1 << 24) | (<u64>(last < 2 ? ++last : 0)));
   for (let place = size >> 1; place; place--) sinkTree(heap, size, place, load<u64>(heap + (place << 3)));
   // The tree numbered `count + n` is made of those at `2n` and `2n + 1` in `joined`.
   let taken = 0;
@@ -116,7 +103,7 @@ export function chooseCodeLengths(lengths: usize, weights: usize, count: i32, lo
     store<u8>(tree < count ? lengths + tree : depths + tree - count, depth);
     if (tree < count) addToWordAt(perLength, depth, 1);
   }
-  if (!excess) return last;
+  if (!excess) return;
   // Each pair that lies too deep takes the place of its parent, and shares that of a shallower leaf.
   for (; excess > 0; excess -= 2) {
     let length = longest - 1;
@@ -132,7 +119,6 @@ export function chooseCodeLengths(lengths: usize, weights: usize, count: i32, lo
     addToWordAt(perLength, length, -1);
     store<u8>(lengths + tree, length);
   }
-  return last;
 }
 
 const COUNTS: usize = 8;
@@ -150,7 +136,7 @@ export class CodeTable {
   longest: i32;
 
   /** Gives how many codes of the greatest length are unused, which is negative if there are too many. */
-  fill(lengths: usize, count: i32, isReversed: bool): i32 {
+  fill(lengths: usize, count: i32): i32 {
     const table = changetype<usize>(this);
     countLengths(lengths, count);
     let unused = 1;
@@ -175,15 +161,11 @@ export class CodeTable {
     this.quickBits = bits;
     this.longest = longest;
     if (unused || longest > bits) zeroWords(table + QUICK, 2 << bits);
-    for (let index = 0, code = 0; index < used; index++) {
+    for (let index = 0, place = 0; index < used; index++) {
       const entry = halfAt(table + SYMBOLS, index);
       const length = entry & 31;
       if (length > bits) break;
-      const step = isReversed ? 1 << length : 1;
-      let place = isReversed ? <i32>(reverseBits(code) >> (32 - bits)) : code;
-      code += 1 << (bits - length);
-      for (const end = isReversed ? 1 << bits : code; place < end; place += step)
-        setHalfAt(table + QUICK, place, entry);
+      for (const end = place + (1 << (bits - length)); place < end; place++) setHalfAt(table + QUICK, place, entry);
     }
     return unused;
   }
