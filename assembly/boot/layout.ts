@@ -8,6 +8,8 @@ import { coroutineType, GeneratorState, generatorType, PyGenerator } from "../ev
 import { keepForEver, quickIsInstance, quickIsSubclass } from "../eval/instructions/calls";
 import { takeDelegateResult } from "../eval/instructions/generators";
 import { findSuperMethod } from "../eval/instructions/super";
+import { SPARE_HEADROOM } from "../eval/run";
+import { WINDOW_UNITS } from "../eval/stack";
 import { interpreter, InterpreterState, thread, ThreadState } from "../eval/thread";
 import { describeHandlers } from "../generated/instructions";
 import { DEBUG } from "../generated/options";
@@ -21,6 +23,7 @@ import {
   awaitItem,
   callAnything,
   callNativeEntry,
+  concludeDirectCall,
   COUNT_SHIFT,
   invoke,
   invokeInitializer,
@@ -30,7 +33,7 @@ import {
   resumeGenerator,
 } from "../jit/calls";
 import { leaveAfterCall, leaveUnit, MAX_INLINE_DEPTH } from "../jit/entering";
-import { FieldForm, newBareFunction, Source } from "../jit/frames";
+import { FieldForm, newBareFunction, ShadowFrame, Source } from "../jit/frames";
 import {
   allocateSlowly,
   areEqualStrings,
@@ -69,14 +72,7 @@ import {
   isTupleConstructor,
 } from "../jit/queries";
 import { restartList, restartLoop, restartNext, restartSet, restartSlot, restartWithList } from "../jit/restarts";
-import {
-  addPlainElement,
-  findCachedResult,
-  findPlainElement,
-  findPlainEntry,
-  makeSet,
-  setPlainItem,
-} from "../jit/tables";
+import { addPlainElement, findPlainElement, findPlainEntry, makeSet, setPlainItem } from "../jit/tables";
 import {
   changesOf,
   compiled,
@@ -86,6 +82,7 @@ import {
   dropUnit,
   installUnit,
   isDefinition,
+  LARGEST_DEFERRED_FRAME,
   markVariable,
   newUnit,
 } from "../jit/units";
@@ -94,7 +91,7 @@ import { enumerateType, PyEnumerate } from "../modules/builtins/enumerate";
 import { restartExtreme, restartFindTruth } from "../modules/builtins/reductions";
 import { restartSum } from "../modules/builtins/sum";
 import { PyZip, zipType } from "../modules/builtins/zip";
-import { cacheWrapperType } from "../modules/functools/cache";
+import { cacheWrapperType, findCachedResult } from "../modules/functools/cache";
 import { NativeDefinition } from "../object/native";
 import { Shape } from "../object/shapes";
 import { Slot } from "../object/slots";
@@ -158,6 +155,7 @@ function describeStructs(text: StringBuilder): void {
   put(text, "callee", offsetof<Frame>("callee"));
   put(text, "code", offsetof<Frame>("code"));
   put(text, "globals", offsetof<Frame>("globals"));
+  put(text, "real", offsetof<ShadowFrame>("real"));
   put(text, "previous", offsetof<Frame>("previous"));
   put(text, "pc", offsetof<Frame>("pc"));
   put(text, "depth", offsetof<Frame>("depth"));
@@ -345,6 +343,10 @@ function describeConstants(text: StringBuilder): void {
   put(text, "isInCompiledCode", changetype<usize>(fuel) + offsetof<Fuel>("isInCompiledCode"));
   put(text, "isBetweenInstructions", changetype<usize>(fuel) + offsetof<Fuel>("isBetweenInstructions"));
   put(text, "stack", changetype<usize>(compiled) + offsetof<CompiledCode>("stack"));
+  put(text, "stackEnd", changetype<usize>(compiled) + offsetof<CompiledCode>("end"));
+  put(text, "headroom", changetype<usize>(thread) + offsetof<ThreadState>("nativeHeadroom"));
+  put(text, "floor", changetype<usize>(thread) + offsetof<ThreadState>("nativeFloor"));
+  put(text, "recursionLimit", changetype<usize>(interpreter) + offsetof<InterpreterState>("recursionLimit"));
   put(text, "stackTop", changetype<usize>(compiled) + offsetof<CompiledCode>("top"));
   put(text, "emptyTuple", changetype<usize>(emptyTuple));
   put(text, "heap", heap.start);
@@ -470,6 +472,9 @@ function describeConstants(text: StringBuilder): void {
   put(text, "zipSize", offsetof<PyZip>());
   put(text, "operatorMode", ReturnMode.Operator);
   put(text, "inlineDepth", MAX_INLINE_DEPTH);
+  put(text, "spareHeadroom", SPARE_HEADROOM);
+  put(text, "stackWindow", WINDOW_UNITS);
+  put(text, "largestDeferredFrame", LARGEST_DEFERRED_FRAME);
   put(text, "ownsCallee", OWNS_CALLEE);
   put(text, "countShift", COUNT_SHIFT);
   put(text, "container", Contents.Container);
@@ -502,6 +507,7 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "leaveAfterCall", leaveAfterCall.index);
   put(text, "refuelInPlace", refuelInPlace.index);
   put(text, "invoke", invoke.index);
+  put(text, "concludeDirectCall", concludeDirectCall.index);
   put(text, "invokeOperator", invokeOperator.index);
   put(text, "invokeInitializer", invokeInitializer.index);
   put(text, "callNativeEntry", callNativeEntry.index);

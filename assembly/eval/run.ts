@@ -26,8 +26,9 @@ import { cast, None, orNone, PENDING, typeOf } from "../object/value";
 
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
 export const RUN_STACK_UNITS = 4;
-/** How much of the headroom may go to running Python on the spot, where a continuation would do. */
-const OPTIONAL_STACK_UNITS = 1200;
+/** Python runs on the spot, where a continuation would do, only while there is this much headroom. */
+@inline
+export const SPARE_HEADROOM = DEFAULT_NATIVE_HEADROOM - 1200;
 
 /**
  * Runs until the frame that native code entered has a result, or the run is to pause. Leaving the loop and entering it
@@ -75,7 +76,7 @@ export function runPendingFrame(): Owned {
 
 @inline
 export function hasSpareStack(): bool {
-  return thread.nativeHeadroom >= DEFAULT_NATIVE_HEADROOM - OPTIONAL_STACK_UNITS && hasNativeRoom();
+  return thread.nativeHeadroom >= SPARE_HEADROOM && hasNativeRoom();
 }
 
 /** Runs the top frame, whose mode is Native, to its result. PENDING means that the caller has to save itself. */

@@ -12,7 +12,7 @@ import { Status } from "../object/declarations";
 export const DEFAULT_NATIVE_HEADROOM = 100_000;
 /** This much is taken for granted, so that ordinary programs never try the stack. */
 const ASSUMED_UNITS = 256;
-const WINDOW_UNITS = 64;
+export const WINDOW_UNITS = 64;
 /** A level takes at least 160 bytes. These cover a window, and as much again for calls to the host. */
 const TRIAL_LEVELS = 800;
 const FAR_UNITS = 640;

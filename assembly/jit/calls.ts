@@ -127,9 +127,7 @@ function concludeShadow(shadow: ShadowFrame, result: Owned): Owned {
 
 /** Gives the result of the call, 0, or PENDING if its frame is still to be run. */
 @inline
-function callShadow(shadow: ShadowFrame, terms: u32): Owned {
-  const unit = changetype<CompiledUnit>(shadow.callee.code.direct);
-  const caller = thread.frame;
+function callShadow(shadow: ShadowFrame, terms: u32, unit: CompiledUnit, caller: Frame): Owned {
   if (!canRun(unit, shadow, caller)) return callWithFrame(shadow, terms);
   if (unit.rebound) {
     for (let lent = unit.rebound & ~terms; lent; lent &= lent - 1) retain(shadow.asFrame.registers[ctz(lent)]);
@@ -198,17 +196,27 @@ export function startFunctionDirectly(
   for (let index = 0; index < count; index++) shadow.asFrame.registers[first + index] = retain(items[index]);
   for (let index = 1; index <= missing; index++)
     shadow.asFrame.registers[total - index] = retain(defaults.items[defaults.length - index]);
-  return callShadow(shadow, ((1 << total) - 1) | OWNS_CALLEE | (total << COUNT_SHIFT));
+  return callShadow(shadow, ((1 << total) - 1) | OWNS_CALLEE | (total << COUNT_SHIFT), unit!, thread.frame);
 }
 
-/** Calls the function that compiled code has put in a shadow frame, with a value for each of its parameters. */
-export function invoke(shadow: ShadowFrame, terms: u32): Owned {
-  return outcomeOfRun(callShadow(shadow, terms));
+/**
+ * Calls the function that compiled code has put in a shadow frame, with a value for each of its parameters. `unit` is
+ * that of its code, if there is one, which the caller can load sooner.
+ */
+export function invoke(shadow: ShadowFrame, terms: u32, unit: CompiledUnit, caller: Frame): Owned {
+  const result = callShadow(shadow, terms, unit, caller);
+  if (result & ~PENDING && isCompiledFrame(caller) && interrupts.mask == OPCODE_MASK) return result;
+  return outcomeOfRun(result);
+}
+
+/** For compiled code that has called a unit itself, and met something unusual. */
+export function concludeDirectCall(shadow: ShadowFrame, result: Owned): Owned {
+  return outcomeOfRun(concludeShadow(shadow, result));
 }
 
 /** The same for the method of an operator's left operand. */
-export function invokeOperator(shadow: ShadowFrame, terms: u32): Owned {
-  const result = invoke(shadow, terms);
+export function invokeOperator(shadow: ShadowFrame, terms: u32, unit: CompiledUnit, caller: Frame): Owned {
+  const result = invoke(shadow, terms, unit, caller);
   if (result && result != NotImplemented) return result;
   if (result) thread.result = result;
   compiled.resultMode = ReturnMode.Operator;
@@ -216,9 +224,9 @@ export function invokeOperator(shadow: ShadowFrame, terms: u32): Owned {
 }
 
 /** The same for `__init__`. It consumes the instance, which is the first argument and the result. */
-export function invokeInitializer(shadow: ShadowFrame, terms: u32): Owned {
+export function invokeInitializer(shadow: ShadowFrame, terms: u32, unit: CompiledUnit, caller: Frame): Owned {
   const instance = shadow.asFrame.registers[0];
-  const result = callShadow(shadow, terms);
+  const result = callShadow(shadow, terms, unit, caller);
   if (result == None) return outcomeOf(instance);
   if (result == PENDING) thread.pendingFrame.instance = cast<PyObject>(instance);
   else release(instance);

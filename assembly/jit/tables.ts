@@ -3,18 +3,15 @@
 //
 // A tuple may be one that compiled code has laid out on its stack, unless it is being stored. Compiled code spends its step.
 
-import { takeStepFromGrant } from "../eval/fuel";
 import { usesDictSlot } from "../eval/instructions/items";
 import { Owned, releaseInline, retain, Value } from "../heap/references";
 import { orDecline } from "./helpers";
-import { isOwnKey, noteHit, PyCacheWrapper } from "../modules/functools/cache";
 import { Hash } from "../object/declarations";
 import { hashOf } from "../object/protocols";
 import { Slot } from "../object/slots";
 import { ABSENT, cast, hasType, isSmallInt, None, untagInt, valueOf } from "../object/value";
 import { dictInsertNew, findByEquality, findEvidently, MUST_COMPARE, NOT_FOUND, PyDict } from "../types/dict/dict";
 import { hashSmallInt } from "../types/int/int";
-import { itemCountOf } from "../types/list/list";
 import {
   ensureSetTable,
   fillSetEntry,
@@ -37,14 +34,14 @@ function hashOtherKey(key: Value, isTuple: bool): Hash {
 
 /** Gives -1 for a key that does not suit. */
 @inline
-function hashPlainKey(key: Value, isTuple: bool): Hash {
+export function hashPlainKey(key: Value, isTuple: bool): Hash {
   if (isSmallInt(key)) return hashSmallInt(untagInt(key));
   return hasType(key, strType) && cast<PyStr>(key).hash ? cast<PyStr>(key).hash : hashOtherKey(key, isTuple);
 }
 
 /** The position of a key, NOT_FOUND or MUST_COMPARE. */
 @inline
-function findQuickly(dict: PyDict, key: Value, hash: Hash): i32 {
+export function findQuickly(dict: PyDict, key: Value, hash: Hash): i32 {
   if (hash == -1) return MUST_COMPARE;
   const position = findEvidently(dict, key, hash);
   return position == MUST_COMPARE ? findByEquality(dict, key, hash, true) : position;
@@ -90,16 +87,6 @@ export function addPlainElement(value: Value, key: Value, isTuple: bool): Value 
   const hash = hashPlainKey(key, isTuple);
   const entry = hash != -1 && ensureSetTable(set) ? probeQuickly(set, key, hash) : null;
   return entry && fillSetEntry(set, entry, key, hash) ? None : orDecline(0);
-}
-
-/** What an `lru_cache` has for some arguments, borrowed. It gives ABSENT, with no effect, unless that is plain to see. */
-export function findCachedResult(wrapper: PyCacheWrapper, arguments_: Value): Value {
-  const items = cast<PyTuple>(arguments_).items;
-  const isTuple = itemCountOf(arguments_) != 1 || !isOwnKey(items[0]);
-  const key = isTuple ? arguments_ : items[0];
-  const position = wrapper.isTyped ? NOT_FOUND : findQuickly(wrapper.results, key, hashPlainKey(key, isTuple));
-  if (position < 0 || !wrapper.canHitInPlace || (isTuple && !takeStepFromGrant())) return ABSENT;
-  return noteHit(wrapper, position);
 }
 
 export function makeSet(): Owned {

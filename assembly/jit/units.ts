@@ -20,7 +20,7 @@ const STACK_SIZE: usize = 256 << 10;
  * A function with a larger frame is always called with one. The reserve has to hold the frames of the deepest compiled
  * calls, of which there are 1,200, each with up to six inlined calls of at most 1 KB.
  */
-const LARGEST_DEFERRED_FRAME: usize = 4096;
+export const LARGEST_DEFERRED_FRAME: usize = 4096;
 /** The stack size of a unit that is not installed, for which there is never room. */
 const NO_ROOM: u32 = u32.MAX_VALUE;
 /** In `compiled.watched`, beside twice the number of changes. */

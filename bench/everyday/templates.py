@@ -1,15 +1,16 @@
 """Parses page templates into nodes and renders them, with lookups that fall back by exceptions."""
 
 from collections.abc import Iterator
+from typing import Any
 
 PAGE = """<h1>{title|upper}</h1>{for shop shops}<h2>{shop.name}</h2><ul>{for item shop.stock}
 <li>{item.label|escape}: {item.price}{if item.is_scarce} (only {item.count} left){end}{if item.offer}!{end}</li>{end}
 </ul>{end}<p>{contact.mail}</p>"""
 FILTERS = {"upper": str.upper, "escape": lambda text: text.replace("&", "&amp;").replace("<", "&lt;")}
-Scopes = list[dict[str, object]]
+Scopes = list[dict[str | None, object]]
 
 
-def look_up(scopes: Scopes, path: list[str]) -> object:
+def look_up(scopes: Scopes, path: list[str]) -> Any:
     value = next((scope[path[0]] for scope in reversed(scopes) if path[0] in scope), "")
     for name in path[1:]:
         if isinstance(value, dict):

@@ -4,7 +4,7 @@ from collections import deque
 
 
 class Edge:
-    def __init__(self, target: int, capacity: int) -> None:
+    def __init__(self, target: int, capacity: float) -> None:
         self.target = target
         self.capacity = capacity
         self.reverse = self
@@ -48,7 +48,7 @@ class Network:
         return 0
 
     def maximum_flow(self, source: int, sink: int) -> float:
-        total = 0
+        total: float = 0
         while self.find_levels(source, sink):
             self.cursors = [0] * len(self.edges)
             while pushed := self.push(source, sink, float("inf")):

@@ -19,7 +19,7 @@ const { address: ADDRESS, types: TYPES, helper: HELPER } = LAYOUT;
 export const UNBOUND_FLOAT_BITS = 0x7ff4000000000001n;
 /** Something that has changed this often is not assumed to stay as it is. */
 const MAX_CHANGES = 3;
-const NO_INTERRUPT = 0xff;
+export const NO_INTERRUPT = 0xff;
 
 /** Thrown once the code has left for good, to end the building of the instruction. */
 export const UNREACHABLE = Symbol();
@@ -39,6 +39,8 @@ export class Builder extends Registers {
   readonly assumptions = new Set<number>();
   /** The other code whose addresses the unit has. */
   readonly inlined = new Set<number>();
+  /** Their offsets count from the unit's record, which has no address yet. */
+  readonly ownLoads: Node[] = [];
   instructionCount = 0;
   private lastKey = 0;
   private readonly classes = new Map<number, number>();
@@ -309,14 +311,19 @@ export class Builder extends Registers {
   /** The same for a native, which gives what the core's own callers get. */
   callNative(entry: number, ...inputs: Node[]): Node {
     this.addDepth(this.activation.depth);
-    const result = this.call(entry, Type.Long, ...inputs);
+    return this.confirmBy(HELPER.reconsider, this.call(entry, Type.Long, ...inputs));
+  }
+
+  /** Ends a call whose result is the last input, and leaves all but the usual outcome to a helper. */
+  confirmBy(helper: number, ...inputs: Node[]): Node {
+    const result = inputs.at(-1)!;
     const hasNoValue = this.pure(Long.equal, this.pure(Long.and, result, ~ADDRESS.pending), 0);
     const frame = this.load(Load.word, this.frame, LAYOUT.frame.pc, Place.Volatile);
     // Both are 0 while the frame is still compiled code's, and nothing is waiting.
     const isMade = this.not(this.pure(Word.and, frame, 1));
     const isWaiting = this.pure(Word.subtract, this.load(Load.word, ADDRESS.mask, 0, Place.Volatile), NO_INTERRUPT);
     const isUnusual = this.pure(Word.or, hasNoValue, this.pure(Word.or, isMade, isWaiting));
-    return this.confirm(this.callIf(isUnusual, result, HELPER.reconsider, Type.Long, result));
+    return this.confirm(this.callIf(isUnusual, result, helper, Type.Long, ...inputs));
   }
 
   private confirm(result: Node): Node {
@@ -327,10 +334,15 @@ export class Builder extends Registers {
     return result;
   }
 
-  private addDepth(change: number): void {
+  addDepth(change: number): void {
     if (!change) return;
     const depth = this.load(Load.word, this.frame, LAYOUT.frame.depth, Place.Volatile);
     this.put(this.frame, LAYOUT.frame.depth, this.pure(Word.add, depth, change));
+  }
+
+  loadFromOwnUnit(offset: number): Node {
+    this.ownLoads.push(this.load(Load.word, 0, offset, Place.Volatile));
+    return this.ownLoads.at(-1)!;
   }
 
   /** Puts values side by side above the registers, from the byte `start` on. Gives the address of byte 0. */

@@ -5,7 +5,7 @@ import { Builder, RESTART } from "./builder.ts";
 import type { Code } from "./code.ts";
 import { emitFunction } from "./emit.ts";
 import type { Site } from "./exits.ts";
-import { describeGraph, Life } from "./graph.ts";
+import { describeGraph, Life, OWN_UNIT } from "./graph.ts";
 import type { Heap } from "./heap.ts";
 import { Load } from "./operations.ts";
 import { countUses, hoistInvariants } from "./passes.ts";
@@ -75,6 +75,7 @@ function routesTo(code: Code, start: number): number[] {
 }
 
 function helperName(index: number): string {
+  if (index <= OWN_UNIT) return index ? `unit${-index}` : "itself";
   const handlers = Object.entries(LAYOUT.handlers).map(([name, [helper]]) => [`handle${name}`, helper] as const);
   return [...Object.entries(HELPER), ...handlers].find(([, each]) => each === index)?.[0] ?? `native${index}`;
 }
@@ -110,6 +111,7 @@ export function compileUnit(heap: Heap, request: Request): Compiled | undefined 
   if (!address) return undefined;
   const siteAddress = address + UNIT.words + lists.length * 4;
   for (const { position } of sites) words[position] = address;
+  for (const load of builder.ownLoads) load.number += address;
   heap.words.set(lists, (address + UNIT.words) >>> 2);
   heap.words.set(words, siteAddress >>> 2);
   const fields = {

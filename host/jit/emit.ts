@@ -2,7 +2,7 @@
 //
 // Values get their locals on the way, and give them back after their last use: engines take time and stack for each.
 import { LAYOUT } from "../generated/layout.ts";
-import { type Exit, type Graph, type Node, Shape, Type } from "./graph.ts";
+import { type Exit, type Graph, type Node, Shape, Type, OWN_UNIT } from "./graph.ts";
 import { Word } from "./operations.ts";
 import { Opcode } from "./opcodes.ts";
 import { type FunctionBody, type Import, signed, writeSigned, writeUnsigned } from "./wasm.ts";
@@ -21,6 +21,8 @@ class Emitter implements FunctionBody {
   readonly imports: Import[] = [];
   readonly locals: Type[] = [Type.Word, Type.Word];
   readonly unlikely: number[] = [];
+  /** Where the function's own index goes, which follows those of the imports. */
+  private readonly ownCalls: number[] = [];
   /** The open blocks, outermost first. */
   private readonly open: (Node | undefined)[] = [];
   private readonly free: Record<number, number[]> = { [Type.Word]: [], [Type.Long]: [], [Type.Float]: [] };
@@ -45,6 +47,7 @@ class Emitter implements FunctionBody {
     code.push(Opcode.Return, Opcode.End);
     this.callHelper(HELPER.leaveAfterCall, [], Type.Long);
     code.push(Opcode.End);
+    for (const position of this.ownCalls) code[position] = this.imports.length;
   }
 
   private begin(opcode: Opcode, type: Type, owner?: Node): void {
@@ -95,6 +98,7 @@ class Emitter implements FunctionBody {
   }
 
   private callHelper(index: number, parameters: Type[], result: Type): void {
+    if (index === OWN_UNIT) return void this.ownCalls.push(this.code.push(Opcode.Call, 0) - 1);
     let position = 0;
     while (position < this.imports.length && this.imports[position].index !== index) position++;
     this.imports[position] ??= { index, parameters, result };

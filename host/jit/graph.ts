@@ -3,6 +3,9 @@
 // Control flow is structured. A label is reached only by jumps from before it, and a loop's header only by jumps from
 // inside the loop. Each jump has an edge, whose own nodes run if it is taken, and which gives the label's phis.
 
+/** A call's number is a place in the core's table, or that of another unit negated, or else this. */
+export const OWN_UNIT = 0;
+
 /** Numbered as Wasm has them. */
 export const enum Type {
   Void = 0x40,

@@ -24,13 +24,19 @@ export class LinkedModules {
     const { memory, table } = this.core;
     const imports: WebAssembly.ModuleImports = { memory };
     for (const { name, kind } of WebAssembly.Module.imports(linked.module)) {
-      if (kind === "function") imports[name] = functionAt(this.core, Number(name));
+      if (kind === "function") imports[name] = this.importAt(Number(name));
     }
     const { run } = new WebAssembly.Instance(linked.module, { core: imports }).exports;
     if (index >= table.length) table.grow(index + 1 - table.length);
     table.set(index, run);
     this.all.set(index, linked);
     return index;
+  }
+
+  /** A unit is linked before its callers. They never call one that has been dropped, whatever has its place now. */
+  private importAt(place: number): (...operands: unknown[]) => unknown {
+    if (place > 0) return functionAt(this.core, place);
+    return this.all.has(-place) ? this.core.table.get(-place) : () => 0n;
   }
 
   unlink(index: number): void {

@@ -86,6 +86,11 @@ export class Registers extends Machine {
     if (this.isCounted(value)) this.add(Special.retain, this.isObject(value) ? this.address(value) : value);
   }
 
+  /** For a reference that nothing borrows from. */
+  releaseAtOnce(value: Node): void {
+    this.add(Special.release, this.isObject(value) ? this.address(value) : value);
+  }
+
   /** Gives a register a reference of its own. */
   own(index: number): void {
     const { values, flags } = this.state;
@@ -123,10 +128,10 @@ export class Registers extends Machine {
     }
     const kind = this.kindOf(value);
     // A string holds nothing, so its end can take no other value's lender away.
-    if (kind === TYPES.str) return void this.add(Special.release, this.address(value));
+    if (kind === TYPES.str) return this.releaseAtOnce(value);
     const survives = value.life >= Life.Lasting || this.isOwned(value);
     if (!survives) this.secure(Life.Stable);
-    this.add(Special.release, kind >= Kind.Object ? this.address(value) : value);
+    this.releaseAtOnce(value);
     if (!survives) this.state.mayInterrupt = true;
   }
 

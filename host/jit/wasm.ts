@@ -17,7 +17,7 @@ export function writeSigned(bytes: number[], number: number): void {
   bytes.push(number & 0x7f);
 }
 
-/** A function of the core, by its index in the core's table, which is also its name as an import. */
+/** A function by its place in the core's table, which is also its name as an import. That of a unit is negated. */
 export interface Import {
   index: number;
   parameters: Type[];

@@ -1,6 +1,8 @@
 // What `lru_cache` wraps a function in. The results are a dict in order of use, least recent first.
 
+import { takeStepFromGrant } from "../../eval/fuel";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { findQuickly, hashPlainKey } from "../../jit/tables";
 import { startGetAttribute } from "../../object/attributes";
 import { isCallable, keywordCountOf, startCall, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
@@ -13,6 +15,7 @@ import { PyInstance } from "../../object/shapes";
 import { Slot } from "../../object/slots";
 import { objectType, PyType, TypeFlag } from "../../object/type";
 import {
+  ABSENT,
   cast,
   copyValues,
   hasType,
@@ -39,6 +42,7 @@ import {
 } from "../../types/dict/dict";
 import { OverflowError, TypeError } from "../../types/exceptions/hierarchy";
 import { intType, newInt } from "../../types/int/int";
+import { itemCountOf } from "../../types/list/list";
 import { strType } from "../../types/str/string";
 import { hashTuple } from "../../types/tuple/methods";
 import { newTuple, PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
@@ -93,13 +97,13 @@ function construct(type: PyType, userFunction: Value, maxsize: Value, typed: boo
 
 /** Whether a lone argument is a key as it is. */
 @inline
-export function isOwnKey(value: Value): bool {
+function isOwnKey(value: Value): bool {
   return isSmallInt(value) || hasType(value, strType) || hasType(value, intType);
 }
 
 /** Gives the result at a position, borrowed, or 0. */
 @inline
-export function noteHit(wrapper: PyCacheWrapper, position: i32): Value {
+function noteHit(wrapper: PyCacheWrapper, position: i32): Value {
   const known = wrapper.results.entry(position).value;
   wrapper.hits++;
   return wrapper.capacity == UNBOUNDED || moveDictItem(wrapper.results, position, true) ? known : 0;
@@ -181,4 +185,14 @@ function copy(self: PyCacheWrapper): Value {
 @method("__deepcopy__")
 function copyDeeply(self: PyCacheWrapper, memo: Value): Value {
   return self.value;
+}
+
+/** For compiled code: the result for some arguments, borrowed, or ABSENT with no effect unless it is plain to see. */
+export function findCachedResult(wrapper: PyCacheWrapper, arguments_: Value): Value {
+  const items = cast<PyTuple>(arguments_).items;
+  const isTuple = itemCountOf(arguments_) != 1 || !isOwnKey(items[0]);
+  const key = isTuple ? arguments_ : items[0];
+  const position = wrapper.isTyped ? NOT_FOUND : findQuickly(wrapper.results, key, hashPlainKey(key, isTuple));
+  if (position < 0 || !wrapper.canHitInPlace || (isTuple && !takeStepFromGrant())) return ABSENT;
+  return noteHit(wrapper, position);
 }

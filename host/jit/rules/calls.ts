@@ -33,6 +33,7 @@ import {
   type Target,
 } from "./functions.ts";
 import { consumeGenerator, isVirtualGenerator } from "./generators.ts";
+import { hasUnit } from "./invoking.ts";
 import { callNative } from "./natives.ts";
 import { layOutTuple } from "./tables.ts";
 import { definition } from "./variables.ts";
@@ -263,7 +264,8 @@ function callVariable(walker: Walker, instruction: Instruction, call: Call): boo
   const isDirect =
     !call.keywords && call.given.length <= MAX_PARAMETERS && (instruction.form === "CallPython" || fitsSeen());
   if (!target && !isDirect) return false;
-  if (target && (!isDirect || isWorthInlining(walker, target.code))) return callExpected(walker, call, target);
+  if (target && (!isDirect || hasUnit(builder, seen) || isWorthInlining(walker, target.code)))
+    return callExpected(walker, call, target);
   const code = codeOf(builder, call.callee);
   builder.guard(
     builder.pure(
@@ -272,7 +274,7 @@ function callVariable(walker: Walker, instruction: Instruction, call: Call): boo
       call.given.length,
     ),
   );
-  return invoke(builder, call, call.given);
+  return invoke(walker, call, call.given, code);
 }
 
 /** Inlines each of a few methods, if they are all small. */

@@ -1,4 +1,5 @@
 // Calling a Python function: binding its arguments, and then building its code in line or calling it directly.
+import { invokeBy, invokePlainly, lend } from "./invoking.ts";
 import { LAYOUT } from "../../generated/layout.ts";
 import type { Builder } from "../builder.ts";
 import { type Code, CodeFlag } from "../code.ts";
@@ -222,7 +223,8 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
 }
 
 /** The function gets its arguments on the compiled code's own stack. It borrows those that something here keeps. */
-export function invoke(builder: Builder, call: Call, bindings: Binding[]): boolean {
+export function invoke(walker: Walker, call: Call, bindings: Binding[], code: Node): boolean {
+  const { builder } = walker;
   // A second allocation's guard would lose the first.
   const made = bindings.filter((binding) => typeof binding === "string" || (Array.isArray(binding) && binding.length));
   if (made.length > 1) return false;
@@ -257,21 +259,24 @@ export function invoke(builder: Builder, call: Call, bindings: Binding[]): boole
     if (typeof source === "number") builder.consume(source);
   builder.secure(Life.Lasting);
   const values = builder.state.values.slice(first, first + held.length + 1);
-  let terms = held.length << CONSTANT.countShift;
+  let givenUp = 0;
   values.forEach((value, index) => {
     // The callee may let go of one parameter while it still borrows another.
     if (values.indexOf(value) !== values.lastIndexOf(value)) builder.own(first + index);
-    const isGivenUp = builder.get(first + index).flag && builder.isCounted(value) && bindings[index] !== "instance";
-    if (isGivenUp) terms |= index < held.length ? 1 << index : CONSTANT.ownsCallee;
+    if (builder.get(first + index).flag && builder.isCounted(value) && bindings[index] !== "instance")
+      givenUp |= 1 << index;
   });
   builder.vacate(first, first + values.length);
-  builder.prepareToCall();
-  const shadow = builder.putAbove(LAYOUT.frame.registers, values.slice(0, -1));
-  builder.put(shadow, LAYOUT.frame.callee, builder.address(callee));
-  const helper = call.instance ? HELPER.invokeInitializer : call.operands ? HELPER.invokeOperator : HELPER.invoke;
-  const result = builder.callOut(helper, shadow, builder.word(terms));
-  if (call.instance) result.kind = call.instance[0].type;
-  builder.complete(call.destination, result, Flag.Owned, ...(call.operands ?? []));
+  if (call.instance) {
+    const instance = invokeBy(builder, HELPER.invokeInitializer, lend(builder, values, givenUp, code));
+    instance.kind = call.instance[0].type;
+    builder.complete(call.destination, instance, Flag.Owned);
+  } else if (call.operands) {
+    const result = invokeBy(builder, HELPER.invokeOperator, lend(builder, values, givenUp, code));
+    builder.complete(call.destination, result, Flag.Owned, ...call.operands);
+  } else {
+    invokePlainly(walker, lend(builder, values, givenUp, code), call.destination);
+  }
   return true;
 }
 
@@ -281,7 +286,7 @@ export function callTarget(walker: Walker, call: Call, target: Target): boolean 
   if (!bindings || (call.instance && target.code.isResumable)) return false;
   const inlines =
     isWorthInlining(walker, target.code) && (!target.code.isResumable || isConsumedAtOnce(walker, target.code));
-  if (!inlines) return !call.special && invoke(walker.builder, call, bindings);
+  if (!inlines) return !call.special && invoke(walker, call, bindings, walker.builder.word(target.code.address));
   inline(walker, call, target, bindings);
   return true;
 }
