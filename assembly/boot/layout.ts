@@ -8,6 +8,7 @@ import { coroutineType, GeneratorState, generatorType, PyGenerator } from "../ev
 import { keepForEver, quickIsInstance, quickIsSubclass } from "../eval/instructions/calls";
 import { takeDelegateResult } from "../eval/instructions/generators";
 import { findSuperMethod } from "../eval/instructions/super";
+import { findHandler, Handler } from "../eval/link";
 import { SPARE_HEADROOM } from "../eval/run";
 import { WINDOW_UNITS } from "../eval/stack";
 import { interpreter, InterpreterState, thread, ThreadState } from "../eval/thread";
@@ -27,7 +28,9 @@ import {
   COUNT_SHIFT,
   invoke,
   invokeInitializer,
+  invokeLoosely,
   invokeOperator,
+  nextOrEnd,
   OWNS_CALLEE,
   reconsider,
   resumeGenerator,
@@ -37,6 +40,7 @@ import { FieldForm, newBareFunction, ShadowFrame, Source } from "../jit/frames";
 import {
   allocateSlowly,
   areEqualStrings,
+  bindNativeMethod,
   buildString,
   commonDivisor,
   compareNumbers,
@@ -45,11 +49,14 @@ import {
   extendString,
   findAttribute,
   findCachedMethod,
+  findSequenceItem,
   finishIterator,
   formatTaggedInt,
   makeDict,
+  makeKeywordDict,
   makeList,
   makeListOf,
+  makeSuper,
   naturalLogarithm,
   nextDictEntry,
   nextSetEntry,
@@ -109,6 +116,7 @@ import {
   dictValueIteratorType,
   PyDictIterator,
 } from "../types/dict/iterators";
+import { BaseException, IndexError, KeyError, StopIteration } from "../types/exceptions/hierarchy";
 import { floatType, PyFloat } from "../types/float/float";
 import { cosine, sine } from "../types/float/functions/trigonometry";
 import { hypotenuse } from "../types/float/functions/wide";
@@ -309,6 +317,10 @@ function describeStructs(text: StringBuilder): void {
   text.add("entry: { ");
   put(text, "access", offsetof<AttributeEntry>("access"));
   text.add("},\n");
+  text.add("handler: { ");
+  put(text, "target", offsetof<Handler>("target"));
+  put(text, "register", offsetof<Handler>("register"));
+  text.add("},\n");
   text.add("page: { ");
   put(text, "firstFree", offsetof<Page>("firstFree"));
   text.add("},\n");
@@ -356,6 +368,10 @@ function describeConstants(text: StringBuilder): void {
   put(text, "object", changetype<usize>(objectType));
   put(text, "type", changetype<usize>(typeType));
   put(text, "function", changetype<usize>(functionType));
+  put(text, "baseException", changetype<usize>(BaseException));
+  put(text, "keyError", changetype<usize>(KeyError));
+  put(text, "indexError", changetype<usize>(IndexError));
+  put(text, "stopIteration", changetype<usize>(StopIteration));
   put(text, "boundMethod", changetype<usize>(boundMethodType));
   put(text, "classMethod", changetype<usize>(classMethodType));
   put(text, "nativeFunction", changetype<usize>(nativeFunctionType));
@@ -507,6 +523,13 @@ function describeHelpers(text: StringBuilder): void {
   put(text, "leaveAfterCall", leaveAfterCall.index);
   put(text, "refuelInPlace", refuelInPlace.index);
   put(text, "invoke", invoke.index);
+  put(text, "makeSuper", makeSuper.index);
+  put(text, "makeKeywordDict", makeKeywordDict.index);
+  put(text, "invokeLoosely", invokeLoosely.index);
+  put(text, "nextOrEnd", nextOrEnd.index);
+  put(text, "findHandler", findHandler.index);
+  put(text, "findSequenceItem", findSequenceItem.index);
+  put(text, "bindNativeMethod", bindNativeMethod.index);
   put(text, "concludeDirectCall", concludeDirectCall.index);
   put(text, "invokeOperator", invokeOperator.index);
   put(text, "invokeInitializer", invokeInitializer.index);

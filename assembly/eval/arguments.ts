@@ -89,7 +89,10 @@ function bindArguments(frame: Frame, self: Value, items: Vector, count: i32, key
   return bindDefaults(frame, bound) && (!code.keywordOnlyCount || bindKeywordDefaults(frame));
 }
 
+@inline
 function findParameter(code: PyCode, name: PyStr, start: i32, end: i32): i32 {
+  const names = code.localNames.items;
+  for (let index = start; index < end; index++) if (names[index] == name.value) return index;
   for (let index = start; index < end; index++) if (equalStrings(code.localName(index), name)) return index;
   return -1;
 }

@@ -1,7 +1,7 @@
 // Suspending and resuming the frame of a generator, a coroutine or an async generator.
 
 import { PyCode } from "./code";
-import { Frame, hasRoomAbove, pushFrame, retireFrame } from "./frame";
+import { Frame, hasRoomAbove, pushFrame, retireFrame, ReturnMode } from "./frame";
 import { findHandler } from "./link";
 import { readRegister, write } from "./operands";
 import { HandlerState, raiseRecursionError, thread } from "./thread";
@@ -62,6 +62,12 @@ export class PyGenerator extends PyObject {
   /** An exception on its way to the iterator that it delegates to. */
   thrown: Own<PyException | null>;
 
+  /**
+   * When an item has come up through a chain of `yield from`, only its ends are suspended. The frames between stay
+   * linked, as if they were running, and this is the innermost. Call `unchain` before trusting a state of Running.
+   */
+  chain: Frame | null;
+
   // For an async generator.
   hooksAreCalled: bool;
   isClosed: bool;
@@ -77,6 +83,7 @@ export class PyGenerator extends PyObject {
 
   clearContents(): void {
     const frame = this.frame;
+    if (frame) suspendChain(unchain(this));
     if (frame) frame.generator = null;
     this.state = GeneratorState.Finished;
   }
@@ -90,6 +97,36 @@ export const asyncGeneratorType = defineType<PyGenerator>("async_generator", Typ
 @inline
 export function isGeneratorLike(value: Value): bool {
   return hasType(value, generatorType) || hasType(value, coroutineType);
+}
+
+/** Really suspends the frames of the generator's `chain`, if it has one. */
+@inline
+export function suspendChain(generator: PyGenerator): void {
+  if (generator.chain) suspendLinkedFrames(generator);
+}
+
+@cold
+function suspendLinkedFrames(outermost: PyGenerator): void {
+  for (let frame = outermost.chain!; frame != outermost.frame;) {
+    const caller = frame.caller;
+    frame.generator!.state = GeneratorState.Delegating;
+    frame.previous = null;
+    frame = caller;
+  }
+  outermost.chain = null;
+}
+
+/** Really suspends a generator that is part of another's `chain`. */
+export function unchain(generator: PyGenerator): PyGenerator {
+  for (
+    let outer = generator;
+    outer.state == GeneratorState.Running && outer.frame!.returnMode == ReturnMode.Delegate;
+  ) {
+    outer = outer.frame!.caller.generator!;
+    suspendChain(outer);
+    if (generator.state != GeneratorState.Running) break;
+  }
+  return generator;
 }
 
 function generatorKindName(generator: PyGenerator): PyStr {
@@ -124,6 +161,7 @@ export function suspendGenerator(frame: Frame, state: GeneratorState, resumeAt: 
 /** Ends a generator whose frame has returned, or raised if `result` is 0. Gives ABSENT or 0. */
 export function finishGenerator(generator: PyGenerator, result: Owned): Owned {
   const frame = changetype<Frame>(generator.frame);
+  suspendChain(generator);
   frame.generator = null;
   frame.previous = null;
   generator.frame = null;
@@ -144,7 +182,7 @@ export function takeGeneratorResult(generator: PyGenerator): Owned {
 }
 
 function checkResumable(generator: PyGenerator): Status {
-  if (generator.state == GeneratorState.Running) {
+  if (unchain(generator).state == GeneratorState.Running) {
     return raise(ValueError, `${generatorKindName(generator)} already executing`);
   }
   if (generator.state == GeneratorState.Finished && generator.type == coroutineType) {
@@ -158,6 +196,8 @@ function checkResumable(generator: PyGenerator): Status {
 export function startSend(generator: PyGenerator, sent: Value): Deferred {
   if (generator.state >= GeneratorState.Running || !hasRoomAbove(thread.frame)) {
     if (!checkResumable(generator)) return 0;
+  }
+  if (generator.state == GeneratorState.Finished) {
     release(takeGeneratorResult(generator));
     return ABSENT;
   }
@@ -219,7 +259,7 @@ export function needsUnwinding(generator: PyGenerator): bool {
 
 /** The iterator that a generator is delegating to, borrowed, or 0. */
 export function delegateOf(generator: PyGenerator): Value {
-  if (generator.state != GeneratorState.Delegating) return 0;
+  if (unchain(generator).state != GeneratorState.Delegating) return 0;
   const frame = changetype<Frame>(generator.frame);
   return readRegister(frame, changetype<YieldFromInstruction>(frame.pc).iterator);
 }

@@ -2,6 +2,7 @@
 
 import { Frame, pendingOn, ReturnMode, trimSpareFrames } from "./frame";
 import { fuel, refuel, startInterruptHandler } from "./fuel";
+import { suspendChain } from "./generator";
 import { Next } from "./operands";
 import { DEFAULT_NATIVE_HEADROOM, hasNativeRoom } from "./stack";
 import { thread } from "./thread";
@@ -158,6 +159,7 @@ function refuelBetweenInstructions(): Status {
 /** Runs in place of a safe point's instruction while an interrupt is waiting, and of any while tracing. */
 export function serviceInterrupts(frame: Frame, pc: usize): Next {
   frame.pc = pc;
+  if (frame.generator) suspendChain(frame.generator!);
   if (!(load<u16>(pc) & interrupts.mask & SAFE_POINT_BIT)) return traceInstruction(frame);
   if (takeInterrupt(Interrupt.Deoptimize)) materializeAll();
   if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuelBetweenInstructions() ? 0 : divert(0);

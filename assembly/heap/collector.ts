@@ -7,7 +7,7 @@
 
 import { AddressList } from "./address-list";
 import { Block, BLOCK_IS_PAGE, BLOCK_IS_YOUNG, blockOf, Contents, heap } from "./blocks";
-import { queueFinalizer } from "./finalizers";
+import { hasFinalizerToRun, queueFinalizer } from "./finalizers";
 import { Interrupt, takeInterrupt } from "./interrupts";
 import { isCurrentPage, markPage, Page, PageMark, pageMarkOf } from "./pages";
 import { LayoutFlag, layoutOf, release, retain, Value } from "./references";
@@ -150,7 +150,7 @@ function notifyGarbage(): bool {
   for (let index = 0; index < garbage.length; index++) {
     const object = garbage.at(index);
     if (layoutOf(object).flags & LayoutFlag.WeaklyReferenced) clearWeakReferences(object);
-    if (queueFinalizer(object)) anyQueued = true;
+    if (hasFinalizerToRun(object) && queueFinalizer(object)) anyQueued = true;
   }
   return anyQueued;
 }

@@ -27,12 +27,16 @@ export function enqueueFinalization(entry: usize): bool {
   return true;
 }
 
-/** If the object has a finaliser to run, keeps it alive in the queue and returns true. */
-@cold
-export function queueFinalizer(object: usize): bool {
+@inline
+export function hasFinalizerToRun(object: usize): bool {
   const layout = layoutOf(object);
   if (!(layout.flags & LayoutFlag.Finalizer)) return false;
-  if (layout.needsFinalizing && !call_indirect<bool>(layout.needsFinalizing, object)) return false;
+  return !layout.needsFinalizing || call_indirect<bool>(layout.needsFinalizing, object);
+}
+
+/** Unless its finaliser has run before, keeps the object alive in the queue and returns true. */
+@cold
+export function queueFinalizer(object: usize): bool {
   return !isFinalized(object) && finalized.set(object, 1) && enqueueFinalization(object);
 }
 
@@ -40,8 +44,9 @@ export function isFinalized(object: usize): bool {
   return finalized.get(object) != 0;
 }
 
+@inline
 export function forgetFinalized(object: usize): void {
-  finalized.remove(object);
+  if (finalized.count) finalized.remove(object);
 }
 
 export function hasQueuedFinalizations(): bool {

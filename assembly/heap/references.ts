@@ -6,7 +6,7 @@
 import { DEBUG } from "../generated/options";
 import { freeInline } from "./allocator";
 import { heap } from "./blocks";
-import { forgetFinalized, queueFinalizer } from "./finalizers";
+import { forgetFinalized, hasFinalizerToRun, queueFinalizer } from "./finalizers";
 import { pageOf } from "./pages";
 import { staticData } from "./static-data";
 import { clearWeakReferences } from "./weak-links";
@@ -202,9 +202,9 @@ function leaveDestruction(): void {
 }
 
 /** Says whether the object is still to be freed. */
-@cold
+@inline
 function announceDeath(object: usize): bool {
-  if (queueFinalizer(object)) return false;
+  if (hasFinalizerToRun(object) && queueFinalizer(object)) return false;
   forgetFinalized(object);
   if (layoutOf(object).flags & LayoutFlag.WeaklyReferenced) clearWeakReferences(object);
   return true;

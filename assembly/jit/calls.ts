@@ -3,7 +3,7 @@
 import { startFunction } from "../eval/arguments";
 import { claimFrame, Frame, hasRoomAbove, linkFrame, ReturnMode, stockFrame } from "../eval/frame";
 import { fuel, refuelInPlace } from "../eval/fuel";
-import { GeneratorState, PyGenerator, startSend, wakeGenerator } from "../eval/generator";
+import { GeneratorState, generatorType, PyGenerator, startSend, wakeGenerator } from "../eval/generator";
 import { makeGenerator } from "../eval/instructions/generators";
 import { Instruction } from "../eval/link";
 import { finishInInterpreter, runFrame, runUnlessPaused } from "../eval/run";
@@ -18,12 +18,25 @@ import { callUnit, hasRoomFor } from "./entering";
 import { isCompiledFrame, ShadowFrame } from "./frames";
 import { compiled, CompiledUnit } from "./units";
 import { keywordCountOf, startCallVector, startWithFour } from "../object/calls";
-import { begin } from "../object/continuation";
+import { begin, wait } from "../object/continuation";
 import { Deferred } from "../object/declarations";
 import { errorOccurred, raiseMemoryError } from "../object/errors";
-import { rejectInitializerResult } from "../object/slot-dispatch";
-import { startEntry } from "../object/slots";
-import { ABSENT, cast, hasType, Keywords, None, NotImplemented, PENDING, PyObject, Vector } from "../object/value";
+import { raiseStopIterationFor, startNext, startNextOrStop } from "../object/iteration";
+import { dispatcherFor, rejectInitializerResult } from "../object/slot-dispatch";
+import { Slot, startEntry } from "../object/slots";
+import {
+  ABSENT,
+  cast,
+  hasType,
+  Keywords,
+  None,
+  NotImplemented,
+  orNone,
+  PENDING,
+  PyObject,
+  typeOf,
+  Vector,
+} from "../object/value";
 import {
   boundMethodType,
   functionType,
@@ -35,9 +48,11 @@ import {
 import { PyAsyncStep, startSendToStep } from "../types/generators/asynchronous";
 import { PyTuple } from "../types/tuple/tuple";
 
+@inline
+const MAX_ARGUMENTS = 16;
 /** A call's terms: a bit for each argument that the caller gives up, one for the function, and then their count. */
 @inline
-export const OWNS_CALLEE: u32 = 1 << 16;
+export const OWNS_CALLEE: u32 = 1 << MAX_ARGUMENTS;
 @inline
 export const COUNT_SHIFT: u32 = 24;
 const OWNED_ARGUMENTS: u32 = OWNS_CALLEE - 1;
@@ -209,6 +224,26 @@ export function invoke(shadow: ShadowFrame, terms: u32, unit: CompiledUnit, call
   return outcomeOfRun(result);
 }
 
+/** The same for a function that may have any parameters. */
+export function invokeLoosely(shadow: ShadowFrame, terms: u32, unit: CompiledUnit, caller: Frame): Owned {
+  const count = <i32>(terms >> COUNT_SHIFT);
+  const total = shadow.callee.code.directArity;
+  const registers = shadow.asFrame.registers;
+  // No tuple reads as an empty one.
+  const defaults = changetype<PyTuple>(shadow.callee.defaults);
+  const hasRoom = total <= MAX_ARGUMENTS && registers.skip(total).address < compiled.end;
+  if (<u32>(total - count) > <u32>defaults.length || !hasRoom) {
+    const started = begin(startFunction(shadow.callee, 0, registers, count, null));
+    releaseLent(shadow, terms);
+    return outcomeOf(started);
+  }
+  for (let index = count; index < total; index++) {
+    registers[index] = retain(defaults.items[defaults.length - total + index]);
+    terms += (1 << COUNT_SHIFT) | (1 << index);
+  }
+  return invoke(shadow, terms, unit, caller);
+}
+
 /** For compiled code that has called a unit itself, and met something unusual. */
 export function concludeDirectCall(shadow: ShadowFrame, result: Owned): Owned {
   return outcomeOfRun(concludeShadow(shadow, result));
@@ -300,6 +335,20 @@ export function startResume(generator: PyGenerator): Deferred {
 /** Gives the next item, or ABSENT. */
 export function resumeGenerator(generator: Value): Owned {
   return send(cast<PyGenerator>(generator));
+}
+
+/** `next`, for code that would only drop its StopIteration. That is not made unless the code has to leave. */
+function startNextOrEnd(iterator: Value): Deferred {
+  if (typeOf(iterator).slot(Slot.Next) == dispatcherFor(Slot.Next)) return startNextOrStop(iterator);
+  const item = wait(startNext(iterator));
+  if (item != ABSENT) return item;
+  const hasResult = hasType(iterator, generatorType) && orNone(cast<PyGenerator>(iterator).result) != None;
+  const goesOn = !hasResult && isCompiledFrame(thread.frame) && interrupts.mask == OPCODE_MASK;
+  return goesOn ? ABSENT : raiseStopIterationFor(iterator);
+}
+
+export function nextOrEnd(iterator: Value): Owned {
+  return outcomeOf(begin(startNextOrEnd(iterator)));
 }
 
 @inline

@@ -3,31 +3,42 @@
 
 import { Access, AttributeTable } from "../eval/caches/attribute-cache";
 import { fuel } from "../eval/fuel";
-import { cachedValue } from "../eval/instructions/attributes";
+import { bindPlainly, cachedValue } from "../eval/instructions/attributes";
 import { executeBuildString } from "../eval/instructions/building";
 import { slicePlainly } from "../eval/instructions/items";
 import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { sendSignal, SIGNAL_INTERRUPT } from "../eval/threads";
 import { tryAllocate } from "../heap/allocator";
 import { Contents, heap } from "../heap/blocks";
-import { isPointer, Owned, releaseInline, Value } from "../heap/references";
+import { isPointer, Owned, releaseInline, retain, Value } from "../heap/references";
 import { settle } from "../object/continuation";
 import { clearError, errorMatches } from "../object/errors";
+import { newInstance } from "../object/memory";
 import { orderSatisfies } from "../object/operators";
 import { quickTruth } from "../object/protocols";
 import { Slot, startSlot } from "../object/slots";
-import { cast, hasType, typeOf, valueOf, Vector } from "../object/value";
-import { newDict } from "../types/dict/dict";
+import { isType, PyType } from "../object/type";
+import { ABSENT, cast, hasType, isSmallInt, None, typeOf, untagInt, valueOf, Vector } from "../object/value";
+import { bindSuper, evidentSuperClass, PySuper, superType } from "../types/classes/super";
+import { dictSet, newDict } from "../types/dict/dict";
 import { dropLastPair, PyDictIterator } from "../types/dict/iterators";
 import { KeyboardInterrupt } from "../types/exceptions/hierarchy";
 import { intCompare } from "../types/int/arithmetic";
 import { intType } from "../types/int/int";
 import { intGreatestCommonDivisor } from "../types/int/power";
 import { intToDecimal } from "../types/int/text";
-import { itemCountOf, listFrom, newList } from "../types/list/list";
+import { itemCountOf, itemsOf, listFrom, listType, newList } from "../types/list/list";
 import { comparableNumber, ORDER_UNKNOWN, quickOrderInline, SHORT_TUPLE } from "../types/sequences/order";
 import { PySetIterator } from "../types/set/iterator";
-import { concatenateStrings, equalStrings, PyStr, strType, tryAppendInPlace } from "../types/str/string";
+import {
+  concatenateStrings,
+  equalStrings,
+  latin1Character,
+  PyStr,
+  strType,
+  tryAppendInPlace,
+} from "../types/str/string";
+import { tupleType } from "../types/tuple/tuple";
 
 /** The interpreter would meet any other error again. */
 function forgetError(): void {
@@ -48,6 +59,38 @@ export function findCachedMethod(table: AttributeTable, owner: Value): Value {
   if (!isPointer(owner)) return 0;
   const entry = table.find(owner);
   return entry.access == Access.Method ? load<Value>(entry.payload) : 0;
+}
+
+export function bindNativeMethod(method: Value, owner: Value): Owned {
+  return orDecline(bindPlainly(method, owner));
+}
+
+/** An item of a list or a tuple, or a narrow character of a string, borrowed. ABSENT if the position is outside it. */
+export function findSequenceItem(sequence: Value, key: Value): Value {
+  const isText = hasType(sequence, strType);
+  if (!isSmallInt(key) || !(isText || hasType(sequence, listType) || hasType(sequence, tupleType))) return 0;
+  const length = <i64>itemCountOf(sequence);
+  const position = untagInt(key) + (key < 0 ? length : 0);
+  if (<u64>position >= <u64>length) return ABSENT;
+  if (!isText) return itemsOf(sequence)[<i32>position];
+  const character = cast<PyStr>(sequence).at(<i32>position);
+  return character < 256 ? latin1Character(character).value : 0;
+}
+
+/** `super(start, owner)`, where nothing has to be asked of the owner. */
+export function makeSuper(start: Value, owner: Value): Owned {
+  if (!isType(start) || owner == None || !evidentSuperClass(cast<PyType>(start), owner)) return 0;
+  using made = newInstance<PySuper>(superType);
+  return orDecline(made && bindSuper(made, start, owner) ? retain(made.value) : 0);
+}
+
+/** The `**` argument of a call, from names and values in turn. */
+export function makeKeywordDict(items: Vector, count: i32): Owned {
+  using dict = newDict();
+  for (let index = 0; dict && index < count; index += 2) {
+    if (!dictSet(dict, items[index], items[index + 1])) return orDecline(0);
+  }
+  return orDecline(retain(valueOf(dict)));
 }
 
 export function allocateSlowly(size: usize, contents: Contents): usize {

@@ -13,7 +13,7 @@ import { Status, Truth } from "./declarations";
 import { allocateBytes } from "./memory";
 import { extensionAddress, PyType, TypeFlag } from "./type";
 import { cast, PyObject, typeOf, valueOf, Vector, visitValues } from "./value";
-import { dictDelete, dictGetString, dictSet, newDict, PyDict } from "../types/dict/dict";
+import { dictDelete, dictGetString, dictSet, MIN_ROOM, newDict, PyDict, rebuildDict } from "../types/dict/dict";
 import { PyStr } from "../types/str/string";
 
 const MAX_SHAPE_LENGTH = 64;
@@ -171,7 +171,8 @@ export function peekAtInstanceDict(object: Value): PyDict | null {
   const attributes = attributesOf(object);
   if (attributes.shape == dictionaryShape) return retain(attributes.dict);
   using dict = newDict();
-  if (!dict || !addToDict(dict, attributes.shape, attributes.values)) return null;
+  if (!dict || (attributes.shape.length > MIN_ROOM && !rebuildDict(dict, attributes.shape.length))) return null;
+  if (!addToDict(dict, attributes.shape, attributes.values)) return null;
   return dict;
 }
 
@@ -179,8 +180,8 @@ export function peekAtInstanceDict(object: Value): PyDict | null {
 export function instanceDict(object: Value): PyDict | null {
   const attributes = attributesOf(object);
   if (attributes.shape != dictionaryShape) {
-    using dict = newDict();
-    if (!dict || !addToDict(dict, attributes.shape, attributes.values)) return null;
+    using dict = peekAtInstanceDict(object);
+    if (!dict) return null;
     setInstanceDict(object, dict);
   }
   return attributes.dict;

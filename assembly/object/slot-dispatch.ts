@@ -2,18 +2,18 @@
 
 import { Owned, release, retain, Value } from "../heap/references";
 import { startWithThree } from "../jit/calls";
-import { startBind, startGetAttribute } from "./attributes";
+import { isDataDescriptor, startBind, startGetAttribute } from "./attributes";
 import { startCall, startCallSpecial, startCallVector } from "./calls";
 import { settle, wait } from "./continuation";
 import { asIndexObject, toIndexOr } from "./conversions";
 import { Deferred, Hash, intResult, Raised } from "./declarations";
 import { raise, raiseWith, swallowError } from "./errors";
 import { raiseNotIterable } from "./iteration";
-import { lookupType, searchMro } from "./lookup";
+import { lookupType, lookupTypeInline, searchMro } from "./lookup";
 import { raiseUnhashable, startTruth } from "./protocols";
 import { isNativeConstructor } from "./slot-wrappers";
 import { isReflectedSlot, reflectionOf, secondSlotName, Slot, slotName } from "./slots";
-import { hasTypeFlag, isSubtype, objectType, PyType, TypeFlag } from "./type";
+import { hasTypeFlag, isSubtype, objectType, PyType, TypeFlag, typeType } from "./type";
 import {
   ABSENT,
   cast,
@@ -30,7 +30,13 @@ import {
 } from "./value";
 import { nativeBaseOf } from "../types/classes/layout";
 import { AttributeError, OverflowError, StopIteration, TypeError, ValueError } from "../types/exceptions/hierarchy";
-import { functionType, PyFunction, PyNativeFunction } from "../types/functions/callables";
+import {
+  functionType,
+  PyFunction,
+  PyMethodDecorator,
+  PyNativeFunction,
+  staticMethodType,
+} from "../types/functions/callables";
 import {
   methodDescriptorType,
   PyMethodDescriptor,
@@ -146,7 +152,13 @@ export function rejectInitializerResult(result: Owned): Raised {
 }
 
 function dispatchConstruct(type: Value, items: Vector, count: i32, keywords: Keywords): Deferred {
-  using method = wait(startGetAttribute(type, "__new__"));
+  const metatype: PyType = typeOf(type);
+  const isOrdinary: bool =
+    metatype.slot(Slot.GetAttribute) == typeType.slot(Slot.GetAttribute) &&
+    !isDataDescriptor(lookupTypeInline(metatype, "__new__"));
+  const found: Value = isOrdinary ? lookupTypeInline(cast<PyType>(type), "__new__") : 0;
+  const plain: Value = hasType(found, staticMethodType) ? cast<PyMethodDecorator>(found).callable : 0;
+  using method = wait(plain ? retain(plain) : startGetAttribute(type, "__new__"));
   return method ? startCallVector(method, type, items, count, keywords) : 0;
 }
 

@@ -5,7 +5,7 @@
 import type { CoreExports } from "../generated/boundary.ts";
 import { LAYOUT } from "../generated/layout.ts";
 import { isColdKey, isVariableKey, Level } from "./advice.ts";
-import { Code, CodeFlag } from "./code.ts";
+import { Code, CodeFlag, Instruction } from "./code.ts";
 import { CALL, type Compiled, compileUnit } from "./compile.ts";
 import { FAILURES, signatureOf } from "./exits.ts";
 import { Heap } from "./heap.ts";
@@ -55,6 +55,8 @@ const SHORTEST_RUN_MS = 500;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
 const STEPS_OF_TOLERABLE_FAILURE = 40_000;
 const MAX_ATTEMPTS = 10;
+/** An instruction that has looked at its operands more often than this has kept meeting others. */
+const SETTLED_ATTEMPTS = 3;
 const FEWEST_INSTRUCTIONS = 6;
 const MAX_INSTRUCTIONS = 6000;
 /** An engine needs about 75 KB for a module, however small. */
@@ -371,6 +373,21 @@ export class Jit {
     if (options.log) this.report(profile, start, `compiled ${size} in ${(performance.now() - began).toFixed(1)} ms`);
   }
 
+  private setLevel(code: Code, key: number, level: Level): void {
+    this.levels.set(key, level);
+    this.profileOf(code.address).keys.add(key);
+  }
+
+  private suspectUnsettled(code: Code, culprit: Instruction): void {
+    const [subject] = culprit.sources;
+    for (const { family, attempts, address, sources } of code.instructions) {
+      const isAlike =
+        attempts > SETTLED_ATTEMPTS || (sources[0] === subject && code.registerOf(subject) < code.localCount);
+      if (family === culprit.family && isAlike && !this.levels.has(address))
+        this.setLevel(code, address, Level.Cautious);
+    }
+  }
+
   /** A unit's guards have failed often. */
   unitFailed(address: number): void {
     const { heap } = this;
@@ -400,8 +417,9 @@ export class Jit {
       if (isColdKey(key) || hasMovedOn) continue;
       const level = (this.levels.get(key) ?? Level.Confident) + 1;
       profile.checksFloatsEarly ||= level > Level.General;
-      this.levels.set(key, level);
-      this.profileOf(activation.code.address).keys.add(key);
+      this.setLevel(activation.code, key, level);
+      // Each guard that fails hides those after it, which would otherwise be found out one attempt at a time.
+      if (entry.attempts > 1 && key === instruction.address) this.suspectUnsettled(activation.code, instruction);
     }
     const large = [...culprits.values()].filter(
       ({ key, activation }) => !isColdKey(key) && activation.code.hasSeenLargeInts,

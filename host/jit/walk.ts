@@ -164,14 +164,14 @@ export class Walker {
     });
   }
 
-  private narrowResults(instruction: Instruction): void {
+  narrowResults(instruction: Instruction, successor?: Instruction): void {
     const { written, family } = instruction;
     const { builder } = this;
     const { code, kinds } = builder.activation;
     for (let position = 0; position < written.length; position++) {
       const local = code.registerOf(written[position]);
       if (!kinds[local] || family.name === "Unbind") continue;
-      builder.moveTo(this.successorOf(instruction));
+      builder.moveTo(successor ?? this.successorOf(instruction));
       narrow(builder, carriedLocal(builder.activation, local), false);
       builder.flush(builder.activation.base + local);
     }

@@ -5,7 +5,7 @@
 import { Opcode } from "../../host/jit/opcodes.ts";
 import { type Block, I32, I64, indexIn, type Instruction, isBlock, type WasmFunction, withIndex } from "./wasm-code.ts";
 
-const LARGEST_PASTED = 130;
+const LARGEST_PASTED = 200;
 
 export function canBePasted({ size, locals, parameterCount }: WasmFunction): boolean {
   return size <= LARGEST_PASTED && locals.slice(parameterCount).every((type) => type === I32 || type === I64);

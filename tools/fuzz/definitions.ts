@@ -194,6 +194,24 @@ def relay(a):
     yield a
     yield from produce(2, a)
 
+def descend(depth, a):
+    held = Tracked(depth)
+    if depth: yield from descend(depth - 1, a + 1)
+    yield a <arithmetic> depth
+
+def advance(resumable):
+    try: return next(resumable)
+    except StopIteration: return None
+
+class Heir(Point):
+    def __init__(self, x, k=0, **named):
+        super().__init__(x <arithmetic> k, **named)
+
+class Calling(type):
+    def __call__(cls, a, *, by=1): return a <arithmetic> by
+
+class Counted(metaclass=Calling): pass
+
 def guarded(a):
     try:
         yield a
@@ -222,7 +240,7 @@ export const STATE = list(`a = <small> ;; b = <small> ;; c = <constant> ;; x = <
   slotted = Slotted(<small>) ;; shapes = [Point(2), Child(3), Slotted(4)] ;; data = bytearray(b"abcd")
   crowd = [Point(1), Wide(2), Child(3), Slotted(4), Point(5.5), Narrow(6)] ;; running = guarded(1)
   callees = [first, abs, adder(2), Point(3).area, Box(4)] ;; owners = {j: Tracked(j) for j in range(3)}
-  kept = (Point(1), None)`);
+  kept = (Point(1), None) ;; nested = descend(3, 1)`);
 
 /** Undoes most changes of type, so that a loop does not fail in the same way on each later pass. */
 export const RECOVERY = "if i % 4 == 0: a = b = G = p.x = 3; c = x = y = j = 2";

@@ -14,7 +14,7 @@ const namesIn = (statements: Statement[]): string[] => JSON.stringify(statements
 /** Those of the definitions that `users` name, directly or through each other. */
 function neededBy(users: Statement[], definitions: Statement[]): Statement[] {
   const names = new Set(namesIn(users));
-  const nameOf = ([text]: Statement): string => /^(?:class |(?:async )?def )?(\w+)/.exec(text as string)![1];
+  const nameOf = ([text]: Statement): string => /^(?:@.*\n)?(?:class |(?:async )?def )?(\w+)/.exec(text as string)![1];
   const byName = new Map(definitions.map((each) => [nameOf(each), each]));
   for (const name of names) if (byName.has(name)) for (const more of namesIn([byName.get(name)!])) names.add(more);
   return definitions.filter((each) => names.has(nameOf(each)));

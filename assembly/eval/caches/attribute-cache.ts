@@ -22,12 +22,21 @@ import { cast, hasType, PyObject, typeOf } from "../../object/value";
 import { dictFindString, dictVersionOf, PyDict } from "../../types/dict/dict";
 import {
   classMethodType,
+  functionType,
   propertyType,
   PyMethodDecorator,
   PyProperty,
   staticMethodType,
 } from "../../types/functions/callables";
-import { accessorType, MemberKind, memberType, PyAccessor, PyMember } from "../../types/functions/descriptors";
+import {
+  accessorType,
+  MemberKind,
+  memberType,
+  methodDescriptorType,
+  PyAccessor,
+  PyMember,
+  PyMethodDescriptor,
+} from "../../types/functions/descriptors";
 import { moduleType, PyModule } from "../../types/module";
 import { PyStr } from "../../types/str/string";
 import { PyTupleGetter, tupleGetterType } from "../../types/tuple/tuple-getter";
@@ -49,7 +58,7 @@ export const enum Access {
   ClassValue,
   /** The same for a function that is not to be bound. */
   Unbound,
-  /** `payload` is the address of a callable that takes the owner first. */
+  /** `payload` is the address of a callable that takes the owner first. A plain load binds it. */
   Method,
   /** The same for one that takes the owner's type. */
   ClassMethod,
@@ -209,6 +218,11 @@ function describeTupleField(owner: PyTuple, name: PyStr): bool {
   return observed.version != 0 && <u64>index < <u64>owner.length;
 }
 
+function isBoundPlainly(attribute: Value, type: PyType): bool {
+  if (hasType(attribute, functionType)) return true;
+  return hasType(attribute, methodDescriptorType) && isSubtype(type, cast<PyMethodDescriptor>(attribute).owner);
+}
+
 export function describeLoad(owner: Value, name: PyStr, isForCall: bool): Access {
   if (isTuple(owner) && describeTupleField(cast<PyTuple>(owner), name)) return Access.Slot;
   if (!guardInstance(owner)) return Access.Unknown;
@@ -234,7 +248,7 @@ export function describeLoad(owner: Value, name: PyStr, isForCall: bool): Access
     const index = shape.indexOf(name);
     if (index >= 0) return isShadowable ? describeOwnSlot(owner, index) : Access.Unknown;
   }
-  if (isMethod) return found(Access.Method, address);
+  if (isMethod || (!isForCall && isBoundPlainly(attribute, type))) return found(Access.Method, address);
   if (isForCall && hasType(attribute, classMethodType))
     return found(Access.ClassMethod, <usize>attribute + offsetof<PyMethodDecorator>("callable"));
   return attribute ? describeClassAttribute(address) : Access.Unknown;

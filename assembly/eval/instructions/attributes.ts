@@ -22,16 +22,17 @@ import {
   runStoreAttribute,
   StoreAttributeInstruction,
 } from "../../generated/instructions";
-import { isPointer, releaseInline, retain, Value } from "../../heap/references";
+import { isPointer, Owned, releaseInline, retain, Value } from "../../heap/references";
 import { findMethod, startGetAttribute, startSetAttribute } from "../../object/attributes";
 import { begin } from "../../object/continuation";
 import { Deferred } from "../../object/declarations";
 import { lookupAddress } from "../../object/lookup";
 import { Attributes } from "../../object/shapes";
 import { Slot, startSlot } from "../../object/slots";
-import { cast, PENDING, PyObject, typeOf } from "../../object/value";
+import { cast, hasType, PENDING, PyObject, typeOf, valueOf } from "../../object/value";
 import { dictFindString, dictGetString, NOT_FOUND } from "../../types/dict/dict";
-import { PyFunction } from "../../types/functions/callables";
+import { functionType, newBoundMethod, newNativeFunction, PyFunction } from "../../types/functions/callables";
+import { PyMethodDescriptor } from "../../types/functions/descriptors";
 import { PyStr } from "../../types/str/string";
 
 /** The inline cache of an attribute instruction. */
@@ -135,6 +136,18 @@ export function callGetter(frame: Frame, instruction: LoadAttributeInstruction, 
   return !value || value == PENDING ? divert(value) : finishLoadAttribute(frame, instruction, value);
 }
 
+/** For a function, or a native method that suits the owner. */
+export function bindPlainly(method: Value, owner: Value): Owned {
+  if (hasType(method, functionType)) return valueOf(newBoundMethod(method, owner));
+  return valueOf(newNativeFunction(cast<PyMethodDescriptor>(method).definition, owner));
+}
+
+export function loadBound(frame: Frame, instruction: LoadAttributeInstruction, owner: Value, method: Value): Next {
+  frame.pc = instruction.address;
+  const bound = bindPlainly(method, owner);
+  return bound ? finishLoadAttribute(frame, instruction, bound) : divert(0);
+}
+
 @fastPath(Op.LoadAttributePolymorphic)
 function loadPolymorphic(frame: Frame, instruction: LoadAttributeInstruction): Next {
   const owner = read(frame, instruction.owner);
@@ -148,6 +161,7 @@ function loadPolymorphic(frame: Frame, instruction: LoadAttributeInstruction): N
       : cachedValue(entry, owner, instruction.name);
   if (value) return completeLoad(frame, instruction, owner, value);
   if (entry.access == Access.Getter) return transfer(callGetter(frame, instruction, owner, entry.payload));
+  if (entry.access == Access.Method) return transfer(loadBound(frame, instruction, owner, load<Value>(entry.payload)));
   return DECLINE;
 }
 

@@ -3,7 +3,7 @@
 import { CodeFlag } from "../code";
 import { Frame } from "../frame";
 import { fuel } from "../fuel";
-import { coroutineType, GeneratorState, generatorType, PyGenerator } from "../generator";
+import { coroutineType, GeneratorState, generatorType, PyGenerator, unchain } from "../generator";
 import { executeReraise } from "./exceptions";
 import { consumeSource, Next } from "../operands";
 import { EndAsyncForInstruction } from "../../generated/instructions";
@@ -32,7 +32,8 @@ function isCoroutine(value: Value): bool {
 
 export function executeGetAwaitable(value: Value, reason: i32): Deferred {
   if (isCoroutine(value)) {
-    const isAwaited = hasType(value, coroutineType) && cast<PyGenerator>(value).state == GeneratorState.Delegating;
+    const isAwaited =
+      hasType(value, coroutineType) && unchain(cast<PyGenerator>(value)).state == GeneratorState.Delegating;
     return isAwaited && reason >= AwaitReason.Await
       ? raise(RuntimeError, "coroutine is being awaited already")
       : retain(value);

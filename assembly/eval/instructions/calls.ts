@@ -29,6 +29,7 @@ import { hasNativeRoom } from "../stack";
 import { interpreter, thread } from "../thread";
 import { divert, returnFrom } from "../transfer";
 import { CallInstruction, Op, ReturnInstruction, runCall } from "../../generated/instructions";
+import { heap } from "../../heap/blocks";
 import { isPointer, Own, Owned, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { getOptionalAttribute, hasGenericGetAttribute, succeeded } from "../../object/attributes";
@@ -37,7 +38,7 @@ import { begin, wait } from "../../object/continuation";
 import { Deferred, showStr } from "../../object/declarations";
 import { clearError, raise } from "../../object/errors";
 import { isIterable } from "../../object/iteration";
-import { lookupAddress } from "../../object/lookup";
+import { lookupAddress, lookupType } from "../../object/lookup";
 import { newPlainInstance } from "../../object/memory";
 import { NativeKind } from "../../object/native";
 import { strOf } from "../../object/protocols";
@@ -58,6 +59,7 @@ import {
   valueOf,
   Vector,
 } from "../../object/value";
+import { nativeBaseOf } from "../../types/classes/layout";
 import { dictGet, dictSet, dictType, newDict, PyDict } from "../../types/dict/dict";
 import { SystemError, TypeError } from "../../types/exceptions/hierarchy";
 import {
@@ -165,6 +167,18 @@ export function noteCallee(instruction: CallInstruction, callee: PyFunction): vo
   }
 }
 
+/** For the JIT: `receiver` is the method of a static type that the callee has bound, or 0, and `entry` its owner's type. */
+function noteBoundNative(instruction: CallInstruction, callee: Value): void {
+  const native = cast<PyNativeFunction>(callee);
+  instruction.receiver = 0;
+  if (!hasType(callee, nativeFunctionType) || !native.self) return;
+  const found = lookupType(nativeBaseOf(typeOf(native.self)), native.definition.name);
+  const method = cast<PyMethodDescriptor>(found);
+  if (!hasType(found, methodDescriptorType) || method.definition != native.definition) return;
+  if (changetype<usize>(method.owner) < heap.start) instruction.receiver = <u32>found;
+  instruction.entry = observedType(native.self);
+}
+
 export function specializeCall(
   instruction: CallInstruction,
   callee: Value,
@@ -195,6 +209,8 @@ export function specializeCall(
     form = Op.CallListAppend;
   } else if (!keywords && count <= 2 && rememberNative(instruction, callee, self)) {
     form = self ? Op.CallKnownMethod : Op.CallKnownFunction;
+  } else {
+    noteBoundNative(instruction, callee);
   }
   instruction.opcode = <u8>form;
 }

@@ -3,6 +3,7 @@
 import { observedType } from "../caches/adaptive";
 import { CodeFlag } from "../code";
 import { Frame, hasRoomAbove, lineOfFrame, linkFrame, ReturnMode, SPENT, visibleFrame } from "../frame";
+import { fuel } from "../fuel";
 import {
   asyncGeneratorType,
   coroutineType,
@@ -13,6 +14,7 @@ import {
   startClose,
   startSend,
   startThrow,
+  suspendChain,
   suspendGenerator,
   takeGeneratorResult,
   wakeGenerator,
@@ -112,8 +114,10 @@ function suspendInYieldFrom(frame: Frame): Frame {
 
 /** Passes a value on from a frame that has just been suspended, and through every `yield from` that is waiting. */
 export function passYielded(frame: Frame, value: Owned): Next {
-  while (frame.returnMode == ReturnMode.Delegate && !tracing.isOn) {
-    frame = thread.frame;
+  if (frame.returnMode == ReturnMode.Delegate && !tracing.isOn) {
+    const innermost = thread.frame;
+    for (frame = innermost; frame.returnMode == ReturnMode.Delegate;) frame = frame.caller;
+    if (frame != innermost) frame.generator!.chain = innermost;
     suspendInYieldFrom(frame);
   }
   return deliver(value, frame.returnMode, takeContinuation(frame));
@@ -207,16 +211,37 @@ function startSendToDelegate(frame: Frame, instruction: YieldFromInstruction, it
 }
 
 export function executeYieldFrom(frame: Frame, instruction: YieldFromInstruction, value: Value, iterator: Value): Next {
-  if (changetype<PyGenerator>(frame.generator).thrown)
-    return divert(begin(startThrowIntoDelegate(frame, instruction, iterator)));
+  const own = changetype<PyGenerator>(frame.generator);
   const generator = cast<PyGenerator>(iterator);
+  if (own.chain && value == None && !own.thrown && resumeChain(own, generator))
+    return resumeDelegates(thread.frame.generator!);
+  suspendChain(own);
+  if (own.thrown) return divert(begin(startThrowIntoDelegate(frame, instruction, iterator)));
   const canResume = isGeneratorLike(iterator) && generator.state < GeneratorState.Running && hasRoomAbove(frame);
   if (!canResume || (generator.state == GeneratorState.Created && value != None)) {
     return divert(begin(startSendToDelegate(frame, instruction, iterator, value)));
   }
+  // It may become part of a chain, which only changes its state.
+  own.resumeAt = instruction.address;
+  own.sentTo = instruction.value;
   linkFrame(wakeGenerator(generator, value), frame, ReturnMode.Delegate);
   write(frame, instruction.value, None);
   return value == None && generator.sentTo ? resumeDelegates(generator) : generator.resumeAt;
+}
+
+/** Has all the frames of a generator's `chain` run again at once, unless one of them would have to be looked at. */
+@inline
+function resumeChain(outermost: PyGenerator, delegate: PyGenerator): bool {
+  const innermost = outermost.chain!;
+  const depth = thread.frame.depth;
+  const steps = innermost.depth - depth;
+  if (delegate.frame!.depth != depth + 1 || fuel.remaining < steps || !hasRoomAbove(innermost)) return false;
+  if (interrupts.mask != OPCODE_MASK) return false;
+  fuel.remaining -= steps;
+  outermost.chain = null;
+  thread.frame = innermost;
+  thread.handlerState = innermost.generator!.handlerState;
+  return true;
 }
 
 /** Goes straight down a chain of `yield from` that has been sent None, as running each in turn would. */

@@ -4,7 +4,7 @@ import { fuel } from "../../eval/fuel";
 import { chargeSteps, STEPS_PER_WALK } from "../../eval/limits";
 import { startQueuedFinalizers } from "../../eval/run";
 import { Contents } from "../../heap/blocks";
-import { isFinalized, queueFinalizer } from "../../heap/finalizers";
+import { hasFinalizerToRun, isFinalized, queueFinalizer } from "../../heap/finalizers";
 import { isPointer, LayoutFlag, layoutOf, Own, release, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { forEachObject } from "../../heap/walk";
@@ -129,6 +129,6 @@ function beginFinalizing(): PyList | null {
 /** Run an object's finaliser now, unless it has run already. */
 @method(systemModule)
 function finalize(object: Value): Deferred {
-  if (isPointer(object)) queueFinalizer(<usize>object);
+  if (isPointer(object) && hasFinalizerToRun(<usize>object)) queueFinalizer(<usize>object);
   return startQueuedFinalizers();
 }

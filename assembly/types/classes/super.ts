@@ -6,7 +6,7 @@ import { getOptionalAttribute, startBind, startGenericGetAttribute } from "../..
 import { startCall } from "../../object/calls";
 import { Deferred, defineType, Raised, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
-import { searchMro } from "../../object/lookup";
+import { lookupTypeInline, searchMro } from "../../object/lookup";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { isInstance, isSubtype, isType, PyType, TypeFlag } from "../../object/type";
@@ -15,6 +15,7 @@ import { RuntimeError, TypeError } from "../exceptions/hierarchy";
 import { cellType, classMethodType, propertyType, PyCell, staticMethodType } from "../functions/callables";
 import { namespaceType } from "../namespace";
 import { equalStrings, PyStr } from "../str/string";
+import { equalBytes } from "../text/characters";
 
 //  0 refcount | 4 type | 8 owner | 16 start | 20 ownerType
 /** All three are null until `__init__` has run. An unbound super has only `start`. */
@@ -37,6 +38,12 @@ export function lookupAfter(type: PyType, start: PyType, name: PyStr): Value {
   if (!mro) return 0;
   let index = 0;
   while (index < mro.length && mro.items[index] != start.value) index++;
+  const rest = mro.length - index - 1;
+  // Mostly the rest is the next class's own MRO, for which there is a cache.
+  const next = rest > 0 ? cast<PyType>(mro.items[index + 1]) : null;
+  const own = next ? next.mro : null;
+  if (own && own.length == rest && equalBytes(own.items.address, mro.items.skip(index + 1).address, rest << 3))
+    return lookupTypeInline(next!, name);
   const address = searchMro(type, name, index + 1);
   return address ? load<Value>(address) : 0;
 }
@@ -65,7 +72,7 @@ export function raiseNotBelow(owner: Value, start: PyType): Raised {
   );
 }
 
-function bindSuper(self: PySuper, start: Value, owner: Value): Status {
+export function bindSuper(self: PySuper, start: Value, owner: Value): Status {
   using heldStart = retain(cast<PyType>(start));
   using heldOwner: Value = owner == None ? 0 : retain(owner);
   const ownerType = heldOwner ? searchedClass(heldStart, heldOwner) : null;

@@ -39,7 +39,7 @@ export const MUST_COMPARE = -3;
 export const FOLD_FACTOR: u32 = 0x9e3779b1;
 /** A search may compare this many keys without spending a step. Those with -1 and -2 in them share hashes. */
 export const FREE_COLLISIONS = 8;
-const MIN_ROOM = (MIN_SLOTS << 1) / 3;
+export const MIN_ROOM = (MIN_SLOTS << 1) / 3;
 
 //  0 key | 8 value | 16 hash
 @unmanaged

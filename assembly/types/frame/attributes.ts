@@ -2,7 +2,7 @@
 
 import { entryLineOf, offsetAt } from "../../eval/code";
 import { extrasOf, Frame, FrameExtras, lineOfFrame, visibleFrame } from "../../eval/frame";
-import { GeneratorState } from "../../eval/generator";
+import { GeneratorState, unchain } from "../../eval/generator";
 import { PyTraceback, tracebackType } from "../../eval/transfer";
 import { clearObjectAt, release, retain, Value } from "../../heap/references";
 import { callerOf, upToDate } from "../../jit/frames";
@@ -24,6 +24,7 @@ function lineOrNone(line: i32): Value {
 
 @getter("f_back")
 function getBack(self: Frame): Value {
+  if (self.generator) unchain(self.generator!);
   return orNone(self.previous ? visibleFrame(callerOf(self)) : self.back);
 }
 
@@ -107,6 +108,7 @@ function setTracesOpcodes(self: Frame, flag: Value): Status {
 /** Drop the variables of a frame that has ended. */
 @method
 function clear(self: Frame): Deferred {
+  if (self.generator) unchain(self.generator!);
   if (self.previous) return raise(RuntimeError, "cannot clear an executing frame");
   const generator = self.generator;
   if (generator && generator.state != GeneratorState.Created)

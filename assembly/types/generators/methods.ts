@@ -11,6 +11,7 @@ import {
   startClose,
   startSend,
   startThrow,
+  unchain,
 } from "../../eval/generator";
 import { toException } from "../../eval/instructions/exceptions";
 import { tracebackType } from "../../eval/transfer";
@@ -175,14 +176,14 @@ function getFrame(self: PyGenerator): Value {
 @getter("gi_running", generatorType)
 @getter("cr_running", coroutineType)
 function isRunning(self: PyGenerator): bool {
-  return self.state == GeneratorState.Running;
+  return unchain(self).state == GeneratorState.Running;
 }
 
 @getter("gi_suspended", generatorType)
 @getter("cr_suspended", coroutineType)
 @getter("ag_suspended", asyncGeneratorType)
 function isSuspended(self: PyGenerator): bool {
-  return self.state == GeneratorState.Suspended || self.state == GeneratorState.Delegating;
+  return unchain(self).state == GeneratorState.Suspended || self.state == GeneratorState.Delegating;
 }
 
 @getter("gi_yieldfrom", generatorType)

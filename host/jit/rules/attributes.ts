@@ -9,7 +9,7 @@ import { isNumber } from "../machine.ts";
 import { Load, Long, Word } from "../operations.ts";
 import { borrowed, owned } from "../registers.ts";
 import { attributePlace, Flag, Place, variablePlace } from "../state.ts";
-import { leadsTo, longField, setRawField, wordField } from "../virtuals.ts";
+import { blueprint, leadsTo, longField, makeVirtual, setRawField, valueField, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import { callFunction, CANDIDATES, specialMethod } from "./calls.ts";
 import { partsOfComplex } from "./complex.ts";
@@ -259,6 +259,22 @@ function callAccessor(walker: Walker, { payload }: Entry, given: number[], desti
   return !!accessor && callFunction(walker, { callee: walker.builder.constant(accessor), given, destination });
 }
 
+const BOUND_METHOD = blueprint(TYPES.boundMethod, LAYOUT.method.self + 8, [
+  valueField(LAYOUT.method.callable),
+  valueField(LAYOUT.method.self),
+]);
+
+function loadBound(builder: Builder, instruction: Instruction, { payload }: Entry): void {
+  const [destination, source] = [instruction.get("destination"), instruction.get("owner")];
+  const method = definition(builder, builder.heap.value(payload));
+  if (method.kind === TYPES.function) {
+    const bound = makeVirtual(builder, BOUND_METHOD, [borrowed(method), builder.move(source)]);
+    return builder.complete(destination, bound, Flag.Owned);
+  }
+  const bound = builder.callLeaf(HELPER.bindNativeMethod, method, builder.value(source));
+  builder.complete(destination, builder.learn(bound, TYPES.nativeFunction), Flag.Owned, source);
+}
+
 const PARTS = ["real", "imag"];
 
 const loadAttribute: Rule = (builder, instruction, walker) => {
@@ -284,6 +300,7 @@ const loadAttribute: Rule = (builder, instruction, walker) => {
         source,
       );
     }
+    if (entry.access === ACCESS.method) return loadBound(builder, instruction, entry);
     if (entry.access === ACCESS.property) return callAccessor(walker, entry, [source], destination);
     if (entry.access === ACCESS.descriptor)
       return callDescriptor(walker, entry, SLOT.descriptorGet, [source, builder.constant(entry.type)], destination);

@@ -34,7 +34,7 @@ import {
 } from "./functions.ts";
 import { consumeGenerator, isVirtualGenerator } from "./generators.ts";
 import { hasUnit } from "./invoking.ts";
-import { callNative } from "./natives.ts";
+import { callBoundNative, callNative } from "./natives.ts";
 import { layOutTuple } from "./tables.ts";
 import { definition } from "./variables.ts";
 
@@ -214,7 +214,13 @@ function callClass(walker: Walker, call: Call, address: number): boolean {
       given: [builder.constant(type), ...call.given],
     });
   }
-  const instance = type && builder.findClass(heap.typeOf(type)) ? planInstance(builder, type) : undefined;
+  const metatype = type && builder.findClass(heap.typeOf(type));
+  const method = specialMethod(builder, metatype, SLOT.call);
+  if (method) {
+    builder.guard(builder.is(call.callee, type));
+    return callFunction(walker, { ...call, callee: method, given: [builder.constant(type), ...call.given] });
+  }
+  const instance = metatype ? planInstance(builder, type) : undefined;
   if (!instance) return false;
   builder.guard(builder.is(call.callee, type));
   const callee = specialMethod(builder, type, SLOT.initialize);
@@ -259,22 +265,17 @@ function callVariable(walker: Walker, instruction: Instruction, call: Call): boo
     (builder.activation.caller && presentTarget(builder, call.callee)) || steadyTarget(builder, instruction);
   const seen = target?.code.address ?? instruction.get("receiver");
   const fitsSeen = (): boolean =>
-    (!!target || (!builder.level && builder.heap.isLive(seen, TYPES.code))) &&
+    (!!target || builder.heap.isLive(seen, TYPES.code)) &&
     builder.heap.word(seen + LAYOUT.code.directArity) === call.given.length;
-  const isDirect =
-    !call.keywords && call.given.length <= MAX_PARAMETERS && (instruction.form === "CallPython" || fitsSeen());
-  if (!target && !isDirect) return false;
-  if (target && (!isDirect || hasUnit(builder, seen) || isWorthInlining(walker, target.code)))
+  const isPlain = !call.keywords && call.given.length <= MAX_PARAMETERS;
+  const fits = isPlain && !builder.level && (instruction.form === "CallPython" || fitsSeen());
+  if (target && (!fits || hasUnit(builder, seen) || isWorthInlining(walker, target.code)))
     return callExpected(walker, call, target);
+  if (!isPlain) return false;
   const code = codeOf(builder, call.callee);
-  builder.guard(
-    builder.pure(
-      Word.equal,
-      builder.load(Load.word, code, LAYOUT.code.directArity, Place.Immutable),
-      call.given.length,
-    ),
-  );
-  return invoke(walker, call, call.given, code);
+  const arity = builder.load(Load.word, code, LAYOUT.code.directArity, Place.Immutable);
+  if (fits) builder.guard(builder.pure(Word.equal, arity, call.given.length));
+  return invoke(walker, { ...call, isLoose: !fits }, call.given, code);
 }
 
 /** Inlines each of a few methods, if they are all small. */
@@ -360,11 +361,8 @@ function callSpecially(walker: Walker, instruction: Instruction): boolean {
   }
   if (type === TYPES.boundMethod && !isBound && !builder.level) {
     const field = (offset: number): Node => longField(builder, builder.asType(callee, type), offset, Place.Immutable);
-    return callVariable(walker, instruction, {
-      ...call,
-      callee: field(LAYOUT.method.callable),
-      given: [field(LAYOUT.method.self), ...list],
-    });
+    const inner = { ...call, callee: field(LAYOUT.method.callable), given: [field(LAYOUT.method.self), ...list] };
+    return isNumber(inner.callee) ? callFunction(walker, inner) : callVariable(walker, instruction, inner);
   }
   if (builder.level && !isNumber(callee)) return false;
   if (type === TYPES.cacheWrapper && !call.keywords) return (callCached(walker, instruction, call), true);
@@ -377,12 +375,18 @@ function callSpecially(walker: Walker, instruction: Instruction): boolean {
   }
   const method = isBound ? undefined : specialMethod(builder, type, SLOT.call);
   if (method) return callFunction(walker, { ...call, callee: method, given: [builder.asType(callee, type), ...list] });
+  if (type === TYPES.nativeFunction && !isBound && callBoundNative(walker, instruction, callee)) return true;
   if (!isNumber(callee)) {
     if (!form.startsWith("CallKnown")) return false;
     callee = definition(builder, instruction.get("known"));
     builder.guard(builder.pure(Long.equal, builder.value(source), callee));
   }
-  return callNative(walker, instruction, callee.number, isBound);
+  return callNative(
+    walker,
+    instruction,
+    callee.number,
+    isBound ? [builder.read(self), instruction.get("selfType")] : undefined,
+  );
 }
 
 const call: Rule = (builder, instruction, walker) => {

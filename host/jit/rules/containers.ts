@@ -16,6 +16,7 @@ import { buildGenerally, callHandler, callHarmlessSlot, type Rule, type Rules } 
 import { fromWord, untag } from "./integers.ts";
 import { loadFromDict, storeInDict } from "./tables.ts";
 import { replaceAt } from "./variables.ts";
+import { planCatch } from "./handlers.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT } = LAYOUT;
 const CHARACTER_SHIFT = 5;
@@ -145,34 +146,20 @@ function checkArray(builder: Builder, instruction: Instruction): boolean {
   return isExpected && !!builder.asType(container, TYPES.array) && !!builder.asInt(key);
 }
 
-/** For a string that is not narrow, though most of its characters are. */
-function loadWideCharacter(walker: Walker, instruction: Instruction): void {
+/** For a subscript that has met several kinds of sequence, a wide string, or a position outside one. */
+function loadFromAnySequence(walker: Walker, instruction: Instruction): void {
   const { builder } = walker;
-  const text = builder.asType(builder.read(instruction.get("container")), TYPES.str);
-  const position = positionIn(builder, text, builder.read(instruction.get("key")));
-  const shift = builder.load(Load.byte, builder.address(text), LAYOUT.str.shift, Place.Immutable);
-  // The word that ends with the character, moved down so that only that is left.
-  const end = builder.pure(Word.shiftLeft, builder.pure(Word.add, position, 1), shift);
-  const word = builder.load(
-    Load.word,
-    builder.pure(Word.add, builder.address(text), end),
-    LAYOUT.str.data - 4,
-    Place.Immutable,
-  );
-  const character = builder.pure(
-    Word.shiftRight,
-    word,
-    builder.pure(Word.subtract, 32, builder.pure(Word.shiftLeft, 8, shift)),
-  );
-  const narrow = (): void =>
-    builder.complete(
-      instruction.get("destination"),
-      characterValue(builder, character),
-      Flag.Borrowed,
-      ...instruction.sources,
-    );
+  const { sources } = instruction;
+  const operands = sources.map((source) => builder.value(source));
+  const caught = planCatch(walker, TYPES.indexError, [instruction.get("key")]);
+  const item = builder.call(HELPER.findSequenceItem, Type.Long, ...operands);
+  const isOutside = builder.pure(Long.equal, item, ADDRESS.absent);
   walker.choose([
-    [builder.pure(Word.below, character, 256), narrow],
+    [
+      builder.both(builder.pure(Long.notEqual, item, 0), builder.not(isOutside)),
+      () => builder.complete(instruction.get("destination"), item, Flag.Borrowed, ...sources),
+    ],
+    [caught ? isOutside : builder.word(0), () => caught?.()],
     [undefined, () => buildGenerally(builder, instruction, walker)],
   ]);
 }
@@ -191,7 +178,8 @@ const loadItem: Rule = (builder, instruction, walker) => {
     const item = itemAt(builder, sequence, type, positionIn(builder, sequence, builder.read(key)));
     return builder.complete(destination, item, Flag.Borrowed, container, key);
   }
-  if (instruction.form === "LoadItemString" && builder.level) return loadWideCharacter(walker, instruction);
+  if (builder.level && SEQUENCES.slice(0, 3).includes(instruction.get("containerType")))
+    return loadFromAnySequence(walker, instruction);
   if (checkArray(builder, instruction)) {
     const item = callHarmlessSlot(builder, TYPES.array, SLOT.getItem, builder.read(container), builder.read(key));
     return builder.complete(destination, item, Flag.Owned, container, key);

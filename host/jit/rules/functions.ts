@@ -51,12 +51,14 @@ export interface Call {
   readonly instance?: [Blueprint, Held[]];
   /** For an operator's method, which may give NotImplemented: the operands, which stay until it has not. */
   readonly operands?: number[];
+  /** The arguments have not been matched with the function's parameters. */
+  readonly isLoose?: boolean;
   /** For a special method that is only worth calling in line: how a return from it ends the instruction. */
   readonly special?: Special;
 }
 
-/** What a parameter gets: an argument, a tuple of them, the instance, or a new dict. */
-type Binding = Argument | Argument[] | "instance" | "dict";
+/** What a parameter gets: an argument, a tuple of them, the instance, or a dict of them by the addresses of names. */
+type Binding = Argument | Argument[] | "instance" | Map<number, Argument>;
 
 export interface Target {
   readonly code: Code;
@@ -106,7 +108,7 @@ function loadKeywordDefault(builder: Builder, callee: Node, name: number): Node 
   return address > 1 && builder.assume(defaults) ? loadVariable(builder, address) : undefined;
 }
 
-/** Gives undefined, with no effect, for a call that is wrong or that passes keywords to `**`. */
+/** Gives undefined, with no effect, for a call that is wrong. */
 function bind(builder: Builder, { callee, given, keywords, instance }: Call, code: Code): Binding[] | undefined {
   const { heap } = builder;
   const named = keywords ? heap.items(keywords) : [];
@@ -120,10 +122,14 @@ function bind(builder: Builder, { callee, given, keywords, instance }: Call, cod
   const bindings = positional.slice(0, arity);
   if (bindings.length === end && end === code.parameterCount && !keywords) return bindings;
   const names = heap.items(code.field("localNames"));
+  const parameters = names.slice(0, end).map((name) => heap.text(name));
+  const extra = code.has(CodeFlag.VariableKeywords) ? new Map<number, Argument>() : undefined;
   for (const [position, name] of named.entries()) {
-    const index = names.indexOf(name);
-    if (index < code.field("positionalOnlyCount") || index >= end || bindings[index] !== undefined) return undefined;
-    bindings[index] = given[given.length - named.length + position];
+    const index = parameters.indexOf(heap.text(name), code.field("positionalOnlyCount"));
+    const argument = given[given.length - named.length + position];
+    if (index < 0 ? !extra || heap.typeOf(name) !== TYPES.str : bindings[index] !== undefined) return undefined;
+    if (index < 0) extra!.set(name, argument);
+    else bindings[index] = argument;
   }
   for (let index = 0; index < end; index++) {
     const binding =
@@ -133,7 +139,7 @@ function bind(builder: Builder, { callee, given, keywords, instance }: Call, cod
     bindings[index] = binding;
   }
   if (takesRest) bindings.push(positional.slice(arity) as Argument[]);
-  if (code.has(CodeFlag.VariableKeywords)) bindings.push("dict");
+  if (extra) bindings.push(extra);
   return bindings;
 }
 
@@ -149,15 +155,35 @@ function makeRest(builder: Builder, items: Held[]): Node {
   return items.length ? makeTuple(builder, items) : builder.constant(ADDRESS.emptyTuple);
 }
 
+const tag = (builder: Builder, argument: Argument): Node =>
+  typeof argument === "number" ? builder.value(argument) : builder.tagged(current(builder, argument));
+
+/** It comes after the call's other guards, and leaves the arguments in their registers. */
+function makeNamed(builder: Builder, named: Map<number, Argument>): Node {
+  const items = [...named].flatMap(([name, argument]) => [builder.long(name), tag(builder, argument)]);
+  const made = named.size
+    ? builder.callLeaf(HELPER.makeKeywordDict, builder.putAbove(0, items), builder.word(items.length))
+    : builder.callLeaf(HELPER.makeDict);
+  return builder.learn(made, TYPES.dict);
+}
+
+const sourcesIn = (binding: Binding | undefined): number[] =>
+  (binding instanceof Map ? [...binding.values()] : Array.isArray(binding) ? binding : []).filter(
+    (argument) => typeof argument === "number",
+  );
+
 function inline(walker: Walker, call: Call, { code, globals }: Target, bindings: Binding[]): void {
   const { builder } = walker;
   const { instruction, activation: caller } = builder;
   builder.spendStep();
-  const dict = bindings.at(-1) === "dict" ? builder.learn(builder.callLeaf(HELPER.makeDict), TYPES.dict) : undefined;
+  const last = bindings.at(-1);
+  const dict = last instanceof Map ? makeNamed(builder, last) : undefined;
+  const others = [...(call.others ?? []), ...(dict ? sourcesIn(last) : [])];
   const callee = current(builder, call.callee);
   const instance = call.instance ? makeVirtual(builder, ...call.instance) : builder.nothing;
   const contents = bindings.map((binding): Held => {
-    if (typeof binding === "string") return binding === "dict" ? owned(dict!) : borrowed(instance);
+    if (binding === "instance") return borrowed(instance);
+    if (binding instanceof Map) return owned(dict!);
     return Array.isArray(binding)
       ? owned(
           makeRest(
@@ -181,11 +207,11 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
       call.destination,
       makeGenerator(builder, code, globals, contents, callee),
       Flag.Owned,
-      ...(call.others ?? []),
+      ...others,
     );
   const base = builder.reserve([...contents, borrowed(callee), owned(instance)]);
   const end = base + code.registerCount + 2;
-  for (const source of call.others ?? []) builder.consume(source);
+  for (const source of others) builder.consume(source);
   const { special } = call;
   const returnMode = special?.slot ?? (call.operands ? CONSTANT.operatorMode : 0);
   const activation = {
@@ -226,19 +252,20 @@ function inline(walker: Walker, call: Call, { code, globals }: Target, bindings:
 export function invoke(walker: Walker, call: Call, bindings: Binding[], code: Node): boolean {
   const { builder } = walker;
   // A second allocation's guard would lose the first.
-  const made = bindings.filter((binding) => typeof binding === "string" || (Array.isArray(binding) && binding.length));
+  const isMade = (binding: Binding): binding is "instance" | Map<number, Argument> =>
+    binding === "instance" || binding instanceof Map;
+  const made = bindings.filter((binding) => isMade(binding) || (Array.isArray(binding) && binding.length));
   if (made.length > 1) return false;
-  const valueOf = (argument: Argument): Node =>
-    typeof argument === "number" ? builder.value(argument) : builder.tagged(argument);
+  const valueOf = (argument: Argument): Node => tag(builder, argument);
   const callee = builder.tagged(call.callee);
   for (const argument of call.given) valueOf(argument);
   const tagged = bindings.map((binding) =>
-    typeof binding === "string" ? undefined : Array.isArray(binding) ? binding.map(valueOf) : valueOf(binding),
+    isMade(binding) ? undefined : Array.isArray(binding) ? binding.map(valueOf) : valueOf(binding),
   );
   const rest = tagged.find((each) => Array.isArray(each));
   let fresh = builder.nothing;
-  if (made[0] === "dict") {
-    fresh = builder.callLeaf(HELPER.makeDict);
+  if (made[0] instanceof Map) {
+    fresh = makeNamed(builder, made[0]);
   } else if (made.length) {
     const spare = builder.reserve([
       owned(call.instance ? makeVirtual(builder, ...call.instance) : makeTuple(builder, rest!.map(borrowed))),
@@ -255,8 +282,7 @@ export function invoke(walker: Walker, call: Call, bindings: Binding[], code: No
     };
   });
   const first = builder.reserve([...held, borrowed(callee)]);
-  for (const source of [...(call.others ?? []), ...(Array.isArray(made[0]) ? made[0] : [])])
-    if (typeof source === "number") builder.consume(source);
+  for (const source of [...(call.others ?? []), ...sourcesIn(made[0])]) builder.consume(source);
   builder.secure(Life.Lasting);
   const values = builder.state.values.slice(first, first + held.length + 1);
   let givenUp = 0;
@@ -271,9 +297,10 @@ export function invoke(walker: Walker, call: Call, bindings: Binding[], code: No
     const instance = invokeBy(builder, HELPER.invokeInitializer, lend(builder, values, givenUp, code));
     instance.kind = call.instance[0].type;
     builder.complete(call.destination, instance, Flag.Owned);
-  } else if (call.operands) {
-    const result = invokeBy(builder, HELPER.invokeOperator, lend(builder, values, givenUp, code));
-    builder.complete(call.destination, result, Flag.Owned, ...call.operands);
+  } else if (call.operands || call.isLoose) {
+    const helper = call.operands ? HELPER.invokeOperator : HELPER.invokeLoosely;
+    const result = invokeBy(builder, helper, lend(builder, values, givenUp, code));
+    builder.complete(call.destination, result, Flag.Owned, ...(call.operands ?? []));
   } else {
     invokePlainly(walker, lend(builder, values, givenUp, code), call.destination);
   }

@@ -17,6 +17,7 @@ import { compareNumbers, mayBeNumber } from "./large-integers.ts";
 import { checkIterable, iterateBackwards, iterateRange, makeEnumerate, makeRange, makeZip } from "./loops.ts";
 import { addElement, findItem, plainKeyType } from "./tables.ts";
 import { isAmongCharacters } from "./text.ts";
+import { present } from "./variables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, flag: FLAG, slot: SLOT } = LAYOUT;
 
@@ -106,6 +107,9 @@ export function anyType(builder: Builder, value: Node): Node {
   );
 }
 
+export const slotOf = (builder: Builder, value: Node, slot: number): Node =>
+  builder.load(Load.word, anyType(builder, value), LAYOUT.type.slots + slot * 4, Place.Type);
+
 const KIND_FLAGS = new Map<number, number>(
   (["int", "float", "str", "list", "tuple", "dict"] as const).map((name) => [TYPES[name], FLAG[name]]),
 );
@@ -151,6 +155,22 @@ export function isInstance(builder: Builder, subject: Node, classes: Node, obser
   return answer;
 }
 
+/** The real one looks in the frame, which compiled code would have to make. */
+function makeSuper(builder: Builder): Held | undefined {
+  const { heap, state, activation } = builder;
+  const { code, base } = activation;
+  const names = heap.items(code.field("localNames")).map((name) => heap.text(name));
+  const index = names.indexOf("__class__", code.firstFree);
+  const isInCell = code.instructions.some(
+    (each) => each.family.name === "MakeCell" && !code.registerOf(each.get("local")),
+  );
+  if (builder.level || index < 0 || isInCell || !code.field("argumentCount")) return undefined;
+  const owner = present(builder, builder.tagged(state.values[base]));
+  const cell = builder.asType(state.values[base + index], TYPES.cell);
+  const start = present(builder, builder.tagged(longField(builder, cell, LAYOUT.cell.contents, Place.Cell)));
+  return owned(builder.learn(builder.callLeaf(HELPER.makeSuper, start, owner), TYPES.super));
+}
+
 /** By name, and then by the number of arguments. */
 export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
   "builtins.len/1"(builder, { values: [subject], types: [type] }) {
@@ -168,8 +188,12 @@ export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
       );
     return owned(integers.fromWord(builder, lengthOf(builder, subject)));
   },
-  "builtins.isinstance/2": (builder, { values: [subject, classes], types: [type] }) =>
-    owned(builder.boolean(isInstance(builder, subject, classes, type))),
+  "builtins.isinstance/2"(builder, { values: [subject, classes], types: [type], observed }) {
+    // A metaclass, such as that of an ABC, has to be asked about all but the class itself.
+    const isPlain = observed[1] < ADDRESS.heap || (isNumber(classes) && classes.number === type);
+    return isPlain ? owned(builder.boolean(isInstance(builder, subject, classes, type))) : undefined;
+  },
+  "super/0": makeSuper,
   "complex/2": (builder, { values: [real, imaginary], types }) =>
     types.every(isNumeric)
       ? owned(makeComplex(builder, asNumber(builder, real, types[0]), asNumber(builder, imaginary, types[1])))
@@ -260,10 +284,8 @@ export const INTRINSICS: Partial<Record<string, Intrinsic>> = {
     builder.asType(value, type);
     return owned(iterateBackwards(builder, sources[0]));
   },
-  "builtins.callable/1"(builder, { values: [value] }) {
-    const call = builder.load(Load.word, anyType(builder, value), LAYOUT.type.slots + LAYOUT.slot.call * 4, Place.Type);
-    return owned(builder.boolean(builder.pure(Word.notEqual, call, 0)));
-  },
+  "builtins.callable/1": (builder, { values: [value] }) =>
+    owned(builder.boolean(builder.pure(Word.notEqual, slotOf(builder, value, SLOT.call), 0))),
   "str/1": (builder, { values: [value], types: [type] }) =>
     type === TYPES.int
       ? owned(builder.learn(builder.callLeaf(HELPER.formatTaggedInt, builder.asInt(value)), TYPES.str))

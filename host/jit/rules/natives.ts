@@ -7,13 +7,15 @@ import { LENGTH } from "../heap.ts";
 import { isNumber } from "../machine.ts";
 import { borrowed, type Held, owned } from "../registers.ts";
 import { Flag, Place } from "../state.ts";
-import { makeTuple } from "../virtuals.ts";
+import { longField, makeTuple, wordField } from "../virtuals.ts";
 import type { Walker } from "../walk.ts";
 import { isNumeric } from "./arithmetic.ts";
 import { inlineSlot, inlineUnary } from "./calls.ts";
 import { checkLength } from "./conditions.ts";
 import { itemAt } from "./containers.ts";
-import { type Arguments, INTRINSICS } from "./intrinsics.ts";
+import { type Arguments, INTRINSICS, slotOf } from "./intrinsics.ts";
+import { planCatch } from "./handlers.ts";
+import { Long, Word } from "../operations.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER } = LAYOUT;
 const ANY = 0;
@@ -78,9 +80,12 @@ function packTuple(builder: Builder, { values: [type, items] }: Arguments): Held
   return owned(makeTuple(builder, copied, type.number));
 }
 
+/** A method's `self`, and the type that the cache saw it have. */
+type Receiver = [self: Node, observed: number];
+
 /** Checks that a method's `self` suits it, and says whether it has just the method's type. */
-function checkReceiver(builder: Builder, instruction: Instruction, self: Node, owner: number): boolean | undefined {
-  const type = builder.likelyType(self, instruction.get("selfType"));
+function checkReceiver(builder: Builder, [self, observed]: Receiver, owner: number): boolean | undefined {
+  const type = builder.likelyType(self, observed);
   if (!type || (isNumeric(type) && !builder.knownType(self))) return undefined;
   if (type !== owner && builder.heap.ask(HELPER.quickIsSubclass, type, BigInt(owner)) !== 1) return undefined;
   if (!isNumeric(type)) builder.asType(self, type);
@@ -146,19 +151,48 @@ function callHarmlessly(
   return owned(gives ? builder.learn(result, gives) : result);
 }
 
+/** For `next` in a `try` that only drops StopIteration. */
+function takeNextOrCatch(walker: Walker, instruction: Instruction): boolean {
+  const { builder } = walker;
+  const { sources, list } = instruction;
+  const caught = !builder.level && planCatch(walker, TYPES.stopIteration, sources);
+  if (!caught) return false;
+  const iterator = builder.value(list[0]);
+  builder.guard(slotOf(builder, iterator, LAYOUT.slot.next));
+  builder.prepareToCall();
+  const item = builder.callOut(HELPER.nextOrEnd, iterator);
+  walker.choose([
+    [builder.pure(Long.equal, item, ADDRESS.absent), caught],
+    [undefined, () => builder.complete(instruction.get("destination"), item, Flag.Owned, ...sources)],
+  ]);
+  return true;
+}
+
+/** For a native method that has been bound, as by `append = items.append`. */
+export function callBoundNative(walker: Walker, instruction: Instruction, callee: Node): boolean {
+  const { builder } = walker;
+  const method = instruction.get("receiver");
+  if (instruction.form !== "CallNative" || !method || builder.level) return false;
+  builder.asType(callee, TYPES.nativeFunction);
+  const found = wordField(builder, callee, LAYOUT.native.definition, Place.Immutable);
+  builder.guard(builder.pure(Word.equal, found, definitionOf(builder, method)));
+  const self = longField(builder, callee, LAYOUT.native.self, Place.Immutable);
+  return callNative(walker, instruction, method, [self, instruction.get("entry")]);
+}
+
 /** For a callee that is known to be at an address. Returns false, with no effect, if it is no native that suits. */
-export function callNative(walker: Walker, instruction: Instruction, callee: number, hasSelf: boolean): boolean {
+export function callNative(walker: Walker, instruction: Instruction, callee: number, receiver?: Receiver): boolean {
   const { builder } = walker;
   const { heap } = builder;
   const { list, sources } = instruction;
   const destination = instruction.get("destination");
   const name = nativeName(builder, callee);
   const packs = !name && list.length === 2 && !!heap.ask(HELPER.isTupleConstructor, BigInt(callee));
-  if ((!name && !packs) || hasSelf !== (heap.typeOf(callee) === TYPES.methodDescriptor)) return false;
-  const self = hasSelf
-    ? builder.read(instruction.get("self"))
+  if ((!name && !packs) || !!receiver !== (heap.typeOf(callee) === TYPES.methodDescriptor)) return false;
+  const self = receiver
+    ? receiver[0]
     : builder.long(heap.typeOf(callee) === TYPES.type ? callee : heap.word(callee + LAYOUT.native.self));
-  const isExact = !hasSelf || checkReceiver(builder, instruction, self, heap.word(callee + LAYOUT.descriptor.owner));
+  const isExact = !receiver || checkReceiver(builder, receiver, heap.word(callee + LAYOUT.descriptor.owner));
   if (isExact === undefined) return false;
   const values = list.map((source) => builder.read(source));
   const observed = [instruction.get("firstType"), instruction.get("secondType")];
@@ -185,6 +219,7 @@ export function callNative(walker: Walker, instruction: Instruction, callee: num
     return true;
   const asksSize = isPlain && name === "builtins.abs" && list.length === 1 && !builder.level;
   if (asksSize && inlineUnary(walker, instruction, types[0], values[0], LAYOUT.slot.absolute)) return true;
+  if (isPlain && name === "builtins.next" && list.length === 1 && takeNextOrCatch(walker, instruction)) return true;
   const result = callEntry(builder, instruction, callee, self, values);
   if (result) finish(result);
   return !!result;

@@ -9,6 +9,8 @@ import { Flag, Place } from "../state.ts";
 import type { Walker } from "../walk.ts";
 import { buildGenerally, type Rule, type Rules } from "./dispatch.ts";
 import { replaceAt } from "./variables.ts";
+import { planCatch } from "./handlers.ts";
+import { anyType } from "./intrinsics.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, dict: DICT } = LAYOUT;
 /** An instruction that has looked at its operands more often than this has often missed. */
@@ -194,6 +196,7 @@ export function loadFromDict(walker: Walker, instruction: Instruction): boolean 
     builder.level || instruction.get("containerType") !== TYPES.dict || instruction.attempts > STEADY_ATTEMPTS;
   if (!type) return false;
   const dict = builder.value(container);
+  const caught = instruction.get("containerType") === TYPES.dict && planCatch(walker, TYPES.keyError, [key]);
   if (!mayMiss) builder.asType(dict, TYPES.dict);
   const entry = findEntry(builder, dict, builder.read(key), type);
   const isThere = builder.pure(Word.below, DECLINED, entry);
@@ -201,9 +204,12 @@ export function loadFromDict(walker: Walker, instruction: Instruction): boolean 
     spendOnKey(builder, type);
     builder.complete(instruction.get("destination"), valueIn(builder, entry), Flag.Borrowed, container, key);
   };
-  if (mayMiss) {
+  if (mayMiss || caught) {
+    const isExact = builder.pure(Word.equal, anyType(builder, dict), TYPES.dict);
+    const missed = (): void => (spendOnKey(builder, type), caught ? caught() : undefined);
     walker.choose([
       [isThere, found],
+      [caught ? builder.both(isExact, builder.not(entry)) : builder.word(0), missed],
       [undefined, () => buildGenerally(builder, instruction, walker)],
     ]);
   } else {

@@ -49,9 +49,9 @@ export function closureCell(builder: Builder, index: number, callee = ownFunctio
 }
 
 /** Checks that the function has the expected globals, and that these stay where they are. */
-function assumeGlobals(builder: Builder, activation = builder.activation): boolean {
+function assumeGlobals(builder: Builder, activation = builder.activation, level = builder.level): boolean {
   const { globals } = activation;
-  if (builder.level || !builder.assume(globals, NAMESPACE_CHANGES)) return false;
+  if (level || !builder.assume(globals, NAMESPACE_CHANGES)) return false;
   const callee = ownFunction(builder, activation);
   if (callee.shape === Shape.Virtual || isNumber(callee)) return true;
   builder.guard(builder.pure(Word.equal, wordField(builder, callee, FUNCTION.globals, Place.Immutable), globals));
@@ -71,9 +71,23 @@ function assumeBuiltins(builder: Builder): number {
   return builder.assume(builtins, NAMESPACE_CHANGES) ? builtins : 0;
 }
 
+function findInAssumed(builder: Builder, name: number, mayBeBuiltin: boolean): number {
+  const { heap } = builder;
+  let address = heap.ask(HELPER.findVariable, builder.activation.globals, name);
+  const builtins = !address && mayBeBuiltin && assumeBuiltins(builder);
+  if (builtins) address = heap.ask(HELPER.findVariable, builtins, name);
+  return address > 1 ? address : 0;
+}
+
+/** What a later `LoadGlobal` would give, if its variable has a fixed place. */
+export function loadFixedGlobal(builder: Builder, load: Instruction): Node | undefined {
+  const level = builder.advice.levels.get(load.address) ?? Level.Confident;
+  const address = assumeGlobals(builder, builder.activation, level) && findInAssumed(builder, load.get("name"), true);
+  return address ? loadVariable(builder, address) : undefined;
+}
+
 /** The address of a name's value, after the guards that keep it there. Gives 0 if it has no fixed one. */
 function findVariable(builder: Builder, instruction: Instruction, mayBeBuiltin: boolean): number {
-  const { heap } = builder;
   const { form } = instruction;
   if (builder.level >= Level.General) return 0;
   if (form.includes("Name")) {
@@ -83,12 +97,7 @@ function findVariable(builder: Builder, instruction: Instruction, mayBeBuiltin: 
       builder.pure(Word.equal, namespace, wordField(builder, ownFunction(builder), FUNCTION.globals, Place.Immutable)),
     );
   }
-  if (assumeGlobals(builder)) {
-    let address = heap.ask(HELPER.findVariable, builder.activation.globals, instruction.get("name"));
-    const builtins = !address && mayBeBuiltin && assumeBuiltins(builder);
-    if (builtins) address = heap.ask(HELPER.findVariable, builtins, instruction.get("name"));
-    return address > 1 ? address : 0;
-  }
+  if (assumeGlobals(builder)) return findInAssumed(builder, instruction.get("name"), mayBeBuiltin);
   if (form === instruction.family.name) return 0;
   // The same code runs with several namespaces, or this one keeps changing: do as the cache does.
   const versionOf = (field: number): Node =>
