@@ -60,7 +60,7 @@ export const CHOICES: Record<string, string[]> = {
     index.get(<key>, <leaf>) ;; index.setdefault(<key>, i) ;; len(bag) ;; bag[i%3] ;; data[i%4] ;; b"xyz"[i%3]
     len(<words>) ;; text.find(<letter>) ;; ord(chr(i * 2)) ;; len(range(<small>, i, <small>)) ;; caller_line()
     next((j + <leaf> for j in <iterable> if <test>), <leaf>) ;; next(<number> for j in <iterable> if j > i % 4)
-    (<leaf> * Vector(i)).x ;; abs(<complex>) ;; (<complex>).real ;; (<complex>).imag ;; math.gcd(i, <integer>)
+    (<leaf> * Vector(i)).x ;; float(f"{abs(<complex>):.9}") ;; (<complex>).real ;; (<complex>).imag ;; math.gcd(i, <integer>)
     (<large> <bitwise> <large>) ;; (<large> <arithmetic> <large>) ;; (-<large>) ;; (~<large>).bit_count()
     (<large> << i % 66) ;; (<large> >> i % 70) ;; (<large> <order> <large>) ;; tally[<key>] ;; callable(<any>)
     remembered(i % 5) ;; remembered(<leaf>, i & 1) ;; remembered(<key>) ;; min(<leaf>, 1e999) ;; max(<large>, <leaf>)
