@@ -2,7 +2,6 @@
 import { Answer } from "../../assembly/system/wire.ts";
 import type { Message } from "./encode.ts";
 import { type Description, errorFrom, simpleError } from "./errors.ts";
-import type { Budget } from "./limits.ts";
 import type { CallSettings } from "./types.ts";
 
 export const enum Manner {
@@ -80,23 +79,4 @@ export class Call {
   reject(reason: unknown): void {
     this.settlers?.reject(reason);
   }
-}
-
-/** An outermost call while it is under way. */
-export class Session {
-  /** The nested calls that are waiting for their answers, by serial number. */
-  nested: Map<number, Call> | undefined = undefined;
-  /** How many of those are threads of their own. */
-  visitors = 0;
-  /** For the end of the last of them. */
-  visitorsTicket = 0;
-  /** Ends the driver's present wait. */
-  wake: (() => void) | undefined = undefined;
-  stopped: AbortController | undefined = undefined;
-
-  constructor(
-    readonly call: Call,
-    readonly budget: Budget,
-    public manner: Manner,
-  ) {}
 }

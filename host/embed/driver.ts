@@ -1,28 +1,28 @@
-// Drives the calls into one interpreter: their queue, their time slices and waits, and the calls that nest in them.
+// Drives the calls into one interpreter: their time slices and waits, and the calls that nest in them.
 import { Answer, CallMode } from "../../assembly/system/wire.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import { Bridge, type BridgeOwner } from "./bridge.ts";
-import { Call, Manner, nextSerial, Session } from "./calls.ts";
+import { CallQueue } from "./call-queue.ts";
+import { Call, Manner, nextSerial } from "./calls.ts";
 import type { Message, Reference } from "./encode.ts";
 import { simpleError } from "./errors.ts";
 import { HostCalls, type Waits } from "./host-calls.ts";
 import { Budget, LimitError, type Limits, mergeLimits } from "./limits.ts";
 import { type Outcome, type Runtime, Verdict } from "./runtime.ts";
+import { Session } from "./session.ts";
 import type { StandardStreams } from "./streams.ts";
 import type { Surroundings } from "./surroundings.ts";
+import { Tickets } from "./tickets.ts";
 import type { CallSettings, PythonFunction } from "./types.ts";
 
 declare const DEBUG: boolean;
 
 /** How long a script may hold the event loop. The budget's own slices can add a few milliseconds. */
 const TIME_SLICE_MS = 8;
-/** A shorter time in the host is just the cost of a call, and counts. Otherwise a loop of calls would outlast its limit. */
-const SHORTEST_EXCUSED_MS = 1;
 /** Steps take far longer in a loop that calls the host, so the scheduler is then asked by the clock. */
 const LONGEST_UNCHECKED_MS = 2;
 /** What a quick call may take before it needs a budget. */
 const QUICK_STEPS = 100;
-const LONGEST_TIMER_MS = 0x7fffffff;
 
 /** What is innermost on the stack. */
 const enum Place {
@@ -45,14 +45,11 @@ export class Driver implements BridgeOwner, Waits {
   runtime: Runtime | undefined;
   streams!: StandardStreams;
   isDisposed = false;
-  lastTicket = 0;
+  readonly tickets = new Tickets((ticket) => this.wake(ticket));
   /** Called when a disposed interpreter's last call has ended. */
   onEnd: (() => void) | undefined;
   private readonly hostCalls: HostCalls;
-  private readonly queue = new Set<Call>();
-  /** The tickets of what the host is doing, and those of them that Python still waits for. */
-  private readonly tickets = new Set<number>();
-  private readonly wantedTickets = new Set<number>();
+  private readonly queue: CallQueue;
   private current: Session | undefined = undefined;
   /** Whether the streams, and the limits that the core holds, are the interpreter's own. */
   private isPlain = false;
@@ -68,7 +65,6 @@ export class Driver implements BridgeOwner, Waits {
   private nestedTime = 0;
   private sliceEnd = 0;
   private hasCrashed = false;
-  private isServing = false;
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -77,6 +73,11 @@ export class Driver implements BridgeOwner, Waits {
   ) {
     this.bridge = new Bridge(this, account);
     this.hostCalls = new HostCalls(this.bridge, account, this);
+    this.queue = new CallQueue(
+      surroundings,
+      () => !!this.session,
+      (call) => this.begin(call),
+    );
   }
 
   connect(runtime: Runtime): void {
@@ -94,10 +95,6 @@ export class Driver implements BridgeOwner, Waits {
 
   get isInHostFunction(): boolean {
     return this.place === Place.HostFunction;
-  }
-
-  get hasWaits(): boolean {
-    return this.wantedTickets.size > 0;
   }
 
   checkAlive(): void {
@@ -147,35 +144,14 @@ export class Driver implements BridgeOwner, Waits {
       if (this.place !== Place.Core) return this.nest(call, session);
       if (call.manner !== Manner.Asynchronous) throw new Error("a stream's callback cannot make a synchronous call");
     }
-    if (call.manner === Manner.Asynchronous && (session || this.queue.size)) return this.enqueue(call);
+    if (call.manner === Manner.Asynchronous && (session || this.queue.size)) {
+      call.settings?.signal?.throwIfAborted();
+      // Bad limits are refused now, and not when the call's turn comes.
+      mergeLimits(this.limits, call.settings?.limits);
+      return this.queue.add(call);
+    }
     if (session) throw new Error("the interpreter is busy with an asynchronous call: await that, or use run or call");
     return this.begin(call);
-  }
-
-  private enqueue(call: Call): Promise<unknown> {
-    const signal = call.settings?.signal;
-    signal?.throwIfAborted();
-    mergeLimits(this.limits, call.settings?.limits);
-    this.queue.add(call);
-    const promise = call.promise();
-    if (!signal) return promise;
-    const withdraw = (): void => void (this.queue.delete(call) && call.reject(signal.reason));
-    signal.addEventListener("abort", withdraw);
-    return promise.finally(() => signal.removeEventListener("abort", withdraw));
-  }
-
-  /** The next in the queue starts after whatever awaited the last one has had the chance to look at the interpreter. */
-  private serveQueue(): void {
-    if (this.isServing || !this.queue.size) return;
-    this.isServing = true;
-    this.surroundings.nextTurn(() => {
-      this.isServing = false;
-      const [call] = this.queue;
-      if (!call || this.session) return;
-      this.queue.delete(call);
-      call.settle(() => this.begin(call));
-      if (!this.session) this.serveQueue();
-    });
   }
 
   private open(call: Call): Session {
@@ -216,7 +192,7 @@ export class Driver implements BridgeOwner, Waits {
     const error = new Error(`the interpreter has failed, and cannot be used again: ${String(cause)}`, { cause });
     this.place = Place.Outside;
     this.hasCrashed = true;
-    if (this.session) this.failNested(this.session, error);
+    this.session?.failNested(error);
     this.current = undefined;
     this.dispose();
     return error;
@@ -287,7 +263,7 @@ export class Driver implements BridgeOwner, Waits {
     try {
       while (isUnfinished(outcome) || (session.visitors && !budget.hasFailed)) {
         if (!isUnfinished(outcome)) {
-          session.visitorsTicket = ++this.lastTicket;
+          session.visitorsTicket = this.tickets.next();
           outcome = this.enter(this.helper("wait_for", [session.visitorsTicket]), CallMode.Outermost);
           continue;
         }
@@ -310,24 +286,11 @@ export class Driver implements BridgeOwner, Waits {
   private async idle({ milliseconds, awaitsHost }: Outcome & { state: "idle" }, session: Session): Promise<void> {
     const { budget } = session;
     // A host function that has called back is waiting for the script, and not the script for it.
-    const isExcused = awaitsHost && this.wantedTickets.size > session.visitors;
+    const isExcused = awaitsHost && this.tickets.wantedCount > session.visitors;
     const longest = isExcused ? milliseconds : Math.min(milliseconds, budget.remainingMilliseconds);
     const isHopeless = longest === Infinity && !awaitsHost && !budget.signal && !this.bridge.liveHandles;
-    if (isHopeless && !this.tickets.size) return this.runtime!.breakDeadlock();
-    if (longest <= 0) return;
-    const began = performance.now();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    await new Promise<void>((resolve) => {
-      session.wake = () => {
-        const waited = performance.now() - began;
-        if (isExcused && waited >= SHORTEST_EXCUSED_MS) budget.excuse(waited);
-        session.wake = undefined;
-        resolve();
-      };
-      if (longest < Infinity)
-        timer = setTimeout(() => session.wake?.(), Math.ceil(Math.min(longest, LONGEST_TIMER_MS)));
-    });
-    clearTimeout(timer);
+    if (isHopeless && !this.tickets.count) return this.runtime!.breakDeadlock();
+    if (longest > 0) await session.wait(longest, isExcused);
   }
 
   private end(session: Session): unknown {
@@ -340,23 +303,17 @@ export class Driver implements BridgeOwner, Waits {
       // A failure that came after the last step has not ended the other threads.
       this.runtime!.abandon();
       this.tickets.clear();
-      this.wantedTickets.clear();
       this.streams.forgetWaits();
     }
     budget.finish();
     this.current = undefined;
     this.account.onExcess = this.onExcess;
     this.isPlain = !hasFailed && !call.settings && !this.isDisposed && (this.limits.maxSteps ?? Infinity) > QUICK_STEPS;
-    if (hasFailed) this.failNested(session, budget.failure);
+    if (hasFailed) session.failNested(budget.failure);
     if (this.isDisposed) this.tearDown();
-    else this.serveQueue();
+    else this.queue.serve();
     if (hasFailed && !(call.hasRaised && budget.failure instanceof LimitError)) throw budget.failure;
     return call.result();
-  }
-
-  private failNested(session: Session, reason: unknown): void {
-    session.nested?.forEach((call) => call.reject(reason));
-    session.stopped?.abort(reason);
   }
 
   private nest(call: Call, session: Session): unknown {
@@ -394,8 +351,7 @@ export class Driver implements BridgeOwner, Waits {
   dispose(): void {
     this.isDisposed = true;
     this.isPlain = false;
-    for (const call of this.queue) call.reject(disposedError());
-    this.queue.clear();
+    this.queue.rejectAll(disposedError);
     if (this.session) this.fail(disposedError());
     else this.tearDown();
   }
@@ -420,6 +376,11 @@ export class Driver implements BridgeOwner, Waits {
     this.session?.wake?.();
   }
 
+  private wake(ticket: number): void {
+    this.runtime!.wake(ticket);
+    this.session?.wake?.();
+  }
+
   exit(status: number): void {
     this.fail(simpleError("SystemExit", String(status), status));
   }
@@ -428,23 +389,10 @@ export class Driver implements BridgeOwner, Waits {
 
   answer(serial: number, kind: number, payload: unknown): void {
     const session = this.session!;
-    if (session.budget.hasFailed) return;
-    if (serial === session.call.serial) return session.call.note(kind, payload);
-    const call = session.nested?.get(serial);
-    call?.note(kind, payload);
-    if (!call?.isAnswered || !call.isPromised) return;
-    session.nested!.delete(serial);
-    call.settle(() => call.result());
-    if (!--session.visitors && session.visitorsTicket) this.wakeLater(session.visitorsTicket, session);
-  }
-
-  /** The core is running, and may be woken only when it is not. */
-  private wakeLater(ticket: number, session: Session): void {
-    queueMicrotask(() => {
-      if (this.session !== session) return;
-      this.runtime!.wake(ticket);
-      session.wake?.();
-    });
+    if (!session.answer(serial, kind, payload)) return;
+    const ticket = session.visitorsTicket;
+    // The core is running, and may be woken only when it is not.
+    queueMicrotask(() => this.session === session && this.wake(ticket));
   }
 
   invoke(reference: Reference, args: unknown[], isAwaited: boolean): Message | undefined {
@@ -463,28 +411,6 @@ export class Driver implements BridgeOwner, Waits {
 
   get canWait(): boolean {
     return !this.blockingDepth && this.session!.manner !== Manner.Synchronous;
-  }
-
-  beginWait(): number {
-    const ticket = (this.lastTicket = (this.lastTicket % 0x7fffffff) + 1);
-    this.tickets.add(ticket);
-    this.wantedTickets.add(ticket);
-    return ticket;
-  }
-
-  isUnderWay(ticket: number): boolean {
-    return this.tickets.has(ticket);
-  }
-
-  endWait(ticket: number): void {
-    this.wantedTickets.delete(ticket);
-    if (!this.tickets.delete(ticket)) return;
-    this.runtime!.wake(ticket);
-    this.session?.wake?.();
-  }
-
-  disownWait(ticket: number): void {
-    this.wantedTickets.delete(ticket);
   }
 
   callFunction({ value, owner }: Reference, args: unknown[]): unknown {
@@ -507,10 +433,11 @@ export class Driver implements BridgeOwner, Waits {
 
   /** After a call to the user's code. The time since `excusedFrom` is not the script's. */
   noteHostTime(excusedFrom = Infinity): void {
-    const { budget } = this.session!;
+    const session = this.session!;
+    const { budget } = session;
     const now = performance.now();
     if (now - budget.checkedAt > LONGEST_UNCHECKED_MS) this.runtime!.core.expireFuel();
-    if (now - excusedFrom >= SHORTEST_EXCUSED_MS) budget.excuse(now - excusedFrom);
+    session.excuse(now - excusedFrom);
     if (budget.signal?.aborted) budget.fail(budget.signal.reason);
   }
 }

@@ -3,6 +3,7 @@ import { Answer } from "../../assembly/system/wire.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import type { Bridge } from "./bridge.ts";
 import { type Message, Reference } from "./encode.ts";
+import type { Tickets } from "./tickets.ts";
 
 const MAX_CAUSES = 10;
 /** About what the host holds for a call that has not returned. */
@@ -12,11 +13,7 @@ const PENDING_COST = 1024;
 export interface Waits {
   /** Whether the innermost call into Python can wait for a promise. */
   readonly canWait: boolean;
-  /** Gives a ticket for something that the host is doing. */
-  beginWait(): number;
-  endWait(ticket: number): void;
-  /** Nothing waits for the ticket any more. */
-  disownWait(ticket: number): void;
+  readonly tickets: Tickets;
   callFunction(reference: Reference, args: unknown[]): unknown;
 }
 
@@ -93,13 +90,13 @@ export class HostCalls {
     const settle = (answer: () => Message): void => {
       if (!later.ticket) return;
       if (!later.isDropped) this.keep(later, answer());
-      this.waits.endWait(later.ticket);
+      this.waits.tickets.end(later.ticket);
     };
     Promise.resolve(promise).then(
       (value) => settle(() => this.returning(value)),
       (error: unknown) => settle(() => this.throwing(error)),
     );
-    if (this.waits.canWait && this.charge(later, PENDING_COST)) later.ticket = this.waits.beginWait();
+    if (this.waits.canWait && this.charge(later, PENDING_COST)) later.ticket = this.waits.tickets.begin();
     return this.bridge.encode([Answer.Later, later.ticket, later]);
   }
 
@@ -129,6 +126,6 @@ export class HostCalls {
     reference.isDropped = true;
     reference.answer = undefined;
     this.account.release(reference.cost);
-    this.waits.disownWait(reference.ticket);
+    this.waits.tickets.disown(reference.ticket);
   }
 }

@@ -130,7 +130,7 @@ export class Interpreter {
     else runtime!.core.dropCompiledCode();
     restoreDescriptors(runtime!.system, state.descriptors);
     bridge.lastReference = state.lastReference;
-    this.driver.lastTicket = state.lastTicket;
+    this.driver.tickets.last = state.lastTicket;
     for (const [number, isOpaque, path] of state.references) {
       const lost = (): Reference => (isOpaque ? new Reference(undefined, true) : missingFunction(GIVEN_AS_VALUE));
       bridge.references.set(number, references?.get(number) ?? (path ? bindByPath(modules, path) : lost()));
@@ -155,7 +155,7 @@ export class Interpreter {
     const { objects, system } = driver.runtime!;
     const obstacle = (): string | undefined => {
       const isPending = (reference: Reference): boolean => reference instanceof Later && !reference.isDropped;
-      if (driver.hasWaits || [...bridge.references.values()].some(isPending))
+      if (driver.tickets.wantedCount || [...bridge.references.values()].some(isPending))
         return "a thread or a task is waiting for the host";
       if (canCopyObjects ? !objects.canBeCopied : objects.count)
         return `the script holds an HTTP response${canCopyObjects ? "" : " or a zlib object"}, whose state is outside Python: delete it first`;
@@ -171,7 +171,7 @@ export class Interpreter {
       descriptors: saveDescriptors(system),
       references: [...bridge.references].map(([number, { isOpaque, path }]) => [number, isOpaque, path]),
       lastReference: bridge.lastReference,
-      lastTicket: driver.lastTicket,
+      lastTicket: driver.tickets.last,
     };
   }
 

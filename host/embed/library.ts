@@ -1,6 +1,7 @@
 // The library's public functions and objects. An entry point of the package gives it its surroundings.
 import { DISPOSE, Handle } from "./bridge.ts";
-import { Call, Manner, type Session } from "./calls.ts";
+import { Call, Manner } from "./calls.ts";
+import type { Session } from "./session.ts";
 import { calling, type Driver } from "./driver.ts";
 import { PythonError } from "./errors.ts";
 import { Interpreter } from "./interpreter.ts";

@@ -37,15 +37,15 @@ export class StreamCalls implements StreamOwner {
   }
 
   private awaitLine(line: PromiseLike<unknown>, take: (line: unknown) => void): number {
-    const ticket = this.driver.canWait ? this.driver.beginWait() : 0;
+    const ticket = this.driver.canWait ? this.driver.tickets.begin() : 0;
     Promise.resolve(line)
-      .then((text) => this.driver.isUnderWay(ticket) && take(text))
+      .then((text) => this.driver.tickets.isUnderWay(ticket) && take(text))
       .catch((error: unknown) => {
-        if (!this.driver.isUnderWay(ticket)) return;
+        if (!this.driver.tickets.isUnderWay(ticket)) return;
         take(null);
         this.driver.fail(error);
       })
-      .finally(() => this.driver.endWait(ticket));
+      .finally(() => this.driver.tickets.end(ticket));
     if (!ticket) throw new Error("a synchronous call cannot wait for stdin's promise: use run or call");
     return ticket;
   }

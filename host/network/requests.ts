@@ -69,20 +69,20 @@ export function startTransfer(request: HttpRequest, waits: Waits): Transfer {
         throw new PythonException("RuntimeError", ["a synchronous call cannot wait for HTTP: use run() or call()"]);
       // The ticket of a call that was stopped is void, so each wait has a new one.
       const former = ticket;
-      ticket = waits.beginWait();
-      if (former) queueMicrotask(() => waits.endWait(former));
+      ticket = waits.tickets.begin();
+      if (former) queueMicrotask(() => waits.tickets.end(former));
       else {
         void exchange.next(timeoutMs).then((next) => {
           const ended = ticket;
           [ready, ticket] = [next, 0];
-          waits.endWait(ended);
+          waits.tickets.end(ended);
         });
       }
       return ticket;
     },
     cancel() {
       exchange.cancel();
-      waits.disownWait(ticket);
+      waits.tickets.disown(ticket);
     },
   };
 }

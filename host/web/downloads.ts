@@ -72,8 +72,8 @@ export class Downloads {
     // The script asks again when it wakes, and is told then.
     const failures = new Map<string, Error>();
     const ticketFor = (download: Promise<unknown>, file?: string): number => {
-      const ticket = waits.beginWait();
-      download.catch((error: Error) => file && failures.set(file, error)).finally(() => waits.endWait(ticket));
+      const ticket = waits.tickets.begin();
+      download.catch((error: Error) => file && failures.set(file, error)).finally(() => waits.tickets.end(ticket));
       return ticket;
     };
     const takeFailure = (file: string): Error | undefined => {
