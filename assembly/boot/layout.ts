@@ -6,7 +6,6 @@ import { Frame, ReturnMode } from "../eval/frame";
 import { fuel, Fuel, refuelInPlace } from "../eval/fuel";
 import { coroutineType, GeneratorState, generatorType, PyGenerator } from "../eval/generator";
 import { keepForEver, quickIsInstance, quickIsSubclass } from "../eval/instructions/calls";
-import { takeDelegateResult } from "../eval/instructions/generators";
 import { findSuperMethod } from "../eval/instructions/super";
 import { findHandler, Handler } from "../eval/link";
 import { SPARE_HEADROOM } from "../eval/run";
@@ -99,6 +98,7 @@ import { restartExtreme, restartFindTruth } from "../modules/builtins/reductions
 import { restartSum } from "../modules/builtins/sum";
 import { PyZip, zipType } from "../modules/builtins/zip";
 import { cacheWrapperType, findCachedResult } from "../modules/functools/cache";
+import { takeDelegateResult } from "../object/iteration";
 import { NativeDefinition } from "../object/native";
 import { Shape } from "../object/shapes";
 import { Slot } from "../object/slots";

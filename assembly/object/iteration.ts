@@ -2,17 +2,18 @@
 
 import { spendFuel, startSpendStep, takeStepFromGrant } from "../eval/fuel";
 import { generatorType, isGeneratorLike, PyGenerator, takeGeneratorResult } from "../eval/generator";
-import { Owned, retain, Value } from "../heap/references";
+import { Owned, release, retain, Value } from "../heap/references";
 import { startResume } from "../jit/calls";
 import { startCallOptionalSpecial } from "./attributes";
 import { settle, wait } from "./continuation";
 import { Deferred, Raised } from "./declarations";
-import { raise, raiseWith } from "./errors";
+import { errorMatches, raise, raiseWith, takeError } from "./errors";
 import { dispatcherFor } from "./slot-dispatch";
 import { Slot, startSlot } from "./slots";
 import { TypeFlag } from "./type";
-import { ABSENT, cast, hasType, None, typeName, typeOf, valueOf } from "./value";
+import { ABSENT, cast, hasType, None, PyObject, typeName, typeOf, valueOf } from "./value";
 import { StopIteration, TypeError } from "../types/exceptions/hierarchy";
+import { PyStopIteration } from "../types/exceptions/structs";
 import { listType } from "../types/list/list";
 import {
   listIteratorType,
@@ -86,9 +87,39 @@ export function raiseNotIterator(value: Value): Raised {
   return raise(TypeError, `'${typeName(value)}' object is not an iterator`);
 }
 
-/** Raises the StopIteration that an exhausted iterator owes, with a generator's return value. */
+/** The iterator of a native awaitable. Like a generator, it ends with a result, which a `for` loop ignores. */
+@unmanaged
+export class PyAwaitingIterator extends PyObject {
+  result: Owned;
+
+  /** Takes the reference, and gives the end for `Slot.Next`. */
+  endWith(result: Owned): Owned {
+    this.type.keepsResults = true;
+    release(this.result);
+    this.result = result;
+    return ABSENT;
+  }
+
+  /** Makes the outcome of `send` into that of `Slot.Next`. */
+  endIfStopped(item: Owned): Owned {
+    if (item || !errorMatches(StopIteration)) return item;
+    using stop = changetype<PyStopIteration>(takeError());
+    return this.endWith(retain(stop.result));
+  }
+}
+
+/** What an iterator has ended with, or 0 if it keeps no such thing. */
+export function takeDelegateResult(iterator: Value): Owned {
+  if (isGeneratorLike(iterator)) return takeGeneratorResult(cast<PyGenerator>(iterator));
+  if (!typeOf(iterator).keepsResults) return 0;
+  const result = cast<PyAwaitingIterator>(iterator).result;
+  cast<PyAwaitingIterator>(iterator).result = 0;
+  return result;
+}
+
+/** Raises the StopIteration that an exhausted iterator owes, with its result. */
 export function raiseStopIterationFor(iterator: Value): Raised {
-  using result = isGeneratorLike(iterator) ? takeGeneratorResult(cast<PyGenerator>(iterator)) : None;
+  using result = takeDelegateResult(iterator);
   return raiseWith(StopIteration, result == None ? 0 : result);
 }
 

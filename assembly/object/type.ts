@@ -98,6 +98,8 @@ export class PyType extends PyObject {
   docstring: PyStr | null;
   /** The size of a native type's struct, before rounding. 0 for a class that is written in Python. */
   structSize: usize;
+  /** Its struct extends PyAwaitingIterator, and some instance has ended. */
+  keepsResults: bool;
   /** The fields that a class adds to its base's layout, or null if there are none. */
   fieldNames: Own<PyTuple | null>;
   name: Own<PyStr>;

@@ -172,15 +172,15 @@ def enter_debugger(*args: object, **kwargs: object) -> Any:
     return hook(*args, **kwargs)
 
 
-def size_of(value: object, default: object = ...) -> object:
+def size_of(value: object, *default: object) -> object:
     try:
         size = type(value).__sizeof__(value)
         if not isinstance(size, int):
             raise TypeError("an integer is required")
     except TypeError:
-        if default is ...:
+        if not default:
             raise
-        return default
+        return default[0]
     if size < 0:
         raise ValueError("__sizeof__() should return >= 0")
     if size > sys.maxsize:

@@ -227,9 +227,9 @@ def _expand(pattern: str, date: _Date) -> str:
     return "".join(parts) + pattern[position:]
 
 
-def format_date(pattern: str, date: Any = ...) -> str:
-    return _expand(pattern, _Date(time.localtime() if date is ... else date, "strftime").check())
+def format_date(pattern: str, *date: Any) -> str:
+    return _expand(pattern, _Date(date[0] if date else time.localtime(), "strftime").check())
 
 
-def format_plainly(date: Any = ...) -> str:
-    return _expand("%c", _Date(time.localtime() if date is ... else date, "asctime").check())
+def format_plainly(*date: Any) -> str:
+    return _expand("%c", _Date(date[0] if date else time.localtime(), "asctime").check())

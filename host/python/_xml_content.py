@@ -123,6 +123,8 @@ class ContentScanner(Scanner):  # type: ignore[misc]
     def _instruction(self, source: str, target: str, data: str | None) -> None:
         if target.lower() == "xml":
             raise Malformed("MISPLACED_XML_PI") if target == "xml" else Malformed("INVALID_TOKEN", self._event + 5)
+        if ":" in target and self._separator is not None:
+            raise Malformed("INVALID_TOKEN", self._event + 2 + target.index(":"))
         data = syntax.with_plain_newlines(data or "")
         self._tell(source, self.ProcessingInstructionHandler, syntax.check_name(target), data)
 
@@ -130,7 +132,7 @@ class ContentScanner(Scanner):  # type: ignore[misc]
         reported = name if name.isascii() else syntax.check_name(name)
         if self._separator is not None and (":" in name or None in self._bindings):
             prefix, colon, local = name.rpartition(":")
-            if colon and (not prefix or ":" in prefix or not re.match(syntax.NAME, local)):
+            if colon and not syntax.is_prefixed(name):
                 raise Malformed("INVALID_TOKEN")
             namespace = self._bindings.get(prefix or None) if colon or is_element else None
             if colon and not namespace:
@@ -154,6 +156,8 @@ class ContentScanner(Scanner):  # type: ignore[misc]
         hidden = []
         for name in [name for name in attributes if name == "xmlns" or name.startswith("xmlns:")]:
             prefix, namespace = name[6:] or None, attributes.pop(name) or None
+            if name != "xmlns" and not syntax.is_prefixed(name):
+                raise Malformed("INVALID_TOKEN")
             if prefix and not namespace:
                 raise Malformed("UNDECLARING_PREFIX")
             if prefix == "xmlns":

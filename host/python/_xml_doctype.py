@@ -12,9 +12,22 @@ if TYPE_CHECKING:
 
     type Model = tuple[int, int, str | None, tuple[Model, ...]]
 
-_TOKEN = re.compile(rf""""[^"]*"|'[^']*'|{SPACE}+|%{NAME};|<![A-Z]+|#?{NAME_CHARACTER}+[?*+]?|\)[?*+]?|(?s:.)""")
+_TOKEN = re.compile(rf""""[^"]*"|'[^']*'|{SPACE}+|%{NAME};|<![A-Za-z]+|#?{NAME_CHARACTER}+[?*+]?|\)[?*+]?|(?s:.)""")
 _NAME = re.compile(NAME)
 _ATTRIBUTE_TYPES = ("CDATA", "ID", "IDREF", "IDREFS", "ENTITY", "ENTITIES", "NMTOKEN", "NMTOKENS")
+
+
+def _may_follow(token: str, character: str) -> bool:
+    """A keyword, a literal or a name needs a space after it, unless one of a few signs comes next."""
+    if token.startswith("<!"):
+        signs = ""
+    elif token[0] in "\"'":
+        signs = ">["
+    elif _NAME.match(token[-1]) or token[-1] in "-.0123456789":
+        signs = ">[),|"
+    else:
+        return True
+    return character in " \t\r\n%" or character in signs
 
 
 class Declaration:
@@ -29,9 +42,6 @@ class Declaration:
         self.tokens: list[tuple[str, int]] = []
         self._split(text, start)
         self.tokens.reverse()
-        keyword = self.peek()
-        if text[len(keyword)] in ">[":
-            raise Malformed("INVALID_TOKEN", start + len(keyword))
 
     def _split(self, text: str, start: int, is_replacement: bool = False) -> None:
         for found in _TOKEN.finditer(text):
@@ -48,6 +58,8 @@ class Declaration:
                 self.declared.close(entity)
             elif token[0] not in " \t\r\n":
                 self.tokens.append((token, offset))
+                if not _may_follow(token, text[found.end() : found.end() + 1]):
+                    raise Malformed("INVALID_TOKEN", start if is_replacement else start + found.end())
 
     def peek(self) -> str:
         return self.tokens[-1][0] if self.tokens else ">"
@@ -65,9 +77,11 @@ class Declaration:
         if not condition:
             raise Malformed("SYNTAX", self.offset)
 
-    def name(self, token: str = "") -> str:
+    def name(self, token: str = "", may_have_prefix: bool = True) -> str:
         token = token or self.next()
         self.require(_NAME.fullmatch(token))
+        if self.parser._separator is not None and ":" in token:
+            self.require(may_have_prefix and syntax.is_prefixed(token))
         return syntax.check_name(token)
 
     def literal(self) -> str:
@@ -122,19 +136,19 @@ class Declaration:
         self.require(self.next() == ">" and not self.tokens)
 
     def read_notation(self) -> None:
-        name, identifiers = self.name(), self.identifiers(may_lack_system=True)
+        name, identifiers = self.name(may_have_prefix=False), self.identifiers(may_lack_system=True)
         self.finish()
         self.tell(self.parser.NotationDeclHandler, name, self.parser._base, *identifiers)
 
     def read_entity(self) -> None:
         parser, declared = self.parser, self.declared
-        is_parameter, name = self.accept("%"), self.name()
+        is_parameter, name = self.accept("%"), self.name(may_have_prefix=False)
         text = notation = system = public = None
         if self.peek()[0] in "\"'":
             text = declared.entity_value(self.literal(), self.is_external)
         else:
             system, public = self.identifiers()
-            notation = self.name() if not is_parameter and self.accept("NDATA") else None
+            notation = self.name(may_have_prefix=False) if not is_parameter and self.accept("NDATA") else None
         self.finish()
         entities = declared.parameters if is_parameter else declared.general
         if not declared.is_processing or name in entities or (name in syntax.PREDEFINED and not is_parameter):

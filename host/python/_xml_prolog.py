@@ -20,7 +20,7 @@ _DECLARATION_START = (
 )
 _PSEUDO_ATTRIBUTE = r"""{0}+{1}{0}*={0}*(?P<{1}_quote>["'])(?P<{1}>{2})(?P={1}_quote)"""
 _XML_DECLARATION = r"<\?xml(?:{})?(?:{})?(?:{})?{}*".format(
-    _PSEUDO_ATTRIBUTE.format(SPACE, "version", "[-.0-9A-Za-z_]*"),
+    _PSEUDO_ATTRIBUTE.format(SPACE, "version", r"1\.[0-9]+"),
     _PSEUDO_ATTRIBUTE.format(SPACE, "encoding", "[A-Za-z][-.0-9A-Za-z_]*"),
     _PSEUDO_ATTRIBUTE.format(SPACE, "standalone", "yes|no"),
     SPACE,

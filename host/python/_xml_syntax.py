@@ -133,6 +133,12 @@ def check_name(name: str) -> str:
     return name
 
 
+def is_prefixed(name: str) -> bool:
+    """Whether one colon divides it into two names, as namespaces require."""
+    prefix, _, local = name.partition(":")
+    return bool(prefix and ":" not in local and re.match(NAME, local) and check_name(local))
+
+
 def with_plain_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 

@@ -16,7 +16,6 @@ import {
   startThrow,
   suspendChain,
   suspendGenerator,
-  takeGeneratorResult,
   wakeGenerator,
 } from "../generator";
 import { Instruction } from "../link";
@@ -52,7 +51,7 @@ import {
   setContext,
   takeError,
 } from "../../object/errors";
-import { isIterator, startIterate, startNext, startNextOrStop } from "../../object/iteration";
+import { isIterator, startIterate, startNext, startNextOrStop, takeDelegateResult } from "../../object/iteration";
 import { allocateObject } from "../../object/memory";
 import { dispatcherFor } from "../../object/slot-dispatch";
 import { Slot } from "../../object/slots";
@@ -256,17 +255,6 @@ function resumeDelegates(generator: PyGenerator): Next {
     generator = inner;
   }
   return generator.resumeAt;
-}
-
-/** What a delegate has ended with, or 0 if that came with a StopIteration. */
-export function takeDelegateResult(iterator: Value): Owned {
-  if (isGeneratorLike(iterator)) return takeGeneratorResult(cast<PyGenerator>(iterator));
-  const step = cast<PyAsyncStep>(iterator);
-  if (!hasType(iterator, sendStepType) || !step.holdsItem) return 0;
-  step.holdsItem = false;
-  const item = step.operand;
-  step.operand = None;
-  return item;
 }
 
 export function finishYieldFrom(frame: Frame, instruction: YieldFromInstruction, result: Owned): Next {

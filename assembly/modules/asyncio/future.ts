@@ -17,15 +17,8 @@ import { succeeded } from "../../object/attributes";
 import { call, startCallImported, startCallMethod } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, Status, statusResult, Truth } from "../../object/declarations";
-import {
-  newException,
-  raise,
-  raiseException,
-  raiseFromCause,
-  raiseWith,
-  restoreError,
-  takeError,
-} from "../../object/errors";
+import { newException, raise, raiseException, raiseFromCause, restoreError, takeError } from "../../object/errors";
+import { PyAwaitingIterator, raiseStopIterationFor } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { equals } from "../../object/operators";
 import { hashOf, truthOf } from "../../object/protocols";
@@ -41,7 +34,6 @@ import {
   MISSING,
   None,
   orNone,
-  PyObject,
   True,
   valueOf,
   Vector,
@@ -421,7 +413,7 @@ export function startFinalizeFuture(self: PyFuture): Deferred {
 }
 
 @unmanaged
-class PyFutureIterator extends PyObject {
+class PyFutureIterator extends PyAwaitingIterator {
   /** Null once it has been closed. */
   future: Own<PyFuture | null>;
 }
@@ -445,14 +437,14 @@ function advanceFuture(self: PyFutureIterator): Owned {
     return retain(future.value);
   }
   const result = futureResult(future);
-  return result == None ? ABSENT : result ? raiseWith(StopIteration, result) : 0;
+  return result ? self.endWith(retain(result)) : 0;
 }
 
 /** The same as `next`. */
 @method
 function send(self: PyFutureIterator, value: Value): Owned {
   const item = advanceFuture(self);
-  return item == ABSENT ? raiseWith(StopIteration, 0) : item;
+  return item == ABSENT ? raiseStopIterationFor(self.value) : item;
 }
 
 /** Let go of the future, and raise an exception. */

@@ -135,8 +135,8 @@ export class CodeTable {
   quickBits: i32;
   longest: i32;
 
-  /** Gives how many codes of the greatest length are unused, which is negative if there are too many. */
-  fill(lengths: usize, count: i32): i32 {
+  /** If there are more codes than their lengths have room for, the last ones are never found, as in bzip2. */
+  fill(lengths: usize, count: i32): void {
     const table = changetype<usize>(this);
     countLengths(lengths, count);
     let unused = 1;
@@ -150,7 +150,6 @@ export class CodeTable {
       unused = 2 * unused - codes;
       if (codes) longest = length;
     }
-    if (unused < 0) return unused;
     for (let symbol = 0; symbol < count; symbol++) {
       const length = <i32>load<u8>(lengths + symbol);
       if (!length) continue;
@@ -164,10 +163,9 @@ export class CodeTable {
     for (let index = 0, place = 0; index < used; index++) {
       const entry = halfAt(table + SYMBOLS, index);
       const length = entry & 31;
-      if (length > bits) break;
+      if (length > bits || place >> bits) break;
       for (const end = place + (1 << (bits - length)); place < end; place++) setHalfAt(table + QUICK, place, entry);
     }
-    return unused;
   }
 
   /** By the first `quickBits` of the input. It gives 0 if the code is longer. */

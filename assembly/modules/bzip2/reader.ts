@@ -72,6 +72,8 @@ export class BzipReader {
   /** How many equal bytes have come in a row, and how many more of them are to be written. */
   repeats: i32;
   owed: i32;
+  /** Whether the mark that is being read ends the stream. */
+  isAtEnd: bool;
 
   private has(count: i32): bool {
     for (; this.bitCount < count && coding.input < coding.inputEnd; this.bitCount += 8) {
@@ -130,9 +132,9 @@ export class BzipReader {
       else store<u8>(self + this.count++, this.codeLength, LENGTHS);
     }
     const table = changetype<CodeTable>(self + TABLES + this.tablesRead++ * CODE_TABLE_SIZE);
-    const unused = table.fill(self + LENGTHS, this.count);
+    table.fill(self + LENGTHS, this.count);
     chargeSteps(200);
-    return this.enter(this.tablesRead < this.tableCount ? BzipStage.FirstLength : BzipStage.Symbols, unused >= 0);
+    return this.enter(this.tablesRead < this.tableCount ? BzipStage.FirstLength : BzipStage.Symbols);
   }
 
   /** More than any code always follows a symbol, so reading ahead never passes the stream's end. */
@@ -219,11 +221,12 @@ export class BzipReader {
         return this.enter(BzipStage.Mark, <u32>(excess - 1) < 9);
       }
       case BzipStage.Mark: {
-        if (!this.has(48)) return Coded.Hungry;
-        const mark = this.take(48);
-        return mark == BZIP_END_MARK
-          ? this.enter(BzipStage.Total)
-          : this.enter(BzipStage.Checksum, mark == BZIP_BLOCK_MARK);
+        if (!this.has(8)) return Coded.Hungry;
+        const byte = <u8>this.take(8);
+        if (!this.count) this.isAtEnd = byte == <u8>(BZIP_END_MARK >> 40);
+        const mark = this.isAtEnd ? BZIP_END_MARK : BZIP_BLOCK_MARK;
+        if (byte != <u8>(mark >> (40 - 8 * this.count++))) return Coded.BadData;
+        return this.count < 6 ? GO_ON : this.enter(this.isAtEnd ? BzipStage.Total : BzipStage.Checksum);
       }
       case BzipStage.Total:
         return this.has(32) ? this.enter(BzipStage.Done, <u32>this.take(32) == this.total) : Coded.Hungry;
@@ -240,14 +243,17 @@ export class BzipReader {
         this.weight = 1;
         zeroWords(self + STARTS, 4 * 256);
         store<u64>(self, 0x050403020100, TABLE_ORDER);
-        return this.enter(BzipStage.UsedBytes);
+        return this.enter(BzipStage.UsedBytes, this.origin <= this.capacity + 10);
       case BzipStage.UsedBytes:
         return this.readUsedBytes();
       case BzipStage.TableCounts:
         if (!this.has(18)) return Coded.Hungry;
         this.tableCount = <i32>this.take(3);
         this.groupCount = <i32>this.take(15);
-        return this.enter(BzipStage.Choices, this.tableCount >= 2 && this.tableCount <= MAX_BZIP_TABLES);
+        return this.enter(
+          BzipStage.Choices,
+          this.groupCount > 0 && this.tableCount >= 2 && this.tableCount <= MAX_BZIP_TABLES,
+        );
       case BzipStage.Choices:
         return this.readChoices();
       case BzipStage.FirstLength:

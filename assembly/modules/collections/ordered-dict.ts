@@ -10,7 +10,7 @@ import { Deferred, defineType, showRepr, Status, statusResult, Truth } from "../
 import { raise, raiseWith } from "../../object/errors";
 import { startIterate, startNext } from "../../object/iteration";
 import { equals } from "../../object/operators";
-import { enterRepr, leaveRepr, startContains, startGetItem, startSetItem } from "../../object/protocols";
+import { enterRepr, hashOf, leaveRepr, startContains, startGetItem, startSetItem } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType, TypeFlag } from "../../object/type";
 import {
@@ -177,7 +177,8 @@ function setdefault(self: PyDict, key: Value, default_: Value = None): Deferred 
 @method(orderedDictType)
 @keywords
 function pop(self: PyDict, key: Value, default_: Value = MISSING): Owned {
-  return dictPop(self, key, default_);
+  // Unlike a dict, it refuses an unhashable key even when it is empty.
+  return self.length || hashOf(key) != -1 ? dictPop(self, key, default_) : 0;
 }
 
 /** Remove the last item, or else the first, and return it as a pair. */

@@ -1,5 +1,6 @@
 // Moving dates and datetimes: by durations, between zones, and to and from ordinals and timestamps.
 
+import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 import { Owned, retain, Value } from "../../heap/references";
 import {
   checkOrdinalYear,
@@ -38,6 +39,7 @@ import { isInstance, PyType } from "../../object/type";
 import { cast, hasType, MISSING, None, NotImplemented, tagInt, typeName, untagInt } from "../../object/value";
 import { Clock, floorDivideTime, readClock } from "../../system/clocks";
 import { DeprecationWarning, OverflowError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
+import { raiseOSError } from "../../types/exceptions/os-error";
 import { floatValue, isFloat, newFloat } from "../../types/float/float";
 import { intTrueDivide } from "../../types/int/floats";
 import { intFitsInt64, intToInt64 } from "../../types/int/int";
@@ -146,6 +148,9 @@ function timetz(self: PyDateTime): Owned {
   return allocateMoment(timeOfDayType, TIME_ORDINAL, self.clock, self.zone, self.fold);
 }
 
+const FIRST_C_SECOND: i64 = -67768040609740800;
+const LAST_C_SECOND: i64 = 67768036191676799;
+
 /** The instant of a timestamp, or -1. A part of a microsecond is rounded to even, or else down. */
 function instantOfTimestamp(timestamp: Value, roundsDown: bool = false): i64 {
   let seconds: i64 = 0;
@@ -164,6 +169,8 @@ function instantOfTimestamp(timestamp: Value, roundsDown: bool = false): i64 {
     if (!intFitsInt64(whole)) return raise(OverflowError, "timestamp out of range for platform time_t");
     seconds = intToInt64(whole);
   }
+  // C's own calendar fails where the year does not fit an int.
+  if (seconds > LAST_C_SECOND || seconds < FIRST_C_SECOND) return raiseOSError(errno.OVERFLOW);
   const isNear = seconds > -FAR_SECONDS && seconds < FAR_SECONDS;
   const instant = isNear ? EPOCH + seconds * SECOND_MICROSECONDS + microseconds : -1;
   if (instant < 0) checkOrdinalYear(seconds / DAY_SECONDS + EPOCH_ORDINAL - <i64>(seconds < 0));

@@ -352,9 +352,15 @@ function reduceDate(self: PyDate): PyTuple | null {
   return reductionOf(self.type.value, tupleOf(state.value));
 }
 
-/** Give the class, the bytes and the zone that make this object. The fold is kept from protocol 4 on. */
-@method("__reduce_ex__", "__reduce__", dateTimeType, timeOfDayType)
-function reduceMoment(self: PyDateTime, protocol: i32 = 2): PyTuple | null {
+/** Give the class, the bytes and the zone that make this object. */
+@method("__reduce__", dateTimeType, timeOfDayType)
+function reduceWithoutFold(self: PyDateTime): PyTuple | null {
+  return reduceMoment(self, 2);
+}
+
+/** Like `__reduce__`, but the fold is kept from protocol 4 on. */
+@method("__reduce_ex__", dateTimeType, timeOfDayType)
+function reduceMoment(self: PyDateTime, protocol: i32): PyTuple | null {
   const isTime = isTimeOfDay(self);
   const fold = protocol > 3 ? self.fold : 0;
   using state = newBytes(isTime ? 6 : 10);

@@ -104,8 +104,7 @@ function readOnce(self: PyStream, size: i32 = -1): Raised {
 /** Write bytes, and return how many. */
 @method("write", bufferedIoBaseType)
 function writeBytes(self: PyStream, b: Value): Raised {
-  using view = acquireBytes(b);
-  return view ? raiseUnsupportedOperation("write") : 0;
+  return raiseUnsupportedOperation("write");
 }
 
 function startReadThrough(stream: Value, target: Value, caller: PyStr, reader: PyStr): Deferred {

@@ -60,7 +60,7 @@ export class PyPickler extends PyInstance {
   protocol: i32;
   depth: i32;
   /** Whether the protocol is a binary one. */
-  @member
+  @mutableMember
   bin: i32;
   /** Set it to write no memo. The objects must then have no cycles. */
   @mutableMember

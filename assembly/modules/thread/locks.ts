@@ -120,7 +120,8 @@ function startAwaitLock(self: PyLock, deadline: i64): Deferred {
 }
 
 /** Take the lock, waiting for up to `timeout` seconds, and return whether that succeeded. */
-@method("acquire", "acquire_lock", "__enter__", lockType, reentrantLockType)
+@method("acquire", "__enter__", lockType, reentrantLockType)
+@method("acquire_lock", lockType)
 @keywords
 function acquire(self: PyLock, blocking: bool = true, timeout: Nanoseconds = NO_TIMEOUT): Deferred {
   if (timeout != NO_TIMEOUT) {
@@ -139,7 +140,8 @@ function isOwned(self: PyLock): bool {
 }
 
 /** Give the lock up. */
-@method("release", "release_lock", lockType, reentrantLockType)
+@method("release", lockType, reentrantLockType)
+@method("release_lock", lockType)
 function releaseLock(self: PyLock): Status {
   if (self.type == lockType ? !self.count : !isOwned(self)) {
     return raise(RuntimeError, self.type == lockType ? "release unlocked lock" : "cannot release un-acquired lock");
@@ -157,7 +159,8 @@ function exitLock(self: PyLock, args: Vector, count: i32): Status {
 }
 
 /** Return whether the lock is held. */
-@method("locked", "locked_lock", lockType, reentrantLockType)
+@method("locked", lockType, reentrantLockType)
+@method("locked_lock", lockType)
 function locked(self: PyLock): bool {
   return self.count != 0;
 }

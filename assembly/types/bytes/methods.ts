@@ -5,7 +5,7 @@ import { chargeForScan } from "../../eval/limits";
 import { copyBytesInline } from "../../heap/bytes";
 import { Owned, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
-import { hasIndex, Index } from "../../object/conversions";
+import { asIndexObject, hasIndex, Index } from "../../object/conversions";
 import { char, Deferred, Truth } from "../../object/declarations";
 import { errorMatches, errorOccurred, raise } from "../../object/errors";
 import { isIterable } from "../../object/iteration";
@@ -54,7 +54,11 @@ function containsBytes(self: Value, item: Value): bool {
   if (!hasIndex(item) && !isBytesLike(item)) {
     return raise(TypeError, `a bytes-like object is required, not '${typeName(item)}'`);
   }
-  return searchBytes(Search.First, self, item, 0, i64.MAX_VALUE) >= 0;
+  if (isSmallInt(item) || !hasIndex(item)) return searchBytes(Search.First, self, item, 0, i64.MAX_VALUE) >= 0;
+  // Unlike `find`, it takes what is both for an integer.
+  using _lock = lockBytes(self);
+  using byte = asIndexObject(item);
+  return byte != 0 && searchBytes(Search.First, self, byte, 0, i64.MAX_VALUE) >= 0;
 }
 
 /** The lowest position of `sub` within `self[start:end]`, or -1. */
@@ -337,7 +341,7 @@ function joinBuffers(separator: ByteView, sequence: Value): Owned {
 function join(self: Value, iterableOfBytes: Value): Deferred {
   if (!isIterable(iterableOfBytes)) return raise(TypeError, "can only join an iterable");
   using separator: ByteView = lockBytes(self);
-  using parts = wait(isExactSequence(iterableOfBytes) ? retain(iterableOfBytes) : startListOf(iterableOfBytes));
+  using parts = wait(isExactSequence(iterableOfBytes) ? retain(iterableOfBytes) : startListOf(iterableOfBytes, false));
   if (!parts) return 0;
   if (itemCountOf(parts) == 1 && isBytes(self) && hasType(itemsOf(parts)[0], bytesType))
     return retain(itemsOf(parts)[0]);

@@ -5,18 +5,18 @@
 
 import { asyncGeneratorType, GeneratorState, PyGenerator, startSend, startThrow } from "../../eval/generator";
 import { startAwaitIterator } from "../../eval/instructions/awaiting";
-import { Own, Owned, release, retain, Value } from "../../heap/references";
+import { Own, Owned, retain, Value } from "../../heap/references";
 import { staticData } from "../../heap/static-data";
 import { startGetAttribute, succeeded } from "../../object/attributes";
 import { NO_ARGUMENTS, startCall, startCallMethod, startCallVector } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { Deferred, defineType, showRepr, Status } from "../../object/declarations";
 import { errorMatches, newException, raise, raiseWith, swallowError, warn } from "../../object/errors";
-import { isIterator, startNextOrStop } from "../../object/iteration";
+import { isIterator, PyAwaitingIterator, startNextOrStop } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { ABSENT, cast, MISSING, None, orNone, PyObject, valueOf, Vector } from "../../object/value";
+import { ABSENT, cast, MISSING, None, orNone, valueOf, Vector } from "../../object/value";
 import {
   GeneratorExit,
   RuntimeError,
@@ -47,13 +47,11 @@ const enum Progress {
 }
 
 @unmanaged
-export class PyAsyncStep extends PyObject {
+export class PyAsyncStep extends PyAwaitingIterator {
   generator: Own<PyGenerator>;
   progress: Progress;
   /** The value to send, or the three arguments of `athrow()`. For `aclose()` it is 0. */
   operand: Owned;
-  /** `operand` is now the item, which `await` takes with no StopIteration. */
-  holdsItem: bool;
 
   get methodName(): PyStr {
     return this.type == sendStepType ? "asend" : this.operand ? "athrow" : "aclose";
@@ -128,11 +126,7 @@ function conclude(step: PyAsyncStep, result: Owned, isAwaited: bool = false): Ow
   step.progress = Progress.Done;
   if (yielded && yielded != ABSENT) {
     if (step.isClosing) return raise(RuntimeError, "async generator ignored GeneratorExit");
-    if (!isAwaited) return raiseWith(StopIteration, yielded == None ? 0 : yielded);
-    release(step.operand);
-    step.operand = retain(yielded);
-    step.holdsItem = true;
-    return ABSENT;
+    return isAwaited ? step.endWith(retain(yielded)) : raiseWith(StopIteration, yielded == None ? 0 : yielded);
   }
   if (yielded) raiseWith(StopAsyncIteration, 0);
   if (!errorMatches(StopAsyncIteration) && !errorMatches(GeneratorExit)) return 0;
@@ -200,7 +194,8 @@ export function startSendToStep(self: PyAsyncStep, value: Value, isAwaited: bool
 
 @slot(Slot.Next, sendStepType, throwStepType)
 function advance(self: PyAsyncStep): Deferred {
-  return send(self, None);
+  const item = wait(send(self, None));
+  return self.endIfStopped(item);
 }
 
 /** Raise an exception in the generator, and return what it awaits next. */
@@ -233,7 +228,7 @@ function warnOfNeglect(self: PyAsyncStep): Status {
 
 /** What `anext(iterator, default)` returns. */
 @unmanaged
-class PyNextWithDefault extends PyObject {
+class PyNextWithDefault extends PyAwaitingIterator {
   awaitable: Owned;
   fallback: Owned;
 }
@@ -253,7 +248,7 @@ function advanceWithDefault(self: PyNextWithDefault): Deferred {
   const result = wait(
     !iterator ? 0 : isIterator(iterator) ? startNextOrStop(iterator) : startCallMethod(iterator, "send", None),
   );
-  return !result && swallowError(StopAsyncIteration) ? raiseWith(StopIteration, self.fallback) : result;
+  return !result && swallowError(StopAsyncIteration) ? self.endWith(retain(self.fallback)) : self.endIfStopped(result);
 }
 
 /** Resume the awaitable with a value. */

@@ -21,11 +21,11 @@ import { startCall, startCallImported, startCallSpread } from "../../object/call
 import { settle, wait } from "../../object/continuation";
 import { Deferred, defineType, showRepr, Status } from "../../object/declarations";
 import { newException, raise, reportUnraisable, restoreError, takeError, warn } from "../../object/errors";
-import { raiseStopIterationFor } from "../../object/iteration";
+import { PyAwaitingIterator, raiseStopIterationFor } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType } from "../../object/type";
-import { ABSENT, cast, hasType, MISSING, None, orNone, PyObject, typeName } from "../../object/value";
+import { ABSENT, cast, hasType, MISSING, None, orNone, typeName } from "../../object/value";
 import { setTraceback } from "../exceptions/base";
 import { DeprecationWarning, TypeError } from "../exceptions/hierarchy";
 import { isException, isExceptionClass, PyException } from "../exceptions/structs";
@@ -200,7 +200,7 @@ function getOrigin(self: PyGenerator): Value {
 
 /** What `coroutine.__await__()` returns. */
 @unmanaged
-class PyCoroutineWrapper extends PyObject {
+class PyCoroutineWrapper extends PyAwaitingIterator {
   coroutine: Own<PyGenerator>;
 }
 
@@ -215,7 +215,8 @@ function wrapCoroutine(self: PyGenerator): PyCoroutineWrapper | null {
 
 @slot(Slot.Next)
 function advanceWrapped(self: PyCoroutineWrapper): Deferred {
-  return send(self.coroutine, None);
+  const item = wait(send(self.coroutine, None));
+  return self.endIfStopped(item);
 }
 
 /** Resume the coroutine with a value, and return the next one that it yields. */

@@ -46,7 +46,7 @@ function deleteEvery(list: PyList, start: i32, step: i32, count: i32): void {
 function startReplacement(list: PyList, value: Value): Deferred {
   if (isExactSequence(value) && value != list.value) return retain(value);
   if (value == list.value) return valueOf(listFrom(list.items, list.length));
-  return isIterable(value) ? startListOf(value) : raise(TypeError, "must assign iterable to extended slice");
+  return isIterable(value) ? startListOf(value, false) : raise(TypeError, "must assign iterable to extended slice");
 }
 
 function startAssignSlice(list: PyList, slice: PySlice, value: Value): Deferred {

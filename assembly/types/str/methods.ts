@@ -333,6 +333,6 @@ function appendString(target: usize, shift: i32, text: PyStr): usize {
 function join(self: PyStr, iterable: Value): Deferred {
   if (isExactSequence(iterable)) return valueOf(joinStrings(self, itemsOf(iterable), itemCountOf(iterable)));
   if (!isIterable(iterable)) return raise(TypeError, "can only join an iterable");
-  using list = wait(startListOf(iterable));
+  using list = wait(startListOf(iterable, false));
   return list ? valueOf(joinStrings(self, itemsOf(list), itemCountOf(list))) : 0;
 }
