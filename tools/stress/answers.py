@@ -1,6 +1,8 @@
-"""Evaluates the expressions of properties/, in Krait and in CPython alike. As a program it answers line by line."""
+"""Evaluates the expressions of properties/, in Krait and in CPython alike."""
 
 import ast
+import base64
+import bz2
 import collections
 import copy
 import datetime
@@ -12,6 +14,7 @@ import marshal
 import math
 import operator
 import pickle
+import pyexpat
 import random
 import re
 import struct
@@ -19,10 +22,23 @@ import sys
 import tokenize
 import unicodedata
 import warnings
+import xml.etree.ElementTree as ET
 from collections.abc import Callable
 from typing import Any
 
 MODULES = (collections, copy, datetime, decimal, heapq, json, marshal, math, operator, struct, unicodedata)
+MOST_SECONDS = 20
+# As CPython writes them, since Krait's bytes are its own.
+BZIPPED = [
+    base64.b64decode(text)
+    for text in (
+        "QlpoORdyRThQkAAAAAA=",
+        "QlpoOTFBWSZTWSNtS9gAAAEBgDwAEAAgADDNAJR6nqUshHi7kinChIEbal7A",
+        "QlpoOTFBWSZTWRNejsYAAANRAMAAACA8AAAIIAAxDACKj1PKSBt1jYqFwCX4u5IpwoSAmvR2MA==",
+        "QlpoOTFBWSZTWT9yykEAAFlBAGgQP4AwALgIBppoIBppoGnklNJ6SyTPvgnOvTT52xgQhhyaTdcMIeOJPBJPllowCsCVtkdHKcIwzBaQ"
+        "NSyy0SC3u+8xyeCKxmsnnX2x94gGvrba3xDJ7c5xzpI+Yr9ZGAEMIUe93cn8XckU4UJA/cspBA==",
+    )
+]
 Damage = list[tuple[int, int, int]]
 
 warnings.simplefilter("ignore")
@@ -55,11 +71,6 @@ class Key:
 class Bag:
     def __repr__(self) -> str:
         return f"Bag({self.__getstate__()})"
-
-
-# It is another module's class in each Python.
-Key.__module__ = Bag.__module__ = "answers"
-sys.modules["answers"] = sys.modules[__name__]
 
 
 def outcome(source: str, scope: dict[str, Any]) -> str:
@@ -129,10 +140,14 @@ def harmless(read: Callable[..., object], *operands: object) -> None:
 
 def unmarshalled(data: bytes) -> object:
     try:
-        return marshal.loads(data)
+        value = marshal.loads(data)
     except (TypeError, ValueError) as error:
         # CPython drops a key that has no value, and what follows a null in a float.
         raise KnownDifference if re.search(r"for dict$|to float: .*\\x00", str(error)) else error from None
+    if re.search(r"{[^:}]*(Ellipsis|StopIteration|nan)", repr(value)):
+        # The order of this set depends on addresses.
+        raise KnownDifference
+    return value
 
 
 class PlainUnpickler(pickle.Unpickler):
@@ -174,9 +189,53 @@ def tokens_of(source: str) -> object:
     return [token[:4] for token in tokenize.generate_tokens(io.StringIO(source).readline)]
 
 
-if __name__ == "__main__":
-    import resource
+def flipped(whole: bytes, bit: int) -> bytes:
+    return (int.from_bytes(whole) ^ 1 << bit % (8 * len(whole))).to_bytes(len(whole))
 
-    resource.setrlimit(resource.RLIMIT_AS, (1 << 29, 1 << 29))
-    for line in sys.stdin:
-        print(answer(line), flush=True)
+
+def pieces_of(data: bytes, size: int) -> list[bytes]:
+    return [data[start : start + size] for start in range(0, len(data), size)]
+
+
+def unzipped(data: bytes, size: int, limit: int) -> object:
+    if data[14:15] >= b"\x80":
+        # The block is marked as randomised, which no version since 1999 writes.
+        raise KnownDifference
+    stream, output = bz2.BZ2Decompressor(), b""
+    try:
+        for piece in pieces_of(data, size):
+            output += stream.decompress(piece, limit)
+            while not stream.eof and not stream.needs_input:
+                output += stream.decompress(b"", limit)
+            if stream.eof:
+                return output, stream.unused_data
+    except OSError:
+        return "refused"
+    return "cut short"
+
+
+def xml_tree(data: bytes, size: int) -> object:
+    parser = ET.XMLParser()
+    try:
+        for piece in pieces_of(data, size):
+            parser.feed(piece)
+        root = parser.close()
+    except ET.ParseError:
+        return "refused"
+    return [(each.tag, each.attrib, each.text, each.tail, len(each.findall("a"))) for each in root.iter()]
+
+
+def xml_events(data: bytes, size: int, separator: str | None, buffers: bool, orders: bool) -> object:
+    """Text may be cut at other places."""
+    events: list[Any] = [""]
+    parser = pyexpat.ParserCreate(namespace_separator=separator)
+    parser.buffer_text, parser.ordered_attributes = buffers, orders
+    parser.StartElementHandler = parser.EndElementHandler = lambda *event: events.extend((event, ""))
+    parser.CharacterDataHandler = lambda text: events.append(events.pop() + text)
+    try:
+        for piece in pieces_of(data, size):
+            parser.Parse(piece)
+        parser.Parse(b"", True)
+    except pyexpat.ExpatError:
+        return "refused"
+    return events

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import operands
+import outcomes
 
 # These act on the driver itself, or only wait.
 SKIPPED = {
@@ -22,6 +23,7 @@ SKIPPED = {
     "settrace",
     "setprofile",
 }
+MOST_SECONDS = 2
 NATIVE_KINDS = ("builtin_function_or_method", "method_descriptor", "classmethod_descriptor", "wrapper_descriptor")
 FIELD_KINDS = ("getset_descriptor", "member_descriptor")
 
@@ -34,6 +36,8 @@ targets: list[tuple[str, str]] = []
 accepted: dict[tuple[str, str], list[list[str]]] = {}
 compiled: dict[str, Any] = {}
 kept: dict[str, object] = {}
+# Cases that CPython can be given, and their outcomes.
+answers: list[tuple[str, str]] = []
 
 
 def make(source: str) -> Any:
@@ -83,27 +87,42 @@ def bind(receiver: object, name: str, values: list[object]) -> Callable[[], obje
     return lambda: setattr(receiver, name[1:], values[0]) if len(values) < 3 else delattr(receiver, name[1:])
 
 
-def attempt(case: str) -> bool:
-    """A case is a receiver, a name and operands, between tabs. Gives whether the operands were of the right types."""
-    note("NOTE", case)
+def answer(case: str) -> str:
+    """A case is a receiver, a name and operands, between tabs. Gives its result and then its receiver, or its error."""
     source, name, *sources = case.split("\t")
     try:
         receiver = make(source)
         values = [receiver if each == "self" else make(each) for each in sources]
         operands.in_use[:] = [receiver, *values]
         result = bind(receiver, name, values)()
+        outcome = f"{outcomes.shown(result)} from {outcomes.shown(receiver)}"
         for each in (result, receiver):
             if hasattr(each, "__next__"):
-                next(each, None)
+                outcome += f", then {outcomes.shown(next(each, None))}"
             if type(each).__name__ != "module":
                 repr(each)
-    except TypeError:
-        return False
-    except BaseException:
-        return True
-    finally:
-        operands.in_use.clear()
-    return True
+    except BaseException as error:
+        outcome = outcomes.shown_error(error)
+    operands.in_use.clear()
+    if operands.harmed:
+        outcome = outcomes.UNCOMPARED
+    operands.harmed.clear()
+    return outcome
+
+
+def attempt(case: str) -> bool:
+    """Gives whether the operands were of the right types."""
+    note("NOTE", case)
+    outcome = answer(case)
+    if outcome != outcomes.UNCOMPARED and outcomes.is_compared(case):
+        answers.append((case, outcome))
+    return outcome != "raises TypeError"
+
+
+def take_answers() -> list[tuple[str, str]]:
+    taken = answers[:]
+    answers.clear()
+    return taken
 
 
 def size_of(value: Any) -> object:

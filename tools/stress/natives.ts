@@ -1,5 +1,7 @@
-// Calls every native: with awkward operands to find traps and leaks, or with large ones to find work that spends no fuel.
+// Calls every native: with awkward operands to find traps, leaks and differences from CPython, or with large ones to
+// find work that spends no fuel.
 import { Verdict } from "../../host/embed/runtime.ts";
+import { excerpts, Reference } from "./reference.ts";
 import { faultIn, Subject, type Trial } from "./subject.ts";
 
 const TARGETS_PER_BATCH = 150;
@@ -22,7 +24,7 @@ class Cases {
     readonly module: string,
     stepsPerSlice = 5000,
   ) {
-    const subject = (this.subject = new Subject(assets, { jit }).load(module, "operands"));
+    const subject = (this.subject = new Subject(assets, { jit }).load(module, "operands", "outcomes"));
     subject.onNote = (text) => {
       this.seen.push(text);
       this.steps = 0;
@@ -60,7 +62,12 @@ function narrow(trial: Trial, module: string, cases: string[]): string[] {
 }
 
 /** Runs batches of a module's `explore`, and checks the heap after each. */
-export function exploreCases(trial: Trial, module: string, perBatch: number): void {
+export async function exploreCases(
+  trial: Trial,
+  module: string,
+  perBatch: number,
+  afterBatch?: (cases: Cases) => Promise<void>,
+): Promise<void> {
   let cases: Cases | undefined;
   for (let seed = trial.seed; trial.goesOn(); seed++) {
     const current: Cases = (cases ??= new Cases(trial, module).discover(false, trial.only));
@@ -72,14 +79,69 @@ export function exploreCases(trial: Trial, module: string, perBatch: number): vo
     if (fault) {
       const culprits = fault === "hang" ? current.seen.slice(-1) : narrow(trial, module, current.seen);
       trial.report(fault, culprits.length > 1 ? `${culprits.length} cases, up to ${culprits.at(-1)}` : culprits[0]);
-    }
+    } else await afterBatch?.(current);
     // A case may have spoilt the driver, or filled the memory.
     if (fault ?? (!current.seen.length || current.subject.account.available < 100 << 20)) cases = undefined;
   }
 }
 
-export function callAwkwardly(trial: Trial): void {
-  exploreCases(trial, "natives", TARGETS_PER_BATCH);
+function ask(cases: Cases, module: string, name: string, ...operands: string[]): unknown {
+  cases.steps = 0;
+  const outcome = cases.subject.call(module, name, ...operands);
+  return outcome.state === "returned" ? outcome.value : undefined;
+}
+
+const takeAnswers = (cases: Cases) =>
+  (ask(cases, "natives", "take_answers") ?? []) as [question: string, answer: string][];
+
+/** The same for differences that are likely to have one cause. */
+function kindOf(question: string, ...answers: string[]): string {
+  const [receiver, name] = question.split("\t");
+  const errors = answers.map((answer) => /^raises \w+/.exec(answer));
+  return [name.startsWith("__") ? receiver.slice(0, 20) : "", name, ...errors].join();
+}
+
+export async function callAwkwardly(trial: Trial): Promise<void> {
+  const reference = trial.cpython ? new Reference(trial.cpython, "natives") : undefined;
+  const reported = new Set<string>();
+  const counts: Record<string, number> = { compared: 0, different: 0 };
+
+  const count = (what: string): void => void (counts[what] = (counts[what] ?? 0) + 1);
+
+  /** An earlier case may have changed either Python, so a new kind of difference has to show in new ones too. */
+  const compare = async (cases: Cases, question: string, ours: string): Promise<void> => {
+    const theirs = await reference!.answer(question);
+    if (theirs === undefined) return count("CPython crashed or hung");
+    if (theirs === "uncompared") return;
+    count("compared");
+    if (theirs === ours) return;
+    const excuse = ask(cases, "outcomes", "excuse", question, ours, theirs) as string | undefined;
+    if (excuse) return count(excuse);
+    const kind = kindOf(question, ours, theirs);
+    if (!reported.has(kind)) {
+      const fresh = new Cases(trial, "natives");
+      fresh.call("replay", [question], false);
+      reference!.close();
+      if (takeAnswers(fresh)[0]?.[1] !== ours || (await reference!.answer(question)) !== theirs) return;
+      trial.report(excerpts(ours, theirs), question);
+      reported.add(kind);
+    }
+    count("different");
+  };
+
+  try {
+    await exploreCases(trial, "natives", TARGETS_PER_BATCH, async (cases) => {
+      for (const [question, ours] of takeAnswers(cases)) if (reference) await compare(cases, question, ours);
+    });
+  } finally {
+    reference?.close();
+  }
+  if (reference)
+    trial.onMeasurement?.(
+      Object.entries(counts)
+        .map(([what, total]) => `${what}: ${total} cases`)
+        .join("\n"),
+    );
 }
 
 interface Timing {

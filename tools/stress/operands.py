@@ -18,6 +18,8 @@ N = 100_000
 
 # The operands of the call that is under way.
 in_use: list[Any] = []
+# Those of them that have been sabotaged.
+harmed: list[Any] = []
 
 
 def sabotage() -> None:
@@ -27,6 +29,8 @@ def sabotage() -> None:
             if not issubclass(type(each), type | Saboteur) and type(each).__name__ not in ("module", "frame"):
                 try:
                     getattr(each, name)()
+                    if getattr(type(each), name) is not object.__init__:
+                        harmed.append(each)
                     break
                 except Exception:
                     continue

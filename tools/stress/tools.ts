@@ -5,6 +5,7 @@ import { collectAlways, failAllocations, fillHeap, runHigh, stopAnywhere } from 
 import { checkProperties, type Properties } from "./properties/check.ts";
 import { DICTS, SETS, SORTING } from "./properties/containers.ts";
 import { JSON_TEXTS, MARSHAL, PICKLE, STRUCT } from "./properties/data.ts";
+import { BZIP, XML } from "./properties/documents.ts";
 import { FLOATS, INTEGERS } from "./properties/numbers.ts";
 import { REGEX } from "./properties/regex.ts";
 import { SOURCE } from "./properties/source.ts";
@@ -23,6 +24,8 @@ export const PROPERTIES: Record<string, Properties> = {
   json: JSON_TEXTS,
   marshal: MARSHAL,
   pickle: PICKLE,
+  bzip: BZIP,
+  xml: XML,
   integers: INTEGERS,
   floats: FLOATS,
   strings: STRINGS,

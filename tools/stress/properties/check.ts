@@ -1,9 +1,7 @@
 // Has Krait and CPython evaluate generated expressions, and shrinks one that does harm or on which they differ.
-import { spawn } from "node:child_process";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import fc from "fast-check";
 import { Verdict } from "../../../host/embed/runtime.ts";
+import { excerpts, Reference } from "../reference.ts";
 import { faultIn, Fault, Subject, type Trial } from "../subject.ts";
 
 /** By name. Each gives expressions of one line, in the scope of answers.py. */
@@ -13,33 +11,6 @@ const CASES_PER_ROUND = 100;
 const STEPS_PER_CASE = 30_000_000;
 /** The first two depend on the machine. */
 const NOT_COMPARED = /\b(MemoryError|RecursionError|KnownDifference)\b/;
-
-/** CPython, which is started again if a case kills it. */
-class Reference {
-  private running: ReturnType<Reference["start"]> | undefined;
-
-  constructor(private readonly command: string) {}
-
-  private start() {
-    const script = join(import.meta.dirname, "../answers.py");
-    const child = spawn(this.command, ["-B", "-P", script], { stdio: ["pipe", "pipe", "inherit"] });
-    return { input: child.stdin, lines: createInterface(child.stdout)[Symbol.asyncIterator](), hasAnswered: false };
-  }
-
-  async answer(source: string): Promise<string | undefined> {
-    const running = (this.running ??= this.start());
-    running.input.write(`${source}\n`);
-    const { value, done } = (await running.lines.next()) as { value?: string; done?: boolean };
-    if (done && !running.hasAnswered) throw new Error(`${this.command} gave no answer to ${source}`);
-    running.hasAnswered = true;
-    if (done) this.running = undefined;
-    return value;
-  }
-
-  close(): void {
-    this.running?.input.end();
-  }
-}
 
 class Candidate {
   private subject: Subject | undefined;
@@ -81,14 +52,9 @@ function kindOf(ours: string, theirs: string): string {
   return `${errorIn(ours, theirs)}/${errorIn(theirs, ours)}`;
 }
 
-function excerpts(ours: string, theirs: string): string {
-  const start = Math.max([...ours].findIndex((letter, index) => letter !== theirs[index]) - 100, 0);
-  return `Krait:   ${ours.slice(start, start + 250)}\n    CPython: ${theirs.slice(start, start + 250)}`;
-}
-
 export async function checkProperties(trial: Trial, properties: Properties): Promise<void> {
   const candidate = new Candidate(trial);
-  const reference = trial.cpython ? new Reference(trial.cpython) : undefined;
+  const reference = trial.cpython ? new Reference(trial.cpython, "answers") : undefined;
   const reported = new Set<string>();
 
   async function check(name: string, seed: number, auditsEach: boolean): Promise<void> {

@@ -36,7 +36,7 @@ export const FLOATS: Properties = {
   hashes: py`(x := ${float}, x == x and hash(x))`,
   binary: py`${oneOf("divmod math.fmod math.remainder math.copysign math.nextafter math.hypot")}(${float}, ${number})`,
   powers: py`format(${float} ** ${fc.oneof(small, float)}, ".9g")`,
-  functions: py`format(math.${oneOf("exp expm1 log log2 log10 log1p sin cos tan atan asinh tanh gamma erf")}(${number}), ".9g")`,
+  functions: py`format(round(math.${oneOf("exp expm1 log log2 log10 log1p sin cos tan atan asinh tanh gamma erf")}(${number}), 300), ".9g")`,
   fused: py`math.fma(${float}, ${float}, ${float})`,
   rounding: py`${oneOf("round math.ldexp")}(${float}, ${fc.oneof(small, between(-330, 330))})`,
   sums: py`${oneOf("sum math.fsum math.prod")}(${listOf(number, 9)})`,
