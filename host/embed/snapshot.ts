@@ -26,7 +26,8 @@ function mixed(sum: number, word: number): number {
 /** Of all but the checksum's own place, at the end. It finds damage, not forgery. */
 function checksumOf(bytes: Uint8Array): Uint8Array {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, (bytes.length - CHECKSUM_SIZE) >> 2);
-  let [first, second, third, fourth] = [1, 2, 3, 4];
+  // Sums that met their own values would be zero, so without the length zeros could be added at the end.
+  let [first, second, third, fourth] = [bytes.length, 2, 3, 4];
   for (let index = 0; index < words.length; index += 4) {
     first = mixed(first, words[index]);
     second = mixed(second, words[index + 1]);

@@ -201,3 +201,9 @@ test("runs go on working once the JIT has compiled what serves them", async () =
   for (let index = 0; index < 6000; index++)
     expect(await py.run(`def f(): return [${index}] * 10\nhost.later()\nf()[0]`)).toBe(index);
 });
+
+test("a snapshot that has been padded with zeros is refused", async () => {
+  using py = await createPython();
+  const snapshot = Buffer.concat([py.snapshot(), new Uint8Array(32)]);
+  await expect(createPython({ snapshot })).rejects.toThrow("this snapshot is damaged");
+});

@@ -7,7 +7,7 @@ import { Owned, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { asIndexObject, hasIndex, Index } from "../../object/conversions";
 import { char, Deferred, Truth } from "../../object/declarations";
-import { errorMatches, errorOccurred, raise } from "../../object/errors";
+import { errorMatches, errorOccurred, raise, swallowError } from "../../object/errors";
 import { isIterable } from "../../object/iteration";
 import { Slot } from "../../object/slots";
 import { TypeFlag } from "../../object/type";
@@ -51,14 +51,13 @@ function searchBytes(search: Search, self: Value, sub: Value, start: i64, end: i
 
 @slot(Slot.Contains, bytesType, bytearrayType)
 function containsBytes(self: Value, item: Value): bool {
-  if (!hasIndex(item) && !isBytesLike(item)) {
-    return raise(TypeError, `a bytes-like object is required, not '${typeName(item)}'`);
-  }
-  if (isSmallInt(item) || !hasIndex(item)) return searchBytes(Search.First, self, item, 0, i64.MAX_VALUE) >= 0;
-  // Unlike `find`, it takes what is both for an integer.
+  if (isSmallInt(item) || hasType(item, bytesType)) return searchBytes(Search.First, self, item, 0, i64.MAX_VALUE) >= 0;
+  // Unlike `find`, it tries an integer first, and overlooks a failure to make one.
   using _lock = lockBytes(self);
-  using byte = asIndexObject(item);
-  return byte != 0 && searchBytes(Search.First, self, byte, 0, i64.MAX_VALUE) >= 0;
+  using byte: Owned = hasIndex(item) ? asIndexObject(item) : 0;
+  if (!byte && errorOccurred() && !swallowError(Exception)) return false;
+  if (!byte && !isBytesLike(item)) return raise(TypeError, `a bytes-like object is required, not '${typeName(item)}'`);
+  return searchBytes(Search.First, self, byte ? byte : item, 0, i64.MAX_VALUE) >= 0;
 }
 
 /** The lowest position of `sub` within `self[start:end]`, or -1. */
