@@ -228,7 +228,7 @@ def xml_tree(data: bytes, size: int) -> object:
 def xml_events(data: bytes, size: int, separator: str | None, buffers: bool, orders: bool) -> object:
     """Text may be cut at other places."""
     events: list[Any] = [""]
-    parser = pyexpat.ParserCreate(namespace_separator=separator)
+    parser: Any = pyexpat.ParserCreate(namespace_separator=separator)
     parser.buffer_text, parser.ordered_attributes = buffers, orders
     parser.StartElementHandler = parser.EndElementHandler = lambda *event: events.extend((event, ""))
     parser.CharacterDataHandler = lambda text: events.append(events.pop() + text)

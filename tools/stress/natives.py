@@ -8,8 +8,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import comparing
 import operands
-import outcomes
 
 # These act on the driver itself, or only wait.
 SKIPPED = {
@@ -36,7 +36,7 @@ targets: list[tuple[str, str]] = []
 accepted: dict[tuple[str, str], list[list[str]]] = {}
 compiled: dict[str, Any] = {}
 kept: dict[str, object] = {}
-# Cases that CPython can be given, and their outcomes.
+# Cases that CPython can be given, and their comparing.
 answers: list[tuple[str, str]] = []
 
 
@@ -95,17 +95,17 @@ def answer(case: str) -> str:
         values = [receiver if each == "self" else make(each) for each in sources]
         operands.in_use[:] = [receiver, *values]
         result = bind(receiver, name, values)()
-        outcome = f"{outcomes.shown(result)} from {outcomes.shown(receiver)}"
+        outcome = f"{comparing.shown(result)} from {comparing.shown(receiver)}"
         for each in (result, receiver):
             if hasattr(each, "__next__"):
-                outcome += f", then {outcomes.shown(next(each, None))}"
+                outcome += f", then {comparing.shown(next(each, None))}"
             if type(each).__name__ != "module":
                 repr(each)
     except BaseException as error:
-        outcome = outcomes.shown_error(error)
+        outcome = comparing.shown_error(error)
     operands.in_use.clear()
     if operands.harmed:
-        outcome = outcomes.UNCOMPARED
+        outcome = comparing.UNCOMPARED
     operands.harmed.clear()
     return outcome
 
@@ -114,7 +114,7 @@ def attempt(case: str) -> bool:
     """Gives whether the operands were of the right types."""
     note("NOTE", case)
     outcome = answer(case)
-    if outcome != outcomes.UNCOMPARED and outcomes.is_compared(case):
+    if outcome != comparing.UNCOMPARED and comparing.is_compared(case):
         answers.append((case, outcome))
     return outcome != "raises TypeError"
 

@@ -24,7 +24,7 @@ class Cases {
     readonly module: string,
     stepsPerSlice = 5000,
   ) {
-    const subject = (this.subject = new Subject(assets, { jit }).load(module, "operands", "outcomes"));
+    const subject = (this.subject = new Subject(assets, { jit }).load(module, "operands", "comparing"));
     subject.onNote = (text) => {
       this.seen.push(text);
       this.steps = 0;
@@ -115,7 +115,7 @@ export async function callAwkwardly(trial: Trial): Promise<void> {
     if (theirs === "uncompared") return;
     count("compared");
     if (theirs === ours) return;
-    const excuse = ask(cases, "outcomes", "excuse", question, ours, theirs) as string | undefined;
+    const excuse = ask(cases, "comparing", "excuse", question, ours, theirs) as string | undefined;
     if (excuse) return count(excuse);
     const kind = kindOf(question, ours, theirs);
     if (!reported.has(kind)) {
