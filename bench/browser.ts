@@ -26,7 +26,7 @@ async function main(): Promise<void> {
     if (!outcome.startsWith("Done")) throw new Error(outcome);
     const rows = (await page.evaluate(`document.getElementById("lanes").dataset.rows`)) as string;
     const { first, warm } = JSON.parse(rows) as Record<string, Row[]>;
-    console.log(await browser.version());
+    console.log(await browser.version(), outcome);
     console.log(formatTable("first call, ms", first, PEERS));
     console.log(formatTable("warm, ms", warm, PEERS));
     writeJson(values.json, { peers: PEERS, first: compare(first, PEERS), warm: compare(warm, PEERS) });

@@ -65,4 +65,9 @@ export interface Heat {
 }
 
 /** The time of each call, and the last one's result. */
-export type HeatResult = { milliseconds: number[]; result: string } | { error: string };
+export interface Timing {
+  milliseconds: number[];
+  result: string;
+}
+
+export type HeatResult = Timing | { error: string };

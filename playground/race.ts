@@ -1,18 +1,18 @@
 // Races Krait against Pyodide on the project's benchmark programs, one at a time.
 import { compare, type Row } from "../bench/report.ts";
 import { byId, duration, element } from "./dom.ts";
-import type { Heat, HeatResult } from "./messages.ts";
+import type { Heat, HeatResult, Timing } from "./messages.ts";
 
 const ENGINES = ["krait", "pyodide"];
 const TITLES: Record<string, string> = { krait: "Krait", pyodide: "Pyodide" };
 const CALLS = 4;
-/** A short race takes every fourth program. */
+/** A short race takes every tenth program. */
 const STRIDE = 10;
 
 const [button, status, verdict, lanes] = ["start-race", "race-status", "verdict", "lanes"].map((id) => byId(id));
 let workers: Worker[] | undefined;
 
-function runHeat(worker: Worker, heat: Heat): Promise<{ milliseconds: number[]; result: string }> {
+function runHeat(worker: Worker, heat: Heat): Promise<Timing> {
   worker.postMessage(heat);
   return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }: MessageEvent<HeatResult>) => ("error" in data ? reject(data.error) : resolve(data));
@@ -38,23 +38,38 @@ function draw(first: Row[], warm: Row[]): void {
   lanes.dataset.rows = JSON.stringify({ first, warm });
 }
 
-async function race(racers: Worker[]): Promise<void> {
+const startRacer = (name: string): Worker => new Worker("workers/racer.js", { type: "module", name });
+
+/** Gives the programs that are left out, because Pyodide failed on them. */
+async function race(racers: Worker[]): Promise<string[]> {
   const all = Object.entries((await (await fetch("programs.json")).json()) as Record<string, string>);
   const programs = all.filter((_, index) => byId<HTMLInputElement>("all-programs").checked || index % STRIDE === 0);
   const [first, warm]: Row[][] = [[], []];
-  for (const [name, source] of programs) {
-    const results = new Set<string>();
-    for (const rows of [first, warm]) rows.push({ name, times: {} });
-    for (const [index, engine] of ENGINES.entries()) {
-      status.textContent = `${warm.length} of ${programs.length}: ${name} on ${TITLES[engine]}…`;
-      const { milliseconds, result } = await runHeat(racers[index], { source, calls: CALLS });
-      first.at(-1)!.times[engine] = milliseconds[0];
-      warm.at(-1)!.times[engine] = Math.min(...milliseconds.slice(1));
-      results.add(result);
-    }
-    if (results.size > 1) throw new Error(`the two give different results for ${name}`);
+  const leftOut: string[] = [];
+  for (const [number, [name, source]] of programs.entries()) {
+    const runOn = (index: number): Promise<Timing> => {
+      status.textContent = `${number + 1} of ${programs.length}: ${name} on ${TITLES[ENGINES[index]]}…`;
+      return runHeat(racers[index], { source, calls: CALLS });
+    };
+    const krait = await runOn(0);
+    const pyodide = await runOn(1).catch((error: string) => {
+      // Freeing a long chain of objects overflows a worker's stack, after which Pyodide cannot be used.
+      if (!error.includes("Maximum call stack")) throw error;
+      racers[1].terminate();
+      racers[1] = startRacer("pyodide");
+      leftOut.push(name);
+    });
+    if (!pyodide) continue;
+    if (krait.result !== pyodide.result) throw new Error(`the two give different results for ${name}`);
+    const rowOf = (timeOf: (milliseconds: number[]) => number): Row => ({
+      name,
+      times: { krait: timeOf(krait.milliseconds), pyodide: timeOf(pyodide.milliseconds) },
+    });
+    first.push(rowOf(([once]) => once));
+    warm.push(rowOf(([, ...later]) => Math.min(...later)));
     draw(first, warm);
   }
+  return leftOut;
 }
 
 function end(message: string): void {
@@ -69,9 +84,12 @@ export function setUpRace(): void {
     if (workers) return end("Stopped.");
     button.textContent = "Stop the race";
     verdict.textContent = lanes.textContent = "";
-    workers = ENGINES.map((name) => new Worker("workers/racer.js", { type: "module", name }));
+    workers = ENGINES.map(startRacer);
     race(workers).then(
-      () => end(`Done. Geometric means; warm is the best of ${CALLS - 1} later calls.`),
+      (leftOut) => {
+        const remark = leftOut.length ? ` Left out, as Pyodide ran out of stack: ${leftOut.join(", ")}.` : "";
+        end(`Done. Geometric means; warm is the best of ${CALLS - 1} later calls.${remark}`);
+      },
       (error) => end(`The race failed: ${String(error)}`),
     );
   };
