@@ -49,7 +49,7 @@ const CERTAINTY = 1;
 const TIME_SHARE = 0.02;
 /** It may take more for code that has a good part of all the interpreted steps. A large program has little of that. */
 const TIME_SHARE_FOR_HOT_SPOTS = 0.045;
-const HOT_SPOT_SHARE = 0.05;
+const HOT_SPOT_SHARE = 0.12;
 /** For hot spots, a run counts as at least this long, since the JIT's own code is slow at first. */
 const SHORTEST_RUN_MS = 500;
 /** Failed guards cost less than compiling again if there are this many steps between reports of them. */
