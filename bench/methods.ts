@@ -9,6 +9,7 @@ import { Worker } from "./worker.ts";
 const USAGE = `Usage: npm run bench:methods -- [options] [part of a row's name...]
 Times the methods of the built-in types and the functions of native modules, at three sizes. The worst come first.
   --time S       seconds to sample each row on each peer (default: 0.01)
+  --runs N       go through the table N times, and keep each peer's best for each row (default: 3)
 ${COMMON_USAGE}
 Here the default peers are no-jit and cpython, since a JIT may remove a call.`;
 
@@ -53,7 +54,7 @@ async function checkCoverage(worker: Worker): Promise<void> {
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { ...COMMON_OPTIONS, time: { type: "string", default: "0.01" } },
+    options: { ...COMMON_OPTIONS, time: { type: "string", default: "0.01" }, runs: { type: "string", default: "3" } },
   });
   if (values.help) return console.log(USAGE);
   const seconds = positiveNumber("time", values.time);
@@ -66,7 +67,8 @@ async function main(): Promise<void> {
   await checkCoverage(workers[0]);
 
   const prepared = peers.map(() => "");
-  for (const row of rows) {
+  // A busy moment on the machine outlasts one row's samples, so its runs are far apart.
+  for (const row of Array.from({ length: positiveNumber("runs", values.runs) }, () => rows).flat()) {
     for (const [index, peer] of peers.entries()) {
       try {
         if (prepared[index] !== row.setup) {
@@ -74,7 +76,8 @@ async function main(): Promise<void> {
         }
         prepared[index] = row.setup;
         const call = `timing.nanoseconds(scope, ${JSON.stringify(row.statement)}, ${seconds})`;
-        row.times[peer.name] = Number(await workers[index].run(`print(${call}, end="")`));
+        const time = Number(await workers[index].run(`print(${call}, end="")`));
+        row.times[peer.name] = Math.min(row.times[peer.name] ?? Infinity, time);
       } catch (error) {
         fail(`${row.name} failed on ${peer.name}: ${(error as Error).message}`);
         workers[index] = new Worker(peer);
