@@ -56,13 +56,21 @@ function addMappedByte(output: StringBuilder, mapping: Value, byte: u32): Truth 
 function decodeByTable(view: ByteView, table: PyStr): PyStr | null {
   using text = newString(view.length, table.widest);
   if (!text) return null;
-  const shift = <i32>table.shift;
-  for (let index = 0; index < view.length; index++) {
-    const character = characterAt(table.data, shift, view.at(index));
-    if (character == UNDEFINED_CHARACTER) return null;
+  // Nearly every table has two bytes to a character, so that has a loop of its own.
+  const isWhole = table.shift == 1 ? mapBytes(text, view, table, 1) : mapBytes(text, view, table, table.shift);
+  return isWhole ? narrowString(retain(text!)) : null;
+}
+
+@inline
+function mapBytes(text: PyStr, view: ByteView, table: PyStr, shift: i32): bool {
+  const source = view.data;
+  const length = view.length;
+  for (let index = 0; index < length; index++) {
+    const character = characterAt(table.data, shift, load<u8>(source + index));
+    if (character == UNDEFINED_CHARACTER) return false;
     putCharacter(text.data, shift, index, character);
   }
-  return narrowString(retain(text!));
+  return true;
 }
 
 /** Decode each byte through a string of characters or a mapping. */

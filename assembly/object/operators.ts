@@ -207,8 +207,13 @@ function mirrored(slot: Slot): Slot {
 
 /** `firstAttempt` is 1 if the operand that goes first has been asked already. */
 export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt: i32 = 0): Deferred {
+  return firstAttempt ? startCompareInTurn(left, right, slot, firstAttempt) : startCompareInline(left, right, slot);
+}
+
+@inline
+export function startCompareInline(left: Value, right: Value, slot: Slot): Deferred {
   const type: PyType = typeOf(left);
-  if (type != typeOf(right) || firstAttempt) return startCompareInTurn(left, right, slot, firstAttempt);
+  if (type != typeOf(right)) return startCompareInTurn(left, right, slot, 0);
   if (type == strType) return compareText(cast<PyStr>(left), right, slot);
   if (type == intType) return boolValue(orderSatisfies(intCompare(left, right), slot));
   if (type == bytesType) return compareBytes(left, right, slot);
@@ -240,7 +245,7 @@ function startCompareInTurn(left: Value, right: Value, slot: Slot, firstAttempt:
 
 /** The comparison's truth: True or False. */
 export function startCompareTruth(left: Value, right: Value, slot: Slot): Deferred {
-  using result = wait(startCompare(left, right, slot));
+  using result = wait(startCompareInline(left, right, slot));
   if (!result || result == True || result == False) return result;
   return startTruth(result);
 }

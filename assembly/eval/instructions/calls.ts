@@ -121,6 +121,14 @@ function nativeEntryOf(callee: Value): u32 {
   return needsOnlyNew ? type.slot(Slot.Construct) : typeType.slot(Slot.Call);
 }
 
+/** The same for an instance of a native type, such as a weak reference, unless a form of `Call` is meant for it. */
+@inline
+function callSlotOf(callee: Value): u32 {
+  const type = typeOf(callee);
+  const isOrdinary = !type.has(TypeFlag.Heap) && type != functionType && type != boundMethodType && !isType(callee);
+  return isOrdinary ? type.slot(Slot.Call) : 0;
+}
+
 /** Fills the cache for a native that lives for ever: a static type, its method, or a function of a module. */
 function rememberNative(instruction: CallInstruction, callee: Value, self: Value): bool {
   if (self) {
@@ -316,6 +324,7 @@ export function callNatively(frame: Frame, instruction: CallInstruction): Next {
     entry = cast<PyMethodDescriptor>(callee).definition.entry;
   } else {
     entry = nativeEntryOf(callee);
+    if (!entry) entry = callSlotOf(callee);
     self = hasType(callee, nativeFunctionType) ? cast<PyNativeFunction>(callee).self : callee;
   }
   if (!entry || !hasNativeRoom()) return runCall(frame, instruction);

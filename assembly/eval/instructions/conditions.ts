@@ -20,13 +20,14 @@ import {
 import { Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Truth, truthResult } from "../../object/declarations";
-import { orderSatisfies, outcomesOf, startCompare, startCompareTruth } from "../../object/operators";
+import { orderSatisfies, outcomesOf, startCompareInline, startCompareTruth } from "../../object/operators";
 import { quickTruth, startContains, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { boolValue, cast, False, hasType, isSmallInt, None, True, untagFloat } from "../../object/value";
 import { dictLocate, dictType, FIND_FAILED, NOT_FOUND, PyDict } from "../../types/dict/dict";
 import { setContains } from "../../types/set/methods";
 import { isExactSet, PySet } from "../../types/set/set";
+import { containsText } from "../../types/str/slots";
 import { equalStrings, PyStr, strType } from "../../types/str/string";
 
 @fastPath(Op.Jump)
@@ -109,6 +110,8 @@ function jumpIfInTable(frame: Frame, instruction: JumpIfContainsInstruction): Ne
 
 export function executeJumpIfContains(item: Value, container: Value): Deferred {
   if (isExactSet(container)) return truthResult(setContains(cast<PySet>(container), item));
+  if (hasType(container, strType) && hasType(item, strType))
+    return boolValue(containsText(cast<PyStr>(container), item));
   if (!usesDictSlot(container, Slot.Contains)) return startContains(container, item);
   const position = dictLocate(cast<PyDict>(container), item);
   return position == FIND_FAILED ? 0 : boolValue(position >= 0);
@@ -126,11 +129,12 @@ export function floatOutcome(left: f64, right: f64): u32 {
   return 1 << position;
 }
 
+@inline
 export function executeCompare(left: Value, right: Value, operator: i32): Deferred {
   if (isSmallInt(left & right)) return boolValue(orderSatisfies(<i32>(left > right) - <i32>(left < right), operator));
   if (areSmallFloats(left, right))
     return boolValue((outcomesOf(operator) & floatOutcome(untagFloat(left), untagFloat(right))) != 0);
-  return startCompare(left, right, operator);
+  return startCompareInline(left, right, operator);
 }
 
 export function executeJumpIfCompare(left: Value, right: Value, operator: i32): Deferred {

@@ -86,6 +86,7 @@ export class PyArray extends PyGrowableBytes {
     return this.data + index * this.itemSize;
   }
 
+  @inline
   itemAt(index: i32): Owned {
     if (!this.holdsText) return loadMachineItem(this.code, this.addressAt(index));
     const character = this.characterAt(index);

@@ -18,7 +18,7 @@ import { bytesFrom, isBytes, PyBytes } from "../../types/bytes/bytes";
 import { reverseItemsAt } from "../../types/bytes/growable";
 import { byteCountOf } from "../../types/bytes/sequence";
 import { EOFError, IndexError, RuntimeError, TypeError, ValueError } from "../../types/exceptions/hierarchy";
-import { isList, itemCountOf, itemsOf, listAppendOwned, newList, PyList } from "../../types/list/list";
+import { isList, itemCountOf, itemsOf, newList, PyList } from "../../types/list/list";
 import { storeItemBits } from "../../types/memoryview/items";
 import { memoryviewType, PyMemoryView } from "../../types/memoryview/memoryview";
 import { clampPosition } from "../../types/slice";
@@ -256,8 +256,13 @@ function fromlist(self: PyArray, list: Value): Status {
 /** Give the items as a list. */
 @method("tolist")
 export function arrayToList(self: PyArray): PyList | null {
-  using list = newList(self.count);
-  for (let index = 0; list && index < self.count; index++) if (!listAppendOwned(list, self.itemAt(index))) return null;
+  const count = self.count;
+  using list = newList(count);
+  for (let index = 0; list && index < count; list.length = ++index) {
+    const item = self.itemAt(index);
+    if (!item) return null;
+    list.items[index] = item;
+  }
   return list;
 }
 

@@ -23,13 +23,26 @@ export function repeatGrowable(self: PyGrowableBytes, count: Value): Status {
   return true;
 }
 
+@inline
 export function reverseItemsAt(data: usize, length: i32, itemSize: i32): void {
-  for (let low = 0, high = length - itemSize; low < high; low += itemSize, high -= itemSize) {
-    for (let offset = 0; offset < itemSize; offset++) {
-      const byte = load<u8>(data + low + offset);
-      store<u8>(data + low + offset, load<u8>(data + high + offset));
-      store<u8>(data + high + offset, byte);
-    }
+  let low = data;
+  let high = data + length;
+  // An item's size is a power of two, so flipping the higher bits of each byte's place reverses the items.
+  const places = v128.xor(
+    i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+    i8x16.splat(<i8>(16 - itemSize)),
+  );
+  for (; high - low >= 32; low += 16, high -= 16) {
+    const first = v128.load(low);
+    v128.store(low, i8x16.swizzle(v128.load(high - 16), places));
+    v128.store(high - 16, i8x16.swizzle(first, places));
+  }
+  const last = <i32>(high - low) - itemSize;
+  for (let place = 0; place < (<i32>(high - low)) >> 1; place++) {
+    const other = last - (place & -itemSize) + (place & (itemSize - 1));
+    const byte = load<u8>(low + place);
+    store<u8>(low + place, load<u8>(low + other));
+    store<u8>(low + other, byte);
   }
 }
 

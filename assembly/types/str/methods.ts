@@ -21,6 +21,7 @@ import {
   shiftFor,
   strType,
   substring,
+  substringInline,
   widestIn,
 } from "./string";
 import { copyRun, equalRuns } from "../text/characters";
@@ -110,7 +111,8 @@ function endswith(self: PyStr, suffix: Value, start: SearchStart = 0, end: Searc
 /** The string without `prefix`, if it begins with that. */
 @method
 function removeprefix(self: PyStr, prefix: PyStr): PyStr | null {
-  return substring(self, hasOneAffix(Search.Prefix, self, prefix, 0, i64.MAX_VALUE) ? prefix.length : 0, self.length);
+  const start = hasOneAffix(Search.Prefix, self, prefix, 0, i64.MAX_VALUE) ? prefix.length : 0;
+  return substringInline(self, start, self.length);
 }
 
 /** The string without `suffix`, if it ends with that. */

@@ -83,7 +83,7 @@ function repeat(self: PyStr, count: Value): PyStr | null {
 }
 
 @slot(Slot.Contains)
-function contains(self: PyStr, item: Value): bool {
+export function containsText(self: PyStr, item: Value): bool {
   if (!isStr(item)) return raise(TypeError, `'in <string>' requires string as left operand, not ${typeName(item)}`);
   const part = cast<PyStr>(item);
   const found = findRun(self.data, self.length, self.shift, part.data, part.length, part.shift);
