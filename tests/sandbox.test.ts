@@ -53,6 +53,12 @@ test.each(["a finally block", "a sleep", "a lock", "threads", "a backtracking pa
   },
 );
 
+test("a limit loses none of what was printed, however much the streams hold", async () => {
+  const source = "for line in range(20_000): print(line)\nkept = []\nwhile True: kept.append([])";
+  const { stdout, status } = await runKrait(["--max-memory", "8M", "-c", source], { env: BUFFERED });
+  expect([status, stdout]).toEqual([137, Array.from({ length: 20_000 }, (_, line) => `${line}\n`).join("")]);
+});
+
 test.each(["a loop that catches MemoryError", "a file", "deep recursion"])("--max-memory stops %s", async (name) => {
   expect(await runKrait(["--sandbox", "--max-memory", "8M", "-c", GREEDY[name]])).toEqual({
     stdout: "",

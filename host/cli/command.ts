@@ -40,7 +40,8 @@ const enum Status {
   OutOfMemory = 137,
 }
 
-const STEPS_TO_FLUSH = 2000;
+/** Far more than a write is charged. A script can put its own code under the stream, so there has to be a limit. */
+const STEPS_TO_FLUSH = 1_000_000;
 const DEADLOCK = "krait: deadlock: every thread is waiting, and only Ctrl-C can end the wait\n";
 
 const platform = nodePlatform();
@@ -99,8 +100,7 @@ function settingsFor(options: Options): HostValue {
     packages,
     userId: isSandboxed ? 0 : (process.geteuid?.() ?? 0),
     streamEncoding: options.streamEncoding,
-    // A limit stops a script with no chance to flush.
-    unbuffered: options.unbuffered || Object.keys(options.limits).length > 0,
+    unbuffered: options.unbuffered,
     warnings: options.warnings,
     extras: [...options.extras],
     path: options.path ? options.path.split(delimiter).map((entry) => resolve(entry)) : [],

@@ -109,5 +109,15 @@ def find_frozen(name: str, /, *, withdata: bool = False) -> tuple[memoryview | N
     return data, is_frozen_package(name), _ALIASES.get(name, name)
 
 
+def _import_os_first() -> None:
+    """`genericpath` and `os` import each other, which works only if `os` goes first, as it does in CPython's `site`."""
+    import sys
+
+    del sys.modules["genericpath"]
+    __import__("os")
+
+
 def get_frozen_object(name: str, data: bytes | None = None, /) -> CodeType:
+    if name == "genericpath" and "os" not in sys.modules:
+        return _import_os_first.__code__
     return _library_code(_frozen_file(name)) if data is None else marshal.loads(data)

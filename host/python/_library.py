@@ -51,21 +51,6 @@ class _AdaptingLoader(LibraryLoader):
         _ADAPTERS[self.path.removeprefix(_ROOT)](module)
 
 
-class _PathLoader(LibraryLoader):
-    """`genericpath` and `os` import each other, which works only if `os` goes first, as it does in CPython's `site`."""
-
-    def exec_module(self, module: Any) -> None:
-        del sys.modules[self.name]
-        __import__("os")
-        __import__(self.name)
-
-
-def _loader_type(fullname: str, file: str) -> type[LibraryLoader]:
-    if fullname == "genericpath" and "os" not in sys.modules:
-        return _PathLoader
-    return _AdaptingLoader if file in _ADAPTERS else LibraryLoader
-
-
 class LibraryFinder(FileFinder):
     def __init__(self, path: str) -> None:
         if not f"{path}/".startswith(_ROOT) or "/." in path:
@@ -78,7 +63,7 @@ class LibraryFinder(FileFinder):
             return None
         path = _ROOT + file
         folders = [path.rpartition("/")[0]] if file.endswith("/__init__.py") else None
-        loader = _loader_type(fullname, file)(fullname, path)
+        loader = (_AdaptingLoader if file in _ADAPTERS else LibraryLoader)(fullname, path)
         return spec_from_file_location(fullname, path, loader=loader, submodule_search_locations=folders)
 
 

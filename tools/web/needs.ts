@@ -11,6 +11,7 @@ const NATIVE_NEEDS: Record<string, string[]> = {
   _hashlib: ["_blake2", "_md5", "_sha1", "_sha2", "_sha3"],
   _pickle: ["_pickling"],
   _syntax: ["_syntax_trees"],
+  array: ["_collections_abc"],
   ast: ["_syntax_trees"],
   "http.client": ["_http"],
   time: ["_time"],
@@ -20,7 +21,7 @@ const NATIVE_NEEDS: Record<string, string[]> = {
 /** What the library imports in functions that it calls as it loads. A deprecated module's warning reads its source. */
 const INDIRECT_NEEDS: Record<string, string[]> = {
   ...Object.fromEntries(
-    ["nturl2path", "sre_compile", "sre_constants", "sre_parse"].map((name) => [name, ["tokenize"]]),
+    ["nturl2path", "sre_compile", "sre_constants", "sre_parse"].map((name) => [name, ["os", "tokenize"]]),
   ),
   optparse: ["locale"],
   pkgutil: ["weakref"],
