@@ -45,7 +45,7 @@ export class Machine implements Graph {
   }
 
   long(number: number | bigint): Node {
-    if (typeof number === "bigint" && Number.isSafeInteger(Number(number))) number = Number(number);
+    number = Number.isSafeInteger(Number(number)) ? Number(number) : BigInt(number);
     let node = this.longConstants.get(number);
     if (node) return node;
     this.longConstants.set(number, (node = this.newConstant(Type.Long)));

@@ -301,13 +301,13 @@ function getFreezeCount(): i32 {
 @moduleSetup
 function setUp(module: PyModule): Status {
   if (!changetype<usize>(state.thresholds)) {
-    const callbacks = newList();
-    const thresholds = tupleOf(tagInt(2000), tagInt(10), tagInt(10));
-    const garbage = newList();
+    using callbacks = newList();
+    using thresholds = tupleOf(tagInt(2000), tagInt(10), tagInt(10));
+    using garbage = newList();
     if (!callbacks || !thresholds || !garbage) return false;
-    state.garbage = garbage;
-    state.callbacks = callbacks;
-    state.thresholds = thresholds;
+    state.garbage = retain(garbage!);
+    state.callbacks = retain(callbacks!);
+    state.thresholds = retain(thresholds!);
   }
   return (
     addToModule(module, "callbacks", retain(state.callbacks.value)) &&
