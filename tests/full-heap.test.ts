@@ -28,8 +28,8 @@ def attempt(action):
     held = None
 `;
 
-function printedBy(source: string, jit: Setup["jit"] = true): string {
-  const injection = { heapStart: HEAP_END - (24 << 20), steps: 20_000_000 };
+function printedBy(source: string, jit: Setup["jit"] = true, room = 28 << 20): string {
+  const injection = { heapStart: HEAP_END - room, steps: 20_000_000 };
   return runWith({ assets, jit }, PRELUDE + source, injection).output;
 }
 
@@ -89,4 +89,34 @@ held = None
 print(wait())
 `;
   expect(printedBy(source)).toBe("[1]\n");
+});
+
+const nestedNatives = (caught: string) => `
+sys.setrecursionlimit(10**7)
+def level(inner):
+    try: yield
+    except ${caught}: pass
+    while True:
+        try: yield any(inner)
+        except ${caught}: pass
+levels = [iter([1])]
+for _ in range(1_000_000):
+    levels.append(level(levels[-1]))
+    next(levels[-1])
+def dive():
+    global held
+    for _ in 1, 2:
+        try: fill()
+        except MemoryError: pass
+    try: any(levels[-1])
+    finally: held = None
+attempt(dive)
+`;
+
+test("natives that call Python ever deeper while the heap is full get a MemoryError", () => {
+  expect(printedBy(nestedNatives("KeyError"), false, 380 << 20)).toBe("full 999\n");
+});
+
+test("a script that goes deeper in spite of those errors is stopped", () => {
+  expect(() => printedBy(nestedNatives("MemoryError"), false, 380 << 20)).toThrow("it was stopped");
 });

@@ -3,6 +3,7 @@
 import { Frame, pendingOn, ReturnMode, trimSpareFrames } from "./frame";
 import { fuel, refuel, startInterruptHandler } from "./fuel";
 import { suspendChain } from "./generator";
+import { beginTermination } from "./limits";
 import { Next } from "./operands";
 import { DEFAULT_NATIVE_HEADROOM, hasNativeRoom } from "./stack";
 import { thread } from "./thread";
@@ -13,14 +14,15 @@ import { collectGarbage, isFullCollectionDue } from "../heap/collector";
 import { CALLBACK_ENTRY, dequeueFinalization, hasQueuedFinalizations } from "../heap/finalizers";
 import { Interrupt, interrupts, requestInterrupt, SAFE_POINT_BIT, takeInterrupt } from "../heap/interrupts";
 import { Owned, release, Value } from "../heap/references";
+import { isReserveLow, isReserveNearlyGone } from "../heap/reserve";
 import { WeakLink } from "../heap/weak-links";
 import { mayEnter, runCompiled, unitAt } from "../jit/entering";
 import { materializeAll } from "../jit/frames";
 import { succeeded } from "../object/attributes";
 import { startCall } from "../object/calls";
 import { begin, wait } from "../object/continuation";
-import { Deferred, showRepr, Status } from "../object/declarations";
-import { errorOccurred, reportUnraisable, restoreError, takeError } from "../object/errors";
+import { Deferred, Raised, showRepr, Status } from "../object/declarations";
+import { errorOccurred, raiseMemoryError, reportUnraisable, restoreError, takeError } from "../object/errors";
 import { lookupType } from "../object/lookup";
 import { Slot, startSlot } from "../object/slots";
 import { cast, None, orNone, PENDING, typeOf } from "../object/value";
@@ -156,12 +158,20 @@ function refuelBetweenInstructions(): Status {
   return status;
 }
 
+function raiseForLowReserve(): Raised {
+  if (isReserveNearlyGone()) beginTermination();
+  return raiseMemoryError();
+}
+
 /** Runs in place of a safe point's instruction while an interrupt is waiting, and of any while tracing. */
 export function serviceInterrupts(frame: Frame, pc: usize): Next {
   frame.pc = pc;
   if (frame.generator) suspendChain(frame.generator!);
   if (!(load<u16>(pc) & interrupts.mask & SAFE_POINT_BIT)) return traceInstruction(frame);
-  if (takeInterrupt(Interrupt.Deoptimize)) materializeAll();
+  if (takeInterrupt(Interrupt.Deoptimize)) {
+    materializeAll();
+    if (isReserveLow()) return divert(raiseForLowReserve());
+  }
   if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuelBetweenInstructions() ? 0 : divert(0);
   if (takeInterrupt(Interrupt.Signal)) return deliver(begin(startInterruptHandler()), ReturnMode.Interrupt, null);
   if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());

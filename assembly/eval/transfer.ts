@@ -6,6 +6,7 @@ import { fuel } from "./fuel";
 import { finishGenerator } from "./generator";
 import { startReflectedOperator } from "./instructions/arithmetic";
 import { yieldDelegated } from "./instructions/generators";
+import { beginTermination, noteHeapExcess } from "./limits";
 import { findHandler } from "./link";
 import { Next } from "./operands";
 import { thread } from "./thread";
@@ -17,8 +18,8 @@ import { Own, Owned, release, retain } from "../heap/references";
 import { lendIfFull } from "../heap/reserve";
 import { begin, Continuation, resumeContinuations } from "../object/continuation";
 import { defineType } from "../object/declarations";
-import { clearError, errorOccurred, raise, takeError } from "../object/errors";
-import { allocateObject } from "../object/memory";
+import { errorOccurred, raise, takeError } from "../object/errors";
+import { tryAllocateObject } from "../object/memory";
 import { rejectInitializerResult } from "../object/slot-dispatch";
 import { clearValues, None, NotImplemented, PENDING, PyObject, valueOf } from "../object/value";
 import { MemoryError, SystemError } from "../types/exceptions/hierarchy";
@@ -51,17 +52,19 @@ function addTraceback(frame: Frame): void {
   if (!errorOccurred()) raise(SystemError, "error return without exception set");
   if (thread.exception!.type == MemoryError) lendIfFull();
   if (frame.code.has(CodeFlag.Hidden) || fuel.isTerminating) return;
-  const exception = changetype<PyException>(takeError());
-  const entry = allocateObject<PyTraceback>(tracebackType, offsetof<PyTraceback>(), Contents.Container);
+  const exception = changetype<PyException>(thread.exception);
+  // A MemoryError for each frame would look through all the generators under it for its context.
+  const entry = changetype<PyTraceback | null>(
+    tryAllocateObject(tracebackType, offsetof<PyTraceback>(), Contents.Container),
+  );
   if (entry) {
     entry.next = exception.traceback;
     entry.frame = retain(frame);
     entry.pc = frame.pc;
     exception.traceback = entry;
-  } else {
-    clearError();
+  } else if (noteHeapExcess()) {
+    beginTermination();
   }
-  thread.exception = exception;
 }
 
 /** Enters the frame's handler for the exception that is being raised, or gives 0 if it has none. */

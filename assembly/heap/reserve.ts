@@ -12,8 +12,10 @@ import { staticData } from "./static-data";
 /** A small heap can be counted on to grow, and is copied by forks and snapshots. */
 const SMALL_RESERVE: usize = 64 << 10;
 const LARGE_HEAP_PAGES = 4096;
-/** Enough for the frames of a full stack of compiled code: see jit/units.ts. */
-const LARGE_RESERVE: usize = 16 << 20;
+/** Nested natives can go on suspending for ever, so a script that leaves less than this is made to unwind. */
+const LOW_RESERVE: usize = 4 << 20;
+/** The rest is enough for the frames of a full stack of compiled code: see jit/units.ts. */
+const LARGE_RESERVE: usize = LOW_RESERVE + (16 << 20);
 const RESERVE_PIECE: usize = 256 << 10;
 const LOAN: usize = 4 << 20;
 
@@ -56,6 +58,16 @@ function takePieces(): bool {
 @inline
 export function refillReserve(): bool {
   return reserve.size >= wantedSize() || takePieces();
+}
+
+export function isReserveLow(): bool {
+  return memory.size() >= LARGE_HEAP_PAGES && !refillReserve() && reserve.size < LOW_RESERVE;
+}
+
+/** For a reserve that is low: whether the script has gone on spending it. */
+@inline
+export function isReserveNearlyGone(): bool {
+  return reserve.size < LOW_RESERVE >> 1;
 }
 
 /** Ask before taking or growing a block. */

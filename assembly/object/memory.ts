@@ -43,11 +43,18 @@ export function reallocateBytes(address: usize, size: i64): usize {
 /** For hot paths: an uninitialised instance of a static type. `contents` must agree with the type's flags. */
 @inline
 export function allocateObject<T>(type: PyType, size: usize, contents: Contents): T | null {
-  const address = tryAllocate(size, contents);
-  if (address) store<u64>(address, ((<u64>changetype<usize>(type)) << 32) | 1);
-  else raiseMemoryError();
+  const address = tryAllocateObject(type, size, contents);
+  if (!address) raiseMemoryError();
   if (size > MAX_SMALL_SIZE && address && type != frameType) chargeForFilling(size);
   return changetype<T | null>(address);
+}
+
+/** The same, but it sets no exception. */
+@inline
+export function tryAllocateObject(type: PyType, size: usize, contents: Contents): usize {
+  const address = tryAllocate(size, contents);
+  if (address) store<u64>(address, ((<u64>changetype<usize>(type)) << 32) | 1);
+  return address;
 }
 
 function allocateInstance(type: PyType, itemBytes: i64): usize {

@@ -122,12 +122,13 @@ export async function readWheel(label: string, bytes: Uint8Array): Promise<Wheel
   const files = new Map<string, Uint8Array>();
   const rows = [`${folder}INSTALLER,,\n`, `${folder}RECORD,,\n`];
   for (const [path, contents] of entries) {
-    const place = placeOf(path, folder.replace(/dist-info\/$/, "data/"));
-    if (!place || path.startsWith(`${folder}RECORD`)) continue;
+    if (path.startsWith(`${folder}RECORD`)) continue;
     const [algorithm, digest] = (record.get(path) ?? "").split("=");
     const actual = isKnownHash(algorithm) && !algorithm.includes(":") && (await digestOf(algorithm, contents));
     if (!actual || (toBase64(actual) !== digest && toHex(actual) !== digest))
       throw new InstallError(`${label} is damaged: ${path} does not match its RECORD`);
+    const place = placeOf(path, folder.replace(/dist-info\/$/, "data/"));
+    if (!place) continue;
     files.set(place, contents);
     const field = /[",]/.test(place) ? `"${place.replaceAll('"', '""')}"` : place;
     rows.push(`${field},${algorithm}=${toBase64(actual)},${contents.length}\n`);

@@ -91,6 +91,7 @@ describe("the option packages", () => {
     ["has the wrong hash", { ...wheel("a 1"), hash: "00" }, "a"],
     ["has the wrong hash", wheel("a 1"), "a==1 --hash=sha256:00"],
     ["a/__init__.py does not match its RECORD", wheel("a 1", { unrecorded: { "a/__init__.py": "changed" } }), "a"],
+    ["a-1.data/x does not match its RECORD", wheel("a 1", { unrecorded: { "a-1.data/x": "" } }), "a"],
     ["b.py is in its RECORD, but is missing", wheel("a 1", { unrecorded: { [RECORD]: "b.py,sha256=00,1\n" } }), "a"],
     ["does not match its RECORD", wheel("a 1", { unrecorded: { [RECORD]: "a/__init__.py,sha256-=00,1\n" } }), "a"],
     ["is not a wheel", { ...wheel("a 1"), bytes: Buffer.from("nonsense") }, "a"],
