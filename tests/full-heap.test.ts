@@ -94,11 +94,11 @@ print(wait())
 const nestedNatives = (caught: string) => `
 sys.setrecursionlimit(10**7)
 def level(inner):
-    try: yield
-    except ${caught}: pass
-    while True:
-        try: yield any(inner)
-        except ${caught}: pass
+    try:
+        yield
+        yield any(inner)
+    except ${caught}:
+        yield any(inner)
 levels = [iter([1])]
 for _ in range(1_000_000):
     levels.append(level(levels[-1]))
