@@ -1,11 +1,12 @@
 // Measures apps from `krait build` in workerd, on Linux. Usage: npm run bench:edge [-- part of a program's name...]
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { serveWorker } from "../tools/web/workerd.ts";
 import { chooseNames, runCommand } from "./command.ts";
 import { formatTable, type Row } from "./report.ts";
+import { type Program, programsOf } from "./suites.ts";
 
 const FOLDER = "build/edge-bench";
 const CALLS = 6;
@@ -59,8 +60,8 @@ async function measureExample(): Promise<void> {
   console.log(`${memory.toFixed(0)} MB of memory more than an empty Worker, after the first`);
 }
 
-async function measureProgram(name: string): Promise<Row> {
-  const source = readFileSync(`bench/programs/${name}.py`, "utf8");
+async function measureProgram({ name, path }: Program): Promise<Row> {
+  const source = readFileSync(path, "utf8");
   for (const [file, text] of Object.entries({ "app.py": source, "warmup.py": "main()", "worker.js": WORKER }))
     writeFileSync(join(FOLDER, file), text);
   build();
@@ -71,19 +72,22 @@ async function measureProgram(name: string): Promise<Row> {
   server.close();
 
   const { createPython } = createRequire(import.meta.url)("../dist/index.js") as typeof import("../host/index.ts");
-  using python = await createPython();
-  await python.run(`__name__ = "app"\n${source}`);
+  using python = await createPython({ files: { "/app/app.py": source } });
+  await python.run("import sys; sys.path.append('/app'); from app import main");
   const [onNode, expected] = await fastest(() => python.run<string>("ascii(main())"));
   if (result !== expected) throw new Error(`${name} gives ${result} in workerd, and ${expected} on Node`);
   return { name, times: { workerd: inWorker - overhead, node: onNode } };
 }
 
 await runCommand(async () => {
-  const names = readdirSync("bench/programs").filter((file) => file.endsWith(".py"));
+  const programs = programsOf();
+  const names = chooseNames(
+    programs.map(({ name }) => name),
+    process.argv.slice(2),
+  );
   rmSync(FOLDER, { recursive: true, force: true });
   await measureExample();
   const rows: Row[] = [];
-  for (const name of chooseNames(names.map((file) => basename(file, ".py")).sort(), process.argv.slice(2)))
-    rows.push(await measureProgram(name));
+  for (const program of programs) if (names.includes(program.name)) rows.push(await measureProgram(program));
   console.log(formatTable("warm, ms", rows, ["workerd", "node"]));
 });

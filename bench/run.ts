@@ -40,8 +40,10 @@ function measureAll(peers: Peer[], program: string, calls: number, timeoutMs: nu
     try {
       measurements[peer.name] = measure(peer, program, calls, timeoutMs);
     } catch (error) {
-      // The PyPy that is to be had is Python 3.9, which has no `match` and no unions of types.
-      if (peer.name === "pypy" && /SyntaxError|TypeError/.test((error as Error).message)) continue;
+      // The PyPy that is to be had is Python 3.9, which has no `match`, no unions of types and no `pairwise`.
+      if (peer.name === "pypy" && /SyntaxError|TypeError|ImportError/.test((error as Error).message)) continue;
+      // Pyodide nests the engine's calls where Python recurses through a native.
+      if (peer.name === "pyodide" && /Maximum call stack size/.test((error as Error).message)) continue;
       fail(`${program} failed on ${peer.name}: ${(error as Error).message}`);
     }
   }

@@ -1,4 +1,5 @@
 // Wasm's binary format, as far as compiled code needs it.
+import { LAYOUT } from "../generated/layout.ts";
 import { Type } from "./graph.ts";
 
 export function signed(number: bigint): number[] {
@@ -40,7 +41,8 @@ function sized(contents: number[], count = contents.length): number[] {
 
 const name = (text: string): number[] => sized(Array.from(text, (letter) => letter.charCodeAt(0)));
 const CORE = name("core");
-const MEMORY = [...CORE, ...name("memory"), 2, 0, 0];
+/** Where an engine checks addresses with code, as workerd does, the least size spares it most of the checks. */
+const MEMORY = [...CORE, ...name("memory"), 2, 0, ...sized([], LAYOUT.initialPages)];
 const HINTS = name("metadata.code.branch_hint");
 const RUN = name("run");
 
