@@ -19,6 +19,7 @@ export const ENDLESS: Record<string, string> = {
   "a weak reference's callback":
     "import weakref\ndef spin(r):\n while True: pass\nr = weakref.ref(lambda: 0, spin)\npass",
   "recursion that catches its overflow": "def f():\n try: f()\n except RecursionError: f()\nf()",
+  "a growing graph": "nodes = []\nwhile True: nodes.append([nodes, (nodes,)]); sum(range(20))",
   "a tracer": "import sys\ndef t(*a):\n while True: pass\nsys.settrace(t)\n(lambda: 0)()",
   "a hash method": "class K:\n def __hash__(s):\n  while True: pass\n{K(): 1}",
   "a sort key": "sorted([1, 2], key=lambda x: sum(iter(int, 1)))",

@@ -10,7 +10,8 @@ import { thread } from "./thread";
 import { traceInstruction } from "./trace-events";
 import { deliver, divert } from "./transfer";
 import { interpret } from "../generated/loop";
-import { collectGarbage, isFullCollectionDue } from "../heap/collector";
+import { heap } from "../heap/blocks";
+import { collectGarbage, isFullCollectionDue, scheduleCollection, youngSize } from "../heap/collector";
 import { CALLBACK_ENTRY, dequeueFinalization, hasQueuedFinalizations } from "../heap/finalizers";
 import { Interrupt, interrupts, requestInterrupt, SAFE_POINT_BIT, takeInterrupt } from "../heap/interrupts";
 import { Owned, release, Value } from "../heap/references";
@@ -26,6 +27,8 @@ import { errorOccurred, raiseMemoryError, reportUnraisable, restoreError, takeEr
 import { lookupType } from "../object/lookup";
 import { Slot, startSlot } from "../object/slots";
 import { cast, None, orNone, PENDING, typeOf } from "../object/value";
+
+
 
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
 export const RUN_STACK_UNITS = 4;
@@ -151,6 +154,16 @@ export function collectCycles(isFull: bool): i32 {
   return collectGarbage(isFull);
 }
 
+/** A collection cannot be cut short, so the host refuses one that would run far past a call's time limit. */
+@external("krait", "mayCollect")
+declare function hostMayCollect(bytes: usize): bool;
+
+function collectWhatIsDue(): void {
+  const isFull = isFullCollectionDue() && hostMayCollect(heap.used);
+  if (isFull || hostMayCollect(youngSize())) collectCycles(isFull);
+  else scheduleCollection();
+}
+
 function refuelBetweenInstructions(): Status {
   fuel.isBetweenInstructions = true;
   const status = refuel();
@@ -174,7 +187,7 @@ export function serviceInterrupts(frame: Frame, pc: usize): Next {
   }
   if (takeInterrupt(Interrupt.Fuel)) return fuel.remaining >= 0 || refuelBetweenInstructions() ? 0 : divert(0);
   if (takeInterrupt(Interrupt.Signal)) return deliver(begin(startInterruptHandler()), ReturnMode.Interrupt, null);
-  if (takeInterrupt(Interrupt.Collect)) collectCycles(isFullCollectionDue());
+  if (takeInterrupt(Interrupt.Collect)) collectWhatIsDue();
   if (!takeInterrupt(Interrupt.Finalize)) return pc;
   return deliver(begin(startQueuedFinalizers()), ReturnMode.Interrupt, null);
 }

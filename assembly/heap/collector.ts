@@ -177,9 +177,13 @@ export function limitHeap(limit: usize): void {
   heap.collectionThreshold = <usize>min<u64>(heap.collectionThreshold, <u64>heap.used + growthNearLimit(heap.used));
 }
 
+/** How much the heap grows from one collection to the next, which is about what a young one looks at. */
+export function youngSize(): usize {
+  return min(max(MIN_YOUNG_GROWTH, heap.used >> 3), growthNearLimit(heap.used));
+}
+
 export function scheduleCollection(): void {
-  const growth = min(max(MIN_YOUNG_GROWTH, heap.used >> 3), growthNearLimit(heap.used));
-  const threshold = <usize>min<u64>(<u64>heap.used + growth, usize.MAX_VALUE);
+  const threshold = <usize>min<u64>(<u64>heap.used + youngSize(), usize.MAX_VALUE);
   heap.collectionThreshold = collector.isEnabled && !collector.isPaused ? threshold : usize.MAX_VALUE;
   takeInterrupt(Interrupt.Collect);
 }

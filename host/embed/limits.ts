@@ -69,6 +69,7 @@ export class Budget {
     this.account = account;
     account.setCap(this.limits.maxMemoryBytes ?? Infinity);
     account.onExcess = (error) => this.fail(error);
+    account.clock = this;
     core.setRecursionCeiling(Math.min(this.limits.maxRecursionDepth ?? 0, MAX_DEPTH));
     return this;
   }
@@ -78,7 +79,7 @@ export class Budget {
     const { account } = this;
     this.core = undefined;
     if (!account) return;
-    account.onExcess = undefined;
+    account.onExcess = account.clock = undefined;
     if (this.hasFailed) account.leaveHeadroom();
     // The heap may have run out as well, after the first reason. That is not the next call's doing.
     account.takeHeapFailure();

@@ -101,6 +101,7 @@ export class Runtime {
       },
       refuel: (stepsTaken) => (this.piece = this.refuel(stepsTaken)),
       poll: () => this.scheduler(0),
+      mayCollect: (bytes) => Number(platform.memory?.mayCollect(bytes >>> 0) ?? true),
       pendingTicket: () => system.pendingTicket,
       unitFailed: (unit) => this.jitOptions && this.withJit((jit) => jit.unitFailed(unit >>> 0)),
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),

@@ -13,10 +13,21 @@ const NO_HEAP_LIMIT = 0xffffffff;
 /** A stopped script's variables may still fill the cap. Later calls share this much more, so that they can run. */
 const OVERDRAFT = 32 << 20;
 const OVERDRAFT_SHARE = 1 / 8;
+/** On the slow side, for a heap that is all small containers. */
+const COLLECTED_BYTES_PER_MS = 1 << 19;
+const TOLERABLE_DELAY_MS = 20;
+
+interface Clock {
+  readonly remainingMilliseconds: number;
+}
 
 export class MemoryAccount {
   /** Called when `charge` is about to throw. */
   onExcess: ((error: LimitError) => void) | undefined;
+  /** That of the call which is under way. */
+  clock: Clock | undefined;
+  /** That of the call which last put off a collection. */
+  private putOffBy: Clock | undefined;
   private heap: Heap | undefined;
   private hostBytes = 0;
   /** What `used` may reach: the cap, and any overdraft. */
@@ -59,6 +70,16 @@ export class MemoryAccount {
     if (bytes > this.available) this.refuse();
     this.hostBytes += bytes;
     this.tellHeap();
+  }
+
+  /** Whether the call has time to look for cycles in so many bytes. What one call puts off, the next may not. */
+  mayCollect(bytes: number): boolean {
+    const { clock, putOffBy } = this;
+    if (putOffBy !== clock) this.putOffBy = undefined;
+    if (!clock || (putOffBy && putOffBy !== clock)) return true;
+    if (bytes / COLLECTED_BYTES_PER_MS < clock.remainingMilliseconds + TOLERABLE_DELAY_MS) return true;
+    this.putOffBy = clock;
+    return false;
   }
 
   /** For a value that leaves the interpreter. It is not charged, but must be no larger than the cap. */
