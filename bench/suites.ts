@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 
 const LANGUAGE_SUITES = ["programs", "algorithms", "assorted", "everyday", "varied"];
-export const SUITES = [...LANGUAGE_SUITES, "library"];
+export const SUITES = [...LANGUAGE_SUITES, "untuned", "library"];
 
 /** The half of the language's programs that is richest in objects, calls and strings. It is model-labelled. */
 const RICH_IN_OBJECTS = `autograd bank caches chart_parser circuit clinic combinators config_parser constraint_layout dungeon

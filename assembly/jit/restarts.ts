@@ -3,9 +3,10 @@
 
 import { Frame, pendingOn } from "../eval/frame";
 import { PyGenerator, startSend } from "../eval/generator";
+import { executeNot } from "../eval/instructions/conditions";
 import { read } from "../eval/operands";
 import { thread } from "../eval/thread";
-import { BinaryInstruction, CallInstruction, CompareInstruction, genericFormOf, Op } from "../generated/instructions";
+import { BinaryInstruction, CallInstruction, CompareInstruction, ContainsInstruction, genericFormOf, Op } from "../generated/instructions";
 import { Owned, retain, Value } from "../heap/references";
 import { startCall } from "../object/calls";
 import { wait } from "../object/continuation";
@@ -19,6 +20,8 @@ import { ABSENT, cast, None, NotImplemented } from "../object/value";
 import { PyList, startListExtend } from "../types/list/list";
 import { startSetUpdate } from "../types/set/algebra";
 import { PySet } from "../types/set/set";
+
+
 
 export function restartLoop(generator: Value, _first: Value, _second: Value): Deferred {
   return startSend(cast<PyGenerator>(generator), None);
@@ -69,11 +72,21 @@ export function restartSlot(frame: Value, detail: Value, _second: Value): Deferr
   }
   const opcode: Op = genericFormOf(instruction.opcode);
   using result = wait(
-    slot > Slot.GreaterEqual
-      ? startCheckResult(returned, slot)
-      : returned == NotImplemented
-        ? startCompare(read(thread.frame, instruction.left), read(thread.frame, instruction.right), slot, 1)
-        : returned,
+    slot > Slot.GreaterEqual ? startCheckResult(returned, slot) : startRestOfComparison(returned, slot, instruction),
   );
-  return result && (opcode == Op.JumpIf || opcode == Op.JumpIfCompare) ? startTruth(result) : retain(result);
+  if (!result) return 0;
+  const isNegated: bool =
+    opcode == Op.Not || (opcode == Op.Contains && !changetype<ContainsInstruction>(instruction).expected);
+  if (isNegated) return executeNot(result);
+  return opcode == Op.JumpIf || opcode == Op.JumpIfCompare ? startTruth(result) : retain(result);
+}
+
+/** Consumes what was returned by the operator's own method, by `__eq__` for `!=`, or else by the mirrored method. */
+function startRestOfComparison(returned: Owned, slot: Slot, instruction: CompareInstruction): Deferred {
+  using result: Value = returned;
+  const operator: Slot = instruction.operator;
+  const isNegated: bool = slot == Slot.Equal && operator == Slot.NotEqual;
+  if (result != NotImplemented) return result && isNegated ? executeNot(result) : retain(result);
+  const attempts: i32 = slot == operator || isNegated ? 1 : 2;
+  return startCompare(read(thread.frame, instruction.left), read(thread.frame, instruction.right), operator, attempts);
 }

@@ -205,7 +205,7 @@ function mirrored(slot: Slot): Slot {
   return (0x103254 >>> (slot << 2)) & 15;
 }
 
-/** `firstAttempt` is 1 if the operand that goes first has been asked already. */
+/** `firstAttempt` is how many of the operands have been asked already. */
 export function startCompare(left: Value, right: Value, slot: Slot, firstAttempt: i32 = 0): Deferred {
   return firstAttempt ? startCompareInTurn(left, right, slot, firstAttempt) : startCompareInline(left, right, slot);
 }

@@ -124,6 +124,11 @@ class Key:
         if len(bag) > 3: bag.pop()
         return NotImplemented
 
+class Ranked:
+    def __init__(self, x): self.x = x
+    def __eq__(self, other): return self.x == other.x if self.x != 150 else NotImplemented
+    def __lt__(self, other): return NotImplemented if other.x == 170 else self.x < other.x or other.x == 90 and []
+
 class Countdown:
     def __init__(self, left): self.left = left
     def __iter__(self): return self

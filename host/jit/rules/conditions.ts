@@ -19,6 +19,8 @@ import { isAmongCharacters } from "./text.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER, slot: SLOT, str: STR } = LAYOUT;
 const [EQUAL, NOT_EQUAL] = [2, 3];
+/** By operator: the one that means the same with the operands swapped. */
+const MIRRORED = [4, 5, EQUAL, NOT_EQUAL, 0, 1];
 /** A constant with more items than this is searched by the handler. */
 const MAX_COMPARED = 10;
 
@@ -244,7 +246,14 @@ const comparisonInPython: InPython = (walker, instruction, finish) => {
   const [type, other] = operandTypes(builder, instruction);
   if (type !== other || type < ADDRESS.heap) return false;
   builder.asType(operands[1], type);
-  return inlineSlot(walker, type, operands, answering(builder, instruction.get("operator"), finish));
+  const operator = instruction.get("operator");
+  if (operator === EQUAL || builder.heap.slot(type, operator) !== builder.heap.slot(TYPES.object, operator))
+    return inlineSlot(walker, type, operands, answering(builder, operator, finish));
+  // What a class inherits from `object` asks `__eq__`, or declines, which gives the other operand its turn.
+  if (operator !== NOT_EQUAL)
+    return inlineSlot(walker, type, operands.reverse(), answering(builder, MIRRORED[operator], finish));
+  const negate = (isEqual: Node): void => finish(builder.not(isEqual));
+  return inlineSlot(walker, type, operands, answering(builder, EQUAL, negate));
 };
 
 const membershipInPython: InPython = (walker, instruction, finish) => {
@@ -275,11 +284,11 @@ const testing =
 
 export const CONDITIONS: Rules = {
   JumpIf: testing(truth, truthInPython),
-  Not: testing(truth),
+  Not: testing(truth, truthInPython),
   JumpIfIs: testing(identity),
   Is: testing(identity),
   JumpIfCompare: testing(comparison, comparisonInPython),
   Compare: testing(comparison, comparisonInPython),
   JumpIfContains: testing(membership, membershipInPython),
-  Contains: testing(membership),
+  Contains: testing(membership, membershipInPython),
 };

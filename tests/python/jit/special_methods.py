@@ -31,6 +31,14 @@ class Flag:
         return self.answer
 
 
+class Ranked(Flag):
+    def __eq__(self, other):
+        return self.answer
+
+    def __lt__(self, other):
+        return self.answer
+
+
 Point = namedtuple("Point", "x y", defaults=[9])
 
 
@@ -72,6 +80,13 @@ TESTS = [
     (3, lambda answer: len(Box(answer))),
     (3, lambda answer: (Point(answer), Point(y=answer, x=1).y)),
     (True, shapes),
+    (True, lambda answer: (1 in Box(answer), 1 not in Box(answer))),
+    (True, lambda answer: not Flag(answer)),
+    (3, lambda answer: not Box(answer)),
+    (True, lambda answer: Ranked(answer) != Ranked("other")),
+    (True, lambda answer: "yes" if Ranked(answer) != Ranked(NotImplemented) else "no"),
+    (True, lambda answer: Ranked("unasked") > Ranked(answer)),
+    (False, lambda answer: "yes" if Ranked("unasked") > Ranked(answer) else "no"),
 ]
 for usual, test in TESTS:
     for answer in (False, True, 0, 5, -1, 2**70, None, [], "text", NotImplemented):
