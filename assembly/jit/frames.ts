@@ -14,6 +14,7 @@ import { beginTermination, noteHeapExcess } from "../eval/limits";
 import { write } from "../eval/operands";
 import { HandlerState, thread, ThreadState } from "../eval/thread";
 import { MakeGeneratorInstruction, Op, YieldInstruction } from "../generated/instructions";
+import { DEBUG } from "../generated/options";
 import { heap } from "../heap/blocks";
 import { Owned, release, retain, Value } from "../heap/references";
 import { reserve, spendReserve } from "../heap/reserve";
@@ -22,7 +23,7 @@ import { compiled, CompiledUnit } from "./units";
 import { clearError, takeError } from "../object/errors";
 import { allocateObject } from "../object/memory";
 import { PyType, TypeFlag } from "../object/type";
-import { cast, PyObject, Vector } from "../object/value";
+import { cast, PyObject, tagInt, Vector } from "../object/value";
 import { PyDict } from "../types/dict/dict";
 import { newFloat } from "../types/float/float";
 import { functionType, newFunction, PyFunction } from "../types/functions/callables";
@@ -248,6 +249,9 @@ function newFrame(callee: PyFunction, code: PyCode, previous: Frame | null, dept
   frame.previous = previous;
   frame.depth = depth;
   frame.returnMode = returnMode;
+  // A spent temporary reads as 0, which would hide one that a site has wrongly left out.
+  if (DEBUG)
+    for (let index = code.localCount; index < code.registerCount; index++) frame.registers[index] = tagInt(0xdead);
   return frame;
 }
 

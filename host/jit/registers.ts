@@ -27,7 +27,8 @@ export class Registers extends Machine {
   /** The exit that the next guard can share, until a register changes. */
   lastExit: Exit | undefined;
   private readonly rawConstants = new Map<number, Node>();
-  readonly spent = this.constant(SPENT);
+  /** It has the bits of the int 0, but a site leaves it out, so it must not be the same node. */
+  readonly spent = this.rawConstant(SPENT);
   readonly nothing = this.constant(0);
   /** In a register that is not in use. */
   readonly vacant = this.make(Special.constant);
