@@ -7,7 +7,7 @@ import { isRichInObjects, type Program, programsOf, SUITES } from "./suites.ts";
 
 const USAGE = `Usage: npm run bench -- [options] [part of a program's name...]
 Runs each program in a fresh process per peer. Start-up, compiling and imports are not timed.
-  --suite NAME   one of ${SUITES.join(", ")} (default: all but untuned and library)
+  --suite NAME   one of ${SUITES.join(", ")} (default: all but library)
   --runs N       calls after the first; the fastest is the warm time (default: 5)
   --timeout S    seconds allowed to each process (default: 120)
 ${COMMON_USAGE}`;

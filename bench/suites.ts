@@ -2,13 +2,14 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 
-const LANGUAGE_SUITES = ["programs", "algorithms", "assorted", "everyday", "varied"];
-export const SUITES = [...LANGUAGE_SUITES, "untuned", "library"];
+const LANGUAGE_SUITES = ["programs", "algorithms", "assorted", "everyday", "varied", "practical"];
+export const SUITES = [...LANGUAGE_SUITES, "library"];
 
 /** The half of the language's programs that is richest in objects, calls and strings. It is model-labelled. */
-const RICH_IN_OBJECTS = `autograd bank caches chart_parser circuit clinic combinators config_parser constraint_layout dungeon
-  ecosystem flocking invoices league lisp log_pipeline markup message_codec order_book ordered_map payroll polynomials
-  record_store search_index spelling spreadsheet symbolic templates text_chain text_layout tokenizer type_checker workflow`;
+const RICH_IN_OBJECTS = `autograd bank caches chart_parser circuit clinic combinators config_parser constraint_layout
+  dungeon ecosystem elevators flocking invoices league lisp log_pipeline mail_filter markup message_codec order_book
+  ordered_map payroll polynomials query_engine record_store replicas schema_check search_index spelling spreadsheet
+  symbolic templates text_chain text_layout tokenizer type_checker workflow`;
 
 export interface Program {
   name: string;
