@@ -80,7 +80,9 @@ export function multiply(builder: Builder, left: Node, right: Node): Node {
   } else if (most >= SAFE) {
     const spare = (value: Node): Node =>
       builder.pure(Long.leadingZeros, builder.pure(Long.xor, value, builder.pure(Long.shiftRight, value, 63)));
-    builder.guard(builder.pure(Long.greater, builder.pure(Long.add, spare(left), spare(right)), 64));
+    // These are the factors that the machine multiplies. A tagged -1 would seem to have no magnitude at all.
+    const spareBits = builder.pure(Long.add, spare(untag(builder, left)), spare(doubled(builder, right)));
+    builder.guard(builder.pure(Long.greater, spareBits, 65));
   }
   const isPositive = left === right || (left.low >= 0 && right.low >= 0);
   return bounded(builder, wrappingMultiply(builder, left, right), isPositive ? 0 : -most, most);
