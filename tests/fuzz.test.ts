@@ -30,9 +30,20 @@ for i in range(200):
         timing.append(len(dead))
         row[entry[0]] = None`;
 
+const CHANGED_PAIR = `
+def main():
+    pair = (3, 1)
+    for i in range(199):
+        for j in range(3):
+            (a, b), c = pair, float(j)
+        if i == 70: pair = [5, 2]
+main()
+main()`;
+
 test.each([
   ["the finalisers of replaced items", REPLACED_ITEMS],
   ["the steps of unpacking a named tuple", "for i in range(500): a, b = Pair(i, 1)"],
+  ["the steps of unpacking a list where there were tuples", CHANGED_PAIR],
 ])("the JIT does not change %s", (_, source) => {
   const file = renderFile([{ seed: 1, body: [[source]] }]);
   for (const seed of [0, 1, 2]) expect(compare(file, modesFor(seed))).toBeUndefined();

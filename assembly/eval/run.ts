@@ -28,8 +28,6 @@ import { lookupType } from "../object/lookup";
 import { Slot, startSlot } from "../object/slots";
 import { cast, None, orNone, PENDING, typeOf } from "../object/value";
 
-
-
 /** The loop and the natives under it take this many times the stack of an ordinary native call. */
 export const RUN_STACK_UNITS = 4;
 /** Python runs on the spot, where a continuation would do, only while there is this much headroom. */

@@ -6,7 +6,14 @@ import { PyGenerator, startSend } from "../eval/generator";
 import { executeNot } from "../eval/instructions/conditions";
 import { read } from "../eval/operands";
 import { thread } from "../eval/thread";
-import { BinaryInstruction, CallInstruction, CompareInstruction, ContainsInstruction, genericFormOf, Op } from "../generated/instructions";
+import {
+  BinaryInstruction,
+  CallInstruction,
+  CompareInstruction,
+  ContainsInstruction,
+  genericFormOf,
+  Op,
+} from "../generated/instructions";
 import { Owned, retain, Value } from "../heap/references";
 import { startCall } from "../object/calls";
 import { wait } from "../object/continuation";
@@ -20,8 +27,6 @@ import { ABSENT, cast, None, NotImplemented } from "../object/value";
 import { PyList, startListExtend } from "../types/list/list";
 import { startSetUpdate } from "../types/set/algebra";
 import { PySet } from "../types/set/set";
-
-
 
 export function restartLoop(generator: Value, _first: Value, _second: Value): Deferred {
   return startSend(cast<PyGenerator>(generator), None);

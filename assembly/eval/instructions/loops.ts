@@ -27,7 +27,7 @@ import {
 } from "../../types/sequence-iterator";
 import { asciiIteratorType } from "../../types/str/slots";
 import { latin1Character, PyStr } from "../../types/str/string";
-import { isTuple, newTuple, PyTuple, tupleType } from "../../types/tuple/tuple";
+import { isTuple, newTuple, PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
 
 export function executeGetIterator(iterable: Value): Deferred {
   if (hasType(iterable, listType)) return valueOf(newSequenceIterator(listIteratorType, iterable));
@@ -159,6 +159,8 @@ function startUnpackIterator(iterable: Value): Deferred {
 export function executeUnpack(iterable: Value, count: i32): Deferred {
   const isStored: bool = isTuple(iterable) && typeOf(iterable).slot(Slot.Iterate) == tupleType.slot(Slot.Iterate);
   if (isStored && itemCountOf(iterable) == count) return retain(iterable);
+  // Compiled code comes here with lists that the interpreter unpacks without spending a step.
+  if (isExactSequence(iterable) && itemCountOf(iterable) == count) return valueOf(tupleFrom(itemsOf(iterable), count));
   using iterator = wait(startUnpackIterator(iterable));
   using items: PyTuple | null = iterator ? newTuple(count) : null;
   if (!items) return 0;
