@@ -25,7 +25,7 @@ export const CHOICES: Record<string, string[]> = {
     <number> ;; not <leaf> ;; <any> ;; <any> is None ;; <any> == <wild> ;; i % 3 ;; i & 1 and <leaf> ;; p ;; stack
     isinstance(<leaf>, int) ;; isinstance(<any>, (str, float)) ;; isinstance(shapes[i%3], Child) ;; <when>
     type(<leaf>) is float ;; <leaf> in (1, 2, 5) ;; i % 9 not in table ;; text[i%3] <order> "b"
-    <key> in index ;; i % 11 in members ;; text[i%3] in <string> ;; <any> is <any> ;; Box(i % 3) ;; i % 4 in Box(2)
+    <key> in index ;; i % 11 in members ;; text[i%3] in <string> ;; <any> is p ;; Box(i % 3) ;; i % 4 in Box(2)
     [not Box(i % 3)][0] ;; [<leaf> not in Box(2)][0] ;; [i % 4 in Box(2)][0] ;; Key(i % 2) != Key(<leaf>) ;; Vector(i) < Vector(<leaf>)
     Ranked(i % 3) != Ranked(1) ;; Ranked(i % 5) > Ranked(<leaf>) ;; [Ranked(i) != Ranked(<leaf>), Ranked(i) > Ranked(9)][i & 1]
     <leaf> <order> (1e999 if i % 5 else <real>) ;; (<row>) <order> (<row>) ;; (i % 3, <leaf>) <order> pair ;; text <order> <string> ;; <key> in tally ;; (<row>) in members
@@ -34,7 +34,8 @@ export const CHOICES: Record<string, string[]> = {
     `(<number> <arithmetic> <number>) ;; (<number> <arithmetic> <leaf>) ;; (<leaf> <arithmetic> <small>)`,
   ),
   feature: list(`(<number> <bitwise> <leaf>) ;; (i <bitwise> <edge>) ;; (<leaf> << (i & 63)) ;; (<leaf> >> (i % 70))
-    (i << (100 - i) % 66) ;; (<leaf> >> (150 - i)) ;; (-<number>) ;; (+<leaf>) ;; (~int(<leaf>)) ;; (<leaf>) ** 2
+    (i << (100 - i) % 66) ;; (<leaf> >> (150 - i)) ;; (-<number>) ;; (+<leaf>) ;; (~int(<leaf>)) ;; int(<leaf>) ** 2
+    (i / 4) ** 2 ;; (i - 0.5) ** 2
     (i - 99) ** (i % 3) ;; divmod(<number>, <leaf>)[i&1] ;; (<leaf> // (i - <pass>)) ;; (<edge> + i) ;; (<edge> * i)
     (<number> if <test> else <number>) ;; (<leaf> or <number>) ;; (<leaf> and <number>) ;; (<leaf> <order> <number>)
     abs(<number>) ;; min(<number>, <leaf>) ;; max(<leaf>, <number>) ;; int(<number>) ;; float(<number>) ;; y
@@ -104,11 +105,12 @@ export const CHOICES: Record<string, string[]> = {
     names ;; text[i%3] ;; Pair(i & 1, <leaf>) ;; <literal>`),
   pattern: list(`0 | 1 ;; "a" | "b" ;; None ;; True ;; int(n) ;; float() ;; str(n) ;; (0, n) ;; [n, _, *_]
     (n, 2.5 | 3) ;; {"k": n} ;; Point(0, n) ;; Point(x=n, y=1) ;; Child(z=n) ;; Slotted(x=n) ;; Point(n)`),
-  mutation: list(`if len(bag) < 12: bag.append(i) ;; if len(bag) < 12: bag.append(i) ;; if len(bag) > 3: bag.pop()
+  // Growth is bounded without `len`, which a program may rebind.
+  mutation: list(`if not bag[11:]: bag.append(i) ;; if not bag[11:]: bag.append(i) ;; if len(bag) > 3: bag.pop()
     bag[:] = [3, i, 1, 2] ;; bag.reverse() ;; bag[i%3] = i ;; del bag[3:] ;; if i % 50 == 49: bag.clear()
-    [bag.append(i) for _ in range(9)]; del bag[-9:] ;; if len(bag) < 12: bag.extend(range(20))
+    [bag.append(i) for _ in range(9)]; del bag[-9:] ;; if not bag[11:]: bag.extend(range(20))
     index[<key>] = i ;; index.pop(<key>, 0) ;; if i % 7 == 3: index.clear() ;; members.add(i % 13)
-    members.discard(i % 5) ;; data[i%4] = i & 255 ;; if len(data) < 12: data.append(i & 127)`),
+    members.discard(i % 5) ;; data[i%4] = i & 255 ;; if not data[11:]: data.append(i & 127)`),
   iterable: list(`range(3) ;; range(i%4) ;; range(5, i%3, -2) ;; range(2**62-2, 2**62+1) ;; items ;; pair
     (1, 2.5, True) ;; table ;; table.values() ;; produce(i%4, <leaf>) ;; reversed(items) ;; items[1:]
     bag ;; bag ;; reversed(bag) ;; index.values() ;; members ;; data ;; b"xyz" ;; reversed(range(i%4)) ;; relay(<leaf>) ;; Countdown(i%4)

@@ -31,6 +31,8 @@ export const SIMPLE_STATEMENTS = [
     out.append(next(running, None)) ;; running = guarded(<leaf>) ;; running.close() ;; out.append(caller_local("a"))
     kept = (Point(<bounded>, i), lambda: i) ;; out.append(kept[0].x) ;; out.append((y := <bounded>) + y)
     owners[i%3] = Tracked(i); timing.append(len(dead)) ;; timing.append((Tracked(i).x, first(1), len(dead)))`),
+  // Which equal numbers are one object, and how `pow` rounds a tie, are not CPython's to decide.
+  ...list("timing.append(<any> is <any>) ;; timing.append((<leaf>) ** 2)"),
   "for entry in owners.items():\n    timing.append(len(dead))\n    owners[entry[0]] = Tracked(i)\nentry = None",
   "for j, held in owners.items():\n    owners[j] = Tracked(i)\n    timing.append(len(dead))\nheld = None",
   "for held in <owned>:\n    timing.append(len(dead))\n    if <test>: break\nheld = None\ntiming.append(len(dead))",
