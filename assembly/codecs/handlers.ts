@@ -9,10 +9,10 @@ import { retain, Value } from "../heap/references";
 import { staticData } from "../heap/static-data";
 import { startCallImported } from "../object/calls";
 import { settle } from "../object/continuation";
-import { char, Raised, Status } from "../object/declarations";
+import { char, Raised, showType, Status } from "../object/declarations";
 import { raise, raiseException } from "../object/errors";
 import { isInstance } from "../object/type";
-import { cast, None, tagInt, typeName, valueOf } from "../object/value";
+import { cast, None, tagInt, valueOf } from "../object/value";
 import { newBytesBuilder } from "../types/bytes/builder";
 import { PyBytes } from "../types/bytes/bytes";
 import {
@@ -55,7 +55,7 @@ function readFault(exception: Value, handles: Handles): Status {
   let kind = isInstance(exception, UnicodeEncodeError) ? Handles.Encoding : 0;
   if (isInstance(exception, UnicodeDecodeError)) kind = Handles.Decoding;
   else if (isInstance(exception, UnicodeTranslateError)) kind = Handles.Translating;
-  if (!(kind & handles)) return raise(TypeError, `don't know how to handle ${typeName(exception)} in error callback`);
+  if (!(kind & handles)) return raise(TypeError, `don't know how to handle ${showType(exception)} in error callback`);
   const error = cast<PyUnicodeError>(exception);
   fault.isDecoding = kind == Handles.Decoding;
   fault.object = unicodeErrorObject(error, fault.isDecoding);

@@ -41,6 +41,12 @@ export function showStr(value: Value): Value {
   return value;
 }
 
+/** Marks a part of a template that is shown as its type's module and name, which is CPython's `%T`. */
+@inline
+export function showType(value: Value): Value {
+  return value;
+}
+
 /** What `using` does at the end of a scope: releases a value or object, frees an address, or calls `dispose()`. */
 @inline
 export function dispose<T>(resource: T): void {

@@ -2,8 +2,8 @@
 
 import { Value } from "../heap/references";
 import { hasIndex, toIndexOr } from "../object/conversions";
+import { showType } from "../object/declarations";
 import { errorOccurred, raise } from "../object/errors";
-import { typeName } from "../object/value";
 import { OverflowError, TypeError, ValueError } from "../types/exceptions/hierarchy";
 import { floatValue, isFloat } from "../types/float/float";
 
@@ -54,7 +54,7 @@ export function toTimeUnits(value: Value, unitsPerSecond: i64): i64 {
     return <i64>seconds * unitsPerSecond + <i64>((floatValue(value) - seconds) * <f64>unitsPerSecond);
   }
   if (!hasIndex(value))
-    return raise(TypeError, `'${typeName(value)}' object cannot be interpreted as an integer or float`);
+    return raise(TypeError, `'${showType(value)}' object cannot be interpreted as an integer or float`);
   const whole = toIndexOr(value, null);
   if (errorOccurred()) return -1;
   if (whole >= limit || whole <= -limit) return raise(OverflowError, overflow);

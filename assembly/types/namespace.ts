@@ -2,7 +2,7 @@ import { retain, Value } from "../heap/references";
 import { toAttributeName } from "../object/attributes";
 import { startCall } from "../object/calls";
 import { wait } from "../object/continuation";
-import { Deferred, defineType, Status, statusResult } from "../object/declarations";
+import { Deferred, defineType, showType, Status, statusResult } from "../object/declarations";
 import { errorOccurred, raise } from "../object/errors";
 import { startCompare } from "../object/operators";
 import { enterRepr, leaveRepr } from "../object/protocols";
@@ -16,7 +16,6 @@ import { TypeError } from "./exceptions/hierarchy";
 import { newBuilder } from "./str/builder";
 import { isStr, PyStr } from "./str/string";
 import { emptyTuple, PyTuple, tupleOf } from "./tuple/tuple";
-import { qualifiedTypeName } from "./type-names";
 
 /** An object that is nothing but its attributes. */
 export const namespaceType = defineType<PyInstance>("types.SimpleNamespace", TypeFlag.Base | TypeFlag.HasDict);
@@ -101,10 +100,10 @@ function replace(self: Value, args: Vector, count: i32, keywords: Keywords): Def
   using made = wait(startCall(type));
   if (!made) return 0;
   if (!isInstance(made, namespaceType)) {
-    using maker = qualifiedTypeName(typeOf(self));
-    using found = maker ? qualifiedTypeName(typeOf(made)) : null;
-    if (!maker || !found) return 0;
-    return raise(TypeError, `expect types.SimpleNamespace type, but ${maker}() returned '${found}' object`);
+    return raise(
+      TypeError,
+      `expect types.SimpleNamespace type, but ${showType(self)}() returned '${showType(made)}' object`,
+    );
   }
   using entries = snapshotOf(self);
   if (!entries || !storeEntries(made, entries) || !storeKeywords(made, keywords, args)) return 0;

@@ -5,7 +5,7 @@ import ts from "typescript";
 import type { StaticData } from "./static-data.ts";
 import { calleeName, decoratorsOf, SourceError, walk } from "./syntax.ts";
 
-const TEMPLATE_CONVERSIONS: Record<string, string> = { showRepr: "addRepr", showStr: "addStr" };
+const TEMPLATE_CONVERSIONS: Record<string, string> = { showRepr: "addRepr", showStr: "addStr", showType: "addType" };
 
 /** Gives the names that the new text needs, which spares parsing it to find them. */
 export function lowerLiterals(file: ts.SourceFile, text: MagicString, data: StaticData): Set<string> {

@@ -2,12 +2,12 @@ import { Own, Owned, retain, Value } from "../../heap/references";
 import { findCsvDialect } from "./module";
 import { getAttribute } from "../../object/attributes";
 import { toBool, toInt32 } from "../../object/conversions";
-import { char, defineType, Raised, Status } from "../../object/declarations";
+import { char, defineType, Raised, showType, Status } from "../../object/declarations";
 import { errorOccurred, raise, swallowError } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType, TypeFlag } from "../../object/type";
-import { cast, MISSING, None, PyObject, typeName, typeOf, valueOf, Vector } from "../../object/value";
+import { cast, MISSING, None, PyObject, typeOf, valueOf, Vector } from "../../object/value";
 import { Exception, TypeError, ValueError } from "../../types/exceptions/hierarchy";
 import { intType } from "../../types/int/int";
 import { characterString, isStr, PyStr } from "../../types/str/string";
@@ -74,7 +74,7 @@ function characterSetting(given: Value, model: Value, name: PyStr, otherwise: u3
   const isOptional = name != "delimiter";
   if (value == None && isOptional) return NO_CSV_CHARACTER;
   const expected = isOptional ? "a unicode character or None" : "a unicode character";
-  if (!isStr(value)) return raise(TypeError, `"${name}" must be ${expected}, not ${typeName(value)}`);
+  if (!isStr(value)) return raise(TypeError, `"${name}" must be ${expected}, not ${showType(value)}`);
   const text = cast<PyStr>(value);
   if (text.length != 1) return raise(TypeError, `"${name}" must be ${expected}, not a string of length ${text.length}`);
   return text.at(0);
@@ -139,7 +139,7 @@ function construct(
   made.terminator = retain(terminator && isStr(terminator) ? cast<PyStr>(terminator) : "\r\n");
   if (errorOccurred()) return 0;
   if (terminator && !isStr(terminator)) {
-    return raise(TypeError, `"lineterminator" must be a string, not ${typeName(terminator)}`);
+    return raise(TypeError, `"lineterminator" must be a string, not ${showType(terminator)}`);
   }
   if (style && typeOf(style) != intType) return raise(TypeError, '"quoting" must be an integer');
   made.quoting = style ? toInt32(style) : made.quote == NO_CSV_CHARACTER ? CsvQuoting.Never : CsvQuoting.Minimal;

@@ -1,6 +1,5 @@
 // Moving dates and datetimes: by durations, between zones, and to and from ordinals and timestamps.
 
-import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 import { Owned, retain, Value } from "../../heap/references";
 import {
   checkOrdinalYear,
@@ -32,7 +31,7 @@ import { describeLocalZone, localOffsetInSeconds } from "../time/local-zone";
 import { startCall, startCallImported, startCallMethod } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { asIndexObject, hasIndex } from "../../object/conversions";
-import { Deferred, Status } from "../../object/declarations";
+import { Deferred, showType, Status } from "../../object/declarations";
 import { raise, warn } from "../../object/errors";
 import { Slot } from "../../object/slots";
 import { isInstance, PyType } from "../../object/type";
@@ -45,6 +44,8 @@ import { intTrueDivide } from "../../types/int/floats";
 import { intFitsInt64, intToInt64 } from "../../types/int/int";
 import { PyStr } from "../../types/str/string";
 import { PyTuple } from "../../types/tuple/tuple";
+
+import { errno } from "@assemblyscript/wasi-shim/assembly/bindings/wasi_snapshot_preview1";
 
 @inline
 const EPOCH: i64 = 719163 * 86400000000;
@@ -163,7 +164,7 @@ function instantOfTimestamp(timestamp: Value, roundsDown: bool = false): i64 {
     seconds = <i64>number;
     microseconds = <i64>(roundsDown ? floor(fraction) : nearest(fraction));
   } else {
-    if (!hasIndex(timestamp)) return raise(TypeError, `argument must be int or float, not ${typeName(timestamp)}`);
+    if (!hasIndex(timestamp)) return raise(TypeError, `argument must be int or float, not ${showType(timestamp)}`);
     using whole = asIndexObject(timestamp);
     if (!whole) return -1;
     if (!intFitsInt64(whole)) return raise(OverflowError, "timestamp out of range for platform time_t");

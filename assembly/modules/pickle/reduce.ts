@@ -9,7 +9,7 @@ import { explainSaving, saveIterated, saveObject } from "./save";
 import { findMethod, getOptionalAttribute } from "../../object/attributes";
 import { call, callMethod, isCallable, startCallImported, startImportAttribute } from "../../object/calls";
 import { settle } from "../../object/continuation";
-import { Raised, showRepr, Status } from "../../object/declarations";
+import { Raised, showRepr, showType, Status } from "../../object/declarations";
 import { errorOccurred, raise, swallowError } from "../../object/errors";
 import { isIterator } from "../../object/iteration";
 import { getItem } from "../../object/protocols";
@@ -22,7 +22,6 @@ import { functionType } from "../../types/functions/callables";
 import { itemCountOf, itemsOf } from "../../types/list/list";
 import { equalStrings, isStr, PyStr } from "../../types/str/string";
 import { emptyTuple, isTuple, PyTuple, tupleFrom } from "../../types/tuple/tuple";
-import { qualifiedTypeName } from "../../types/type-names";
 
 /** Follows a plan from `_pickling`: bytes are instructions, None memoizes `object`, and anything else is written. */
 function followPlan(self: PyPickler, object: Value, plan: Owned): Status {
@@ -53,8 +52,7 @@ export function saveThroughPython(self: PyPickler, object: Value): Status {
 }
 
 function raiseWrongType(what: PyStr, wanted: PyStr, value: Value): Raised {
-  using name = qualifiedTypeName(typeOf(value));
-  return name ? raise(pickleErrors.pickling, `${what} ${wanted}, not ${name}`) : 0;
+  return raise(pickleErrors.pickling, `${what} ${wanted}, not ${showType(value)}`);
 }
 
 function raiseWrongItem(place: PyStr, wanted: PyStr, value: Value): Raised {

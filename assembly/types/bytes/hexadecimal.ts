@@ -1,11 +1,11 @@
 import { chargeForScan } from "../../eval/limits";
 import { Owned, retain, Value } from "../../heap/references";
 import { call } from "../../object/calls";
-import { char, Raised } from "../../object/declarations";
+import { char, Raised, showType } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { lengthOf } from "../../object/protocols";
 import { isSubtype, PyType } from "../../object/type";
-import { cast, hasType, MISSING, typeName, valueOf } from "../../object/value";
+import { cast, hasType, MISSING, valueOf } from "../../object/value";
 import { acquireBytes, ByteView, isBytesLike, lockBytes } from "./buffer";
 import { byteArrayFrom, bytearrayType } from "./bytearray";
 import { bytesFrom, bytesType, isBytes, newBytes, PyBytes } from "./bytes";
@@ -135,7 +135,7 @@ function decodeHexArgument(value: Value): PyBytes | null {
     return raiseNotHexadecimal(position);
   }
   if (!isBytesLike(value)) {
-    return raise(TypeError, `fromhex() argument must be str or bytes-like, not ${typeName(value)}`);
+    return raise(TypeError, `fromhex() argument must be str or bytes-like, not ${showType(value)}`);
   }
   using digits = acquireBytes(value);
   return digits ? decodeHexPairs(digits.data, digits.length) : null;

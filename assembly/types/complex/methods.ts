@@ -2,12 +2,12 @@ import { taggedToFloat } from "../../eval/instructions/arithmetic";
 import { isPointer, Owned, retain, Value } from "../../heap/references";
 import { keywordCountOf } from "../../object/calls";
 import { toDouble } from "../../object/conversions";
-import { char, showRepr } from "../../object/declarations";
+import { char, showRepr, showType } from "../../object/declarations";
 import { errorOccurred, raise, warn } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { PyType } from "../../object/type";
-import { ABSENT, cast, hasType, Keywords, tagInt, typeName, valueOf, Vector } from "../../object/value";
+import { ABSENT, cast, hasType, Keywords, tagInt, valueOf, Vector } from "../../object/value";
 import {
   boxComplex,
   callComplexMethod,
@@ -119,14 +119,14 @@ function convert(type: PyType, value: Value): Owned {
   using converted = callComplexMethod(value);
   if (converted != ABSENT) return converted ? instanceOf(type, complexValue(converted)) : 0;
   if (isRealNumber(value)) return instanceOf(type, complexOf(toDouble(value), 0));
-  return raise(TypeError, `complex() argument must be a string or a number, not ${typeName(value)}`);
+  return raise(TypeError, `complex() argument must be a string or a number, not ${showType(value)}`);
 }
 
 /** One of two arguments, as a real number or, with a warning, as a complex one. */
 function partOf(given: Value, converted: Value, name: PyStr): Complex {
   const isStillComplex = isComplex(converted);
   if (!isRealNumber(given)) {
-    const message = `complex() argument '${name}' must be a real number, not ${typeName(given)}`;
+    const message = `complex() argument '${name}' must be a real number, not ${showType(given)}`;
     if (isStillComplex) warn(DeprecationWarning, message);
     else raise(TypeError, message);
   }

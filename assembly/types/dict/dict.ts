@@ -12,14 +12,14 @@ import { copyBytes, zeroWords } from "../../heap/bytes";
 import { isPointer, Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { visitInline } from "../../heap/walk";
 import { noteChange } from "../../jit/units";
-import { defineType, Hash, Raised, showStr, Status, Truth } from "../../object/declarations";
+import { defineType, Hash, Raised, showStr, showType, Status, Truth } from "../../object/declarations";
 import { raise, raiseMemoryError, takeError } from "../../object/errors";
 import { nextVersion } from "../../object/lookup";
 import { allocateBytes, allocateObject } from "../../object/memory";
 import { equals } from "../../object/operators";
 import { hashOf } from "../../object/protocols";
 import { hasTypeFlag, TypeFlag } from "../../object/type";
-import { ABSENT, cast, hasType, isSmallInt, PyObject, typeOf, untagInt, valueOf } from "../../object/value";
+import { ABSENT, cast, hasType, isSmallInt, PyObject, untagInt, valueOf } from "../../object/value";
 import { bytesType } from "../bytes/bytes";
 import { reseededHash } from "./reseed";
 import { TypeError } from "../exceptions/hierarchy";
@@ -29,7 +29,6 @@ import { ORDER_UNKNOWN, quickOrder } from "../sequences/order";
 import { equalStrings, hashString, isStr, PyStr, strType } from "../str/string";
 import { hashTuple } from "../tuple/methods";
 import { PyTuple, tupleType } from "../tuple/tuple";
-import { qualifiedTypeName } from "../type-names";
 
 const ENTRY_SIZE = 24;
 const MIN_SLOTS = 8;
@@ -146,8 +145,7 @@ export function explainUnhashable(key: Value, role: PyStr): Raised {
   const error = thread.exception;
   if (!error || error.type != TypeError) return 0;
   using cause = takeError();
-  using name = qualifiedTypeName(typeOf(key));
-  return name ? raise(TypeError, `cannot use '${name}' as a ${role} (${showStr(valueOf(cause))})`) : 0;
+  return raise(TypeError, `cannot use '${showType(key)}' as a ${role} (${showStr(valueOf(cause))})`);
 }
 
 function hashKeySlowly(key: Value): Hash {

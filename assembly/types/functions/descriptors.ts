@@ -2,7 +2,7 @@
 
 import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { toDouble, toIndex, toInt32 } from "../../object/conversions";
-import { Deferred, defineType, Raised, Status } from "../../object/declarations";
+import { Deferred, defineType, Raised, showType, Status } from "../../object/declarations";
 import { errorOccurred, raise, raiseWith } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { NativeDefinition, NativeKind } from "../../object/native";
@@ -28,7 +28,6 @@ import { newFloat } from "../float/float";
 import { newMethodDecorator, newNativeFunction, PyNativeFunction, staticMethodType } from "./callables";
 import { newInt } from "../int/int";
 import { PyStr } from "../str/string";
-import { qualifiedTypeName } from "../type-names";
 
 //  0 refcount | 4 type | 8 owner | 12 name | 16 docstring
 @unmanaged
@@ -227,8 +226,7 @@ function getMember(self: PyMember, instance: Value): Owned {
       return retain(orNone(load<Value>(field)));
     case MemberKind.Slot: {
       if (load<Value>(field)) return retain(load<Value>(field));
-      using name = qualifiedTypeName(typeOf(instance));
-      return name ? raise(AttributeError, `'${name}' object has no attribute '${self.name}'`) : 0;
+      return raise(AttributeError, `'${showType(instance)}' object has no attribute '${self.name}'`);
     }
     case MemberKind.Object:
       return retain(orNone(load<PyObject>(field)));

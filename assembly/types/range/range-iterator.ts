@@ -1,12 +1,12 @@
 import { Contents } from "../../heap/blocks";
 import { Owned, release, retain, Value } from "../../heap/references";
 import { succeeded } from "../../object/attributes";
-import { defineType, Status } from "../../object/declarations";
+import { defineType, showType, Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { allocateObject, newInstance } from "../../object/memory";
 import { Slot } from "../../object/slots";
 import { TypeFlag } from "../../object/type";
-import { ABSENT, cast, hasType, None, PyObject, tagInt, typeName, typeOf, untagInt, valueOf } from "../../object/value";
+import { ABSENT, cast, hasType, None, PyObject, tagInt, typeOf, untagInt, valueOf } from "../../object/value";
 import { TypeError } from "../exceptions/hierarchy";
 import { intSign, intType, newInt } from "../int/int";
 import { chainInts, newRange, nthTerm, PyRange } from "./range";
@@ -135,6 +135,6 @@ function skipItems(self: PyRangeIterator, state: i64): void {
 /** Skip some items, for pickle. */
 @method("__setstate__")
 function skipLongItems(self: PyLongRangeIterator, state: Value): Status {
-  if (typeOf(state) != intType) return raise(TypeError, `state must be an int, not ${typeName(state)}`);
+  if (typeOf(state) != intType) return raise(TypeError, `state must be an int, not ${showType(state)}`);
   return intSign(state) <= 0 || succeeded(skipLong(self, isLess(state, self.remaining) > 0 ? state : self.remaining));
 }

@@ -8,8 +8,10 @@ import { staticData } from "../../heap/static-data";
 import { char } from "../../object/declarations";
 import { raiseMemoryError } from "../../object/errors";
 import { reprOf, strOf } from "../../object/protocols";
+import { typeOf } from "../../object/value";
 import { characterString, copyCharacters, newString, newStringInline, PyStr, widestIn } from "./string";
 import { copyRun, fillRun } from "../text/characters";
+import { qualifiedTypeName } from "../type-names";
 
 const FIRST_CAPACITY = 40;
 
@@ -146,6 +148,10 @@ export class StringBuilder {
 
   addStr(value: Value): StringBuilder {
     return this.text ? this.addOwned(strOf(value)) : this;
+  }
+
+  addType(value: Value): StringBuilder {
+    return this.text ? this.addOwned(qualifiedTypeName(typeOf(value))) : this;
   }
 
   /** A part of a template: a borrowed PyStr or a machine integer. */

@@ -6,7 +6,7 @@ import { copyBytes } from "../../heap/bytes";
 import { LayoutFlag, Owned, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { hasIndex, toIndexOr } from "../../object/conversions";
-import { Deferred, defineType, Hash } from "../../object/declarations";
+import { Deferred, defineType, Hash, showType } from "../../object/declarations";
 import { errorOccurred, raise } from "../../object/errors";
 import { newInstance } from "../../object/memory";
 import { orderSatisfies } from "../../object/operators";
@@ -155,9 +155,9 @@ function construct(
   errors: Value = MISSING,
 ): Deferred {
   if (encoding && !isStr(encoding)) {
-    return raise(TypeError, `str() argument 'encoding' must be str, not ${typeName(encoding)}`);
+    return raise(TypeError, `str() argument 'encoding' must be str, not ${showType(encoding)}`);
   }
-  if (errors && !isStr(errors)) return raise(TypeError, `str() argument 'errors' must be str, not ${typeName(errors)}`);
+  if (errors && !isStr(errors)) return raise(TypeError, `str() argument 'errors' must be str, not ${showType(errors)}`);
   using text = wait(
     !object ? "".value : encoding | errors ? startDecodeObject(object, encoding, errors) : startStr(object),
   );

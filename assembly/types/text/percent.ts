@@ -8,7 +8,7 @@ import { startCallOptionalSpecial } from "../../object/attributes";
 import { call } from "../../object/calls";
 import { wait } from "../../object/continuation";
 import { asIndexObject, hasIndex, toDouble, toIndex, toIndexOr, toInt32 } from "../../object/conversions";
-import { char, Deferred, Status } from "../../object/declarations";
+import { char, Deferred, showType, Status } from "../../object/declarations";
 import { errorOccurred, raise, swallowError } from "../../object/errors";
 import { allocateBytes } from "../../object/memory";
 import { startAscii, startGetItem, startRepr, startStr } from "../../object/protocols";
@@ -47,7 +47,6 @@ import {
 } from "../str/string";
 import { findCharacter } from "./search";
 import { isTuple, PyTuple } from "../tuple/tuple";
-import { qualifiedTypeName } from "../type-names";
 
 /** A position in a format, with the directive that was read last: %[(key)][flags][width][.precision]type */
 @unmanaged
@@ -295,9 +294,7 @@ function characterFor(value: Value, isForBytes: bool): PyStr | null {
     if (!errorOccurred()) return raise(OverflowError, `%c arg not in range(${isForBytes ? "256" : "0x110000"})`);
     if (isForBytes || !swallowError(TypeError)) return null;
   }
-  using name = qualifiedTypeName(typeOf(value));
-  if (!name) return null;
-  return raise(TypeError, `%c requires ${wanted}, not ${name}`);
+  return raise(TypeError, `%c requires ${wanted}, not ${showType(value)}`);
 }
 
 function startBytesText(value: Value): Deferred {
