@@ -40,10 +40,20 @@ def main():
 main()
 main()`;
 
+const NUMBER_OR_CHARACTER = `
+def main():
+    u, text, pair = 1, "abc", (3, 0.5)
+    for i in range(300):
+        try: u = (pair, text)[i % 2][i % 4 - 1]
+        except IndexError: pass
+        out.append(u or 1)
+main()`;
+
 test.each([
   ["the finalisers of replaced items", REPLACED_ITEMS],
   ["the steps of unpacking a named tuple", "for i in range(500): a, b = Pair(i, 1)"],
   ["the steps of unpacking a list where there were tuples", CHANGED_PAIR],
+  ["a local that is taken for a number and gets a character", NUMBER_OR_CHARACTER],
 ])("the JIT does not change %s", (_, source) => {
   const file = renderFile([{ seed: 1, body: [[source]] }]);
   for (const seed of [0, 1, 2]) expect(compare(file, modesFor(seed))).toBeUndefined();

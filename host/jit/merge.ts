@@ -216,7 +216,7 @@ export function narrow(builder: Builder, { index, kind, key }: Carried, mayBeUnb
     if (kind === Kind.Int) builder.asInt(value);
     else builder.set(index, builder.asFloat(value), Flag.Owned);
   } else {
-    if (value.type !== Type.Long) builder.fail();
+    if (value.type !== Type.Long || (known !== Kind.Unknown && known !== Kind.Uncounted)) builder.fail();
     const isUnbound = builder.pure(Long.equal, value, 0);
     const fits =
       kind === Kind.Uncounted
