@@ -4,6 +4,7 @@ An event loop wakes itself through such a pair.
 """
 
 import errno as _errno
+from _weakref import ref as _ref
 
 from _waiting import announce_change as _announce_change  # type: ignore[attr-defined]
 
@@ -35,6 +36,7 @@ gaierror = type("gaierror", (OSError,), {"__module__": "socket"})
 _NO_NETWORK = "Krait has no network sockets"
 _BUFFER_SIZE = 1 << 18
 _default_timeout: float | None = None
+_ends_until_sweep = 0
 
 
 def _refuse(*args: object, **options: object) -> NoReturn:
@@ -49,13 +51,18 @@ getaddrinfo = getnameinfo = gethostbyname = gethostbyname_ex = gethostbyaddr = _
 getservbyname = getservbyport = getprotobyname = dup = _refuse
 
 
+class _Claim:
+    """Lives as long as whatever is to close an end."""
+
+
 class _End:
     """One side of a pair. Its number is far above those of files."""
 
     last_number = 1 << 24
     peer: _End
 
-    def __init__(self) -> None:
+    def __init__(self, claim: _Claim) -> None:
+        self.claim: _ref[_Claim] | None = _ref(claim)
         self.number = _End.last_number = _End.last_number + 1
         self.received = bytearray()
         self.is_writing = self.is_reading = True
@@ -81,6 +88,18 @@ def _find_end(number: int) -> _End:
     return _ends[number]
 
 
+def _close_abandoned_ends() -> None:
+    """A limit frees sockets without running their finalisers."""
+    global _ends_until_sweep
+    _ends_until_sweep -= 2
+    if _ends_until_sweep > 0:
+        return
+    for number in list(_ends):
+        if (end := _ends.get(number)) and end.claim and not end.claim():
+            close(number)
+    _ends_until_sweep = len(_ends) // 2
+
+
 def _checked_timeout(seconds: Any) -> float | None:
     if seconds is not None and seconds < 0:
         raise ValueError("Timeout value out of range")
@@ -90,7 +109,7 @@ def _checked_timeout(seconds: Any) -> float | None:
 class socket:
     """One of a pair from `socketpair`."""
 
-    __slots__ = ("_number", "_timeout")
+    __slots__ = ("_claim", "_number", "_timeout")
     _number: int
     _timeout: float | None
     family = property(lambda self: AF_INET)
@@ -108,7 +127,9 @@ class socket:
     def __init__(self, family: int = -1, type: int = -1, proto: int = -1, fileno: int | None = None) -> None:
         if fileno is None:
             _refuse()
-        self._number = _find_end(fileno).number
+        end = _find_end(fileno)
+        self._claim = _Claim()
+        self._number, end.claim = end.number, _ref(self._claim)
         self._timeout = _default_timeout
 
     def __del__(self) -> None:
@@ -121,10 +142,13 @@ class socket:
 
     def detach(self) -> int:
         number, self._number = self._number, -1
+        if end := _ends.get(number):
+            end.claim = None
         return number
 
     def close(self) -> None:
-        if (number := socket.detach(self)) in _ends:
+        number, self._number = self._number, -1
+        if number in _ends:
             close(number)
 
     def shutdown(self, how: int, /) -> None:
@@ -198,7 +222,9 @@ SocketType = socket
 def socketpair(family: int = AF_INET, type: int = SOCK_STREAM, proto: int = 0, /) -> tuple[socket, socket]:
     if type != SOCK_STREAM:
         _refuse()
-    first, second = _End(), _End()
+    _close_abandoned_ends()
+    claim = _Claim()
+    first, second = _End(claim), _End(claim)
     first.peer, second.peer = second, first
     return socket(fileno=first.number), socket(fileno=second.number)
 

@@ -216,3 +216,17 @@ test("a misspelt or senseless limit is refused", async () => {
   await expect(run("1", { limits: { maxSteps: NaN } })).rejects.toThrow("limits.maxSteps must be at least 0");
   await expect(run("1", { limits: { timeoutMs: "5" as never } })).rejects.toThrow("must be a number");
 });
+
+test("socket pairs that die in a stop do not pile up", async () => {
+  const { py } = await python();
+  await py.run("import gc, socket\nkept = socket.socketpair()\nloose = socket.socketpair()[0].detach()");
+  const countAfterStops = async () => {
+    const source = "def hold():\n pair = socket.socketpair()\n while True: pass\nhold()";
+    for (let stop = 0; stop < 100; stop++) await failureOf(py.run(source, { limits: { maxSteps: 5000 } }));
+    return py.run<number>("gc.collect(); len(gc.get_objects())");
+  };
+  const before = await countAfterStops();
+  expect((await countAfterStops()) - before).toBeLessThan(20);
+  const stillOpen = "kept[0].send(b'a'), kept[1].recv(1).decode(), socket.socket(fileno=loose).fileno() == loose";
+  expect(await py.run(stillOpen)).toEqual([1, "a", true]);
+});
