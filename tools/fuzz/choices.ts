@@ -28,7 +28,8 @@ export const CHOICES: Record<string, string[]> = {
     <key> in index ;; i % 11 in members ;; text[i%3] in <string> ;; <any> is p ;; Box(i % 3) ;; i % 4 in Box(2)
     [not Box(i % 3)][0] ;; [<leaf> not in Box(2)][0] ;; [i % 4 in Box(2)][0] ;; Key(i % 2) != Key(<leaf>) ;; Vector(i) < Vector(<leaf>)
     Ranked(i % 3) != Ranked(1) ;; Ranked(i % 5) > Ranked(<leaf>) ;; [Ranked(i) != Ranked(<leaf>), Ranked(i) > Ranked(9)][i & 1]
-    <leaf> <order> (1e999 if i % 5 else <real>) ;; (<row>) <order> (<row>) ;; (i % 3, <leaf>) <order> pair ;; text <order> <string> ;; <key> in tally ;; (<row>) in members
+    <leaf> <order> (1e999 if i % 5 else <real>) ;; (<row>) <order> (<row>) ;; (i % 3, <leaf>) <order> pair
+    text <order> <string> ;; <key> in tally ;; (<row>) in members
     Key(i % 3) == Key(1) ;; Key(i % 3) != <leaf> ;; type(shapes[i%3]) is Point ;; hasattr(shapes[i%3], "y")`),
   operation: list(
     `(<number> <arithmetic> <number>) ;; (<number> <arithmetic> <leaf>) ;; (<leaf> <arithmetic> <small>)`,
