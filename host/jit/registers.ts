@@ -127,13 +127,11 @@ export class Registers extends Machine {
     for (let index = values.indexOf(value); index >= 0; index = values.indexOf(value, index + 1)) {
       if (!(flags[index] & Flag.Owned) && value.life < Life.Lasting) return void (flags[index] |= Flag.Owned);
     }
-    const kind = this.kindOf(value);
-    // A string holds nothing, so its end can take no other value's lender away.
-    if (kind === TYPES.str) return this.releaseAtOnce(value);
     const survives = value.life >= Life.Lasting || this.isOwned(value);
     if (!survives) this.secure(Life.Stable);
     this.releaseAtOnce(value);
-    if (!survives) this.state.mayInterrupt = true;
+    // A string holds nothing, so its end leaves no finaliser to run.
+    if (!survives && this.kindOf(value) !== TYPES.str) this.state.mayInterrupt = true;
   }
 
   drop({ value, flag }: Held): void {
