@@ -178,6 +178,14 @@ export class NumberReader {
   }
 }
 
+/** See host/compiler/bytecode/format.ts. */
+const enum Place {
+  Same,
+  SameLine,
+  NextLine,
+  Anywhere,
+}
+
 /** Line 0 means none, and column -1 unknown. */
 @unmanaged
 class SourcePosition {
@@ -186,8 +194,16 @@ class SourcePosition {
   column: i32;
   endColumn: i32;
 
-  /** Moves to the next instruction's position. Before the first, `line` is the code's first line. */
+  /** Moves to the next instruction's position. */
   advance(reader: NumberReader): void {
+    const head = reader.read();
+    if (head == Place.Same) return;
+    if (head != Place.Anywhere) {
+      this.endLine = this.line += (head & 3) - Place.SameLine;
+      this.column = <i32>reader.read() - 1;
+      this.endColumn = this.column + (head >> 2);
+      return;
+    }
     const change = reader.read();
     this.line += (<i32>(change >> 1)) ^ -(<i32>(change & 1));
     this.endLine = this.line + <i32>reader.read();
@@ -205,7 +221,8 @@ export function openPositions(code: PyCode): void {
   positionReader.open(table);
   // A table that ends in the middle of a number says nothing.
   if (table.length && table.at(table.length - 1) >= 0x80) positionReader.position = positionReader.end;
-  position.line = code.firstLine;
+  position.line = position.endLine = code.firstLine;
+  position.column = position.endColumn = -1;
 }
 
 export function nextPosition(): SourcePosition | null {

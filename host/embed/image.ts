@@ -77,13 +77,46 @@ export function memorySizeOf(image: Image): number {
   return new DataView(word.buffer).getUint32(0, true);
 }
 
-/** The memory must be fresh. */
-export function restoreImage(memory: WebAssembly.Memory, image: Image): void {
+interface Part {
+  target: Uint8Array;
+  position: number;
+}
+
+function partsOf(memory: WebAssembly.Memory, image: Image): Part[] {
   growTo(memory, memorySizeOf(image));
   const heading = new Uint8Array(8);
   const view = new DataView(heading.buffer);
-  for (let position = 4; read(image, heading, position);) {
-    const run = new Uint8Array(memory.buffer, view.getUint32(0, true), view.getUint32(4, true));
-    position += 8 + read(image, run, position + 8);
+  const parts: Part[] = [];
+  for (let position = 4; read(image, heading, position); position += 8 + view.getUint32(4, true)) {
+    const target = new Uint8Array(memory.buffer, view.getUint32(0, true), view.getUint32(4, true));
+    parts.push({ target, position: position + 8 });
   }
+  return parts;
+}
+
+function fill(parts: Part[], image: Image): void {
+  for (const { target, position } of parts) read(image, target, position);
+}
+
+/** The memory must be fresh. */
+export function restoreImage(memory: WebAssembly.Memory, image: Image): void {
+  fill(partsOf(memory, image), image);
+}
+
+/** Most of the time goes into getting new pages from the system, so another thread gets those of the second half. */
+export async function restoreImageWithHelp(
+  memory: WebAssembly.Memory,
+  image: Uint8Array,
+  touch: (ranges: Uint8Array[]) => Promise<void>,
+): Promise<void> {
+  const parts = partsOf(memory, image);
+  const middle = parts.findLastIndex(({ position }) => position <= image.length / 2);
+  const { target, position } = parts[middle];
+  const cut = Math.floor(image.length / 2 - position);
+  const first = [...parts.slice(0, middle), { target: target.subarray(0, cut), position }];
+  const second = [{ target: target.subarray(cut), position: position + cut }, ...parts.slice(middle + 1)];
+  const touched = touch(second.map((part) => part.target));
+  fill(first, image);
+  await touched;
+  fill(second, image);
 }

@@ -10,35 +10,37 @@ type Imports = Record<string, Record<string, unknown>>;
 type Import = (...operands: unknown[]) => unknown;
 
 const spares = new WeakMap<WebAssembly.Module, Instance[]>();
+const importsOf = new WeakMap<WebAssembly.Module, WebAssembly.ModuleImportDescriptor[]>();
 
 export class Instance {
   readonly core: CoreExports;
+  /** Set by the runtime that takes the instance. */
+  imports: Imports = {};
+  /** Whether the system has yet to hand over the memory. */
+  isNew = true;
   private readonly tableSize: number;
 
   private constructor(
     private readonly module: WebAssembly.Module,
-    private imports: Imports,
     private readonly memorySize: number,
   ) {
     const forwarding: Record<string, Record<string, Import>> = {};
-    for (const group of Object.keys(imports)) {
-      forwarding[group] = {};
-      for (const name of Object.keys(imports[group]))
-        forwarding[group][name] = (...operands) => (this.imports[group][name] as Import)(...operands);
-    }
+    if (!importsOf.has(module)) importsOf.set(module, WebAssembly.Module.imports(module));
+    for (const { module: group, name } of importsOf.get(module)!)
+      (forwarding[group] ??= {})[name] = (...operands) => (this.imports[group][name] as Import)(...operands);
     // The loader's own exports add a wrapper to each call, and a hundred closures for the engine to mark.
     this.core = instantiateSync(module, forwarding).instance.exports as CoreExports;
     this.tableSize = this.core.table.length;
   }
 
   /** For an image of a memory of this size. Its own is blank, and no larger. */
-  static of(module: WebAssembly.Module, imports: Imports, memorySize: number): Instance {
+  static of(module: WebAssembly.Module, memorySize: number): Instance {
     const all = spares.get(module) ?? [];
     const index = all.findIndex((each) => each.memorySize === memorySize);
-    if (index < 0) return new Instance(module, imports, memorySize);
+    if (index < 0) return new Instance(module, memorySize);
     const [spare] = all.splice(index, 1);
     new Uint8Array(spare.core.memory.buffer).fill(0);
-    spare.imports = imports;
+    spare.isNew = false;
     return spare;
   }
 

@@ -1,4 +1,5 @@
 // One embedded interpreter: how it is made, from the boot image or as a copy, and how it is saved.
+import type { HostObjects } from "../builtins/objects.ts";
 import type { LinkedModule } from "../jit/install.ts";
 import { requestMaker, startTransfer } from "../network/requests.ts";
 import { MemoryAccount } from "../system/memory-account.ts";
@@ -14,7 +15,8 @@ import { Driver } from "./driver.ts";
 import { Reference } from "./encode.ts";
 import { hashKeyFor } from "./hash-key.ts";
 import { Later } from "./host-calls.ts";
-import { copyMemory, memorySizeOf, restoreImage, saveImage, usedRuns } from "./image.ts";
+import { copyMemory, memorySizeOf, restoreImage, restoreImageWithHelp, saveImage, usedRuns } from "./image.ts";
+import { Instance } from "./instances.ts";
 import { DEFAULT_LIMITS, mergeLimits } from "./limits.ts";
 import { bindByPath, bindModules, missingFunction } from "./modules.ts";
 import { EmbeddedPlatform } from "./platform.ts";
@@ -40,9 +42,10 @@ interface HostState {
 interface Origin {
   state: HostState;
   files(account: MemoryAccount): MemoryFiles;
-  memorySize?: number;
-  fill(runtime: Runtime): void;
-  /** A fork's, which can keep its functions. */
+  /** With the memory filled in. */
+  instance: Instance;
+  /** A fork's, which can keep its functions and the host's objects. */
+  objects?: HostObjects;
   references?: Map<number, Reference>;
   /** Those of the units in its memory. Without them the units are dropped. */
   compiled?: Iterable<[index: number, linked: LinkedModule]>;
@@ -91,13 +94,13 @@ export class Interpreter {
     );
     const ownAssets = assets.waitingIn ? { ...assets, ...assets.waitingIn(driver) } : assets;
     const builtins = { offerPrompt: (text: string) => streams.offerPrompt(text) };
-    const runtime = new Runtime(ownAssets, this.platform, builtins, origin?.memorySize);
+    const runtime = new Runtime(ownAssets, this.platform, builtins, origin?.instance);
     runtime.objects.granted.set(
       "http",
       requestMaker(allowHosts, (request) => startTransfer(request, driver)),
     );
-    if (origin) origin.fill(runtime);
-    else runtime.restore(hashKeyFor(options.hashSeed));
+    if (origin?.objects) runtime.objects.copyFrom(origin.objects);
+    if (!origin) runtime.restore(hashKeyFor(options.hashSeed));
     account.watch(runtime.core);
     driver.connect(runtime);
     driver.onEnd = () => (this.memoryFiles = this.platform = undefined);
@@ -108,13 +111,19 @@ export class Interpreter {
   }
 
   static create(surroundings: Surroundings, assets: Assets, options: PythonOptions): Interpreter {
-    if (!options.snapshot) return new Interpreter(surroundings, assets, options);
-    const { state, files, image } = unpackSnapshot<HostState>(surroundings.build, options.snapshot);
+    return new Interpreter(surroundings, assets, options);
+  }
+
+  static async restore(surroundings: Surroundings, assets: Assets, options: PythonOptions): Promise<Interpreter> {
+    const { build, touchMemory } = surroundings;
+    const { state, files, image } = unpackSnapshot<HostState>(build, options.snapshot!);
+    const instance = Instance.of(assets.core, memorySizeOf(image));
+    if (touchMemory && instance.isNew) await restoreImageWithHelp(instance.core.memory, image, touchMemory);
+    else restoreImage(instance.core.memory, image);
     return new Interpreter(surroundings, assets, options, {
       state,
       files: (account) => MemoryFiles.load(files, account),
-      memorySize: memorySizeOf(image),
-      fill: ({ core }) => restoreImage(core.memory, image),
+      instance,
       compiled: options.jit === false ? undefined : assets.compiled,
     });
   }
@@ -189,14 +198,13 @@ export class Interpreter {
     const limits = mergeLimits(this.inherited.limits!, own.limits);
     const options = { ...this.inherited, ...Object.fromEntries(given), limits };
     const kept = [...this.driver.bridge.references].filter(([, { path }]) => !(path && own.modules));
+    const instance = Instance.of(this.assets.core, core.memory.buffer.byteLength);
+    copyMemory(instance.core.memory, core.memory, usedRuns(core));
     const copy = new Interpreter(this.surroundings, this.assets, options, {
       state,
       files: (account) => this.files.clone(account),
-      memorySize: core.memory.buffer.byteLength,
-      fill(runtime) {
-        copyMemory(runtime.core.memory, core.memory, usedRuns(core));
-        runtime.objects.copyFrom(objects);
-      },
+      instance,
+      objects,
       references: new Map(kept),
       compiled: options.jit === false ? undefined : modules.all,
     });

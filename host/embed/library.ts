@@ -179,7 +179,7 @@ export function libraryFor(surroundings: Surroundings) {
     checkOptions(options, PYTHON_OPTIONS);
     const assets = await surroundings.loadAssets(options.wasmModule, options.preload);
     if (options.packages?.length) return createWithPackages(surroundings, assets, options, signal);
-    return Interpreter.create(surroundings, assets, options);
+    return Interpreter[options.snapshot ? "restore" : "create"](surroundings, assets, options);
   }
 
   async function createPython(options: PythonOptions = {}): Promise<Python> {

@@ -63,7 +63,6 @@ export class Runtime {
   private delivered: HostValue;
   /** How to compile hot code, or undefined to interpret only. */
   jitOptions: JitOptions | undefined;
-  private readonly instance: Instance;
   readonly modules: LinkedModules;
   private jit: Jit | undefined;
   private stepsBeforeJit = STEPS_BEFORE_JIT;
@@ -75,12 +74,12 @@ export class Runtime {
   private depth = 0;
   private readonly auditLines: string[] = [];
 
-  /** The memory is blank until `restore`, or a boot, fills it. */
+  /** A new instance's memory is blank until `restore`, or a boot, fills it. */
   constructor(
     private readonly assets: Assets,
     platform: Platform,
     extraBuiltins?: HostBuiltins,
-    memorySize = memorySizeOf(assets.image),
+    private readonly instance = Instance.of(assets.core, memorySizeOf(assets.image)),
   ) {
     const system = (this.system = new System(platform, assets.sources));
     const meter = new Meter((steps) => this.core.spend(steps), platform.memory);
@@ -146,8 +145,8 @@ export class Runtime {
       },
     };
     const wasi_snapshot_preview1 = wasiImports(system, () => this.core.memory.buffer);
-    this.instance = Instance.of(assets.core, { krait, wasi_snapshot_preview1 }, memorySize);
-    this.core = this.instance.core;
+    instance.imports = { krait, wasi_snapshot_preview1 };
+    this.core = instance.core;
     this.modules = new LinkedModules(this.core);
   }
 

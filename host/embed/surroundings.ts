@@ -16,6 +16,8 @@ export interface Surroundings {
   nextTurn(callback: () => void): void;
   /** Blocks, for `time.sleep` in a synchronous call. It may end early. Without it such a call fails. */
   sleep?(milliseconds: number): void;
+  /** Has another thread write zeros over blank memory, so that the system hands over its pages. It may do nothing. */
+  touchMemory?: (ranges: Uint8Array[]) => Promise<void>;
   /** Laid over the library's defaults. */
   limits?: Limits;
   /** Where there are real files. */

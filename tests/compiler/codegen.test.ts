@@ -149,7 +149,7 @@ describe("code objects", () => {
   test.each([
     ["-2**40", "6c fd ff ff ff 00 00 00 00 00 04"],
     ["1.5", "67 00 00 00 00 00 00 f8 3f"],
-    ["'ab', 'a b', 'ab'", "29 03 da 02 61 62 fa 03 61 20 62 72 00 00 00 00"],
+    ["'ab', 'a b', 'ab'", "29 03 da 02 61 62 fa 03 61 20 62 72 01 00 00 00"],
     ["'\\ud800€'", "f5 06 00 00 00 ed a0 80 e2 82 ac"],
   ])("marshals %s", (source, bytes) => {
     const written = Array.from(marshalCode(compiled(source, { mode: "eval" })), (byte) =>

@@ -2,6 +2,7 @@
 
 import { tick } from "../meter.ts";
 import { type Handler, type Instruction, INSTRUCTION_SIZE, SHAPES } from "./code.ts";
+import { Place } from "./format.ts";
 
 /** Stored code that must not be run. */
 export class BadCodeError extends Error {
@@ -63,12 +64,19 @@ export function decode(bytecode: Uint8Array, exceptionTable: Uint8Array): Instru
 /** Fills in the position of each instruction. */
 export function decodePositions(instructions: readonly Instruction[], positions: Uint8Array, firstLine: number): void {
   const reader = new Reader(positions, "position table");
-  let lineno = firstLine;
+  let position = { lineno: firstLine, end_lineno: firstLine, col_offset: -1, end_col_offset: -1 };
   for (const instruction of instructions) {
-    const step = reader.varint();
-    lineno += (step >>> 1) ^ -(step & 1);
-    const end_lineno = lineno + reader.varint();
-    const position = { lineno, end_lineno, col_offset: reader.varint() - 1, end_col_offset: reader.varint() - 1 };
-    instruction.position = lineno === 0 ? null : position;
+    const head = reader.varint();
+    if (head === Place.Anywhere) {
+      const step = reader.varint();
+      const lineno = position.lineno + ((step >>> 1) ^ -(step & 1));
+      const end_lineno = lineno + reader.varint();
+      position = { lineno, end_lineno, col_offset: reader.varint() - 1, end_col_offset: reader.varint() - 1 };
+    } else if (head !== Place.Same) {
+      const lineno = position.lineno + (head & 3) - Place.SameLine;
+      const col_offset = reader.varint() - 1;
+      position = { lineno, end_lineno: lineno, col_offset, end_col_offset: col_offset + (head >> 2) };
+    }
+    instruction.position = position.lineno === 0 ? null : position;
   }
 }

@@ -12,9 +12,8 @@
 //                   any other                 the index or number itself
 // exceptionTable  start, end, handler, register: sorted ranges that do not overlap, with `end` excluded. The registers
 //                 from `register` up are released, and the exception is put in `register`.
-// positions       for each instruction: zigzag(line - previous line), endLine - line, column + 1, endColumn + 1.
-//                 The first "previous line" is firstLine. Columns are UTF-8 offsets, and 0 stands for unknown. An
-//                 instruction that belongs to no line has line 0.
+// positions       for each instruction, one of the forms of `Place`. The first "previous line" is firstLine. Columns
+//                 are UTF-8 offsets, and -1 stands for unknown. An instruction that belongs to no line has line 0.
 //
 // Queued finalisers, the collector and fuel checks run only before a safe point. The first instruction of each
 // statement is one, as is each call, the instruction after a call, the first instruction of the code, and the target
@@ -25,6 +24,18 @@ export const enum SourceTag {
   Consumed,
   Constant,
   Nothing,
+}
+
+/** The low two bits of an entry's first number in `positions`. */
+export const enum Place {
+  /** Nothing follows: it is the previous instruction's. */
+  Same,
+  /** Within the previous line: (endColumn - column) << 2, column + 1. */
+  SameLine,
+  /** The same within the line after it. */
+  NextLine,
+  /** Then zigzag(line - previous line), endLine - line, column + 1, endColumn + 1. */
+  Anywhere,
 }
 
 /** Bits of `localKinds`. A parameter that a nested function uses is both a variable and a cell, in one register. */

@@ -10,6 +10,7 @@ const REFERENCE_FLAG = 0x80;
 const DIGIT_BITS = 15;
 const DIGIT_BASE = 1 << DIGIT_BITS;
 const LONG_TEXT = 40;
+const LONGEST_SHARED_TABLE = 48;
 const WORD = /^\w*$/;
 const NOT_ASCII = /[\x80-\uffff]/;
 const encoder = new TextEncoder();
@@ -42,7 +43,8 @@ function takeMarshaller(): Marshaller {
 
 function finish(marshaller: Marshaller): Uint8Array {
   const bytes = marshaller.take();
-  if (marshaller.references.size) marshaller.references.clear();
+  if (marshaller.texts.size) marshaller.texts.clear();
+  if (marshaller.parts.size) marshaller.parts.clear();
   if (bytes.length <= LARGEST_KEPT_SIZE) spare = marshaller;
   return bytes;
 }
@@ -62,7 +64,9 @@ export function marshalPlain(value: PlainValue): Uint8Array {
 export const marshalCode: (code: CodeUnit) => Uint8Array = marshalConstant;
 
 class Marshaller extends ByteWriter {
-  readonly references = new Map<string, number>();
+  /** The numbers by which strings, and parts of code objects, can be referred to. */
+  readonly texts = new Map<string, number>();
+  readonly parts = new Map<string, number>();
 
   plain(value: PlainValue): void {
     if (typeof value === "number") {
@@ -108,10 +112,35 @@ class Marshaller extends ByteWriter {
         for (let index = 0; index < CODE_FIELDS.length; index++) {
           const field = value[CODE_FIELDS[index]];
           if (typeof field === "number") this.counted(Tag.Int, field);
-          else if (typeof field === "string" || field instanceof Uint8Array) this.value(field);
+          else if (typeof field === "string") this.string(field);
+          else if (field instanceof Uint8Array) this.table(field);
+          else if (field === value.localNames && field.length) this.names(value.localNames);
           else this.tuple(field);
         }
     }
+  }
+
+  /** Writes a reference if there has been a value with this key, and otherwise expects the value, with the flag. */
+  private refersTo(known: Map<string, number>, key: string): boolean {
+    const reference = known.get(key);
+    if (reference === undefined) known.set(key, this.texts.size + this.parts.size);
+    else this.counted(Tag.Reference, reference);
+    return reference !== undefined;
+  }
+
+  /** Many functions have the same short tables, and each copy would be an object. */
+  private table(bytes: Uint8Array): void {
+    if (bytes.length > LONGEST_SHARED_TABLE) return this.value(bytes);
+    if (this.refersTo(this.parts, "b" + String.fromCharCode.apply(null, bytes as unknown as number[]))) return;
+    this.counted(Tag.Bytes | REFERENCE_FLAG, bytes.length);
+    this.bytes(bytes);
+  }
+
+  private names(names: readonly string[]): void {
+    const start = this.length;
+    if (this.refersTo(this.parts, "n" + names.join("\0"))) return;
+    this.tuple(names);
+    this.buffer[start] |= REFERENCE_FLAG;
   }
 
   private type(letter: string, flag = 0): void {
@@ -179,9 +208,7 @@ class Marshaller extends ByteWriter {
   }
 
   private string(value: string): void {
-    const reference = this.references.get(value);
-    if (reference !== undefined) return this.counted(Tag.Reference, reference);
-    this.references.set(value, this.references.size);
+    if (this.refersTo(this.texts, value)) return;
     const size = value.length;
     if (size >= 64) tick(size >> 3);
     const isInterned = WORD.test(value);
