@@ -15,7 +15,7 @@ import { buildWeb } from "./web/build.ts";
 
 const PIECES: Record<keyof Pieces, string> = {
   compiler: "host/builtins/compiler.ts",
-  zlib: "host/builtins/zlib.ts",
+  zlib: "host/builtins/zlib/piece.ts",
   packages: "host/packages/gather.ts",
   unicode: "host/builtins/unicode-database.ts",
   jit: "host/jit/jit.ts",
@@ -73,6 +73,7 @@ try {
     platform: "node",
     target: "node20",
     minify: !values.debug,
+    loader: { ".wasm": "binary" },
     define: { DEBUG: String(values.debug), COMPILER: JSON.stringify(hashOf(COMPILER_INPUTS)) },
   };
   await build({ ...bundling, entryPoints: { ...COMMAND, ...PIECES } });

@@ -55,7 +55,7 @@ function adler32(data: Value, value: Checksum = 1): Owned {
   return newUnsignedInt(<u64>((high << 16) | low));
 }
 
-/** Gives the size of the reply that it has ready, or -1 to decline. See host/builtins/zlib.ts. */
+/** Gives the size of the reply that it has ready, or -1 to decline. See host/builtins/zlib/whole.ts. */
 @external("krait", "codeWhole")
 declare function hostCodeWhole(data: usize, size: i32, deflates: bool, level: i32, windowBits: i32): i32;
 

@@ -7,7 +7,7 @@ import type { Image } from "./image.ts";
 /** The parts of the host that are bundled apart, and loaded when first needed. tools/build.ts lists their files. */
 export interface Pieces {
   compiler: typeof import("../builtins/compiler.ts");
-  zlib: typeof import("../builtins/zlib.ts");
+  zlib: typeof import("../builtins/zlib/piece.ts");
   jit: typeof import("../jit/jit.ts");
   packages: typeof import("../packages/gather.ts");
   unicode: typeof import("../builtins/unicode-database.ts");

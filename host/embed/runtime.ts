@@ -119,8 +119,7 @@ export class Runtime {
       codeWhole: (address, size, deflates, level, windowBits) => {
         try {
           zlib ??= assets.piece("zlib");
-          const input = this.bytes(address, size);
-          const bytes = deflates ? zlib.deflateWhole(input, level, windowBits) : zlib.inflateWhole(input, windowBits);
+          const bytes = zlib.codeWhole(this.bytes(address, size), deflates !== 0, level, windowBits);
           if (!bytes) return -1;
           reply = { bytes, isException: false };
           return bytes.length;

@@ -73,7 +73,8 @@ export function runWith({ assets, jit }: Pick<Trial, "assets"> & Setup, source: 
   const { output } = subject;
   runtime.abandon();
   subject.audit();
-  runtime.scheduler = (taken) => ((steps += taken) > most + MOST_STEPS ? Verdict.Terminate : 5000);
+  let stepsLeft = MOST_STEPS;
+  runtime.scheduler = (taken) => ((stepsLeft -= taken) < 0 ? Verdict.Terminate : 5000);
   subject.output = "";
   const next = subject.run(NEXT_PROGRAM);
   // A program that is cut short may leave its own hooks in place, and those may raise. The interpreter may not.
@@ -82,7 +83,7 @@ export function runWith({ assets, jit }: Pick<Trial, "assets"> & Setup, source: 
   if (!hasHooks && !isFull && !subject.output.includes("[42]"))
     throw new Fault(`the next program gave ${JSON.stringify(next)}`);
   subject.audit();
-  return { allocations, steps, state, output };
+  return { allocations, steps: Math.min(steps, most), state, output };
 }
 
 function tryPoints(trial: Trial, choose: (random: Random, whole: ReturnType<typeof runWith>) => Injection): void {

@@ -20,6 +20,7 @@ const BUNDLING: BuildOptions = {
   target: "es2022",
   minify: true,
   write: false,
+  loader: { ".wasm": "binary" },
   external: ["./packs/*", "../core.wasm"],
 };
 

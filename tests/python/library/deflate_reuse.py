@@ -28,3 +28,17 @@ for packed in (
         print(zlib.crc32(zlib.decompress(packed, -15)))
     except zlib.error as error:
         print(error)
+
+# Short data is done in one call, and has to give what a stream does.
+sample = b" ".join(b"w%d" % (number * 7919 % 307) for number in range(900))
+for level in -1, 1, 9:
+    for wbits in 15, -15, 31, 12:
+        stream = zlib.compressobj(level, wbits=wbits)
+        whole = zlib.compress(sample, level, wbits)
+        print(zlib.crc32(whole), whole == stream.compress(sample) + stream.flush())
+        print(zlib.decompress(whole + b"more", wbits) == sample)
+for level in -2, 10:
+    try:
+        zlib.compress(sample, level)
+    except zlib.error as error:
+        print(error)

@@ -1,17 +1,12 @@
-// The streams under host/python/zlib.py. Loaded on demand.
+// The streams under host/python/zlib.py.
 import * as deflating from "pako/lib/zlib/deflate.js";
 import * as inflating from "pako/lib/zlib/inflate.js";
 import ZStream from "pako/lib/zlib/zstream.js";
-import type { HostObject, Made } from "./objects.ts";
-import type { HostValue } from "./values.ts";
+import type { HostObject, Made } from "../objects.ts";
+import type { HostValue } from "../values.ts";
 
 const OK = 0;
-const ENDED = 1;
 const NO_FLUSH = 0;
-const FINISH = 4;
-const DEFLATED = 8;
-const DEFAULT_MEMORY_LEVEL = 8;
-const DEFAULT_STRATEGY = 0;
 const NEEDS_DICTIONARY = 2;
 const BAD_OPTION = "Invalid initialization option";
 const BAD_DICTIONARY = "Invalid dictionary";
@@ -28,10 +23,7 @@ type DeflateOptions = [level: number, method: number, windowBits: number, memory
 /** A deflating stream that is no longer used, since its buffers take longer to make than short data takes to compress. */
 let spare: { options: DeflateOptions; stream: ZStream } | undefined;
 
-/** The stream for short data, and its state as it began. pako's own reset makes new tables, which takes most of a call. */
-let inflater: { windowBits: number; stream: ZStream; fresh: ZStream["state"] } | undefined;
-
-const appetiteAt = (level: number): number => (level >= THOROUGH_LEVEL ? THOROUGH_APPETITE : Infinity);
+export const appetiteAt = (level: number): number => (level >= THOROUGH_LEVEL ? THOROUGH_APPETITE : Infinity);
 
 function aim(stream: ZStream, input: Uint8Array, room: number): void {
   stream.input = input;
@@ -119,31 +111,4 @@ export function inflate(windowBits: number, dictionary: Uint8Array | null): Made
   // A raw stream has no header to ask for its dictionary.
   if (dictionary && windowBits < 0 && inflating.inflateSetDictionary(stream, dictionary) !== OK) return BAD_DICTIONARY;
   return new Stream(stream, inflating.inflate, INFLATE_STATE_SIZE + (dictionary?.length ?? 0), dictionary ?? undefined);
-}
-
-function finish(stream: ZStream, step: typeof deflating.deflate, input: Uint8Array): Uint8Array | undefined {
-  aim(stream, input, output.length);
-  const status = step(stream, FINISH);
-  stream.input = null;
-  return status === ENDED ? output.subarray(0, stream.next_out) : undefined;
-}
-
-// These two do short data in one call. They give nothing if it takes more than that, or if anything is wrong.
-
-export function deflateWhole(input: Uint8Array, level: number, windowBits: number): Uint8Array | undefined {
-  const options: DeflateOptions = [level, DEFLATED, windowBits, DEFAULT_MEMORY_LEVEL, DEFAULT_STRATEGY];
-  const stream = input.length > appetiteAt(level) ? undefined : takeDeflating(options);
-  if (!stream) return undefined;
-  spare = { options, stream };
-  return finish(stream, deflating.deflate, input);
-}
-
-export function inflateWhole(input: Uint8Array, windowBits: number): Uint8Array | undefined {
-  if (inflater?.windowBits !== windowBits) {
-    const stream = new ZStream();
-    if (inflating.inflateInit2(stream, windowBits) !== OK) return undefined;
-    inflater = { windowBits, stream, fresh: { ...stream.state } };
-  }
-  inflater.stream.state = { ...inflater.fresh };
-  return finish(inflater.stream, inflating.inflate, input);
 }

@@ -36,3 +36,9 @@ declare module "pako/lib/zlib/inflate.js" {
   export function inflateSetDictionary(stream: ZStream, dictionary: Uint8Array): number;
   export function inflate(stream: ZStream, flush: number): number;
 }
+
+/** The bundler gives the file's bytes. */
+declare module "@zip.js/zip.js/dist/zip-module.wasm" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
