@@ -83,9 +83,19 @@ function decodeDoubleBytes(data: PyBytes, start: i32, sets: PyTuple, current: i3
   return text ? tupleOf(text.value, tagInt(position), tagInt(current)) : null;
 }
 
-/** Encode from `start` to `end` for as long as the tables serve. Return the bytes, where it stopped, and the set. */
+/**
+ * Encode from `start` to `end` for as long as the tables serve. Return the bytes, where it stopped, and the set. With
+ * `closes`, the bytes end in the first set.
+ */
 @method(runtimeModule)
-function encodeDoubleBytes(text: PyStr, start: i32, end: i32, sets: PyTuple, current: i32 = 0): PyTuple | null {
+function encodeDoubleBytes(
+  text: PyStr,
+  start: i32,
+  end: i32,
+  sets: PyTuple,
+  current: i32 = 0,
+  closes: bool = false,
+): PyTuple | null {
   if (!checkSets(sets, current)) return null;
   using output = newBytesBuilder();
   let table = tableOf(sets, current);
@@ -94,9 +104,9 @@ function encodeDoubleBytes(text: PyStr, start: i32, end: i32, sets: PyTuple, cur
   let target: usize = 0;
   let limit: usize = 0;
   for (const stop = min(end, text.length); position < stop; position++) {
-    if (target + 16 > limit) {
+    if (target + 24 > limit) {
       output.length -= <i32>(limit - target);
-      const room = min(2 * min(stop - position, 1024), output.length + 16) + 16;
+      const room = min(2 * min(stop - position, 1024), output.length + 16) + 24;
       target = output.extend(room);
       if (!target) return null;
       limit = target + room;
@@ -112,6 +122,10 @@ function encodeDoubleBytes(text: PyStr, start: i32, end: i32, sets: PyTuple, cur
     }
     store<u16>(target, code > 0xff ? bswap(code) >> 16 : code);
     target += 1 + <usize>(code > 0xff);
+  }
+  if (closes && current && target) {
+    copyBytesInline(target, escapeOf(sets, 0).data, escapeOf(sets, 0).length);
+    target += escapeOf(sets, 0).length;
   }
   output.length -= <i32>(limit - target);
   using bytes = spendFuel((position - max(start, 0)) >> 4) ? output.take() : null;

@@ -115,9 +115,9 @@ class MultibyteCodec:
         """Give the bytes for some text, and its length."""
         text = input if isinstance(input, str) else str(input)
         if errors is None or type(errors) is str:
-            data, end, current = encode_double_bytes(text, 0, len(text), self._encoding_sets)
+            data, end, _ = encode_double_bytes(text, 0, len(text), self._encoding_sets, 0, True)
             if end == len(text):
-                return data + self._encoding_sets[1] if current else data, end
+                return data, end
         state = self._new_state(True)
         return self._encode(text, _error_name("encode", errors), state, True)[0] + self._end_encoding(state), len(text)
 

@@ -211,6 +211,8 @@ export function specializeCall(
     form = Op.CallClass;
   } else if (isPlain && count == 1 && callee == interpreter.length) {
     form = Op.CallLength;
+  } else if (isPlain && count == 1 && callee == typeType.value) {
+    form = Op.CallTypeOf;
   } else if (isPlain && count == 2 && callee == interpreter.isInstance) {
     form = Op.CallIsInstance;
   } else if (self && !keywords && count == 1 && callee == interpreter.listAppend) {
@@ -381,6 +383,17 @@ function callLength(frame: Frame, instruction: CallInstruction): Next {
   consumeLasting(frame, instruction.callee, cast<PyObject>(interpreter.length));
   consume(frame, instruction.item(0), subject);
   writeResult(frame, instruction.destination, length);
+  return instruction.following;
+}
+
+@fastPath(Op.CallTypeOf)
+function callTypeOf(frame: Frame, instruction: CallInstruction): Next {
+  if (!isPlainCallOf(frame, instruction, typeType.value)) return DECLINE;
+  const subject = read(frame, instruction.item(0));
+  const type = retain(typeOf(subject));
+  consumeLasting(frame, instruction.callee, typeType);
+  consume(frame, instruction.item(0), subject);
+  writeResult(frame, instruction.destination, type.value);
   return instruction.following;
 }
 

@@ -8,6 +8,7 @@ import { usesDictSlot } from "./items";
 import { consume, consumeSource, DECLINE, Next, read, transfer, write } from "../operands";
 import { divert } from "../transfer";
 import {
+  CompareInstruction,
   IsInstruction,
   JumpIfCompareInstruction,
   JumpIfContainsInstruction,
@@ -17,18 +18,23 @@ import {
   LoopInstruction,
   Op,
 } from "../../generated/instructions";
-import { Value } from "../../heap/references";
+import { isPointer, Owned, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Truth, truthResult } from "../../object/declarations";
 import { orderSatisfies, outcomesOf, startCompareInline, startCompareTruth } from "../../object/operators";
 import { quickTruth, startContains, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { boolValue, cast, False, hasType, isSmallInt, None, True, untagFloat } from "../../object/value";
+import { boolValue, cast, False, hasType, isSmallInt, None, PyObject, True, untagFloat } from "../../object/value";
+import { bytesType, PyBytes } from "../../types/bytes/bytes";
+import { bytesSatisfy } from "../../types/bytes/sequence";
 import { dictLocate, dictType, FIND_FAILED, NOT_FOUND, PyDict } from "../../types/dict/dict";
+import { floatType } from "../../types/float/float";
+import { intCompare } from "../../types/int/arithmetic";
+import { intType } from "../../types/int/int";
 import { setContains } from "../../types/set/methods";
 import { isExactSet, PySet } from "../../types/set/set";
 import { containsText } from "../../types/str/slots";
-import { equalStrings, PyStr, strType } from "../../types/str/string";
+import { compareStrings, equalStrings, PyStr, strType } from "../../types/str/string";
 
 @fastPath(Op.Jump)
 function jump(frame: Frame, instruction: JumpInstruction): Next {
@@ -129,11 +135,40 @@ export function floatOutcome(left: f64, right: f64): u32 {
   return 1 << position;
 }
 
+@fastPath(Op.Compare)
+function compareAlike(frame: Frame, instruction: CompareInstruction): Next {
+  const left = read(frame, instruction.left);
+  const right = read(frame, instruction.right);
+  const operator = instruction.operator;
+  let result: Owned = 0;
+  if (isSmallInt(left & right)) {
+    instruction.leftType = instruction.rightType = changetype<u32>(intType);
+    result = boolValue(orderSatisfies(<i32>(left > right) - <i32>(left < right), operator));
+  } else if (areSmallFloats(left, right)) {
+    instruction.leftType = instruction.rightType = changetype<u32>(floatType);
+    result = boolValue((outcomesOf(operator) & floatOutcome(untagFloat(left), untagFloat(right))) != 0);
+  } else {
+    if (!isPointer(left | right)) return DECLINE;
+    const type = cast<PyObject>(left).type;
+    if (type != cast<PyObject>(right).type) return DECLINE;
+    if (type == strType && (operator == Slot.Equal || operator == Slot.NotEqual))
+      result = boolValue(equalStrings(cast<PyStr>(left), cast<PyStr>(right)) == (operator == Slot.Equal));
+    else if (type == strType)
+      result = boolValue(orderSatisfies(compareStrings(cast<PyStr>(left), cast<PyStr>(right)), operator));
+    else if (type == intType) result = boolValue(orderSatisfies(intCompare(left, right), operator));
+    else if (type == bytesType)
+      result = boolValue(bytesSatisfy(left, cast<PyBytes>(right).data, cast<PyBytes>(right).length, operator));
+    else return DECLINE;
+    instruction.leftType = instruction.rightType = observedType(left);
+    consume(frame, instruction.left, left);
+    consume(frame, instruction.right, right);
+  }
+  write(frame, instruction.destination, result);
+  return instruction.following;
+}
+
 @inline
 export function executeCompare(left: Value, right: Value, operator: i32): Deferred {
-  if (isSmallInt(left & right)) return boolValue(orderSatisfies(<i32>(left > right) - <i32>(left < right), operator));
-  if (areSmallFloats(left, right))
-    return boolValue((outcomesOf(operator) & floatOutcome(untagFloat(left), untagFloat(right))) != 0);
   return startCompareInline(left, right, operator);
 }
 

@@ -25,6 +25,7 @@ import {
   PySequenceIterator,
   tupleIteratorType,
 } from "../../types/sequence-iterator";
+import { setIteratorType } from "../../types/set/iterator";
 import { asciiIteratorType } from "../../types/str/slots";
 import { latin1Character, PyStr } from "../../types/str/string";
 import { isTuple, newTuple, PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
@@ -61,6 +62,7 @@ export function specializeForNext(instruction: ForNextInstruction, iterator: Val
   else if (type == tupleIteratorType) form = Op.ForNextTuple;
   else if (type == asciiIteratorType) form = Op.ForNextAscii;
   else if (isForwardDictIterator(iterator)) form = Op.ForNextDict;
+  else if (type == setIteratorType) form = Op.ForNextSet;
   else if (type == generatorType) form = Op.ForNextGenerator;
   else if (!type.has(TypeFlag.Heap)) form = Op.ForNextNative;
   instruction.opcode = <u8>form;

@@ -3,7 +3,7 @@
 import { Frame } from "../frame";
 import { spendStep } from "../fuel";
 import { describeCallable } from "./calls";
-import { writeUnpacked } from "./loops";
+import { finishForNext, writeUnpacked } from "./loops";
 import { checkOperand } from "./variables";
 import { DECLINE, Next, readRegister, write } from "../operands";
 import { tracing } from "../tracing";
@@ -12,7 +12,7 @@ import { retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
 import { Deferred, Status } from "../../object/declarations";
 import { raise, swallowError } from "../../object/errors";
-import { cast, typeName, typeOf, Vector } from "../../object/value";
+import { cast, hasType, typeName, typeOf, Vector } from "../../object/value";
 import { dictType, PyDict } from "../../types/dict/dict";
 import {
   dictItemIteratorType,
@@ -25,6 +25,7 @@ import {
 import { startDictMerge } from "../../types/dict/update";
 import { AttributeError, TypeError } from "../../types/exceptions/hierarchy";
 import { startSetUpdate } from "../../types/set/algebra";
+import { PySetIterator, setIteratorType } from "../../types/set/iterator";
 import { newSet, PySet, setAdd, setType } from "../../types/set/set";
 import { tupleType } from "../../types/tuple/tuple";
 
@@ -94,4 +95,17 @@ function nextEntry(frame: Frame, instruction: ForNextInstruction): Next {
   unpack.iterableType = changetype<u32>(tupleType);
   writeUnpacked(frame, unpack.list, 2, changetype<Vector>(entry));
   return unpack.following;
+}
+
+@fastPath(Op.ForNextSet)
+function nextMember(frame: Frame, instruction: ForNextInstruction): Next {
+  const iterator = cast<PySetIterator>(readRegister(frame, instruction.iterator));
+  if (!hasType(readRegister(frame, instruction.iterator), setIteratorType)) return DECLINE;
+  const set = iterator.set;
+  if (!set || set.length != iterator.expectedLength) return DECLINE;
+  const entry = iterator.advance(set);
+  spendStep();
+  if (!entry) return finishForNext(frame, instruction, iterator.finish());
+  write(frame, instruction.destination, retain(entry.key));
+  return instruction.target;
 }

@@ -107,6 +107,7 @@ export function isDateTime(value: Value): bool {
 }
 
 /** Whether a date, time or datetime is a date and no more. */
+@inline
 export function isPlainDate(self: PyDate): bool {
   return self.type == dateType || (self.type != dateTimeType && !isDateTime(self.value) && !isTimeOfDay(self));
 }

@@ -83,23 +83,8 @@ export function logGamma(x: f64): f64 {
 
 const ERROR_STEPS: f64 = 32;
 const ERROR_TABLE_END: f64 = 5;
-/** The error function and its slope at each step, filled as they are needed. */
-const ERROR_TABLE = memory.data(161 * 32, 16);
-
-const RECIPROCALS = memory.data<f64>([
-  1,
-  0.5,
-  1.0 / 3,
-  0.25,
-  0.2,
-  1.0 / 6,
-  1.0 / 7,
-  0.125,
-  1.0 / 9,
-  0.1,
-  1.0 / 11,
-  1.0 / 12,
-]);
+/** At each step: the error function, its slope, and twelve more of Taylor's coefficients over the slope. */
+const ERROR_TABLE = memory.data(161 * 128, 16);
 
 @inline
 function twoOverRootPi(): Wide {
@@ -117,27 +102,33 @@ function risingSeries(first: f64, ratio: f64, start: f64): Wide {
   return sum;
 }
 
+@cold
+function fillErrorEntry(entry: usize, known: f64): void {
+  v128.store(entry, wideDivide(twoOverRootPi(), risingSeries(1, known * known, 0)), 16);
+  v128.store(entry, wideMultiply(v128.load(entry, 16), risingSeries(known, known * known, 0.5)));
+  let before: f64 = 0;
+  let term: f64 = 1;
+  for (let order = 1; order <= 12; order++) {
+    const next = (-2 * (known * term + before)) / order;
+    before = term;
+    term = next;
+    store<f64>(entry + 24 + 8 * order, term / (order + 1));
+  }
+}
+
 /** By Taylor's series about the nearest step, for x from 0 to the end of the table. */
 function wideErrorFunction(x: f64): Wide {
   const step = nearest(x * ERROR_STEPS);
   const known = step / ERROR_STEPS;
-  const entry = ERROR_TABLE + ((<i32>step) << 5);
-  if (load<f64>(entry, 16) == 0) {
-    v128.store(entry, wideDivide(twoOverRootPi(), risingSeries(1, known * known, 0)), 16);
-    v128.store(entry, wideMultiply(v128.load(entry, 16), risingSeries(known, known * known, 0.5)));
-  }
+  const entry = ERROR_TABLE + ((<i32>step) << 7);
+  if (load<f64>(entry, 16) == 0) fillErrorEntry(entry, known);
   const offset = x - known;
-  let tail: f64 = 0;
-  let before: f64 = 0;
-  let term: f64 = 1;
-  // The terms fall off faster near 0.
-  for (let place: usize = 0, end: usize = x < 2 ? 8 * 8 : 11 * 8; place < end; place += 8) {
-    const scale = -2 * offset * load<f64>(place, RECIPROCALS);
-    const next = known * scale * term + offset * scale * before;
-    before = term;
-    term = next;
-    tail += term * load<f64>(place, RECIPROCALS + 8);
-  }
+  const square = f64x2.splat(offset * offset);
+  // The lanes sum the odd and the even terms.
+  let sums = v128.load(entry, 112);
+  for (let place: usize = 96; place >= 32; place -= 16)
+    sums = f64x2.add(f64x2.mul(sums, square), v128.load(entry + place));
+  const tail = offset * (f64x2.extract_lane(sums, 0) + offset * f64x2.extract_lane(sums, 1));
   return wideAdd(v128.load(entry), wideMultiply(v128.load(entry, 16), orderedSum(offset, offset * tail)));
 }
 

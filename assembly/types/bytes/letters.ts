@@ -99,15 +99,18 @@ function isascii(self: Value): bool {
 function istitle(self: Value): bool {
   const data = byteDataOf(self);
   const length = byteCountOf(self);
-  let followsLetter = false;
+  let letters = 0;
   let hasLetter = false;
   chargeForScan(length);
-  for (let index = 0; index < length; index++) {
-    const byte = <u32>load<u8>(data + index);
-    const isLetter = (byte | 32) - char("a") < 26;
-    if (isLetter && (byte & 32) != (<u32>followsLetter) << 5) return false;
-    followsLetter = isLetter;
-    if (isLetter) hasLetter = true;
+  // The loads may read past the end, but never past the heap's closing block.
+  for (let index = 0; index < length; index += 16) {
+    const bytes = v128.load(data + index);
+    const offsets = i8x16.sub(v128.or(bytes, i8x16.splat(32)), i8x16.splat(<i8>char("a")));
+    const before = letters >> 15;
+    letters = i8x16.bitmask(i8x16.lt_u(offsets, i8x16.splat(26))) & ((1 << min(length - index, 16)) - 1);
+    // A letter is in lower case just if it follows another.
+    if (letters & (i8x16.bitmask(i16x8.shl(bytes, 2)) ^ ((letters << 1) | before))) return false;
+    if (letters) hasLetter = true;
   }
   return hasLetter;
 }

@@ -109,7 +109,7 @@ function orderOfBytes(left: Value, right: usize, size: i32): i32 {
 }
 
 @inline
-function bytesSatisfy(left: Value, right: usize, size: i32, slot: Slot): bool {
+export function bytesSatisfy(left: Value, right: usize, size: i32, slot: Slot): bool {
   if (slot != Slot.Equal && slot != Slot.NotEqual) return orderSatisfies(orderOfBytes(left, right, size), slot);
   return (byteCountOf(left) == size && equalBytes(byteDataOf(left), right, size)) == (slot == Slot.Equal);
 }

@@ -114,5 +114,7 @@ export function startIsInstance(obj: Value, classOrTuple: Value): Deferred {
 /** Whether a class derives from another, or from any in a tuple or union. */
 @method("issubclass", builtinsModule)
 export function startIsSubclass(cls: Value, classOrTuple: Value): Deferred {
+  if (hasType(classOrTuple, typeType) && isType(cls))
+    return boolValue(isSubtype(cast<PyType>(cls), cast<PyType>(classOrTuple)));
   return startCheck(cls, classOrTuple, false);
 }

@@ -135,7 +135,9 @@ function changeSign(self: Value, slot: Slot): Owned {
 
 /** The same number as an exact float. */
 @slot(Slot.Positive, Slot.ToFloat, floatType)
+@inline
 export function exactFloat(self: Value): Owned {
+  if (isSmallFloat(self)) return self;
   return typeOf(self) == floatType ? retain(self) : newFloat(floatValue(self));
 }
 

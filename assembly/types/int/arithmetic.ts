@@ -72,6 +72,8 @@ function compareMagnitudes(left: PyInt, right: PyInt): i32 {
 /** Negative, zero or positive. Neither operand may be 0. */
 export function intCompare(left: Value, right: Value): i32 {
   if (isSmallInt(left & right)) return <i32>(left > right) - <i32>(left < right);
+  if (isWord(left) && isWord(right))
+    return <i32>(lowWord(left) > lowWord(right)) - <i32>(lowWord(left) < lowWord(right));
   const first = viewInt(left);
   const second = viewInt(right, 1);
   if (first.size != second.size) return first.size - second.size;

@@ -2,6 +2,7 @@
 
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { retain, Value } from "../../heap/references";
+import { PyRepeat, repeatType } from "../../modules/itertools/endless";
 import { Status } from "../../object/declarations";
 import { PyType } from "../../object/type";
 import { cast, tagInt, typeOf, untagInt, valueOf, Vector } from "../../object/value";
@@ -30,6 +31,7 @@ export function countEvidentItems(iterable: Value): i64 {
     return itemCountOf(iterable);
   }
   if (isDictView(type)) return cast<PyDictView>(iterable).dict.length;
+  if (type == repeatType) return cast<PyRepeat>(iterable).remaining;
   return type == rangeType && cast<PyRange>(iterable).isSmall ? untagInt(cast<PyRange>(iterable).length) : -1;
 }
 
@@ -80,6 +82,9 @@ function writeItems(target: Vector, iterable: Value, count: i32): i32 {
     const step = cast<PyRange>(iterable).step - 1;
     for (let index = 0, item = cast<PyRange>(iterable).start; index < count; index++, item += step)
       target[index] = item;
+  } else if (type == repeatType) {
+    for (let index = 0, item = cast<PyRepeat>(iterable).item; index < count; index++) target[index] = retain(item);
+    cast<PyRepeat>(iterable).remaining = 0;
   } else {
     for (let index = 0, data = byteDataOf(iterable); index < count; index++)
       target[index] = tagInt(load<u8>(data + index));

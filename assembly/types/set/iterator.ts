@@ -28,6 +28,13 @@ export class PySetIterator extends PyObject {
     this.remaining--;
     return set.entry(position);
   }
+
+  finish(): Owned {
+    const set = this.set;
+    this.set = null;
+    release(set);
+    return ABSENT;
+  }
 }
 
 export const setIteratorType = defineType<PySetIterator>("set_iterator");
@@ -51,10 +58,7 @@ function nextInSet(self: PySetIterator): Owned {
     return raise(RuntimeError, "Set changed size during iteration");
   }
   const entry = self.advance(set);
-  if (entry) return retain(entry.key);
-  self.set = null;
-  release(set!);
-  return ABSENT;
+  return entry ? retain(entry.key) : self.finish();
 }
 
 /** Return how many items are left. */
