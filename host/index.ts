@@ -6,6 +6,7 @@ import type { LimitError as LimitErrorClass } from "./system/limit-error.ts";
 
 export type { PythonFrame } from "./embed/errors.ts";
 export type * from "./embed/types.ts";
+export type * from "./packages/types.ts";
 export type { LimitKind } from "./system/limit-error.ts";
 
 const library = runBundle<typeof import("./node/library.ts")>(__dirname, "library").exports.load(__dirname);

@@ -1,9 +1,9 @@
 // With no cap, the heap really runs out at 4 GiB. All but its last megabytes are set aside untouched.
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { loadAssets } from "../host/node.ts";
+import { loadAssets } from "../host/node/assets.ts";
 import { HEAP_END, runWith } from "../tools/stress/programs.ts";
-import type { Setup } from "../tools/stress/subject.ts";
+import type { Setup } from "../tools/shared/subject.ts";
 import { commandPath } from "./run-krait.ts";
 
 const assets = loadAssets(dirname(commandPath("debug")));

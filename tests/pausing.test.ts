@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { nodePlatform } from "../host/cli/platform.ts";
 import { hashKeyFor } from "../host/embed/hash-key.ts";
 import { type Outcome, Runtime, Verdict } from "../host/embed/runtime.ts";
-import { loadAssets } from "../host/node.ts";
+import { loadAssets } from "../host/node/assets.ts";
 import { BUILDS, commandPath } from "./run-krait.ts";
 
 // Each place says on descriptor 2 that the run is in it, spends some steps, and says that the run has left.

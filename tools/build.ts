@@ -6,7 +6,7 @@ import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build, type BuildOptions } from "esbuild";
 import type { Pieces } from "../host/embed/assets.ts";
-import { cached, hashOf } from "./cache.ts";
+import { cached, hashOf } from "./shared/cache.ts";
 import { buildEntries } from "./entries.ts";
 import { bootImage, layoutSource, staticImageOf, withoutData } from "./image.ts";
 import { buildLibrary } from "./library.ts";
@@ -35,7 +35,7 @@ const LAYOUT_PATH = "host/generated/layout.ts";
 const CODE_CACHE_TOOL = "build/code-cache.cjs";
 const CORE_INPUTS = [
   ...["assembly", "asconfig.json", "host/compiler/bytecode/instructions.ts", "host/jit/opcodes.ts"],
-  ...["tools/core", "tools/unicode", "tools/boundary.ts"],
+  ...["tools/core", "tools/unicode"],
 ];
 
 const { values } = parseArgs({

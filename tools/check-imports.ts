@@ -16,7 +16,28 @@ function within(path: string, ...places: string[]): boolean {
   return places.some((place) => module === place || module.startsWith(`${place}/`));
 }
 
+/** The host's folders. Each imports only from those before it. */
+const HOST_LAYERS = [
+  "compiler",
+  "system",
+  "builtins",
+  "jit",
+  "network",
+  "packages",
+  "embed",
+  "web",
+  "edge",
+  "node",
+  "cli",
+];
+
+const layerOf = (path: string): number => HOST_LAYERS.findIndex((name) => within(path, `host/${name}`));
+
 const RULES: Rule[] = [
+  {
+    reason: `the host's folders may import only in this order: ${HOST_LAYERS.join(", ")}`,
+    forbids: (file, target) => layerOf(file) > 0 && layerOf(target) > layerOf(file),
+  },
   {
     reason: "the heap knows nothing of the rest of the core",
     forbids: (file, target) =>
@@ -34,7 +55,7 @@ const RULES: Rule[] = [
       within(target, "assembly/modules") && !within(file, "assembly/modules", "assembly/boot", "assembly/index"),
   },
   {
-    reason: "only host/cli and host/node.ts import Node's modules",
+    reason: "only host/cli and host/node import Node's modules",
     forbids: (file, target) =>
       (target.startsWith("node:") || isBuiltin(target)) && !within(file, "host/cli", "host/node"),
   },

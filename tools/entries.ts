@@ -4,10 +4,10 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { KRAIT_VERSION } from "../host/version.ts";
-import { cached } from "./cache.ts";
+import { cached } from "./shared/cache.ts";
 
 /** Every file that the entry point's types come from. */
-const DECLARED = ["index.ts", "embed/types.ts", "embed/errors.ts", "system/limit-error.ts"];
+const DECLARED = ["index.ts", "embed/types.ts", "embed/errors.ts", "packages/types.ts", "system/limit-error.ts"];
 
 /**
  * The entry point is one CommonJS module, and an ES module that requires it, so that both give the same classes. Importing

@@ -1,7 +1,7 @@
 // Boots the core once, at build time, and saves its memory.
 import { saveImage } from "../host/embed/image.ts";
 import type { CoreExports } from "../host/generated/boundary.ts";
-import { loadLibrary } from "../host/node.ts";
+import { loadLibrary } from "../host/node/assets.ts";
 import { boot } from "../host/web/boot.ts";
 import type { Core } from "./core/build.ts";
 import { rewriteSections, Section } from "./core/wasm-sections.ts";

@@ -9,7 +9,7 @@ import { compile, type CompileOptions, marshalCode } from "../host/compiler/comp
 import { CompileError } from "../host/compiler/errors.ts";
 import { packArchive } from "../host/system/archive.ts";
 import { LIBRARY_PATH } from "../host/system/library-files.ts";
-import { cached } from "./cache.ts";
+import { cached } from "./shared/cache.ts";
 import { eastAsianTables } from "./east-asian/tables.ts";
 
 type Files = Map<string, Uint8Array>;

@@ -1,6 +1,6 @@
 import { watch } from "node:fs";
 import { dirname } from "node:path";
-import { filesIn } from "./cache.ts";
+import { filesIn } from "./shared/cache.ts";
 
 const SOURCE = /\.(ts|py|out)$/;
 

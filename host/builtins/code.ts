@@ -1,5 +1,5 @@
 // Where code comes from: the library and the compiler.
-import type { Assets, Pieces } from "../embed/assets.ts";
+import type { BuiltinAssets, BuiltinPieces } from "./assets.ts";
 import { LIBRARY_PATH } from "../system/library-files.ts";
 import type { CompileRequest, VerifyRequest } from "./compiler.ts";
 import type { Meter } from "./meter.ts";
@@ -7,7 +7,7 @@ import { nodeClasses } from "./node-classes.ts";
 import type { HostBuiltins } from "./table.ts";
 import { encodeValue, Marshalled, marshalledPair } from "./values.ts";
 
-type Compiler = Pieces["compiler"];
+type Compiler = BuiltinPieces["compiler"];
 
 /** How the library's archive names the Python part of a built-in module. */
 export const BUILT_IN_PREFIX = "built-in/";
@@ -16,7 +16,7 @@ const MAX_GENERATED_SIZE = 8192;
 const MAX_RECENT_SIZE = 512;
 const MAX_RECENT_COUNT = 64;
 
-/** The name that a request's code would have in `Assets.generated`. It spells out the whole request. */
+/** The name that a request's code would have in `BuiltinAssets.generated`. It spells out the whole request. */
 export function generatedName([source, ...rest]: CompileRequest): string | undefined {
   const [, [filename]] = rest;
   if (filename !== "<string>" || !(source instanceof Uint8Array) || source.length > MAX_GENERATED_SIZE)
@@ -24,13 +24,13 @@ export function generatedName([source, ...rest]: CompileRequest): string | undef
   return JSON.stringify(rest) + String.fromCharCode.apply(null, source as unknown as number[]);
 }
 
-/** The name of a request in `Assets.compiledModules`, if it is for a source file's bytes, as an import's is. */
+/** The name of a request in `BuiltinAssets.compiledModules`, if it is for a source file's bytes, as an import's is. */
 function moduleName([source, isDecoded, [filename, ...options], digits]: CompileRequest): string | undefined {
   const isFile = source instanceof Uint8Array && !isDecoded && filename.endsWith(".py");
   return isFile ? [filename, ...options, digits].join("\0") : undefined;
 }
 
-export function codeBuiltins(assets: Assets, meter: Meter): HostBuiltins {
+export function codeBuiltins(assets: BuiltinAssets, meter: Meter): HostBuiltins {
   function withCompiler<Result>(work: (compiler: Compiler) => Result): Result {
     const compiler = assets.piece("compiler");
     return compiler.metered(meter.progress, () => work(compiler));

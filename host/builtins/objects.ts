@@ -1,5 +1,5 @@
 // The state behind each `_host.HostObject`. The core drops it when that object dies.
-import type { Assets } from "../embed/assets.ts";
+import type { BuiltinAssets } from "./assets.ts";
 import type { HostBuiltins } from "./table.ts";
 import { type HostValue, PythonException } from "./values.ts";
 
@@ -32,7 +32,7 @@ export class HostObjects {
   private lastHandle = 0;
 
   constructor(
-    private readonly assets: Assets,
+    private readonly assets: BuiltinAssets,
     private readonly bytesAt: (address: number, size: number) => Uint8Array,
   ) {}
 

@@ -1,5 +1,5 @@
 // The host's builtins. A native in the core declares each by its signature, and reaches it with `callHost(name, ...)`.
-import type { Assets } from "../embed/assets.ts";
+import type { BuiltinAssets } from "./assets.ts";
 import { errorCodeOf, LINUX_ERRORS } from "../system/errors.ts";
 import type { System } from "../system/system.ts";
 import { codeBuiltins } from "./code.ts";
@@ -19,7 +19,7 @@ export interface Reply {
   isException: boolean;
 }
 
-export function hostBuiltins(assets: Assets, system: System, meter: Meter): HostBuiltins {
+export function hostBuiltins(assets: BuiltinAssets, system: System, meter: Meter): HostBuiltins {
   return {
     ...codeBuiltins(assets, meter),
     ...unicodeBuiltins(assets),

@@ -1,8 +1,8 @@
 // The host's side of `unicodedata`.
-import type { Assets } from "../embed/assets.ts";
+import type { BuiltinAssets } from "./assets.ts";
 import type { HostBuiltins } from "./table.ts";
 
-export function unicodeBuiltins(assets: Assets): HostBuiltins {
+export function unicodeBuiltins(assets: BuiltinAssets): HostBuiltins {
   return {
     characterProperties: (isOld: boolean) => assets.piece("unicode").propertyTable(isOld),
     characterName: (code: number) => assets.piece("unicode").characterName(code),

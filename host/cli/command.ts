@@ -8,20 +8,20 @@ import { Budget, LimitError, MemoryAccount } from "../embed/limits.ts";
 import { type Outcome, Runtime, STEPS_PER_SLICE, Verdict } from "../embed/runtime.ts";
 import type { JitOptions } from "../jit/jit.ts";
 import { requestMaker } from "../network/requests.ts";
-import { loadCommandAssets } from "../node.ts";
+import { loadCommandAssets } from "../node/assets.ts";
 import { derivationMaker, digestMaker, digestWriter } from "../node/digests.ts";
 import { runBundle } from "../node/scripts.ts";
 import type { OpenFile } from "../system/platform.ts";
 import { KRAIT_VERSION, PYTHON_VERSION } from "../version.ts";
 import { CompiledFiles } from "./compiled-files.ts";
-import { holdsDirectories, standardInput } from "./files.ts";
-import { dieOfInterrupt, doze, takeInterrupt, watchForInterrupts } from "./interrupts.ts";
+import { holdsDirectories, standardInput } from "../node/files.ts";
+import { dieOfInterrupt, doze, takeInterrupt, watchForInterrupts } from "../node/interrupts.ts";
 import { cacheFolder, packagesFolder } from "./locations.ts";
 import { startTransfer } from "./network.ts";
 import { HELP, type Options, readOptions, USAGE, UsageError } from "./options.ts";
 import { nodePlatform } from "./platform.ts";
 import { inSandbox } from "./sandbox.ts";
-import { terminalMaker } from "./terminal.ts";
+import { terminalMaker } from "../node/terminal.ts";
 
 export { loadCommandAssets };
 

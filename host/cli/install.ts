@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import type { PackageProgress } from "../embed/types.ts";
+import type { PackageProgress } from "../packages/types.ts";
 import { runBundle } from "../node/scripts.ts";
 import { InstallError } from "../packages/errors.ts";
 import { gather } from "../packages/gather.ts";

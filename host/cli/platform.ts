@@ -3,8 +3,8 @@ import type { WriteStream } from "node:tty";
 import { loadBuiltin } from "../node/builtins.ts";
 import { SystemError } from "../system/errors.ts";
 import { Clock, type Platform } from "../system/platform.ts";
-import { NodeFile, nodeFiles } from "./files.ts";
-import { sleep } from "./interrupts.ts";
+import { NodeFile, nodeFiles } from "../node/files.ts";
+import { sleep } from "../node/interrupts.ts";
 
 /** What to add to the monotonic clock to get the time of day, which Date gives only to the millisecond. */
 let realTimeOffset = 0n;

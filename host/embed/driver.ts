@@ -12,7 +12,7 @@ import { type Outcome, type Runtime, Verdict } from "./runtime.ts";
 import { Session } from "./session.ts";
 import type { StandardStreams } from "./streams.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { Tickets } from "./tickets.ts";
+import { Tickets } from "../system/tickets.ts";
 import type { CallSettings, PythonFunction } from "./types.ts";
 
 declare const DEBUG: boolean;

@@ -3,17 +3,14 @@ import { Answer } from "../../assembly/system/wire.ts";
 import type { MemoryAccount } from "../system/memory-account.ts";
 import type { Bridge } from "./bridge.ts";
 import { type Message, Reference } from "./encode.ts";
-import type { Tickets } from "./tickets.ts";
+import type { Waiting } from "../system/tickets.ts";
 
 const MAX_CAUSES = 10;
 /** About what the host holds for a call that has not returned. */
 const PENDING_COST = 1024;
 
 /** What these calls need of the driver. */
-export interface Waits {
-  /** Whether the innermost call into Python can wait for a promise. */
-  readonly canWait: boolean;
-  readonly tickets: Tickets;
+export interface Waits extends Waiting {
   callFunction(reference: Reference, args: unknown[]): unknown;
 }
 

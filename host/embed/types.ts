@@ -1,5 +1,6 @@
 // The library's public types. docs/embedding.md is their reference.
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { PackageProgress, PackageSource } from "../packages/types.ts";
 
 /* eslint-disable @typescript-eslint/no-explicit-any -- only the user knows what a script takes and gives */
 
@@ -37,17 +38,6 @@ export interface Mount {
   guest: string;
   /** It is read-only without this. */
   writable?: boolean;
-}
-
-/** A requirement such as `"rich>=13"`, the path or URL of a wheel, or a wheel's bytes. */
-export type PackageSource = string | URL | Uint8Array | ArrayBuffer;
-
-export interface PackageProgress {
-  /** Of the wheel that is being downloaded. */
-  name: string;
-  /** In bytes. */
-  received: number;
-  size: number | undefined;
 }
 
 /** What a fork can have of its own. It inherits what is left out. */

@@ -1,8 +1,8 @@
 // The host's side of an HTTP request that Python makes: who may be asked, and how the answer is waited for.
 import type { HostObject, Maker } from "../builtins/objects.ts";
 import { PythonException } from "../builtins/values.ts";
-import type { Waits } from "../embed/host-calls.ts";
 import { LINUX_ERRORS } from "../system/errors.ts";
+import type { Waiting } from "../system/tickets.ts";
 import { Exchange, type HttpRequest, type Part } from "./exchange.ts";
 
 export interface Transfer {
@@ -55,7 +55,7 @@ export function requestMaker(allowHosts: readonly string[], start: (request: Htt
 }
 
 /** For the library, where the event loop runs while Python waits. */
-export function startTransfer(request: HttpRequest, waits: Waits): Transfer {
+export function startTransfer(request: HttpRequest, waits: Waiting): Transfer {
   const exchange = new Exchange(request);
   let ready: Part | undefined;
   /** Not 0 while a part is on its way. */

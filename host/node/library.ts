@@ -2,7 +2,7 @@
 import { openSync, readFileSync, readv } from "node:fs";
 import type { Assets } from "../embed/assets.ts";
 import { libraryFor } from "../embed/library.ts";
-import { loadAssets, loadCore } from "../node.ts";
+import { loadAssets, loadCore } from "./assets.ts";
 import { mountFolders } from "./mounts.ts";
 
 declare const BUILD: string;

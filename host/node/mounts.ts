@@ -1,6 +1,6 @@
 // Shows a sandbox some of the host's real folders.
 import { realpathSync } from "node:fs";
-import { nodeFiles } from "../cli/files.ts";
+import { nodeFiles } from "./files.ts";
 import { errorCodeOf, LINUX_ERRORS } from "../system/errors.ts";
 import type { MemoryFiles } from "../system/memory-files.ts";
 import { type Mount, withMounts } from "../system/mounts.ts";

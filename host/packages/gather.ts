@@ -1,5 +1,5 @@
 // From what the user asks for to the wheels to install. This is the entry point of a piece that loads on demand.
-import type { PackageProgress, PackageSource } from "../embed/types.ts";
+import type { PackageProgress, PackageSource } from "./types.ts";
 import { InstallError } from "./errors.ts";
 import { parseRequirement, type Requirement } from "./requirements.ts";
 import { type Candidate, type Demand, demandsOf, resolve, titleOf } from "./resolve.ts";

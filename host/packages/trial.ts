@@ -1,5 +1,4 @@
 // How a wheel without its C extension is tried: in an interpreter that sees nothing but packages.
-import type { PythonOptions } from "../embed/types.ts";
 
 /** Where an embedded interpreter has its packages. */
 export const PACKAGES_FOLDER = "/site-packages";
@@ -10,7 +9,7 @@ export function placeFiles(files: Map<string, Uint8Array>): Record<string, Uint8
   return Object.fromEntries([...files].map(([path, contents]) => [`${PACKAGES_FOLDER}/${path}`, contents]));
 }
 
-export function trialFor(modules: string[], files: Map<string, Uint8Array>): { code: string; options: PythonOptions } {
+export function trialFor(modules: string[], files: Map<string, Uint8Array>) {
   const ignore = (): void => undefined;
   return {
     code:

@@ -1,7 +1,7 @@
 // The library, downloaded pack by pack. Interpreters share what has arrived, and each waits by its own tickets.
 import { PythonException } from "../builtins/values.ts";
 import type { Assets, Pieces } from "../embed/assets.ts";
-import type { Waits } from "../embed/host-calls.ts";
+import type { Waiting } from "../system/tickets.ts";
 import { archiveOf, type FileSet } from "../system/archive.ts";
 import { SystemError } from "../system/errors.ts";
 import { Pending } from "../system/platform.ts";
@@ -67,7 +67,7 @@ export class Downloads {
   }
 
   /** The parts of the assets that make one interpreter wait. */
-  waitingIn(waits: Waits): Pick<Assets, "download" | "sources"> {
+  waitingIn(waits: Waiting): Pick<Assets, "download" | "sources"> {
     const { catalog, files } = this;
     // The script asks again when it wakes, and is told then.
     const failures = new Map<string, Error>();

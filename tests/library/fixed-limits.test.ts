@@ -5,7 +5,7 @@ import { zipSync } from "fflate";
 import { createPython, run } from "krait";
 import { expect, test } from "vitest";
 import { Meter } from "../../host/builtins/meter.ts";
-import { loadAssets } from "../../host/node.ts";
+import { loadAssets } from "../../host/node/assets.ts";
 import { runWith } from "../../tools/stress/programs.ts";
 import { serve, serveIndex, temporaryFolder, wheel } from "../packages/wheels.ts";
 import { commandPath } from "../run-krait.ts";

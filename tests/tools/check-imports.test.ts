@@ -27,7 +27,7 @@ test("accepts imports that point the right way", { timeout: TIMEOUT_MS }, () => 
     "assembly/modules/math.ts": 'import { a } from "./sys";\nimport { b } from "../types/float";',
     "host/compiler/parser/index.ts": 'import { a } from "../tokens.ts";\n// import "node:fs";\nparser.require(":");',
     "host/cli/main.ts": 'import "node:fs";',
-    "host/node.ts": 'import "node:fs";',
+    "host/node/assets.ts": 'import "node:fs";',
   });
   expect(result).toEqual({ status: 0, places: [] });
 });
@@ -38,6 +38,7 @@ test("names each import that points the wrong way", { timeout: TIMEOUT_MS }, () 
     "assembly/types/list.ts": 'export * from "../modules";',
     "host/client.ts": 'import { a } from "fs";',
     "host/compiler/scopes.ts": 'import type { A } from "../embed/values.ts";\nimport "fflate";',
+    "host/network/requests.ts": 'import "../system/errors.ts";\nimport type { A } from "../embed/types.ts";',
     "host/system/files.ts": 'await import("node:fs");',
   });
   expect(result).toEqual({
@@ -48,6 +49,7 @@ test("names each import that points the wrong way", { timeout: TIMEOUT_MS }, () 
       "host/client.ts:1",
       "host/compiler/scopes.ts:1",
       "host/compiler/scopes.ts:2",
+      "host/network/requests.ts:2",
       "host/system/files.ts:1",
     ],
   });

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { loadAssets } from "../../host/node.ts";
+import { loadAssets } from "../../host/node/assets.ts";
 import { runWith } from "../../tools/stress/programs.ts";
-import { faultIn, Subject } from "../../tools/stress/subject.ts";
+import { faultIn, Subject } from "../../tools/shared/subject.ts";
 import { commandPath } from "../run-krait.ts";
 
 const assets = loadAssets(dirname(commandPath("debug")));

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { loadAssets } from "../../host/node.ts";
+import { loadAssets } from "../../host/node/assets.ts";
 import { keepsGrowing } from "../../tools/stress/load.ts";
-import { faultIn, Subject, type Trial } from "../../tools/stress/subject.ts";
+import { faultIn, Subject } from "../../tools/shared/subject.ts";
+import type { Trial } from "../../tools/stress/trial.ts";
 import { PROPERTIES, TOOLS } from "../../tools/stress/tools.ts";
 import { commandPath } from "../run-krait.ts";
 

@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
-import { BUILD_CACHE } from "../../tools/cache.ts";
+import { BUILD_CACHE } from "../../tools/shared/cache.ts";
 import { findProgram } from "../../tools/web/browsers.ts";
 import { COMMAND, execute, lacks, PROJECT, writeFiles } from "./project.ts";
 

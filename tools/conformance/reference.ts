@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { filesIn } from "../cache.ts";
+import { filesIn } from "../shared/cache.ts";
 import { runModule } from "./session.ts";
 import settings from "./settings.json" with { type: "json" };
 import { CACHE, digest, modulePath, type Suite } from "./suite.ts";

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { filesIn } from "../cache.ts";
+import { filesIn } from "../shared/cache.ts";
 import { withoutMarks } from "./marks.ts";
 
 export const PROJECT = join(import.meta.dirname, "../..");

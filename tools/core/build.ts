@@ -1,7 +1,7 @@
 // Everything that the build makes from assembly/. Loading the compilers takes seconds, so only a cache miss imports it.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { boundarySource } from "../boundary.ts";
+import { boundarySource } from "./boundary.ts";
 import { compile } from "./compile.ts";
 import { readProject } from "./generated.ts";
 import { coldFunctions, optimizeCore } from "./optimize.ts";

@@ -1,5 +1,5 @@
 // The core's source together with the files that the build generates for it.
-import { cached } from "../cache.ts";
+import { cached } from "../shared/cache.ts";
 import { unicodeTablesSource } from "../unicode/tables.ts";
 import { instructionsSource } from "./instructions.ts";
 import { loopSource } from "./loop.ts";

@@ -1,5 +1,5 @@
 // The character sets of the East Asian encodings, as modules of data that host/python/_east_asian.py reads.
-import { askReference } from "../reference.ts";
+import { askReference } from "../shared/reference.ts";
 
 export async function eastAsianTables(): Promise<Map<string, Uint8Array>> {
   const sources = await askReference<Record<string, string>>("tools/east-asian/probe.py");

@@ -72,6 +72,17 @@ export const CHOICES: Record<string, string[]> = {
     careful(<leaf>, i % 3) ;; ints1(<integer>, <count>) ;; ints2(<integer>, <count>) ;; ints1(i, <count>)`),
   owned: list(`(Tracked(1), Tracked(2)) ;; [Tracked(j) for j in range(3)] ;; (Tracked(j) for j in range(3))
     enumerate([Tracked(1), Tracked(2)]) ;; zip(range(3), map(Tracked, range(4))) ;; {1: Tracked(1), 2: Tracked(2)}.items()`),
+  // New objects, and ways to come by one that something else holds, which compiled code may then only borrow.
+  fresh:
+    list(`(text + "x") ;; text.upper() ;; text.center(i % 9) ;; f"{i}k" ;; str(i + 99) ;; (2**70 + i) ;; (1e300 * i)
+    b"xyz"[i%2:] ;; (i, text * 2) ;; [i] ;; text.title() ;; complex(i, 1)`),
+  lent: list(`<fresh> ;; <fresh> ;; lent ;; lent ;; spare ;; shelf[i%2] ;; shelf[0] ;; holder.x ;; cupboard["k"] ;; spare
+    names.get(text, <lent>) ;; cupboard.get("k", <fresh>) ;; (<lent> or <fresh>) ;; (<fresh> if <test> else <lent>)
+    (<lent> if i % 3 else <lent>) ;; (<lent>, <fresh>)[i&1] ;; [<lent>].pop() ;; {1: <lent>}[1] ;; (lambda z: z)(<lent>)
+    Slotted(<lent>).x ;; getattr(holder, "y", <fresh>) ;; next(iter([<lent>])) ;; max(text.upper(), text.title())
+    str(text.upper()) ;; text.upper().strip() ;; (text.upper() + "") ;; f"{text.title()}" ;; shelf.__setitem__(0, <fresh>)
+    setattr(holder, "x", <fresh>) ;; cupboard.update(k=<fresh>) ;; cupboard.setdefault("k", <fresh>)`),
+  lender: words('lent spare shelf[0] shelf[i%2] holder.x cupboard["k"]'),
   reducer: words("sum sum min max any all"),
   curve: words("sin cos exp log"),
   callback: list("first ;; abs ;; counter ;; disturb ;; disturb ;; (lambda z: z - <leaf>) ;; p.area"),

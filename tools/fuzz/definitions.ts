@@ -245,7 +245,8 @@ export const STATE = list(`a = <small> ;; b = <small> ;; c = <constant> ;; x = <
   slotted = Slotted(<small>) ;; shapes = [Point(2), Child(3), Slotted(4)] ;; data = bytearray(b"abcd")
   crowd = [Point(1), Wide(2), Child(3), Slotted(4), Point(5.5), Narrow(6)] ;; running = guarded(1)
   callees = [first, abs, adder(2), Point(3).area, Box(4)] ;; owners = {j: Tracked(j) for j in range(3)}
-  kept = (Point(1), None) ;; nested = descend(3, 1)`);
+  kept = (Point(1), None) ;; nested = descend(3, 1) ;; lent = text * 2 ;; spare = text * 3
+  shelf = [text * 4, text * 5] ;; holder = Slotted(text * 6) ;; cupboard = {"k": text * 7}`);
 
 /** Undoes most changes of type, so that a loop does not fail in the same way on each later pass. */
 export const RECOVERY = "if i % 4 == 0: a = b = G = p.x = 3; c = x = y = j = 2";

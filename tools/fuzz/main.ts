@@ -1,6 +1,4 @@
 // Compares generated programs in the interpreter, in the JIT and, if KRAIT_CPYTHON names it, on CPython.
-// Usage: npm run fuzz -- [--seed N] [--count N] [--shrink-seconds N] [--ignore-steps] [--build FOLDER] [FILE]
-// A FILE that an earlier run saved is compared in place of new programs, with the --seed that it names.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -10,6 +8,8 @@ import { type Mode, modeMaker } from "./modes.ts";
 import { type Program, renderFile } from "./program.ts";
 import { shrink } from "./shrink.ts";
 
+const USAGE = `Usage: npm run fuzz -- [--seed N] [--count N] [--shrink-seconds N] [--ignore-steps] [--build FOLDER] [FILE]
+A FILE that an earlier run saved is compared in place of new programs, with the --seed that it names.`;
 const PROGRAMS_PER_FILE = 20;
 const BUILD = join(import.meta.dirname, "../../build");
 
@@ -21,8 +21,13 @@ const { values, positionals } = parseArgs({
     build: { type: "string", default: join(BUILD, "debug") },
     "ignore-steps": { type: "boolean", default: false },
     "shrink-seconds": { type: "string", default: "20" },
+    help: { type: "boolean", default: false },
   },
 });
+if (values.help) {
+  console.log(USAGE);
+  process.exit();
+}
 
 function wholeNumber(option: "seed" | "count" | "shrink-seconds"): number {
   if (!/^\d+$/.test(values[option])) throw new Error(`--${option} takes a whole number, not "${values[option]}"`);

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import type { Assets } from "../../host/embed/assets.ts";
 import { Verdict } from "../../host/embed/runtime.ts";
 import type { JitOptions } from "../../host/jit/jit.ts";
-import { loadAssets } from "../../host/node.ts";
+import { loadAssets } from "../../host/node/assets.ts";
 import { rewriteSections, Section } from "../core/wasm-sections.ts";
-import { Fault, faultIn, Subject } from "../stress/subject.ts";
+import { Fault, faultIn, Subject } from "../shared/subject.ts";
 import { Stage, STEPS_MARK } from "./program.ts";
 import { Random } from "./random.ts";
 

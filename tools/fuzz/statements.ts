@@ -31,6 +31,10 @@ export const SIMPLE_STATEMENTS = [
     out.append(next(running, None)) ;; running = guarded(<leaf>) ;; running.close() ;; out.append(caller_local("a"))
     kept = (Point(<bounded>, i), lambda: i) ;; out.append(kept[0].x) ;; out.append((y := <bounded>) + y)
     owners[i%3] = Tracked(i); timing.append(len(dead)) ;; timing.append((Tracked(i).x, first(1), len(dead)))`),
+  ...list(`<lender> = <lent> ;; <lender> = <lent>; out.append((<fresh>, <lent>)) ;; <lender>, <lender> = <lent>, <lent>
+    out.append((<lent>, <lent>, <fresh>)) ;; out.append({str(<lent>): <lent>, 1: <fresh>}) ;; out.append([<lent>, <fresh>, <lent>])
+    lent = <lent>; <lender> = <fresh>; out.append((<fresh>, lent)) ;; out.append({j: <lent> for j in (<fresh>, 1)[1:]})
+    lent = <fresh>; spare = <lent>; lent = <fresh>; out.append((<fresh>, spare)) ;; out.append(<lent> == <lent>)`),
   // Which equal numbers are one object, and how `pow` rounds a tie, are not CPython's to decide.
   ...list("timing.append(<any> is <any>) ;; timing.append((<leaf>) ** 2)"),
   "for entry in owners.items():\n    timing.append(len(dead))\n    owners[entry[0]] = Tracked(i)\nentry = None",

@@ -5,7 +5,7 @@ import { zipSync } from "fflate";
 import { InstallError } from "../../host/packages/errors.ts";
 import { isInside, readWheel } from "../../host/packages/wheel.ts";
 import { Random } from "../fuzz/random.ts";
-import { libraryOf, type Trial } from "./subject.ts";
+import { libraryOf, type Trial } from "./trial.ts";
 
 const CASES_PER_ROUND = 150;
 

@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { ENDLESS, GREEDY, NEXT_SCRIPT, NEXT_VALUE } from "../../bench/runaways.ts";
 import type { Python, PythonOptions, RunOptions } from "../../host/embed/types.ts";
 import { Random } from "../fuzz/random.ts";
-import { libraryOf, type Trial } from "./subject.ts";
+import { libraryOf, type Trial } from "./trial.ts";
 
 const MEBIBYTE = 1 << 20;
 /** No task needs a hundredth of this. */
@@ -174,14 +174,16 @@ const TASKS: Record<string, (scene: Scene) => Promise<[unknown, unknown]>> = {
   },
 };
 
-/** Whether the last third of the samples stays above all of the middle third. The first is for warming up. */
+const medianOf = (samples: number[]): number => samples.toSorted((a, b) => a - b)[samples.length >> 1];
+
+/** Whether the last third of the samples is above the middle third. The first is for warming up. */
 export function keepsGrowing(samples: number[], slack: number): boolean {
   const third = Math.floor(samples.length / 3);
-  return third > 1 && Math.min(...samples.slice(-third >> 1)) > Math.max(...samples.slice(third, -third)) + slack;
+  return third > 1 && medianOf(samples.slice(-third)) > medianOf(samples.slice(third, -third)) + slack;
 }
 
 /** What is measured, and the growth that would count for nothing. */
-const SLACK = { "Python objects": 200, "snapshot KiB": 1024, "JavaScript heap KiB": 1024, "process MiB": 64 };
+const SLACK = { "Python objects": 50, "snapshot KiB": 1024, "JavaScript heap KiB": 1024, "process MiB": 64 };
 
 async function measure(py: Python): Promise<Record<keyof typeof SLACK, number>> {
   const objects = await py.run<number>("rows = None; gc.collect(); len(gc.get_objects())");

@@ -2,7 +2,7 @@
 // Usage: npm run stress -- TOOL... [--seed N] [--seconds N] [--jit] [--only TEXT] [--build FOLDER]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { loadAssets } from "../../host/node.ts";
+import { loadAssets } from "../../host/node/assets.ts";
 import { TOOLS } from "./tools.ts";
 
 const { values, positionals } = parseArgs({

@@ -2,7 +2,8 @@
 // find work that spends no fuel.
 import { Verdict } from "../../host/embed/runtime.ts";
 import { excerpts, Reference } from "./reference.ts";
-import { faultIn, Subject, type Trial } from "./subject.ts";
+import { faultIn, type Subject } from "../shared/subject.ts";
+import { subjectWith, type Trial } from "./trial.ts";
 
 const TARGETS_PER_BATCH = 150;
 const STEPS_PER_CASE = 300_000;
@@ -20,11 +21,11 @@ class Cases {
   steps = 0;
 
   constructor(
-    { assets, jit }: Trial,
+    trial: Trial,
     readonly module: string,
     stepsPerSlice = 5000,
   ) {
-    const subject = (this.subject = new Subject(assets, { jit }).load(module, "operands", "comparing"));
+    const subject = (this.subject = subjectWith(trial, module, "operands", "comparing"));
     subject.onNote = (text) => {
       this.seen.push(text);
       this.steps = 0;

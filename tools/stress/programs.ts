@@ -5,7 +5,8 @@ import { Verdict } from "../../host/embed/runtime.ts";
 import { generateProgram } from "../fuzz/generate.ts";
 import { renderFile } from "../fuzz/program.ts";
 import { Random } from "../fuzz/random.ts";
-import { faultIn, Fault, type Setup, Subject, type Trial } from "./subject.ts";
+import { Fault, faultIn, type Setup, Subject } from "../shared/subject.ts";
+import type { Trial } from "./trial.ts";
 
 const PROGRAMS = join(import.meta.dirname, "../../tests/python");
 /** The programs that are about the language. With any other, the JIT would mostly be compiling the library. */

@@ -10,7 +10,7 @@ import { FLOATS, INTEGERS } from "./properties/numbers.ts";
 import { REGEX } from "./properties/regex.ts";
 import { SOURCE } from "./properties/source.ts";
 import { FORMATS, STRINGS } from "./properties/text.ts";
-import type { Trial } from "./subject.ts";
+import type { Trial } from "./trial.ts";
 import { breakPipes, failWrites } from "./writes.ts";
 
 type Tool = (trial: Trial) => void | Promise<void>;

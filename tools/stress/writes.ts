@@ -8,7 +8,8 @@ import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { SystemError } from "../../host/system/errors.ts";
 import { Random } from "../fuzz/random.ts";
-import { Fault, faultIn, Subject, type Trial } from "./subject.ts";
+import { Fault, faultIn, type Subject } from "../shared/subject.ts";
+import { subjectWith, type Trial } from "./trial.ts";
 
 const CASES_PER_ROUND = 60;
 const ERROR_NUMBERS = { ENOSPC: 28, EPIPE: 32, EIO: 5 };
@@ -38,7 +39,7 @@ function failOneWriter(subject: Subject, seed: number): void {
 /** On a stream that takes part of each write, is interrupted, is not ready, or fails for good at some byte. */
 export function failWrites(trial: Trial): void {
   for (let round = trial.seed; trial.goesOn(); round++) {
-    const subject = new Subject(trial.assets, trial).load("writers");
+    const subject = subjectWith(trial, "writers");
     let seed = round * CASES_PER_ROUND;
     const fault = faultIn(() => {
       for (; seed < (round + 1) * CASES_PER_ROUND; seed++, trial.count(1)) failOneWriter(subject, seed);

@@ -1,6 +1,6 @@
 // Generates the data behind `unicodedata` and `\N{...}`, which the host loads on demand.
 import type { CharacterProperties, PropertyTable, UnicodeData } from "../../host/builtins/unicode-database.ts";
-import { askReference } from "../reference.ts";
+import { askReference } from "../shared/reference.ts";
 import { boundsOf, CODE_POINT_COUNT, databaseRows, fromHex, RowPool, unicodeModule } from "./sources.ts";
 
 export const UNICODE_DATA_PATH = "host/generated/unicode.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type BuildOptions } from "esbuild";
 import type { Pieces } from "../../host/embed/assets.ts";
-import { loadAssets } from "../../host/node.ts";
+import { loadAssets } from "../../host/node/assets.ts";
 import { packArchive } from "../../host/system/archive.ts";
 import { PIECE_PREFIX } from "../../host/web/imports.ts";
 import { rewriteSections, Section } from "../core/wasm-sections.ts";

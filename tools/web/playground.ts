@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { build } from "esbuild";
 import { programsOf } from "../../bench/suites.ts";
-import { filesIn } from "../cache.ts";
+import { filesIn } from "../shared/cache.ts";
 
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
 

@@ -1,16 +1,15 @@
-// count, cycle and repeat.
+// count and cycle.
 
 import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { wait } from "../../object/continuation";
-import { toIndex } from "../../object/conversions";
 import { Deferred, defineType, showRepr } from "../../object/declarations";
-import { errorOccurred, raise } from "../../object/errors";
+import { raise } from "../../object/errors";
 import { startIterate, startNext } from "../../object/iteration";
 import { newInstance } from "../../object/memory";
 import { startBinary } from "../../object/operators";
 import { Slot } from "../../object/slots";
 import { isSubtype, PyType, TypeFlag } from "../../object/type";
-import { ABSENT, fitsSmallInt, isSmallInt, MISSING, PyObject, tagInt, typeOf, untagInt } from "../../object/value";
+import { ABSENT, fitsSmallInt, isSmallInt, PyObject, tagInt, typeOf, untagInt } from "../../object/value";
 import { complexType } from "../../types/complex/complex";
 import { TypeError } from "../../types/exceptions/hierarchy";
 import { intFitsInt64, intToInt64, isInt } from "../../types/int/int";
@@ -112,47 +111,4 @@ function nextInCycle(self: PyCycle): Deferred {
   const index = self.index < self.saved.length ? self.index : 0;
   self.index = index + 1;
   return retain(self.saved.items[index]);
-}
-
-//  0 refcount | 4 type | 8 item | 16 remaining
-@unmanaged
-export class PyRepeat extends PyObject {
-  item: Owned;
-  /** Negative for no end. */
-  remaining: i64;
-}
-
-/** An iterator that gives one object `times` times, or for ever. */
-export const repeatType = defineType<PyRepeat>("itertools.repeat", TypeFlag.Base);
-
-@slot(Slot.Construct, repeatType)
-@keywords
-function constructRepeat(type: PyType, object: Value, times: Value = MISSING): PyRepeat | null {
-  const remaining = times ? max<i64>(toIndex(times), 0) : -1;
-  if (errorOccurred()) return null;
-  const self = newInstance<PyRepeat>(type);
-  if (!self) return null;
-  self.item = retain(object);
-  self.remaining = remaining;
-  return self;
-}
-
-@slot(Slot.Next)
-function nextRepetition(self: PyRepeat): Value {
-  if (!self.remaining) return ABSENT;
-  if (self.remaining > 0) self.remaining--;
-  return self.item;
-}
-
-@slot(Slot.Repr)
-function representRepeat(self: PyRepeat): PyStr | null {
-  if (self.remaining < 0) return `${self.type.name}(${showRepr(self.item)})`;
-  return `${self.type.name}(${showRepr(self.item)}, ${self.remaining})`;
-}
-
-/** How many items are left. */
-@method("__length_hint__")
-function countRemaining(self: PyRepeat): i64 {
-  if (self.remaining < 0) return raise(TypeError, "len() of unsized object");
-  return self.remaining;
 }

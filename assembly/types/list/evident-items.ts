@@ -2,7 +2,6 @@
 
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { retain, Value } from "../../heap/references";
-import { PyRepeat, repeatType } from "../../modules/itertools/endless";
 import { Status } from "../../object/declarations";
 import { PyType } from "../../object/type";
 import { cast, tagInt, typeOf, untagInt, valueOf, Vector } from "../../object/value";
@@ -14,6 +13,7 @@ import { DictPart } from "../dict/iterators";
 import { dictItemsType, dictKeysType, dictValuesType, PyDictView } from "../dict/views";
 import { itemCountOf, PyList, reserveList } from "./list";
 import { PyRange, rangeType } from "../range/range";
+import { PyRepeat, repeatType } from "../sequences/repeat";
 import { spendOnItems } from "../sequences/stepping";
 import { isExactSet, PySet, SET_BLOCK } from "../set/set";
 import { characterString, latin1Character, PyStr, strType } from "../str/string";

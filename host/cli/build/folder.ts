@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LEFT_OUT } from "../../edge/app.ts";
-import { loadLibrary } from "../../node.ts";
+import { loadLibrary } from "../../node/assets.ts";
 import { packArchive } from "../../system/archive.ts";
 import {
   ALWAYS_NEEDED,

@@ -2,7 +2,8 @@
 import fc from "fast-check";
 import { Verdict } from "../../../host/embed/runtime.ts";
 import { excerpts, Reference } from "../reference.ts";
-import { faultIn, Fault, Subject, type Trial } from "../subject.ts";
+import { Fault, faultIn, type Subject } from "../../shared/subject.ts";
+import { subjectWith, type Trial } from "../trial.ts";
 
 /** By name. Each gives expressions of one line, in the scope of answers.py. */
 export type Properties = Record<string, fc.Arbitrary<string>>;
@@ -20,7 +21,7 @@ class Candidate {
 
   /** After a fault it goes on in a new interpreter. */
   private attempt(work: (subject: Subject) => void): string | undefined {
-    const subject = (this.subject ??= new Subject(this.trial.assets, this.trial).load("answers"));
+    const subject = (this.subject ??= subjectWith(this.trial, "answers"));
     this.steps = 0;
     subject.runtime.scheduler = (taken) => ((this.steps += taken) > STEPS_PER_CASE ? Verdict.Terminate : 50_000);
     const fault = faultIn(() => work(subject));

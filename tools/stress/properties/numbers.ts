@@ -11,7 +11,9 @@ const numeral = (words: string) => quoted(joined(oneOf(`0 0 1 1 5 7 9 12 000 _ -
 export const INTEGERS: Properties = {
   operators: py`${integer} ${oneOf("+ - * // % / & | ^ < <= == !=")} ${integer}`,
   huge: py`hex(${anyInteger} ${oneOf("+ - * * // // % % & | ^")} ${hugeInteger})`,
-  shifts: py`${integer} ${oneOf("<< >> **")} ${fc.oneof(small, between(0, 200))}`,
+  shifts: py`${integer} ${oneOf("<< >>")} ${fc.oneof(small, between(0, 200))}`,
+  "whole powers": py`${integer} ** ${between(0, 200)}`,
+  "negative powers": py`format(${integer} ** ${between(-20, -1)}, ".12g")`,
   powers: py`pow(${integer}, ${integer}, ${integer})`,
   unary: py`${oneOf("- ~ abs hash float hex oct bin math.isqrt int.bit_length int.bit_count")}(${anyInteger})`,
   binary: py`${oneOf("divmod math.gcd math.lcm operator.truediv")}(${anyInteger}, ${anyInteger})`,

@@ -1,5 +1,5 @@
 // Ctrl-C for a run that never returns to the event loop, where a listener for SIGINT would have to wait.
-import { type Bindings, nodeBinding } from "../node/builtins.ts";
+import { type Bindings, nodeBinding } from "./builtins.ts";
 import { SystemError } from "../system/errors.ts";
 
 const POLL_INTERVAL_MS = 20;

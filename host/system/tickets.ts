@@ -1,5 +1,11 @@
 // Numbers for what the host is doing for a script, which Python waits on.
 
+export interface Waiting {
+  /** Whether the innermost call into Python can wait for a promise. */
+  readonly canWait: boolean;
+  readonly tickets: Tickets;
+}
+
 export class Tickets {
   last = 0;
   private readonly underWay = new Set<number>();

@@ -1,11 +1,11 @@
 // Reads the built files on Node, each when it is first needed.
 import { openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
-import type { Assets, Pieces } from "./embed/assets.ts";
-import type { Image } from "./embed/image.ts";
-import { loadMachineCode, MACHINE_CODE_FILE, withBranchHints } from "./node/machine-code.ts";
-import { runBundle } from "./node/scripts.ts";
-import { Archive } from "./system/archive.ts";
+import type { Assets, Pieces } from "../embed/assets.ts";
+import type { Image } from "../embed/image.ts";
+import { loadMachineCode, MACHINE_CODE_FILE, withBranchHints } from "./machine-code.ts";
+import { runBundle } from "./scripts.ts";
+import { Archive } from "../system/archive.ts";
 
 function openArchive(path: string): Archive {
   let descriptor: number | undefined;

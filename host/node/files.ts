@@ -10,7 +10,7 @@ import {
   type Path,
   Pending,
 } from "../system/platform.ts";
-import { loadBuiltin, nodeBinding } from "../node/builtins.ts";
+import { loadBuiltin, nodeBinding } from "./builtins.ts";
 import { failIfInterrupted, sleep } from "./interrupts.ts";
 import { isEmulating, readKeys } from "./terminal.ts";
 

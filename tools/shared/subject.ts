@@ -1,8 +1,5 @@
 // An interpreter to try things on: sandboxed, on a clock that skips its sleeps, and watched for traps and hangs.
 import { randomFillSync } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { createContext, Script } from "node:vm";
 import type { Assets } from "../../host/embed/assets.ts";
 import { hashKeyFor } from "../../host/embed/hash-key.ts";
@@ -109,16 +106,6 @@ export class Subject {
     return this.call("_main", "run_source", source, "/program.py");
   }
 
-  /** Imports one of the tools' own Python files, and first copies those that it needs. */
-  load(module: string, ...needed: string[]): this {
-    for (const name of [module, ...needed]) {
-      this.files.write(`/stress/${name}.py`, readFileSync(join(import.meta.dirname, `${name}.py`)));
-    }
-    const outcome = this.run(`import sys; sys.path.append("/stress"); import ${module}`);
-    if (outcome.state !== "returned") throw new Error(`cannot import ${module}: ${JSON.stringify(outcome)}`);
-    return this;
-  }
-
   /** Throws a Fault if any reference count is wrong. */
   audit(): void {
     let text: string;
@@ -137,28 +124,4 @@ export class Subject {
           .replace(/ at 0x\w+/g, ""),
       );
   }
-}
-
-/** One run of one tool. */
-export interface Trial {
-  /** The folder of the build, and what has been loaded from it. */
-  build: string;
-  assets: Assets;
-  seed: number;
-  jit: boolean;
-  /** The command of a CPython to compare with. */
-  cpython?: string;
-  /** Only natives, programs or properties with this in their names are tried. */
-  only: string;
-  /** Asked before each round. */
-  goesOn(): boolean;
-  count(cases: number): void;
-  report(fault: string, cause: string): void;
-  /** Told of what is no fault: an answer that CPython has to give too, or a measurement. */
-  onAnswer?(answer: string): void;
-  onMeasurement?(text: string): void;
-}
-
-export function libraryOf({ build }: Trial): typeof import("../../host/index.ts") {
-  return createRequire(import.meta.url)(join(build, "index.js")) as typeof import("../../host/index.ts");
 }

@@ -1,7 +1,7 @@
 // The terminal's modes, for host/python/termios.py. Node has only a raw mode, so the ones between are made from that.
 import type { ReadStream } from "node:tty";
 import type { Maker } from "../builtins/objects.ts";
-import { loadBuiltin } from "../node/builtins.ts";
+import { loadBuiltin } from "./builtins.ts";
 import { SystemError } from "../system/errors.ts";
 import { interruptSelf } from "./interrupts.ts";
 
