@@ -2,10 +2,11 @@
 
 import { Block, BLOCK_IS_PAGE, blockOf, heap } from "../heap/blocks";
 import { Page, pageMarkOf, pageOf } from "../heap/pages";
+import { isReservePiece } from "../heap/reserve";
 
 /** Where the part of a block starts that is neither in use nor on a list. */
 function unusedPartOf(block: Block): usize {
-  if (block.isFree) return block.payload;
+  if (block.isFree || isReservePiece(block)) return block.payload;
   return block.word & BLOCK_IS_PAGE ? changetype<Page>(block).end : changetype<usize>(block.following);
 }
 

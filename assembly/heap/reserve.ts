@@ -21,7 +21,7 @@ const LOAN: usize = 4 << 20;
 
 @unmanaged
 class Reserve {
-  /** Each piece starts with the address of the next. */
+  /** The pieces are chained by `next`. */
   first: Block | null;
   size: usize;
   /** How much of the heap was in use when the loan was made, or 0 if there is none. */
@@ -32,6 +32,11 @@ class Reserve {
 }
 
 export const reserve = staticData<Reserve>();
+
+/** For a block that is in use. No other block of bytes links to itself. */
+export function isReservePiece(block: Block): bool {
+  return block.contents == Contents.Bytes && block.previous == block;
+}
 
 @inline
 function wantedSize(): usize {
@@ -45,7 +50,8 @@ function takePieces(): bool {
   while (reserve.size < wantedSize()) {
     const piece = takeBlock(min(wantedSize() - reserve.size, RESERVE_PIECE) - BLOCK_HEADER_SIZE, 16, Contents.Bytes);
     if (!piece) break;
-    store<Block | null>(piece.payload, reserve.first);
+    piece.next = reserve.first;
+    piece.previous = piece;
     reserve.first = piece;
     reserve.size += piece.size;
     heap.used -= piece.size;
@@ -94,7 +100,7 @@ export function lendIfFull(): void {
 export function spendReserve(): void {
   const piece = reserve.first;
   if (!piece) unreachable();
-  reserve.first = load<Block | null>(piece!.payload);
+  reserve.first = piece!.next;
   reserve.size -= piece!.size;
   heap.used += piece!.size;
   returnBlock(piece!);

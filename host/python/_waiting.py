@@ -144,11 +144,16 @@ def _forget_imports() -> None:
 
 def _forget_tasks(native: Any) -> None:
     global _top_level_loop
+    loop: Any = _top_level_loop
     _top_level_loop = None
     native._running_loops.clear()
     native._running_tasks.clear()
     sys.set_asyncgen_hooks(None, None)
     native._discard_tasks()
+    if loop is not None:
+        # Otherwise its finaliser would run, and might complain, in some later call.
+        loop._thread_id = None
+        loop.close()
 
 
 def _recover() -> None:

@@ -207,3 +207,14 @@ test("a snapshot that has been padded with zeros is refused", async () => {
   const snapshot = Buffer.concat([py.snapshot(), new Uint8Array(32)]);
   await expect(createPython({ snapshot })).rejects.toThrow("this snapshot is damaged");
 });
+
+test("a heap that was once large gives a small snapshot, which can still run out of memory", async () => {
+  const py = await createPython({ limits: { maxMemoryBytes: 600 << 20 } });
+  const plain = py.snapshot().length;
+  await py.run("held = [b'x' * 2**20 for _ in range(200)]\ndel held\nlen(b'y' * 300 * 2**20)");
+  const snapshot = py.snapshot();
+  expect(snapshot.length).toBeLessThan(plain + (2 << 20));
+  const copy = await createPython({ snapshot, limits: { maxMemoryBytes: 20 << 20 } });
+  await expect(copy.run("list(iter(list, None))")).rejects.toMatchObject({ kind: "memory" });
+  expect(await copy.run("sum(range(10))")).toBe(45);
+});

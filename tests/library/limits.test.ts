@@ -230,3 +230,13 @@ test("socket pairs that die in a stop do not pile up", async () => {
   const stillOpen = "kept[0].send(b'a'), kept[1].recv(1).decode(), socket.socket(fileno=loose).fileno() == loose";
   expect(await py.run(stillOpen)).toEqual([1, "a", true]);
 });
+
+test("a stop closes the loop of top-level await, so that its finaliser has nothing to do in a later call", async () => {
+  const { py } = await python();
+  await py.run("import asyncio\nawait asyncio.sleep(0)\nloop = asyncio.get_running_loop()");
+  await failureOf(py.run("await asyncio.sleep(0)\nwhile True: pass", { limits: { maxSteps: 50_000 } }));
+  expect(await py.run("await asyncio.sleep(0)\nloop.is_closed(), asyncio.get_running_loop() is loop")).toEqual([
+    true,
+    false,
+  ]);
+});

@@ -77,7 +77,7 @@ export const CHOICES: Record<string, string[]> = {
     list(`(text + "x") ;; text.upper() ;; text.center(i % 9) ;; f"{i}k" ;; str(i + 99) ;; (2**70 + i) ;; (1e300 * i)
     b"xyz"[i%2:] ;; (i, text * 2) ;; [i] ;; text.title() ;; complex(i, 1)`),
   lent: list(`<fresh> ;; <fresh> ;; lent ;; lent ;; spare ;; shelf[i%2] ;; shelf[0] ;; holder.x ;; cupboard["k"] ;; spare
-    names.get(text, <lent>) ;; cupboard.get("k", <fresh>) ;; (<lent> or <fresh>) ;; (<fresh> if <test> else <lent>)
+    names.get(text, <lent>) ;; names.get(text, <fresh>) ;; cupboard.get("k", <fresh>) ;; (<lent> or <fresh>) ;; (<fresh> if <test> else <lent>)
     (<lent> if i % 3 else <lent>) ;; (<lent>, <fresh>)[i&1] ;; [<lent>].pop() ;; {1: <lent>}[1] ;; (lambda z: z)(<lent>)
     Slotted(<lent>).x ;; getattr(holder, "y", <fresh>) ;; next(iter([<lent>])) ;; max(text.upper(), text.title())
     str(text.upper()) ;; text.upper().strip() ;; (text.upper() + "") ;; f"{text.title()}" ;; shelf.__setitem__(0, <fresh>)

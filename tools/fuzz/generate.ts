@@ -2,7 +2,7 @@ import { CHOICES } from "./choices.ts";
 import { DEFINITIONS, RECOVERY, STATE, SUMMARY } from "./definitions.ts";
 import type { Program, Statement } from "./program.ts";
 import { Random } from "./random.ts";
-import { COMMON_STATEMENTS, COMPOUND_STATEMENTS, SIMPLE_STATEMENTS } from "./statements.ts";
+import { COMMON_STATEMENTS, COMPOUND_STATEMENTS, LENDING_STATEMENTS, SIMPLE_STATEMENTS } from "./statements.ts";
 
 const EXPRESSION_DEPTH = 3;
 const BLOCK_DEPTH = 2;
@@ -34,7 +34,7 @@ class Generator {
       constant: random.subset(CHOICES.constant, 50),
       scope: [this.place === "module" ? "global" : "nonlocal"],
     };
-    this.simpleStatements = random.subset(SIMPLE_STATEMENTS, 10);
+    this.simpleStatements = random.chance(15) ? LENDING_STATEMENTS : random.subset(SIMPLE_STATEMENTS, 10);
   }
 
   program(): Statement[] {

@@ -9,6 +9,13 @@ export const COMMON_STATEMENTS = [
   "if <when>: <change>",
 ];
 
+/** In these an object may lose its last owner while it is still in use. */
+export const LENDING_STATEMENTS =
+  list(`<lender> = <lent> ;; <lender> = <lent>; out.append((<fresh>, <lent>)) ;; <lender>, <lender> = <lent>, <lent>
+    out.append((<lent>, <lent>, <fresh>)) ;; out.append({str(<lent>): <lent>, 1: <fresh>}) ;; out.append([<lent>, <fresh>, <lent>])
+    lent = <lent>; <lender> = <fresh>; out.append((<fresh>, lent)) ;; out.append({j: <lent> for j in (<fresh>, 1)[1:]})
+    lent = <fresh>; spare = <lent>; lent = <fresh>; out.append((<fresh>, spare)) ;; out.append(<lent> == <lent>)`);
+
 export const SIMPLE_STATEMENTS = [
   ...list(`a, b = b, a ;; a, b, c = b, c, <bounded> ;; a, y = pair ;; items[0], items[i%4] = items[i%4], items[0]
     p.x, p.y = p.y, p.x ;; pair = (<bounded>, <bounded>) ;; b, *_, c = items ;; <target> += <small> ;; x *= <real>
@@ -31,10 +38,7 @@ export const SIMPLE_STATEMENTS = [
     out.append(next(running, None)) ;; running = guarded(<leaf>) ;; running.close() ;; out.append(caller_local("a"))
     kept = (Point(<bounded>, i), lambda: i) ;; out.append(kept[0].x) ;; out.append((y := <bounded>) + y)
     owners[i%3] = Tracked(i); timing.append(len(dead)) ;; timing.append((Tracked(i).x, first(1), len(dead)))`),
-  ...list(`<lender> = <lent> ;; <lender> = <lent>; out.append((<fresh>, <lent>)) ;; <lender>, <lender> = <lent>, <lent>
-    out.append((<lent>, <lent>, <fresh>)) ;; out.append({str(<lent>): <lent>, 1: <fresh>}) ;; out.append([<lent>, <fresh>, <lent>])
-    lent = <lent>; <lender> = <fresh>; out.append((<fresh>, lent)) ;; out.append({j: <lent> for j in (<fresh>, 1)[1:]})
-    lent = <fresh>; spare = <lent>; lent = <fresh>; out.append((<fresh>, spare)) ;; out.append(<lent> == <lent>)`),
+  ...LENDING_STATEMENTS,
   // Which equal numbers are one object, and how `pow` rounds a tie, are not CPython's to decide.
   ...list("timing.append(<any> is <any>) ;; timing.append((<leaf>) ** 2)"),
   "for entry in owners.items():\n    timing.append(len(dead))\n    owners[entry[0]] = Tracked(i)\nentry = None",

@@ -21,6 +21,7 @@ import struct
 import sys
 import tokenize
 import unicodedata
+import unicodedata
 import warnings
 import xml.etree.ElementTree as ET
 from collections.abc import Callable
@@ -175,6 +176,9 @@ def run_forged_pattern(pattern: str, flags: int, damage: Damage, subject: str) -
 
 
 def parsed(source: str | bytes, mode: str) -> str:
+    if isinstance(source, str) and not source.isascii() and "Cn" in map(unicodedata.category, source):
+        # The engine says what a letter is, and may know a later version of Unicode.
+        raise KnownDifference
     try:
         compile(source, "<source>", mode)
     except SyntaxError as error:
