@@ -24,7 +24,18 @@ import { Deferred, Truth, truthResult } from "../../object/declarations";
 import { orderSatisfies, outcomesOf, startCompareInline, startCompareTruth } from "../../object/operators";
 import { quickTruth, startContains, startTruth } from "../../object/protocols";
 import { Slot } from "../../object/slots";
-import { boolValue, cast, False, hasType, isSmallInt, None, PyObject, True, untagFloat } from "../../object/value";
+import {
+  boolValue,
+  cast,
+  False,
+  hasType,
+  isSmallInt,
+  None,
+  PyObject,
+  True,
+  typeOf,
+  untagFloat,
+} from "../../object/value";
 import { bytesType, PyBytes } from "../../types/bytes/bytes";
 import { bytesSatisfy } from "../../types/bytes/sequence";
 import { dictLocate, dictType, FIND_FAILED, NOT_FOUND, PyDict } from "../../types/dict/dict";
@@ -135,8 +146,14 @@ export function floatOutcome(left: f64, right: f64): u32 {
   return 1 << position;
 }
 
-@fastPath(Op.Compare)
-function compareAlike(frame: Frame, instruction: CompareInstruction): Next {
+export function specializeCompare(instruction: CompareInstruction, left: Value, right: Value): void {
+  const type = typeOf(left);
+  const isScalar = type == intType || type == strType || type == bytesType || areSmallFloats(left, right);
+  instruction.opcode = <u8>(isScalar && type == typeOf(right) ? Op.CompareScalars : Op.Compare);
+}
+
+@fastPath(Op.CompareScalars)
+function compareScalars(frame: Frame, instruction: CompareInstruction): Next {
   const left = read(frame, instruction.left);
   const right = read(frame, instruction.right);
   const operator = instruction.operator;

@@ -377,7 +377,8 @@ function reduceMoment(self: PyDateTime, protocol: i32): PyTuple | null {
 @slot(Slot.Compare)
 function compareDates(self: PyDate, other: Value, slot: Slot): Owned {
   const right = cast<PyDate>(other);
-  if (!isInstance(other, dateType) || !isPlainDate(right) || !isPlainDate(self)) return NotImplemented;
+  const isDate = hasType(other, dateType) || (isInstance(other, dateType) && isPlainDate(right));
+  if (!isDate || !isPlainDate(self)) return NotImplemented;
   return compareByDifference(self.ordinal - right.ordinal, slot);
 }
 

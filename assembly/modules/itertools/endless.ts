@@ -53,7 +53,7 @@ function constructCount(type: PyType, start: Value = tagInt(0), step: Value = ta
 
 @slot(Slot.Next)
 @inline
-function nextNumber(self: PyCount): Deferred {
+export function nextInCount(self: PyCount): Deferred {
   const current: Value = self.current;
   if (isSmallInt(current & self.step) && fitsSmallInt(untagInt(current) + untagInt(self.step))) {
     self.current = current + self.step - 1;

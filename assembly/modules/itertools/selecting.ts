@@ -1,7 +1,9 @@
 // The iterators that leave items out: filterfalse, takewhile, dropwhile, compress and islice.
 
+import { takeStepFromGrant } from "../../eval/fuel";
 import { Owned, release, releaseInline, retain, Value } from "../../heap/references";
 import { PyFilter, startFilter, startNextFiltered } from "../builtins/zip";
+import { itertoolsCountType, nextInCount, PyCount } from "./endless";
 import { wait } from "../../object/continuation";
 import { toIndexOr } from "../../object/conversions";
 import { Deferred, defineType } from "../../object/declarations";
@@ -11,7 +13,7 @@ import { newInstance } from "../../object/memory";
 import { startTruthInline } from "../../object/protocols";
 import { Slot } from "../../object/slots";
 import { PyType, TypeFlag } from "../../object/type";
-import { ABSENT, False, MISSING, None, PyObject, True } from "../../object/value";
+import { ABSENT, cast, False, hasType, MISSING, None, PyObject, True } from "../../object/value";
 import { Exception, OverflowError, ValueError } from "../../types/exceptions/hierarchy";
 import { isItem } from "../../types/sequences/stepping";
 
@@ -135,7 +137,8 @@ function nextInSlice(self: PyIteratorSlice): Deferred {
   while (self.source && (self.taken < self.wanted || self.taken < self.stop)) {
     const source: Value = retain(self.source);
     const isWanted: bool = self.taken >= self.wanted;
-    item = wait(startNextFromSlot(source));
+    const isCounting: bool = hasType(source, itertoolsCountType) && takeStepFromGrant();
+    item = wait(isCounting ? nextInCount(cast<PyCount>(source)) : startNextFromSlot(source));
     releaseInline(source);
     if (!isItem(item)) break;
     self.taken++;

@@ -198,6 +198,7 @@ export const INSTRUCTIONS = {
   Compare: {
     operands: { destination: "destination", left: "source", right: "source", operator: "integer" },
     cache: operandTypes,
+    specializations: ["CompareScalars"],
   },
   /** `expected` is 1 for `is` and 0 for `is not`; likewise in `Contains`. */
   Is: { operands: { destination: "destination", left: "source", right: "source", expected: "integer" } },
