@@ -21,7 +21,6 @@ import struct
 import sys
 import tokenize
 import unicodedata
-import unicodedata
 import warnings
 import xml.etree.ElementTree as ET
 from collections.abc import Callable

@@ -75,6 +75,7 @@ import {
 import { methodDescriptorType, PyMethodDescriptor } from "../../types/functions/descriptors";
 import { isList, itemCountOf, PyList, startTupleOf, tryGrowList } from "../../types/list/list";
 import { moduleType } from "../../types/module";
+import { PyRange, rangeType } from "../../types/range/range";
 import { equalStrings, isStr, PyStr } from "../../types/str/string";
 import { PyTuple, tupleFrom, tupleType } from "../../types/tuple/tuple";
 
@@ -378,8 +379,10 @@ export function isPlainCallOf(frame: Frame, instruction: CallInstruction, callee
 function callLength(frame: Frame, instruction: CallInstruction): Next {
   const subject = read(frame, instruction.item(0));
   if (!isPlainCallOf(frame, instruction, interpreter.length) || !isPointer(subject)) return DECLINE;
-  if (!cast<PyObject>(subject).type.has(TypeFlag.StoresLength)) return transfer(callNatively(frame, instruction));
-  const length = tagInt(itemCountOf(subject));
+  let length: Value = 0;
+  if (cast<PyObject>(subject).type.has(TypeFlag.StoresLength)) length = tagInt(itemCountOf(subject));
+  else if (hasType(subject, rangeType) && cast<PyRange>(subject).isSmall) length = cast<PyRange>(subject).length;
+  else return transfer(callNatively(frame, instruction));
   consumeLasting(frame, instruction.callee, cast<PyObject>(interpreter.length));
   consume(frame, instruction.item(0), subject);
   writeResult(frame, instruction.destination, length);
