@@ -67,7 +67,7 @@ function storeFloat(target: usize, size: i32, number: f64, isLittleEndian: bool)
 
 /** In the machine's own byte order, CPython makes a part of a complex number infinite if it is too large. */
 function narrowedPart(part: f64, size: i32, isLittleEndian: bool): f64 {
-  return size == 4 && isLittleEndian && isFinite(part) ? <f64>(<f32>part) : part;
+  return size == 4 && isLittleEndian ? <f64>(<f32>part) : part;
 }
 
 function loadFloat(source: usize, size: i32, isLittleEndian: bool): f64 {

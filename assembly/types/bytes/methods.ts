@@ -171,7 +171,8 @@ function splitlines(self: Value, keepends: bool = false): PyList | null {
 function partitionBytes(self: Value, separator: Value, isFromRight: bool): PyTuple | null {
   using by = acquireBytes(separator);
   if (!by) return null;
-  return partitionRun(self, byteDataOf(self), byteCountOf(self), 0, by.data, by.length, 0, isFromRight);
+  const middle = isBytes(self) ? separator : 0;
+  return partitionRun(self, byteDataOf(self), byteCountOf(self), 0, by.data, by.length, 0, middle, isFromRight);
 }
 
 /** What comes before the first `sep`, the separator, and what comes after it. */

@@ -11,15 +11,13 @@ import { staticData } from "../../heap/static-data";
 import { currentFrame } from "../../jit/frames";
 import { startCallVector } from "../../object/calls";
 import { Deferred, defineType } from "../../object/declarations";
-import { raise } from "../../object/errors";
 import { allocateObject, newInstance } from "../../object/memory";
 import { ModuleDefinition, NativeDefinition, NativeKind } from "../../object/native";
 import { newRootShape, PyInstance, Shape } from "../../object/shapes";
 import { Slot, startEntry } from "../../object/slots";
 import { isInstance, PyType, TypeFlag } from "../../object/type";
-import { cast, hasType, Keywords, None, PyObject, typeOf, valueOf, Vector } from "../../object/value";
+import { cast, hasType, Keywords, None, orNone, PyObject, typeOf, valueOf, Vector } from "../../object/value";
 import { dictFindString, dictGetString, dictType, dictVersionOf, PyDict } from "../dict/dict";
-import { RuntimeError } from "../exceptions/hierarchy";
 import { PyList } from "../list/list";
 import { moduleType, PyModule } from "../module";
 import { PyStr } from "../str/string";
@@ -190,13 +188,12 @@ export function newMethodDecorator(type: PyType, callable: Value): PyMethodDecor
 
 @slot(Slot.DescriptorGet, staticMethodType)
 function bindStaticMethod(self: PyMethodDecorator): Value {
-  return self.callable ? self.callable : raise(RuntimeError, "uninitialized staticmethod object");
+  return orNone(self.callable);
 }
 
 @slot(Slot.DescriptorGet, classMethodType)
 function bindToClass(self: PyMethodDecorator, instance: Value, owner: Value): PyBoundMethod | null {
-  if (!self.callable) return raise(RuntimeError, "uninitialized classmethod object");
-  return newBoundMethod(self.callable, owner ? owner : typeOf(instance).value);
+  return newBoundMethod(orNone(self.callable), owner ? owner : typeOf(instance).value);
 }
 
 /** Each function is 0 if there is none. */

@@ -5,12 +5,10 @@ import { dropDependents } from "../../jit/units";
 import { getAttribute, getOptionalAttribute, raiseNoAttribute, setAttribute } from "../../object/attributes";
 import { startCallVector } from "../../object/calls";
 import { Deferred, showRepr, Status, Truth } from "../../object/declarations";
-import { raise } from "../../object/errors";
 import { deleteInstanceAttribute, getInstanceAttribute, setInstanceAttribute } from "../../object/shapes";
 import { Slot } from "../../object/slots";
 import { ABSENT, Keywords, orNone, Vector } from "../../object/value";
 import { nativeBaseOf } from "../classes/layout";
-import { RuntimeError } from "../exceptions/hierarchy";
 import { classMethodType, PyMethodDecorator, staticMethodType } from "./callables";
 import { isAbstractMethod, replaceValueAt } from "./property";
 import { PyStr } from "../str/string";
@@ -34,8 +32,7 @@ function initialize(self: PyMethodDecorator, function_: Value): Status {
 
 @slot(Slot.Call, staticMethodType)
 function callStaticMethod(self: PyMethodDecorator, items: Vector, count: i32, keywords: Keywords): Deferred {
-  using callable: Value = retain(self.callable);
-  if (!callable) return raise(RuntimeError, "uninitialized staticmethod object");
+  using callable: Value = retain(orNone(self.callable));
   return startCallVector(callable, 0, items, count, keywords);
 }
 

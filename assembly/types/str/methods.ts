@@ -160,7 +160,7 @@ function partitionString(text: PyStr, separator: Value, isFromRight: bool): PyTu
   if (!isStr(separator)) return raise(TypeError, `must be str, not ${typeName(separator)}`);
   const by = cast<PyStr>(separator);
   const data = text.data;
-  return partitionRun(text.value, data, text.length, text.shift, by.data, by.length, by.shift, isFromRight);
+  return partitionRun(text.value, data, text.length, text.shift, by.data, by.length, by.shift, separator, isFromRight);
 }
 
 /** What comes before the first `sep`, the separator, and what comes after it. */

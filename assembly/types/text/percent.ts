@@ -402,9 +402,17 @@ function interpolateText(left: Value, right: Value): Deferred {
   return isStr(left) ? startInterpolate(cast<PyStr>(left), right, false) : NotImplemented;
 }
 
-@slot(Slot.Remainder, bytesType, bytearrayType)
+@slot(Slot.Remainder, bytesType)
 function interpolateBytes(left: Value, right: Value): Deferred {
-  if (!isBytes(left) && !isByteArray(left)) return NotImplemented;
+  return isBytes(left) ? startInterpolateBytes(left, right) : NotImplemented;
+}
+
+@slot(Slot.Remainder, bytearrayType)
+function interpolateByteArray(left: Value, right: Value): Deferred {
+  return isByteArray(left) ? startInterpolateBytes(left, right) : NotImplemented;
+}
+
+function startInterpolateBytes(left: Value, right: Value): Deferred {
   // A bytearray may not be resized while it is the format.
   using view = lockBytes(left);
   using format: PyStr | null = stringFromLatin1(view.data, view.length);

@@ -2,7 +2,7 @@
 
 import { spendFuel } from "../../eval/fuel";
 import { chargeForScan, spendInRounds } from "../../eval/limits";
-import { Owned, Value } from "../../heap/references";
+import { Owned, retain, Value } from "../../heap/references";
 import { Status } from "../../object/declarations";
 import { raise } from "../../object/errors";
 import { cast, valueOf } from "../../object/value";
@@ -200,7 +200,7 @@ export function splitRunIntoLines(
   return lines;
 }
 
-/** `partition` and `rpartition`. The middle part is cut from the source too. */
+/** `partition` and `rpartition`. The middle part is `middle`, or is cut from the source too if that is 0. */
 export function partitionRun(
   source: Value,
   data: usize,
@@ -209,6 +209,7 @@ export function partitionRun(
   separator: usize,
   size: i32,
   separatorShift: i32,
+  middle: Value,
   isFromRight: bool,
 ): PyTuple | null {
   if (!size) return raise(ValueError, "empty separator");
@@ -220,7 +221,10 @@ export function partitionRun(
   const end = found >= 0 ? found + size : start;
   using parts = newTuple(3);
   for (let index = 0; parts && index < 3; index++) {
-    const part = cut(source, !index ? 0 : index == 1 ? start : end, !index ? start : index == 1 ? end : length);
+    const isGiven = index == 1 && found >= 0 && middle != 0;
+    const part = isGiven
+      ? retain(middle)
+      : cut(source, !index ? 0 : index == 1 ? start : end, !index ? start : index == 1 ? end : length);
     if (!part) return null;
     parts.items[index] = part;
   }
