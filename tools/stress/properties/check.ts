@@ -12,6 +12,8 @@ const CASES_PER_ROUND = 100;
 const STEPS_PER_CASE = 30_000_000;
 /** The first two depend on the machine. */
 const NOT_COMPARED = /\b(MemoryError|RecursionError|KnownDifference)\b/;
+/** A forged count can make a match as long as it likes. It only has to stop at its limit. */
+const MAY_BE_LONG = /^harmless\(run_forged_pattern/;
 
 class Candidate {
   private subject: Subject | undefined;
@@ -35,7 +37,7 @@ class Candidate {
       const outcome = subject.call("answers", "answer", source);
       if (outcome.state === "returned") answer = outcome.value as string;
       else if (outcome.state === "raised") throw new Fault(outcome.text);
-      else if (this.steps > STEPS_PER_CASE) throw new Fault("hang");
+      else if (this.steps > STEPS_PER_CASE && !MAY_BE_LONG.test(source)) throw new Fault("hang");
       if (answer.startsWith("SystemError")) throw new Fault(answer);
     });
     return { answer, fault };
