@@ -23,7 +23,7 @@ import { fillStack } from "./eval/stack";
 import { thread } from "./eval/thread";
 import { threads } from "./eval/threads";
 import { faults, tryAllocate } from "./heap/allocator";
-import { Contents, heap, initializeHeap } from "./heap/blocks";
+import { BLOCK_HEADER_SIZE, Contents, heap, initializeHeap } from "./heap/blocks";
 import { limitHeap } from "./heap/collector";
 import { setWiping } from "./heap/pages";
 import { takeUnreservedBlock } from "./heap/reserve";
@@ -141,6 +141,10 @@ export function releaseHandle(handle: f64): void {
 /** Has the scheduler asked at the next step, for a host that has taken time of its own. */
 export function expireFuel(): void {
   shortenGrant(0);
+}
+
+export function claimedBytes(): usize {
+  return heap.end + BLOCK_HEADER_SIZE;
 }
 
 export function findFreeRange(after: usize): usize {

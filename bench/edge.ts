@@ -10,12 +10,14 @@ import { type Program, programsOf } from "./suites.ts";
 
 const FOLDER = "build/edge-bench";
 const CALLS = 6;
-/** Each request makes a fresh interpreter, and one for /1 calls `main` too. */
+/** As in the example, each request makes an interpreter and disposes of it. One for /1 calls `main` too. */
 const WORKER = `import { createApp } from "./build/index.js";
 export default {
   async fetch({ url }) {
     const app = await createApp({ limits: { maxSteps: Infinity, maxMemoryBytes: Infinity } });
-    return new Response(await app.run(url.endsWith("/1") ? "ascii(main())" : "''"));
+    const result = await app.run(url.endsWith("/1") ? "ascii(main())" : "''");
+    app.dispose();
+    return new Response(result);
   },
 };`;
 

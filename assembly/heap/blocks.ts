@@ -166,31 +166,38 @@ function mergeAndAddFree(block: Block): void {
   addFree(block, size);
 }
 
-/** Turns the closing block and all memory after it into free space. */
-function claimMemory(): void {
+/** How many Wasm pages the core has claimed. A memory that an earlier interpreter used may have more. */
+@inline
+export function claimedPages(): i32 {
+  return <i32>(heap.end >> WASM_PAGE_SHIFT) + 1;
+}
+
+/** Turns the closing block, and all after it up to this many Wasm pages, into free space. */
+function claimMemory(pages: i32): bool {
+  if (pages > memory.size() && memory.grow(pages - memory.size()) < 0) return false;
   const block = changetype<Block>(heap.end);
-  heap.end = ((<usize>memory.size()) << WASM_PAGE_SHIFT) - BLOCK_HEADER_SIZE;
+  heap.end = ((<usize>pages) << WASM_PAGE_SHIFT) - BLOCK_HEADER_SIZE;
   changetype<Block>(heap.end).word = 0;
   resize(block, heap.end - changetype<usize>(block), 0);
   mergeAndAddFree(block);
+  return true;
 }
 
 function growMemory(bytes: usize): bool {
   const needed = <i32>(bytes >> WASM_PAGE_SHIFT) + 1;
-  const room = MAX_WASM_PAGES - memory.size();
+  const pages = claimedPages();
+  const room = MAX_WASM_PAGES - pages;
   if (needed > room) return false;
   // Each growth brings the engine's next collection nearer, and memory that is never touched costs nothing.
-  const generous = min(max(needed, memory.size() >> 1), room);
-  if (memory.grow(generous) < 0 && memory.grow(needed) < 0) return false;
-  claimMemory();
-  return true;
+  const generous = min(max(needed, pages >> 1), room);
+  return claimMemory(pages + generous) || claimMemory(pages + needed);
 }
 
 export function initializeHeap(): void {
   heap.start = heap.end = (__heap_base + 15) & ~15;
   heap.limit = usize.MAX_VALUE;
   heap.collectionThreshold = usize.MAX_VALUE;
-  claimMemory();
+  claimMemory(memory.size());
 }
 
 @inline

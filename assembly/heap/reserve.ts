@@ -5,7 +5,7 @@
 //
 // A large heap has a loan on top of that. The script gets it with its first MemoryError, to handle or report that.
 
-import { Block, BLOCK_HEADER_SIZE, Contents, heap, returnBlock, takeBlock } from "./blocks";
+import { Block, BLOCK_HEADER_SIZE, claimedPages, Contents, heap, returnBlock, takeBlock } from "./blocks";
 import { Interrupt, requestInterrupt } from "./interrupts";
 import { staticData } from "./static-data";
 
@@ -40,7 +40,7 @@ export function isReservePiece(block: Block): bool {
 
 @inline
 function wantedSize(): usize {
-  return memory.size() < LARGE_HEAP_PAGES ? SMALL_RESERVE : LARGE_RESERVE + (reserve.usedAtLoan ? 0 : LOAN);
+  return claimedPages() < LARGE_HEAP_PAGES ? SMALL_RESERVE : LARGE_RESERVE + (reserve.usedAtLoan ? 0 : LOAN);
 }
 
 @cold
@@ -67,7 +67,7 @@ export function refillReserve(): bool {
 }
 
 export function isReserveLow(): bool {
-  return memory.size() >= LARGE_HEAP_PAGES && !refillReserve() && reserve.size < LOW_RESERVE;
+  return claimedPages() >= LARGE_HEAP_PAGES && !refillReserve() && reserve.size < LOW_RESERVE;
 }
 
 /** For a reserve that is low: whether the script has gone on spending it. */

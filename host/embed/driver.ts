@@ -366,7 +366,7 @@ export class Driver implements BridgeOwner, Waits {
     runtime?.system.descriptors.closeAll();
     runtime?.objects.dropAll();
     onEnd?.();
-    if (!this.hasCrashed) runtime?.retire();
+    if (!this.hasCrashed) runtime?.retire(this.surroundings.areShortLived ?? false);
     if (audit?.faults) throw new Error(`reference counts are wrong:\n${audit.text}`);
   }
 

@@ -16,7 +16,7 @@ export function usedRuns(core: CoreExports): Run[] {
     runs.push([start, free]);
     start = end;
   }
-  return [...runs, [start, core.memory.buffer.byteLength]];
+  return [...runs, [start, core.claimedBytes() >>> 0]];
 }
 
 /** Even growing by nothing makes a new buffer, which brings the engine's next collection nearer. */
@@ -26,7 +26,7 @@ function growTo(memory: WebAssembly.Memory, size: number): void {
 
 /** The target must be fresh. */
 export function copyMemory(target: WebAssembly.Memory, source: WebAssembly.Memory, runs: Run[]): void {
-  growTo(target, source.buffer.byteLength);
+  growTo(target, runs.at(-1)![1]);
   const bytes = new Uint8Array(target.buffer);
   for (const [start, end] of runs) bytes.set(new Uint8Array(source.buffer, start, end - start), start);
 }
@@ -47,7 +47,7 @@ function withoutZeros(memory: WebAssembly.Memory, given: Run[]): Run[] {
 
 export function saveImage(memory: WebAssembly.Memory, used: Run[] = [[0, memory.buffer.byteLength]]): Uint8Array {
   const runs = withoutZeros(memory, used);
-  const size = memory.buffer.byteLength;
+  const size = used.at(-1)![1];
   const image = new Uint8Array(runs.reduce((total, [start, end]) => total + 8 + end - start, 4));
   const view = new DataView(image.buffer);
   view.setUint32(0, size, true);

@@ -18,7 +18,8 @@ export class Instance {
   imports: Imports = {};
   /** Whether the system has yet to hand over the memory. */
   isNew = true;
-  private readonly tableSize: number;
+  /** The table's places from this one on are for compiled code. */
+  readonly tableSize: number;
 
   private constructor(
     private readonly module: WebAssembly.Module,
@@ -33,7 +34,7 @@ export class Instance {
     this.tableSize = this.core.table.length;
   }
 
-  /** For an image of a memory of this size. Its own is blank, and no larger. */
+  /** For an image of a memory of this size. Its own is blank. */
   static of(module: WebAssembly.Module, memorySize: number): Instance {
     const all = spares.get(module) ?? [];
     const index = all.findIndex((each) => each.memorySize === memorySize);
@@ -44,11 +45,11 @@ export class Instance {
     return spare;
   }
 
-  /** Nothing may use it afterwards. Neither memory nor a table can shrink, so one that has grown is not kept. */
-  retire(): void {
-    const { memory, table } = this.core;
+  /** Nothing may use it afterwards. Memory cannot shrink, so an interpreter that lasts should not get one that grew. */
+  retire(areShortLived: boolean): void {
+    const size = this.core.memory.buffer.byteLength;
     this.imports = {};
-    if (memory.buffer.byteLength > Math.min(this.memorySize, LARGEST_SPARE) || table.length > this.tableSize) return;
+    if (size > LARGEST_SPARE || (size > this.memorySize && !areShortLived)) return;
     spares.set(this.module, [...(spares.get(this.module) ?? []), this].slice(-MAX_SPARES));
   }
 }

@@ -198,7 +198,7 @@ export class Interpreter {
     const limits = mergeLimits(this.inherited.limits!, own.limits);
     const options = { ...this.inherited, ...Object.fromEntries(given), limits };
     const kept = [...this.driver.bridge.references].filter(([, { path }]) => !(path && own.modules));
-    const instance = Instance.of(this.assets.core, core.memory.buffer.byteLength);
+    const instance = Instance.of(this.assets.core, core.claimedBytes() >>> 0);
     copyMemory(instance.core.memory, core.memory, usedRuns(core));
     const copy = new Interpreter(this.surroundings, this.assets, options, {
       state,

@@ -146,12 +146,13 @@ export class Runtime {
     const wasi_snapshot_preview1 = wasiImports(system, () => this.core.memory.buffer);
     instance.imports = { krait, wasi_snapshot_preview1 };
     this.core = instance.core;
-    this.modules = new LinkedModules(this.core);
+    this.modules = new LinkedModules(this.core, instance.tableSize);
   }
 
   /** Nothing may use the runtime or its core afterwards. */
-  retire(): void {
-    this.instance.retire();
+  retire(areShortLived: boolean): void {
+    for (const index of this.modules.all.keys()) this.modules.unlink(index);
+    this.instance.retire(areShortLived);
   }
 
   /** The scheduler's grant goes out in smaller pieces, at the end of each of which the JIT sees what is running. */

@@ -18,6 +18,8 @@ export interface Surroundings {
   sleep?(milliseconds: number): void;
   /** Has another thread write zeros over blank memory, so that the system hands over its pages. It may do nothing. */
   touchMemory?: (ranges: Uint8Array[]) => Promise<void>;
+  /** Whether interpreters usually last for one request. */
+  areShortLived?: boolean;
   /** Laid over the library's defaults. */
   limits?: Limits;
   /** Where there are real files. */

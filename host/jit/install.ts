@@ -17,10 +17,13 @@ export class LinkedModules {
   readonly all = new Map<number, LinkedModule>();
   private readonly freeIndexes: number[] = [];
 
-  constructor(private readonly core: CoreExports) {}
+  constructor(
+    private readonly core: CoreExports,
+    private nextIndex: number,
+  ) {}
 
   /** Links a module to the core's memory and helpers, and puts its function in the table. Gives its place there. */
-  link(linked: LinkedModule, index = this.freeIndexes.pop() ?? this.core.table.length): number {
+  link(linked: LinkedModule, index = this.freeIndexes.pop() ?? this.nextIndex): number {
     const { memory, table } = this.core;
     const imports: WebAssembly.ModuleImports = { memory };
     for (const { name, kind } of WebAssembly.Module.imports(linked.module)) {
@@ -28,6 +31,7 @@ export class LinkedModules {
     }
     const { run } = new WebAssembly.Instance(linked.module, { core: imports }).exports;
     if (index >= table.length) table.grow(index + 1 - table.length);
+    this.nextIndex = Math.max(this.nextIndex, index + 1);
     table.set(index, run);
     this.all.set(index, linked);
     return index;

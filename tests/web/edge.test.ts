@@ -30,6 +30,20 @@ test("the example Worker is under 3 MB, and answers", async () => {
   }
 });
 
+test("the guide's Worker answers", async () => {
+  const guide = readFileSync(join(import.meta.dirname, "../../docs/edge.md"), "utf8");
+  const blocks = [...guide.matchAll(/^```\w+\n((?:#|\/\/) (\S+)\n[^]*?)^```/gm)];
+  const folder = writeFiles("guide", Object.fromEntries(blocks.map(([, text, name]) => [name, text])));
+  expect(await build(folder, "--warmup", "warmup.py")).toMatchObject({ status: 0, stderr: "" });
+  const server = await serveWorker(folder, "worker.js");
+  try {
+    for (const path of ["/ada", "/bo"])
+      expect(await (await fetch(server.origin + path)).json()).toEqual({ hello: path });
+  } finally {
+    server.close();
+  }
+});
+
 const APP =
   `\ufeffimport asyncio, collections, dataclasses, decimal, functools, io, itertools, logging, os, random, re, shop
 from helpers import double
@@ -111,7 +125,9 @@ export default {
     const { source, isSync, options } = await request.json();
     const app = await createApp({ modules: { shop: { price: async (item) => item.length } }, ...options });
     const outcome = (async () => (isSync ? app.runSync(source) : app.run(source)))();
-    return Response.json(await outcome.catch((error) => ({ error: error.type ?? error.kind, message: error.message })));
+    const result = await outcome.catch((error) => ({ error: error.type ?? error.kind, message: error.message }));
+    app.dispose();
+    return Response.json(result);
   },
 };`;
 
@@ -145,6 +161,13 @@ describe("an app", () => {
     const [table, order, hasExtra, last, environment, files] = await run("untouched()");
     expect([table, order, hasExtra, last, environment]).toEqual([["a", "b"], ["a", "b"], false, null, {}]);
     expect(files.sort()).toEqual(["app.py", "doubling", "helpers.py", "words.txt"]);
+  });
+
+  test("has the same heap after a request that made the memory grow", async () => {
+    const addresses = "[id(each) for each in [bytes(size) for size in (100, 10**5, 10**6, 3 * 10**6)]], collatz(3000)";
+    const before = await run(addresses);
+    expect(await run("len([str(number) for number in range(100_000)])")).toBe(100_000);
+    expect(await run(addresses)).toEqual(before);
   });
 
   test("ships no secret of the build machine's", () => {
