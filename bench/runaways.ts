@@ -1,6 +1,8 @@
 // Scripts that never end by themselves. bench/limits.ts times how soon each is stopped, and the tests that it is.
 
 const loop = (setup: string, body: string): string => `${setup}\nwhile True: ${body}`;
+/** The quick loop earns long slices, which the slow one then starts in. */
+const afterQuickLoop = (setup: string, body: string): string => loop(`${setup}\nfor _ in range(10**5): pass`, body);
 
 /** These run until their time is up, in less than 200 MB. */
 export const ENDLESS: Record<string, string> = {
@@ -76,6 +78,17 @@ export const ENDLESS: Record<string, string> = {
   "straight code": loop("s = 'a' * 10**7", "exec('s.upper()\\n' * 1000)"),
   "collecting garbage": loop("import gc\nitems = [[] for _ in range(10**5)]", "gc.collect()"),
   "looking at files": loop("import os", "os.path.exists('/tmp/../' * 200 + 'none')"),
+  "closing descriptors": afterQuickLoop("import os", "os.closerange(9, 2**30)"),
+  "resizing a file": afterQuickLoop("f = open('/tmp/a', 'wb')", "f.truncate(10**7); f.truncate(0)"),
+  "many classes": afterQuickLoop("classes = (int,) * 10**6", "isinstance('a', classes)"),
+  "many exception classes": afterQuickLoop(
+    "classes = (OSError,) * 10**6",
+    "\n try: 1 / 0\n except classes: pass\n except Exception: pass",
+  ),
+  "looking for a set": afterQuickLoop("s = set(range(10**5))", "s in s"),
+  "an emptied set": afterQuickLoop("s = set(range(10**5))\nfor n in range(1, 10**5): s.remove(n)", "s.copy()"),
+  "an emptied dict": afterQuickLoop("d = dict.fromkeys(range(10**5))\nfor n in range(1, 10**5): del d[n]", "list(d)"),
+  "rotating a deque": afterQuickLoop("import collections\nq = collections.deque(range(10**6))", "q.rotate(500_000)"),
 };
 
 /** These fill whatever memory they are given. */

@@ -20,6 +20,8 @@ class Limits {
 const DEFAULT_DEPTH = 1000;
 /** The real work of going through the heap depends on the JIT, so a script's call for it has a fixed price. */
 export const STEPS_PER_WALK = 50_000;
+/** A pass over fewer is free, so compiled code need not count it. */
+export const MANY_ITEMS = 256;
 const MUCH_WORK = 1024;
 const MAX_DEBT: i64 = 0x40000000;
 const limits = staticData<Limits>();
@@ -44,6 +46,12 @@ export function chargeSteps(steps: i32): void {
 @inline
 export function chargeForScan(length: i32): void {
   if (length >= 256) chargeSteps(length >> 6);
+}
+
+/** For one quick pass over objects or table entries. */
+@inline
+export function chargeForItems(count: i32): void {
+  if (count >= MANY_ITEMS) chargeSteps(count >> 3);
 }
 
 /** For each round of a loop whose rounds are too short to spend a step each. */

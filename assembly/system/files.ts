@@ -53,7 +53,7 @@ export const enum OpenFlag {
 /** In place of a directory's descriptor: relative paths start at the working directory. */
 export const WORKING_DIRECTORY = -100;
 
-const STEPS_PER_TRANSFER = 10;
+export const STEPS_PER_TRANSFER = 10;
 
 /** What `systemStat` found. */
 export const fileStatus = changetype<filestat>(memory.data(64, 8));

@@ -19,8 +19,6 @@ declare const DEBUG: boolean;
 
 /** How long a script may hold the event loop. The budget's own slices can add a few milliseconds. */
 const TIME_SLICE_MS = 8;
-/** Steps take far longer in a loop that calls the host, so the scheduler is then asked by the clock. */
-const LONGEST_UNCHECKED_MS = 2;
 /** What a quick call may take before it needs a budget. */
 const QUICK_STEPS = 100;
 
@@ -436,7 +434,7 @@ export class Driver implements BridgeOwner, Waits {
     const session = this.session!;
     const { budget } = session;
     const now = performance.now();
-    if (now - budget.checkedAt > LONGEST_UNCHECKED_MS) this.runtime!.core.expireFuel();
+    budget.endSliceIfLong(now);
     session.excuse(now - excusedFrom);
     if (budget.signal?.aborted) budget.fail(budget.signal.reason);
   }

@@ -25,6 +25,9 @@ const MAX_DEPTH = 0x7fffffff;
 const SLICE_MS = 2;
 const FIRST_SLICE_STEPS = 500;
 const MIN_SLICE_STEPS = 4;
+/** A quick pass over a table or a buffer, such as one step may make without being charged for it. */
+const PASSED_BYTES_PER_MS = 50_000_000;
+const TOLERABLE_OVERRUN_MS = 50;
 const STEPS_WITHOUT_PAUSE = 5000;
 
 /** Lays limits over others. A misspelt name or a bad number throws, since it would otherwise lift a limit unseen. */
@@ -109,17 +112,25 @@ export class Budget {
   check(stepsTaken: number): number | Verdict {
     const { maxSteps = Infinity, timeoutMs } = this.limits;
     const now = performance.now();
+    const remaining = this.remainingAt(now);
     this.steps += stepsTaken;
     if (this.hasFailed) return Verdict.Terminate;
     if (this.steps > maxSteps) this.stop = { reason: new LimitError("steps", maxSteps) };
-    else if (this.remainingAt(now) <= 0) this.stop = { reason: new LimitError("time", timeoutMs!) };
+    else if (remaining <= 0) this.stop = { reason: new LimitError("time", timeoutMs!) };
     if (this.stop) return Verdict.Terminate;
     if (stepsTaken > 0) {
       const fitting = (stepsTaken * SLICE_MS) / (now - this.sliceStart);
       this.sliceSteps = Math.max(Math.min(fitting, this.sliceSteps * 4, STEPS_PER_SLICE), MIN_SLICE_STEPS) | 0;
     }
     this.sliceStart = now;
-    return Math.min(this.sliceSteps, Math.floor(maxSteps - this.steps)) || Verdict.Step;
+    // The last steps say nothing of the next, so the slice must end in time even if each passes over all the memory.
+    const affordable = ((remaining + TOLERABLE_OVERRUN_MS) * PASSED_BYTES_PER_MS) / (this.account?.used ?? 0);
+    return Math.min(this.sliceSteps, Math.ceil(affordable), Math.floor(maxSteps - this.steps)) || Verdict.Step;
+  }
+
+  /** Steps take far longer in a loop that calls the host or its disk, so that is checked by the clock. */
+  endSliceIfLong(now = performance.now()): void {
+    if (now - this.sliceStart > SLICE_MS) this.core?.expireFuel();
   }
 
   /** The core takes some steps unasked on its way to a pause, which near the limit would move the point of the stop. */

@@ -106,6 +106,7 @@ export class Runtime {
       forgetCode: (serial) => this.jit?.forgetCode(serial >>> 0),
       call: (address, size) => {
         try {
+          platform.memory?.clock?.endSliceIfLong();
           builtins ??= { ...hostBuiltins(assets, system, meter), ...objects.builtins(), ...extraBuiltins };
           reply = answer(system.isShut ? {} : builtins, this.bytes(address, size), meter);
           return reply.isException ? -reply.bytes.length : reply.bytes.length;

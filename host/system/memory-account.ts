@@ -19,6 +19,7 @@ const TOLERABLE_DELAY_MS = 20;
 
 interface Clock {
   readonly remainingMilliseconds: number;
+  endSliceIfLong(): void;
 }
 
 export class MemoryAccount {

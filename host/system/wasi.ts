@@ -219,6 +219,7 @@ export function wasiImports(system: System, memory: () => ArrayBuffer): WebAssem
     const isHarmless = name === "fd_close";
     imports[name] = (...operands: never[]): number => {
       try {
+        system.platform.memory?.clock?.endSliceIfLong();
         if (system.isShut && !isHarmless) throw new SystemError("EPERM");
         call(...operands);
         return 0;

@@ -1,6 +1,7 @@
 import { createPython, LimitError, PythonError, run } from "krait";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ENDLESS, GREEDY, NEXT_SCRIPT, NEXT_VALUE } from "../../bench/runaways.ts";
+import { useOwnClock } from "../clock.ts";
 
 const MEBIBYTE = 1 << 20;
 const failureOf = (promise: Promise<unknown>) => promise.then(expect.unreachable, (error) => error);
@@ -32,6 +33,27 @@ describe("a runaway stops, nothing of it runs afterwards, and the next script is
   test.each(Object.entries(GREEDY))("%s", (_, source) =>
     expectStop(source, { maxMemoryBytes: 16 * MEBIBYTE }, "memory"),
   );
+});
+
+describe("the long slices that a quick loop has earned do not carry a slow one far past its time", () => {
+  async function roundsRun(setup: string, statement: string): Promise<number> {
+    const { py } = await python();
+    await py.run(`${setup}\nrounds = 0`);
+    const source = `for _ in range(10_000): pass\nwhile True: ${statement}; rounds += 1`;
+    expect(() => py.runSync(source, { limits: { timeoutMs: 100 } })).toThrow(LimitError);
+    return (await py.run("rounds")) as number;
+  }
+
+  test("in a large heap, where any step may be a long pass", async () => {
+    useOwnClock(0.1);
+    // The clock is read a thousand times before the limit, and a full slice is 50,000 rounds.
+    expect(await roundsRun("held = bytes(10**7)", "pass")).toBeLessThan(1_000_000);
+  });
+
+  test("in system calls", async () => {
+    useOwnClock(1);
+    expect(await roundsRun("import os", "os.isatty(0)")).toBeLessThan(200);
+  });
 });
 
 describe("steps", () => {
@@ -90,6 +112,27 @@ KeyError().__context__ = old = OSError()`);
     const limits = { maxSteps: 200_000 };
     await py.run("under_chain(OSError)", { limits });
     expect((await failureOf(py.run("under_chain(lambda: old)", { limits }))).kind).toBe("steps");
+  });
+
+  test.each([
+    ["import os", "os.closerange(9, 2**30)"],
+    ["classes = (int,) * 10**5", "isinstance('a', classes)"],
+    ["classes = (OSError,) * 10**5", "try: 1 / 0\n except classes: pass\n except Exception: pass"],
+    ["s = set(range(10**5))", "s in s"],
+    ["import operator\nname = 'a' * 10**5", "operator.attrgetter(name)"],
+    ["import io\nmode = 'a' * 10**5", "try: io.FileIO(0, mode)\n except ValueError: pass"],
+    ["import collections\nq = collections.deque(range(10**5))", "q.rotate(50_000)"],
+    ["import collections\nq = collections.deque(range(10**5))", "q.insert(50_000, 0)"],
+    ["import weakref\nrefs = [weakref.ref(int, id) for _ in range(10**5)]", "weakref.getweakrefcount(int)"],
+    [
+      "import sys, types\nt = None\nfor _ in range(10**5): t = types.TracebackType(t, sys._getframe(), 0, 0)",
+      "t.tb_next = t.tb_next",
+    ],
+  ])("a long pass is not free: %j, then %j", async (setup, statement) => {
+    const { py } = await python();
+    await py.run(setup);
+    const error = await failureOf(py.run(`for _ in range(100):\n ${statement}`, { limits: { maxSteps: 100_000 } }));
+    expect(error.kind).toBe("steps");
   });
 
   test("they stop work that is native or the host's, where a clock may stand still", async () => {

@@ -190,10 +190,11 @@ function timed(cases: Cases, work: () => void): Map<string, Timing> {
   return timings;
 }
 
+/** Cheap steps are the worse fault: a loop of such calls overruns its time by a whole slice of them. */
 function complaintAbout({ milliseconds, longestGap, steps }: Timing): string | undefined {
-  if (longestGap > LONGEST_GAP_MS) return `${longestGap.toFixed(0)} ms without a check`;
   const isCheap = milliseconds > SHORTEST_TIMED_MS && milliseconds > (steps + TIMED_SLICE_STEPS) * LONGEST_STEP_MS;
-  return isCheap ? `${milliseconds.toFixed(1)} ms for ${steps} steps` : undefined;
+  if (isCheap) return `${milliseconds.toFixed(1)} ms for ${steps} steps`;
+  return longestGap > LONGEST_GAP_MS ? `${longestGap.toFixed(0)} ms without a check` : undefined;
 }
 
 /** It goes by the clock, so a suspect has to be slow three times. Run it on the release build. */

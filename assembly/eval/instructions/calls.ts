@@ -7,6 +7,7 @@ import { claimFrame, Frame, hasRoomAbove, linkFrame, recycleFrame, ReturnMode } 
 import { fuel } from "../fuel";
 import { executeDictMerge } from "./tables";
 import { checkOperand } from "./variables";
+import { MANY_ITEMS } from "../limits";
 import { Instruction } from "../link";
 import {
   consume,
@@ -407,7 +408,7 @@ export function quickIsInstance(subject: Value, classes: Value): i32 {
 
 export function quickIsSubclass(type: PyType, classes: Value): i32 {
   if (type.value == classes) return 1;
-  if (hasType(classes, tupleType)) {
+  if (hasType(classes, tupleType) && itemCountOf(classes) < MANY_ITEMS) {
     for (let index = 0; index < itemCountOf(classes); index++) {
       const each = cast<PyTuple>(classes).items[index];
       const answer = isType(each) ? quickIsSubclass(type, each) : -1;

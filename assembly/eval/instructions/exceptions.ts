@@ -1,6 +1,7 @@
 // Raising and handling exceptions, and `with`.
 
 import { Frame } from "../frame";
+import { chargeForItems } from "../limits";
 import { consumeSource, Next } from "../operands";
 import { thread } from "../thread";
 import { divert, unwindAgain } from "../transfer";
@@ -76,6 +77,7 @@ export function executeLeaveHandler(saved: Value): Owned {
 /** Whether an `except` clause that names `classes` catches the exception. */
 export function executeJumpUnlessMatches(exception: Value, classes: Value): Truth {
   const count = isTuple(classes) ? itemCountOf(classes) : 1;
+  chargeForItems(count);
   let matches = false;
   for (let index = 0; index < count; index++) {
     const type = isTuple(classes) ? itemsOf(classes)[index] : classes;

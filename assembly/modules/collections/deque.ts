@@ -1,6 +1,7 @@
 // A deque is a ring buffer whose capacity is a power of two, so any item is reached in constant time.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForItems } from "../../eval/limits";
 import { free, tryAllocate } from "../../heap/allocator";
 import { Contents, MAX_ALLOCATION } from "../../heap/blocks";
 import { copyBytes } from "../../heap/bytes";
@@ -117,6 +118,7 @@ export function rotateDeque(deque: PyDeque, count: i64): void {
   if (length <= 1) return;
   let steps = <i32>(count % length);
   if (abs(steps) > length >> 1) steps += steps < 0 ? length : -length;
+  chargeForItems(abs(steps));
   deque.changes++;
   for (; steps > 0; steps--) {
     deque.put(-1, deque.at(length - 1));
@@ -132,6 +134,7 @@ export function rotateDeque(deque: PyDeque, count: i64): void {
 function slide(deque: PyDeque, from: i32, to: i32): void {
   const item = deque.at(from);
   const step = to > from ? 1 : -1;
+  chargeForItems(abs(to - from));
   for (let index = from; index != to; index += step) deque.put(index, deque.at(index + step));
   deque.put(to, item);
 }

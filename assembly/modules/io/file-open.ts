@@ -1,5 +1,6 @@
 // Giving a FileIO its descriptor.
 
+import { chargeForItems } from "../../eval/limits";
 import { Value } from "../../heap/references";
 import { closeDescriptorOf, fileIoType, PyFileIo } from "./file";
 import { OpenMode, openModeOf } from "./open";
@@ -101,6 +102,7 @@ function initialize(
   closefd: bool = true,
   opener: Value = None,
 ): Status {
+  chargeForItems(mode.length);
   let flags = 0;
   for (let index = 0; index < mode.length; index++) {
     const flag = openModeOf(mode.at(index));

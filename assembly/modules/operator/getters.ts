@@ -1,6 +1,7 @@
 // `itemgetter`, `attrgetter` and `methodcaller`.
 
 import { positionIn } from "../../eval/instructions/items";
+import { chargeForItems } from "../../eval/limits";
 import { Own, Owned, release, retain, Value } from "../../heap/references";
 import { addArgumentsText, partialType } from "../functools/partial";
 import { findMethod, startGetAttribute, toAttributeName } from "../../object/attributes";
@@ -50,6 +51,7 @@ function newGetter(type: PyType, args: Vector, count: i32): PyGetter | null {
 function splitPath(path: Value): PyTuple | null {
   if (!isStr(path)) return raise(TypeError, "attribute name must be a string");
   const text = cast<PyStr>(path);
+  chargeForItems(text.length);
   using names = newList();
   if (!names) return null;
   for (let start = 0, end = 0; end <= text.length; end++) {

@@ -1,5 +1,6 @@
 // The functions of `posix` that take descriptors.
 
+import { spendFuel } from "../../eval/fuel";
 import { Owned, Value } from "../../heap/references";
 import { FileOrDescriptor } from "./arguments";
 import { posixModule, posixTypes } from "./module";
@@ -11,6 +12,7 @@ import { allocateBytes } from "../../object/memory";
 import { boolValue, None, tagInt, untagInt, valueOf } from "../../object/value";
 import {
   startSystemRead,
+  STEPS_PER_TRANSFER,
   systemClose,
   systemIsTerminal,
   systemRead,
@@ -40,7 +42,10 @@ function close(fd: i32): Status {
 /** Close whichever descriptors are open from `low` up to `high`. */
 @method(posixModule)
 function closerange(low: i32, high: i32): Status {
-  for (let descriptor = max(low, 0); descriptor < min(high, 1 << 16); descriptor++) systemClose(descriptor);
+  for (let descriptor = max(low, 0); descriptor < min(high, 1 << 16); descriptor++) {
+    systemClose(descriptor);
+    if (!spendFuel(STEPS_PER_TRANSFER)) return false;
+  }
   return true;
 }
 

@@ -1,3 +1,4 @@
+import { chargeForItems } from "../../eval/limits";
 import { isPointer, release, Value } from "../../heap/references";
 import { firstWeakLink, WeakLink } from "../../heap/weak-links";
 import { callableWeakProxyType, weakProxyType } from "./proxy";
@@ -24,6 +25,7 @@ function firstLinkTo(object: Value): WeakLink | null {
 function countLinks(object: Value): i32 {
   let count = 0;
   for (let link = firstLinkTo(object); link; link = link.next) count++;
+  chargeForItems(count);
   return count;
 }
 

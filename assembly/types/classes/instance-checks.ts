@@ -1,6 +1,7 @@
 // `isinstance` and `issubclass`. Each function gives True or False.
 
 import { spendFuel } from "../../eval/fuel";
+import { chargeForItems } from "../../eval/limits";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { Owned, Value } from "../../heap/references";
 import { getOptionalAttribute, hasGenericGetAttribute, startGetOptionalAttribute } from "../../object/attributes";
@@ -86,6 +87,7 @@ function startCheck(subject: Value, classes: Value, isForInstance: bool): Deferr
   if (isForInstance && typeOf(subject).value == classes) return True;
   const choices: Value = hasType(classes, unionType) ? cast<PyAlias>(classes).args.value : classes;
   if (isTuple(choices)) {
+    chargeForItems(itemCountOf(choices));
     for (let index = 0; index < itemCountOf(choices); index++) {
       const choice: Value = cast<PyTuple>(choices).items[index];
       const answer = wait(

@@ -3,6 +3,7 @@
 import { entryLineOf, offsetAt } from "../../eval/code";
 import { extrasOf, Frame, FrameExtras, lineOfFrame, visibleFrame } from "../../eval/frame";
 import { GeneratorState, unchain } from "../../eval/generator";
+import { spendInRounds } from "../../eval/limits";
 import { PyTraceback, tracebackType } from "../../eval/transfer";
 import { clearObjectAt, release, retain, Value } from "../../heap/references";
 import { callerOf, upToDate } from "../../jit/frames";
@@ -160,8 +161,10 @@ function setNext(self: PyTraceback, next: Value): Status {
   if (!next) return raise(TypeError, "can't delete tb_next attribute");
   if (!checkNext(next)) return false;
   const first = next == None ? null : cast<PyTraceback | null>(next);
-  for (let entry = first; entry; entry = entry.next)
+  for (let entry = first, count = 0; entry; entry = entry.next) {
     if (entry == self) return raise(ValueError, "traceback loop detected");
+    if (!spendInRounds(count++)) return false;
+  }
   const old = self.next;
   self.next = retain(first);
   release(old);

@@ -1,5 +1,6 @@
 // The methods and operators of set and frozenset.
 
+import { chargeForItems } from "../../eval/limits";
 import { Owned, retain, Value } from "../../heap/references";
 import { callMethod } from "../../object/calls";
 import { settle, wait } from "../../object/continuation";
@@ -81,6 +82,7 @@ function countItems(self: PySet): Owned {
 }
 
 function hashContents(set: PySet): Hash {
+  chargeForItems(set.capacity);
   let hash: u64 = 0;
   for (let position = 0; position < set.capacity; position++) {
     const each = <u64>set.entry(position).hash;

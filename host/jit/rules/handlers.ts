@@ -9,6 +9,7 @@ import type { Walker } from "../walk.ts";
 import { loadFixedGlobal } from "./variables.ts";
 
 const { address: ADDRESS, types: TYPES, helper: HELPER } = LAYOUT;
+const MAX_CLASSES = 32;
 
 /** Whether a clause's classes, which these instructions load, are built in and take in the one that is raised. */
 function catches(builder: Builder, loads: Instruction[], raised: number): boolean {
@@ -42,6 +43,8 @@ export function planCatch(walker: Walker, raised: number, spared: number[]): (()
   const loads: Instruction[] = [];
   if (!take("EnterHandler")) return undefined;
   for (let load; (load = take("LoadGlobal"));) loads.push(load);
+  // A match against very many classes costs steps.
+  if (loads.length > MAX_CLASSES) return undefined;
   if ((loads.length > 1 && take("BuildTuple")?.list.length !== loads.length) || !loads.length) return undefined;
   if (!take("JumpUnlessMatches") || !take("Drop")) return undefined;
   take("Nop");
