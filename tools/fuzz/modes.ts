@@ -62,7 +62,7 @@ function runInKrait(assets: Assets, source: string, { jit, warmSlices = 0, fullA
     const outcome = subject.run(source);
     if (!fullAt && (outcome.state !== "returned" || outcome.value)) throw new Fault(JSON.stringify(outcome));
     subject.audit();
-    runtime.retire();
+    runtime.retire(false);
   });
   return { output: Buffer.from(subject.output, "latin1").toString(), fault };
 }
