@@ -1,7 +1,7 @@
 // The system calls on files. Each gives a result that is not negative, or else WASI's error number, negated.
 
 import { refuel, startInterruptHandler } from "../eval/fuel";
-import { chargeSteps } from "../eval/limits";
+import { chargeForScan, chargeSteps } from "../eval/limits";
 import { startSleep } from "../eval/parking";
 import { NO_DEADLINE, threads } from "../eval/threads";
 import { Interrupt, takeInterrupt } from "../heap/interrupts";
@@ -178,5 +178,6 @@ export function systemIsTerminal(descriptor: i32): bool {
 }
 
 export function systemTruncate(descriptor: i32, size: i64): i32 {
+  chargeForScan(<i32>min<i64>(max<i64>(size, 0), i32.MAX_VALUE));
   return -(<i32>fd_filestat_set_size(descriptor, size));
 }

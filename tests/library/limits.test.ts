@@ -28,6 +28,15 @@ async function expectStop(source: string, limits: object, kind: string) {
   expect(printed).toEqual([]);
 }
 
+test.each(["except Exception", "finally"])("a stop in %s leaves no exception for the next call", async (clause) => {
+  const { py } = await python();
+  await failureOf(
+    py.run(`try: raise KeyError('secret')\n${clause}:\n while True: pass`, { limits: { maxSteps: 999 } }),
+  );
+  expect(await py.run("import sys; sys.exception()")).toBe(null);
+  expect(await py.run("try: 1 / 0\nexcept Exception as error: context = error.__context__\ncontext")).toBe(null);
+});
+
 describe("a runaway stops, nothing of it runs afterwards, and the next script is right", () => {
   test.each(Object.entries(ENDLESS))("%s", (_, source) => expectStop(source, { timeoutMs: 40 }, "time"));
   test.each(Object.entries(GREEDY))("%s", (_, source) =>
@@ -119,6 +128,11 @@ KeyError().__context__ = old = OSError()`);
     ["classes = (int,) * 10**5", "isinstance('a', classes)"],
     ["classes = (OSError,) * 10**5", "try: 1 / 0\n except classes: pass\n except Exception: pass"],
     ["s = set(range(10**5))", "s in s"],
+    ...["list(x)", "x.copy()"].flatMap((statement) => [
+      ["x = set(range(10**5))\nfor n in range(1, 10**5): x.remove(n)", statement],
+      ["x = dict.fromkeys(range(10**5))\nfor n in range(1, 10**5): del x[n]", statement],
+    ]),
+    ["f = open('/tmp/a', 'wb')", "f.truncate(10**6); f.truncate(0)"],
     ["import operator\nname = 'a' * 10**5", "operator.attrgetter(name)"],
     ["import io\nmode = 'a' * 10**5", "try: io.FileIO(0, mode)\n except ValueError: pass"],
     ["import collections\nq = collections.deque(range(10**5))", "q.rotate(50_000)"],

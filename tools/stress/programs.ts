@@ -16,7 +16,8 @@ const MOST_STEPS = 400_000;
 const SLICE = 250;
 const POINTS_PER_PROGRAM = 25;
 const POINTS_WITH_JIT = 6;
-const NEXT_PROGRAM = "import sys\nsys.__stdout__ = sys.stdout = open(1, 'w', 1, closefd=False)\nprint([6 * 7])";
+const NEXT_PROGRAM =
+  "import sys\nsys.__stdout__ = sys.stdout = open(1, 'w', 1, closefd=False)\nprint([sys.exception() or 6 * 7])";
 export const HEAP_END = 2 ** 32 - 2 ** 16;
 
 interface Program {

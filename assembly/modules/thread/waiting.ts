@@ -1,3 +1,4 @@
+import { executeLeaveHandler } from "../../eval/instructions/exceptions";
 import { deadlineAfter, parking } from "../../eval/parking";
 import { thread } from "../../eval/thread";
 import { NO_DEADLINE } from "../../eval/threads";
@@ -94,6 +95,8 @@ function dropFinalizers(): void {
 
 /** Tidies up after a termination. No finaliser runs, and none that is due by the end ever will. */
 export function startRecovery(): Deferred {
+  // A handler that was stopped has not put back what was being handled before it.
+  release(executeLeaveHandler(None));
   thread.isRunningFinalizers = true;
   const result = wait(startCallImported("_waiting", "_recover"));
   dropFinalizers();

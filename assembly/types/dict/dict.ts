@@ -3,7 +3,7 @@
 // Removing an item zeroes its entry and leaves the table alone, so searches step over it until the next rebuild.
 
 import { spendFuel } from "../../eval/fuel";
-import { chargeForScan } from "../../eval/limits";
+import { chargeForItems, chargeForScan } from "../../eval/limits";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { interpreter, thread } from "../../eval/thread";
 import { free, freeInline, tryAllocate, usableSize } from "../../heap/allocator";
@@ -468,6 +468,7 @@ export function moveDictItem(dict: PyDict, position: i32, toEnd: bool): Status {
 export function fillEmptyDict(dict: PyDict, source: PyDict): Status {
   if (!source.length) return true;
   if (source.length < source.used || <u32>source.length < source.mask >> 3) {
+    chargeForItems(source.used - source.length);
     if (!rebuildDict(dict, source.length)) return false;
     for (let position = 0; position < source.used; position++) {
       const entry = source.entry(position);

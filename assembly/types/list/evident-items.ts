@@ -1,5 +1,6 @@
 // Listing the built-in collections whose items can be read without an iterator.
 
+import { chargeForItems } from "../../eval/limits";
 import { MAX_ALLOCATION } from "../../heap/blocks";
 import { retain, Value } from "../../heap/references";
 import { Status } from "../../object/declarations";
@@ -49,6 +50,7 @@ function writeCharacters(target: Vector, text: PyStr): i32 {
 }
 
 function writeDictPart(target: Vector, dict: PyDict, part: DictPart): i32 {
+  chargeForItems(dict.used - dict.length);
   let count = 0;
   for (let position = 0, used = dict.used; position < used; position++) {
     const entry = dict.entry(position);
@@ -63,6 +65,7 @@ function writeDictPart(target: Vector, dict: PyDict, part: DictPart): i32 {
 }
 
 function writeKeys(target: Vector, set: PySet): i32 {
+  chargeForItems(set.fill - set.length);
   let count = 0;
   for (let start = 0, end = set.capacity; start < end; start += SET_BLOCK) {
     for (let bits = set.keyBits(start); bits; bits &= bits - 1, count++) {

@@ -3,6 +3,7 @@
 // Scripts print sets, so the order of the table is behaviour. The probe sequence, the reuse of removed entries and the
 // moments and sizes of resizing are all those of 64-bit CPython.
 
+import { chargeForItems } from "../../eval/limits";
 import { enterNative, leaveNative } from "../../eval/stack";
 import { freeInline, tryAllocate } from "../../heap/allocator";
 import { Contents } from "../../heap/blocks";
@@ -426,6 +427,7 @@ export function setDiscardHashed(set: PySet, key: Value, hash: Hash): Truth {
 export function fillFreshSet(set: PySet, source: PySet): Status {
   if (!source.length) return true;
   if (!reserveSet(set, source.length)) return false;
+  chargeForItems(source.fill - source.length);
   const size = source.capacity * ENTRY_SIZE;
   if (set.mask == source.mask && source.fill == source.length) copyBytes(set.table, source.table, size);
   else placeKeys(set.table, set.mask, source);
