@@ -178,6 +178,7 @@ export function systemIsTerminal(descriptor: i32): bool {
 }
 
 export function systemTruncate(descriptor: i32, size: i64): i32 {
-  chargeForScan(<i32>min<i64>(max<i64>(size, 0), i32.MAX_VALUE));
-  return -(<i32>fd_filestat_set_size(descriptor, size));
+  const error = fd_filestat_set_size(descriptor, size);
+  if (!error) chargeForScan(<i32>min<i64>(size, i32.MAX_VALUE));
+  return -(<i32>error);
 }
